@@ -1,0 +1,44 @@
+//! The library alone, in a game that has its own hecs and rapier worlds, in metres with Y up.
+
+use hitreg::hecs::World;
+use hitreg::nalgebra::Point3;
+use hitreg::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, Vector};
+use hitreg::{HitTime, Hitbox, LagCompensation, Layout, ServerTime, Tick, Timeline, Verdict, View};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    // The game as it was: a wall, and a character who runs behind it at 6 m/s.
+    let (mut world, mut physics) = (World::new(), PhysicsWorld::new());
+    physics.insert_collider(ColliderBuilder::cuboid(1.0, 1.5, 0.1).translation(Vector::new(6.0, 1.5, 1.0)), None);
+    let runner = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::Y * 0.9).linvel(Vector::X * 6.0);
+    let (body, mesh) = physics.insert(runner, ColliderBuilder::capsule_y(0.55, 0.35));
+
+    // Spawn: the hitboxes, and the collider that they stand in for.
+    let layout = Layout::new([
+        Hitbox::cuboid("head", [0.12, 0.12, 0.12]).at([0.0, 0.78, 0.0]),
+        Hitbox::cuboid("torso", [0.2, 0.35, 0.15]).at([0.0, 0.3, 0.0]),
+    ])?;
+    let target = world.spawn((LagCompensation::new(&layout).with_mesh(mesh),));
+
+    // Record: once a tick, after the physics step.
+    let mut timeline = Timeline::default();
+    for tick in 1..=60 {
+        physics.step();
+        world.get::<&mut LagCompensation>(target)?.place(*physics.bodies[body].position())?;
+        timeline.record(&mut world, Tick(tick), ServerTime(f64::from(tick) / 60.0))?;
+    }
+
+    // Confirm: the shooter drew the target halfway between snapshots 44 and 46, at x = 4.5.
+    let seen = View::between(Tick(44), Tick(46), 0.5);
+    for (label, time, x) in
+        [("as seen", seen.into(), 4.5), ("now", HitTime::Present, 4.5), ("now", HitTime::Present, 6.0)]
+    {
+        let (muzzle, aim) = (Point3::new(x, 1.68, 20.0), Point3::new(x, 1.68, 0.0));
+        let outcome = match timeline.rewind(time, &physics)?.confirm_hit(target, muzzle, aim)? {
+            Verdict::Hit(hit) => format!("a hit on the {}", hit.hitbox().name()),
+            Verdict::Blocked(impact) => format!("blocked at z = {:.1} m", impact.location().z),
+            Verdict::Miss => "a miss".to_owned(),
+        };
+        println!("a shot at x = {x} m, judged {label}: {outcome}");
+    }
+    Ok(())
+}

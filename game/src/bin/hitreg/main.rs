@@ -1,0 +1,43 @@
+//! The `hitreg` command.
+#![forbid(unsafe_code)]
+
+mod check;
+mod output;
+mod range;
+
+use std::error::Error;
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Server-side lag compensation for shooters
+#[derive(Parser)]
+#[command(name = "hitreg", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Range(range::Arguments),
+    Check(check::Arguments),
+}
+
+type Outcome = Result<(), Box<dyn Error>>;
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Range(arguments) => range::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let output_error = error.downcast_ref::<io::Error>().map(io::Error::kind);
+    // The reader has all that it wants, as with `| head`.
+    if output_error == Some(io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("error: {}", hitreg_game::printable(&error.to_string()));
+    ExitCode::from(if output_error.is_some() { 1 } else { 2 })
+}

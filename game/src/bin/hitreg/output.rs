@@ -1,0 +1,34 @@
+//! Writing results to standard output.
+
+use std::io::{self, Write};
+
+use hitreg_game::printable;
+
+pub(crate) fn line(text: &str) -> io::Result<()> {
+    writeln!(io::stdout(), "{text}")
+}
+
+pub(crate) fn json_line(value: &impl serde::Serialize) -> io::Result<()> {
+    line(&serde_json::to_string(value)?)
+}
+
+/// Prints rows under a header. Columns of numbers are aligned right.
+pub(crate) fn table(header: &[&str], rows: &[Vec<String>]) -> io::Result<()> {
+    let mut lines: Vec<Vec<String>> = vec![header.iter().map(|&title| title.to_owned()).collect()];
+    lines.extend(rows.iter().map(|row| row.iter().map(|cell| printable(cell)).collect()));
+    let is_number = |cell: &String| cell.trim_end_matches('%').parse::<f64>().is_ok() || cell == "-";
+    let columns: Vec<(usize, bool)> = (0..header.len())
+        .map(|column| {
+            let width = lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
+            (width.min(80), rows.iter().all(|row| is_number(&row[column])))
+        })
+        .collect();
+    for cells in &lines {
+        let padded = cells
+            .iter()
+            .zip(&columns)
+            .map(|(cell, &(width, right))| if right { format!("{cell:>width$}") } else { format!("{cell:width$}") });
+        line(padded.collect::<Vec<_>>().join("  ").trim_end())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,47 @@
+//! What a player does in one tick.
+
+use hitreg::nalgebra::{Point3, Vector2};
+use hitreg::unreal::Rotator;
+
+/// What a player does in one tick. The default stands still.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Controls {
+    /// The direction to walk in, on the world's X and Y. A length of 1 or more is full speed, 600 cm/s.
+    pub walk: Vector2<f32>,
+    /// Where to look.
+    pub aim: Aim,
+    /// Whether to jump, if standing on something.
+    pub jump: bool,
+    /// Whether to crouch, which halves the speed.
+    pub crouch: bool,
+    /// The name of the weapon whose trigger is held.
+    pub trigger: Option<String>,
+    /// Leaves this shot's score request to you. See [`Client::server`](crate::Client::server).
+    pub claim_by_hand: bool,
+}
+
+/// Where a player looks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Aim {
+    /// In a direction.
+    Along(Rotator),
+    /// At a point, from where this tick's movement leaves the muzzle.
+    At(Point3<f32>),
+}
+
+impl Default for Aim {
+    fn default() -> Self {
+        Self::Along(Rotator::default())
+    }
+}
+
+impl Aim {
+    pub(super) fn rotator(self, muzzle: Point3<f32>) -> Rotator {
+        match self {
+            Self::Along(rotator) => rotator,
+            Self::At(point) => Rotator::facing(point - muzzle),
+        }
+    }
+}

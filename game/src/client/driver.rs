@@ -1,0 +1,215 @@
+//! The client's tick, and its public face.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use hitreg::nalgebra::Point3;
+use hitreg::{BoxInformation, Past, ServerTime, Tick, View};
+use hitreg_net::{Connection, SendError, Transport};
+
+use super::assembly::Assembly;
+use super::controls::Controls;
+use super::events::ClientEvent;
+use super::gun::{Gun, Surroundings};
+use super::prediction::Prediction;
+use super::screen::Screen;
+use crate::protocol::{
+    BulletHit, ClientHandler, Command, Judgement, PlayerId, ServerStub, ShotId, Sight, SnapshotPart, Stride, Trigger,
+    WeaponId,
+};
+use crate::rules::{RewindBy, Rules, RulesError};
+use crate::weapons::FireError;
+use crate::world::{Stage, Terrain, muzzle_of};
+
+/// Events that are kept for a caller who does not poll. Older ones make way.
+const MAX_EVENTS: usize = 16_384;
+/// Snapshots that one command can acknowledge. More than this arrive at once only after a long stall.
+const MAX_ACKNOWLEDGED: usize = 128;
+
+/// One player's end of a match. It knows only what the server has sent it.
+///
+/// Once a tick, call [`receive`](Self::receive), look at what it draws, call [`send`](Self::send) with the
+/// player's controls, and then [`poll_event`](Self::poll_event).
+pub struct Client {
+    rules: Arc<Rules>,
+    connection: Connection,
+    now: Duration,
+    player: Option<PlayerId>,
+    commands_sent: u32,
+    to_acknowledge: VecDeque<Tick>,
+    assembly: Assembly,
+    screen: Screen,
+    prediction: Prediction,
+    gun: Gun,
+    events: VecDeque<ClientEvent>,
+}
+
+impl Client {
+    /// A client of the server at the other end of `transport`, which has the same `rules`.
+    pub fn new(rules: Rules, transport: impl Transport + 'static) -> Result<Self, RulesError> {
+        rules.check()?;
+        let rules = Arc::new(rules);
+        Ok(Self {
+            connection: Connection::new(transport),
+            now: Duration::ZERO,
+            player: None,
+            commands_sent: 0,
+            to_acknowledge: VecDeque::new(),
+            assembly: Assembly::default(),
+            screen: Screen::new(&rules)?,
+            prediction: Prediction::new(Terrain::new(&rules.arena, rules.tick_seconds())),
+            gun: Gun::new(&rules),
+            events: VecDeque::new(),
+            rules,
+        })
+    }
+
+    /// Starts a tick: takes in what has arrived and moves the view on. `now` is any steady clock of yours.
+    pub fn receive(&mut self, now: Duration) {
+        self.now = now;
+        let mut errors = self.connection.receive(now);
+        while let Some(call) = self.connection.poll_call() {
+            errors.extend(self.dispatch(&call).err());
+        }
+        self.events.extend(errors.into_iter().map(ClientEvent::Malformed));
+        self.events.drain(..self.events.len().saturating_sub(MAX_EVENTS));
+        if let Some(newest) = self.screen.playback.newest() {
+            self.prediction.reconcile(&newest.own);
+        }
+        if let Some(arriving) = self.one_trip_ago().filter(|_| self.player.is_some()) {
+            self.screen.playback.advance(arriving.0);
+        }
+    }
+
+    /// Ends a tick: moves, fires, and sends the command and any score requests.
+    pub fn send(&mut self, controls: &Controls) {
+        if let Some(command) = self.compose(controls) {
+            // An overflow closes the connection, which `connection` then shows.
+            self.issue(&command, controls.claim_by_hand).ok();
+        }
+        self.connection.flush(self.now);
+    }
+
+    fn compose(&mut self, controls: &Controls) -> Option<Command> {
+        let sight = self.sight(self.view()?)?;
+        let weapon = controls.trigger.as_ref().and_then(|name| self.ready_weapon(name).ok());
+        let stride = Stride::new(controls.walk, controls.jump, controls.crouch);
+        let muzzle = muzzle_of(&self.prediction.step(stride)?).into();
+        let trigger = weapon.map(|weapon| Trigger { weapon, muzzle });
+        let facing = controls.aim.rotator(muzzle.point()).into();
+        Some(Command { stride, facing, sight, trigger, acknowledged: self.to_acknowledge.drain(..).collect() })
+    }
+
+    fn issue(&mut self, command: &Command, claim_by_hand: bool) -> Result<(), SendError> {
+        let (shot, server) = (ShotId(self.commands_sent), ServerStub(&mut self.connection));
+        self.commands_sent = self.commands_sent.saturating_add(1);
+        let mut around = Surroundings { screen: &mut self.screen, server, events: &mut self.events };
+        around.server.command(command.clone())?;
+        if let Some(trigger) = command.trigger {
+            self.gun.fire(shot, trigger, command, claim_by_hand, &mut around)?;
+        }
+        self.gun.fly(command.sight, &mut around)
+    }
+
+    fn sight(&self, view: View) -> Option<Sight> {
+        Some(match self.rules.rewind_by {
+            RewindBy::Snapshots => Sight::View(view),
+            RewindBy::SingleTrip => Sight::Time(self.one_trip_ago()?),
+            RewindBy::None => Sight::None,
+        })
+    }
+
+    fn one_trip_ago(&self) -> Option<ServerTime> {
+        let clock = self.connection.clock();
+        Some(ServerTime(clock.peer_time(self.now)? - clock.single_trip_time()?.as_secs_f64()))
+    }
+
+    fn ready_weapon(&self, name: &str) -> Result<WeaponId, FireError> {
+        let weapon = self.rules.weapons.id_of(name).ok_or(FireError::UnknownWeapon)?;
+        if self.view().is_none() || self.prediction.body().is_none_or(|body| body.dead) {
+            return Err(FireError::NotInPlay);
+        }
+        self.gun.armoury.check(weapon, self.commands_sent).map(|()| weapon)
+    }
+
+    /// Whether holding the trigger of the weapon called `name` would fire in the next [`send`](Self::send).
+    pub fn can_fire(&self, name: &str) -> Result<(), FireError> {
+        self.ready_weapon(name).map(drop)
+    }
+
+    /// The next thing that happened.
+    pub fn poll_event(&mut self) -> Option<ClientEvent> {
+        self.events.pop_front()
+    }
+
+    /// Who it is, once the server has said.
+    pub fn player(&self) -> Option<PlayerId> {
+        self.player
+    }
+
+    /// The connection, with its clock and traffic.
+    pub fn connection(&self) -> &Connection {
+        &self.connection
+    }
+
+    /// The server's RPCs, to call by hand. They leave with the next [`send`](Self::send).
+    pub fn server(&mut self) -> ServerStub<'_> {
+        ServerStub(&mut self.connection)
+    }
+
+    /// The snapshots that it is drawing, once it has enough.
+    pub fn view(&self) -> Option<View> {
+        self.screen.playback.view()
+    }
+
+    /// The time on the server's clock that it is drawing.
+    pub fn view_time(&self) -> Option<ServerTime> {
+        self.view().map(|view| self.screen.playback.time_of(view))
+    }
+
+    /// Where it predicts its own feet to be.
+    pub fn position(&self) -> Option<Point3<f32>> {
+        self.prediction.body().map(|body| body.feet)
+    }
+
+    /// Where it draws one hitbox of another player.
+    pub fn drawn_hitbox(&mut self, player: PlayerId, name: &str) -> Option<BoxInformation> {
+        let (past, stage) = self.draw()?;
+        past.sample(stage.entity(player)?)?.hitbox(name)
+    }
+
+    pub(crate) fn muzzle(&self) -> Option<Point3<f32>> {
+        self.prediction.body().as_ref().map(muzzle_of)
+    }
+
+    pub(crate) fn draw(&mut self) -> Option<(Past<'_>, &Stage)> {
+        self.screen.draw()
+    }
+}
+
+impl ClientHandler for Client {
+    fn welcome(&mut self, player: PlayerId, scatter_seed: u64) {
+        self.player = Some(player);
+        self.gun.scatter_seed = scatter_seed;
+    }
+
+    fn snapshot(&mut self, part: SnapshotPart) {
+        let Some(snapshot) = self.assembly.add(part) else { return };
+        let tick = snapshot.tick;
+        if self.screen.playback.insert(snapshot) {
+            if self.to_acknowledge.len() == MAX_ACKNOWLEDGED {
+                self.to_acknowledge.pop_front();
+            }
+            self.to_acknowledge.insert(self.to_acknowledge.partition_point(|&earlier| earlier < tick), tick);
+        }
+    }
+
+    fn shot_judged(&mut self, shot: ShotId, judgement: Judgement) {
+        self.events.push_back(ClientEvent::Judged(shot, judgement));
+    }
+
+    fn shot_audited(&mut self, shot: ShotId, hits: Vec<BulletHit>) {
+        self.events.push_back(ClientEvent::Audited(shot, hits));
+    }
+}

@@ -1,0 +1,38 @@
+//! What a client reports to whoever runs it.
+
+use hitreg::unreal::{NetQuantize, NetQuantize100};
+use hitreg_net::DecodeError;
+
+use crate::protocol::{BulletHit, Judgement, ShotId, Sight};
+
+/// A shot that a client fired, with the arguments that its score request needs.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shot {
+    /// Its name in requests and replies.
+    pub id: ShotId,
+    /// The muzzle.
+    pub trace_start: NetQuantize,
+    /// A point on the ray of each bullet or pellet. A projectile has none.
+    pub hit_locations: Vec<NetQuantize>,
+    /// A projectile's velocity. Otherwise zero.
+    pub initial_velocity: NetQuantize100,
+    /// The moment that the client was drawing.
+    pub hit_time: Sight,
+}
+
+/// Something that happened on a client.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ClientEvent {
+    /// It fired.
+    Fired(Shot),
+    /// These bullets of a shot hit on its screen.
+    Seen(ShotId, Vec<BulletHit>),
+    /// The server judged a shot.
+    Judged(ShotId, Judgement),
+    /// The server says what a shot would have hit. See [`Rules::audit_shots`](crate::Rules::audit_shots).
+    Audited(ShotId, Vec<BulletHit>),
+    /// The server sent something that could not be read, and it was dropped.
+    Malformed(DecodeError),
+}

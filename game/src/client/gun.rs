@@ -1,0 +1,119 @@
+//! Firing, detecting hits on what is drawn, and claiming them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use hitreg::{Impact, ProjectilePath};
+use hitreg_net::SendError;
+
+use super::events::{ClientEvent, Shot};
+use super::screen::Screen;
+use crate::protocol::{BulletHit, Command, ServerStub, ShotId, Sight, Trigger};
+use crate::rules::Rules;
+use crate::weapons::{Armoury, Kind, Volley};
+
+pub(super) struct Gun {
+    rules: Arc<Rules>,
+    pub(super) armoury: Armoury,
+    pub(super) scatter_seed: u64,
+    flights: Vec<Flight>,
+}
+
+struct Flight {
+    shot: Shot,
+    path: ProjectilePath,
+    next_step: u32,
+    claims: bool,
+}
+
+/// Where a gun looks, and whom it tells.
+pub(super) struct Surroundings<'a> {
+    pub(super) screen: &'a mut Screen,
+    pub(super) server: ServerStub<'a>,
+    pub(super) events: &'a mut VecDeque<ClientEvent>,
+}
+
+impl Gun {
+    pub(super) fn new(rules: &Arc<Rules>) -> Self {
+        let armoury = Armoury::new(&rules.weapons, rules.tick_rate);
+        Self { rules: Arc::clone(rules), armoury, scatter_seed: 0, flights: Vec::new() }
+    }
+
+    /// Fires the shot of a command that has just been sent.
+    pub(super) fn fire(
+        &mut self,
+        id: ShotId,
+        trigger: Trigger,
+        command: &Command,
+        by_hand: bool,
+        around: &mut Surroundings,
+    ) -> Result<(), SendError> {
+        let Some(weapon) = self.rules.weapons.by_id(trigger.weapon) else { return Ok(()) };
+        let shots_before = self.armoury.spend(trigger.weapon, weapon, id.0);
+        let claims = !by_hand && self.rules.is_claimed(weapon);
+        let mut shot = Shot {
+            id,
+            trace_start: trigger.muzzle,
+            hit_locations: Vec::new(),
+            initial_velocity: Default::default(),
+            hit_time: command.sight,
+        };
+        match Volley::new(weapon, trigger.muzzle, command.facing, self.scatter_seed, shots_before) {
+            Volley::Rays(hit_locations) => shot.hit_locations = hit_locations,
+            Volley::Projectile(velocity) => {
+                shot.initial_velocity = velocity;
+                let path = weapon.path(trigger.muzzle, velocity, self.rules.tick_rate);
+                self.flights.extend(path.map(|path| Flight { shot: shot.clone(), path, next_step: 0, claims }));
+            }
+        }
+        around.events.push_back(ClientEvent::Fired(shot.clone()));
+
+        let Some((past, stage)) = around.screen.draw() else { return Ok(()) };
+        let hits = Volley::trace_rays(&past, shot.trace_start, &shot.hit_locations);
+        let hits: Vec<BulletHit> = hits.iter().filter_map(|(pellet, hit)| stage.bullet_hit(*pellet, hit)).collect();
+        let mut victims: Vec<_> = hits.iter().map(|hit| hit.victim).collect();
+        victims.sort_unstable();
+        victims.dedup();
+        if !hits.is_empty() {
+            around.events.push_back(ClientEvent::Seen(id, hits));
+        }
+        match weapon.kind {
+            _ if victims.is_empty() || !claims => Ok(()),
+            Kind::Shotgun { .. } => {
+                around.server.shotgun_score_request(id, victims, shot.trace_start, shot.hit_locations, shot.hit_time)
+            }
+            _ => around.server.score_request(id, victims[0], shot.trace_start, shot.hit_locations[0], shot.hit_time),
+        }
+    }
+
+    /// Flies one step of each projectile through the present view.
+    pub(super) fn fly(&mut self, sight: Sight, around: &mut Surroundings) -> Result<(), SendError> {
+        if self.flights.is_empty() {
+            return Ok(());
+        }
+        let Some((past, stage)) = around.screen.draw() else { return Ok(()) };
+        let mut sent = Ok(());
+        self.flights.retain_mut(|Flight { shot, path, next_step, claims }| {
+            let Some(step) = path.step(*next_step) else { return false };
+            let Some(impact) = past.trace(&step) else {
+                *next_step += 1;
+                return true;
+            };
+            if let Some(hit) = Impact::into_hit(impact).and_then(|hit| stage.bullet_hit(0, &hit)) {
+                around.events.push_back(ClientEvent::Seen(shot.id, vec![hit]));
+                if *claims {
+                    sent = around.server.projectile_score_request(
+                        shot.id,
+                        hit.victim,
+                        shot.trace_start,
+                        shot.initial_velocity,
+                        *next_step,
+                        sight,
+                    );
+                }
+            }
+            false
+        });
+        sent
+    }
+}

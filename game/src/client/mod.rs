@@ -1,0 +1,14 @@
+//! The client. It knows only what the server has sent it.
+
+mod assembly;
+mod controls;
+mod driver;
+mod events;
+mod gun;
+mod playback;
+mod prediction;
+mod screen;
+
+pub use controls::{Aim, Controls};
+pub use driver::Client;
+pub use events::{ClientEvent, Shot};

@@ -1,0 +1,42 @@
+//! What a client draws, in a form that it can trace through.
+
+use std::sync::Arc;
+
+use hitreg::{Past, Settings, Tick, Timeline, Window};
+
+use super::playback::Playback;
+use crate::rules::{Rules, RulesError};
+use crate::world::Stage;
+
+pub(super) struct Screen {
+    rules: Arc<Rules>,
+    pub(super) playback: Playback,
+    stage: Stage,
+    posed: Option<Tick>,
+}
+
+impl Screen {
+    pub(super) fn new(rules: &Arc<Rules>) -> Result<Self, RulesError> {
+        // Only the view's own two frames are ever needed.
+        let mut history = Settings::default();
+        history.max_view_gap = rules.history.max_view_gap;
+        history.max_record_time = Window::Seconds(history.max_view_gap);
+        let stage = Stage::new(&rules.arena, Timeline::new(history)?, false);
+        Ok(Self { rules: Arc::clone(rules), playback: Playback::new(Arc::clone(rules)), stage, posed: None })
+    }
+
+    /// The present view. Snapshots are posed here and not on arrival, since a bot looks at few of them.
+    pub(super) fn draw(&mut self) -> Option<(Past<'_>, &Stage)> {
+        for snapshot in self.playback.drawn() {
+            if self.posed < Some(snapshot.tick) {
+                self.posed = Some(snapshot.tick);
+                self.stage.retain(|id| snapshot.others.iter().any(|state| state.id == id));
+                for state in &snapshot.others {
+                    self.stage.show(state);
+                }
+                self.stage.record(snapshot.tick, self.rules.time_of(snapshot.tick));
+            }
+        }
+        Some((self.stage.timeline.past(self.playback.view()?, &self.stage.physics).ok()?, &self.stage))
+    }
+}

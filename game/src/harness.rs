@@ -1,0 +1,209 @@
+//! A server, its clients and their clock, in one value.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use hitreg::nalgebra::Point3;
+use hitreg_net::{Link, LinkControl, VirtualClock};
+use rand::{Rng, RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use crate::client::{Aim, Client, ClientEvent, Controls, Shot};
+use crate::protocol::{BulletHit, Judgement, PlayerId, ShotId};
+use crate::rules::{Rules, RulesError};
+use crate::server::Server;
+use crate::weapons::FireError;
+use crate::world::Rig;
+
+/// A server and its clients on a simulated network, in virtual time. The same seed gives the same match.
+///
+/// ```
+/// use hitreg_game::{Harness, Link, Rules};
+///
+/// let mut game = Harness::new(Rules::default(), 1)?;
+/// let link = Link::with_ping_ms(120.0).jitter_ms(20.0).loss_percent(5.0);
+/// let shooter = game.join(link.clone(), [0.0, 0.0, 0.0]);
+/// let target = game.join(link, [1000.0, -500.0, 0.0]);
+/// game.controls(target).walk.y = 1.0;
+/// game.run(1.0);
+///
+/// game.aim_at(shooter, target, "head");
+/// game.fire(shooter, "pistol")?;
+/// game.run(0.5);
+/// assert_eq!(game.server().health(target), Some(70.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Panics
+///
+/// As befits a test, a method that takes a player panics if they are not in the match.
+pub struct Harness {
+    rules: Rules,
+    clock: VirtualClock,
+    server: Server,
+    seats: BTreeMap<PlayerId, Seat>,
+    seeds: Pcg64Mcg,
+}
+
+struct Seat {
+    client: Client,
+    link: LinkControl,
+    controls: Controls,
+    tracking: Option<(PlayerId, String)>,
+    /// No client's clock agrees with the server's.
+    clock_offset: Duration,
+    frozen_until: Duration,
+    events: Vec<ClientEvent>,
+}
+
+impl Harness {
+    /// A match with no players, at time 0.
+    pub fn new(rules: Rules, seed: u64) -> Result<Self, RulesError> {
+        let mut seeds = Pcg64Mcg::seed_from_u64(seed);
+        let server = Server::new(rules.clone(), seeds.next_u64())?;
+        Ok(Self { rules, clock: VirtualClock::default(), server, seats: BTreeMap::new(), seeds })
+    }
+
+    /// Connects a client over `link`, with its feet at `feet`. It is in play after two round trips or so.
+    pub fn join(&mut self, link: Link, feet: impl Into<Point3<f32>>) -> PlayerId {
+        let (client_end, server_end, link) = link.connect(&self.clock, self.seeds.next_u64());
+        let player = self.server.accept(server_end);
+        self.server.teleport(player, feet);
+        let seat = Seat {
+            client: Client::new(self.rules.clone(), client_end).expect("the server took the same rules"),
+            link,
+            controls: Controls::default(),
+            tracking: None,
+            clock_offset: Duration::from_millis(self.seeds.random_range(0..1_000_000)),
+            frozen_until: Duration::ZERO,
+            events: Vec::new(),
+        };
+        self.seats.insert(player, seat);
+        player
+    }
+
+    /// Ends a client. The server notices once its last datagram has arrived.
+    pub fn leave(&mut self, player: PlayerId) {
+        self.seat(player);
+        self.seats.remove(&player);
+    }
+
+    /// The virtual time.
+    pub fn now(&self) -> Duration {
+        self.clock.now()
+    }
+
+    /// Runs one tick of the server, then one of each client.
+    pub fn step(&mut self) {
+        self.step_with(|_, _, _| {});
+    }
+
+    /// As [`step`](Self::step), but `pilot` sets each player's controls after their client has taken in the tick.
+    pub fn step_with(&mut self, mut pilot: impl FnMut(PlayerId, &mut Client, &mut Controls)) {
+        self.clock.advance_to(self.server.next_tick_at());
+        self.server.tick();
+        let now = self.clock.now();
+        for (&player, seat) in self.seats.iter_mut().filter(|(_, seat)| seat.frozen_until <= now) {
+            seat.client.receive(now + seat.clock_offset);
+            if let Some(hitbox) =
+                seat.tracking.as_ref().and_then(|(target, name)| seat.client.drawn_hitbox(*target, name))
+            {
+                seat.controls.aim = Aim::At(hitbox.location);
+            }
+            pilot(player, &mut seat.client, &mut seat.controls);
+            seat.client.send(&seat.controls);
+            seat.events.extend(std::iter::from_fn(|| seat.client.poll_event()));
+        }
+    }
+
+    /// Steps for `seconds`, to the nearest tick.
+    pub fn run(&mut self, seconds: f64) {
+        for _ in 0..(seconds * f64::from(self.rules.tick_rate)).round() as u64 {
+            self.step();
+        }
+    }
+
+    /// A player's controls, which stay as they are set. This ends any [`aim_at`](Self::aim_at).
+    pub fn controls(&mut self, player: PlayerId) -> &mut Controls {
+        let seat = self.seat(player);
+        seat.tracking = None;
+        &mut seat.controls
+    }
+
+    /// Keeps `shooter`'s aim on the centre of one hitbox of `target`, as `shooter`'s client draws it.
+    ///
+    /// # Panics
+    ///
+    /// If the rig has no such hitbox.
+    pub fn aim_at(&mut self, shooter: PlayerId, target: PlayerId, hitbox: &str) {
+        assert!(Rig::built_in().layout().index_of(hitbox).is_some(), "the rig has no hitbox named {hitbox:?}");
+        self.seat(shooter).tracking = Some((target, hitbox.to_owned()));
+    }
+
+    /// Steps once with the trigger of `weapon` held.
+    pub fn fire(&mut self, shooter: PlayerId, weapon: &str) -> Result<Shot, FireError> {
+        let seat = self.seat(shooter);
+        seat.client.can_fire(weapon)?;
+        let (held, events_before) = (seat.controls.trigger.replace(weapon.to_owned()), seat.events.len());
+        self.step();
+        let seat = self.seat(shooter);
+        seat.controls.trigger = held;
+        let fired = seat.events[events_before..].iter().find_map(|event| match event {
+            ClientEvent::Fired(shot) => Some(shot.clone()),
+            _ => None,
+        });
+        fired.ok_or(FireError::NotInPlay)
+    }
+
+    /// Stops a client from ticking for a while, as a hitch would.
+    pub fn freeze(&mut self, player: PlayerId, duration: Duration) {
+        self.seat(player).frozen_until = self.clock.now().saturating_add(duration);
+    }
+
+    /// The server.
+    pub fn server(&mut self) -> &mut Server {
+        &mut self.server
+    }
+
+    /// A player's client.
+    pub fn client(&mut self, player: PlayerId) -> &mut Client {
+        &mut self.seat(player).client
+    }
+
+    /// A player's link, to change or stall.
+    pub fn link(&mut self, player: PlayerId) -> &LinkControl {
+        &self.seat(player).link
+    }
+
+    /// All that has happened on a player's client, oldest first. Drain it in a long match.
+    pub fn events(&mut self, player: PlayerId) -> &mut Vec<ClientEvent> {
+        &mut self.seat(player).events
+    }
+
+    /// The bullets of a shot that hit on the shooter's screen.
+    pub fn seen(&mut self, shooter: PlayerId, shot: ShotId) -> Vec<BulletHit> {
+        let seen = self.events(shooter).iter().find_map(|event| match event {
+            ClientEvent::Seen(id, hits) if *id == shot => Some(hits.clone()),
+            _ => None,
+        });
+        seen.unwrap_or_default()
+    }
+
+    /// The server's first reply about a shot, once it has reached the shooter. An unclaimed miss has none.
+    pub fn judgement(&mut self, shooter: PlayerId, shot: ShotId) -> Option<Judgement> {
+        self.events(shooter).iter().find_map(|event| match event {
+            ClientEvent::Judged(id, judgement) if *id == shot => Some(judgement.clone()),
+            _ => None,
+        })
+    }
+
+    /// The name of the hitbox that a bullet hit.
+    pub fn hitbox_name(&self, hit: BulletHit) -> String {
+        Rig::built_in().layout().hitboxes()[usize::from(hit.hitbox)].name().to_owned()
+    }
+
+    #[track_caller]
+    fn seat(&mut self, player: PlayerId) -> &mut Seat {
+        self.seats.get_mut(&player).unwrap_or_else(|| panic!("{player:?} is not in the match"))
+    }
+}

@@ -1,0 +1,32 @@
+//! A reference shooter for [`hitreg`]: weapons as data, a server, a client, and a [`Harness`] that runs
+//! them together on a simulated network.
+//!
+//! Units are Unreal's: centimetres, degrees, Z up.
+#![forbid(unsafe_code)]
+
+mod client;
+mod harness;
+pub mod protocol;
+pub mod range;
+mod rules;
+pub mod scene;
+mod server;
+mod text;
+mod toml_keys;
+mod weapons;
+mod world;
+
+pub use hitreg_net::Link;
+
+pub use client::{Aim, Client, ClientEvent, Controls, Shot};
+pub use harness::Harness;
+pub use rules::{RewindBy, Rules, RulesError};
+pub use server::{Server, ServerEvent};
+pub use text::{FileError, printable};
+pub use weapons::{FireError, Weapon, Weapons};
+pub use world::Arena;
+
+/// Runs the manual's examples as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/testing.md")]
+struct Manual;

@@ -1,0 +1,83 @@
+//! One tick of a client. Every field is an integer or is checked, so no value of it is dangerous.
+
+use hitreg::nalgebra::Vector2;
+use hitreg::unreal::{NetQuantize, Rotator};
+use hitreg::{ServerTime, Tick, View};
+use serde::{Deserialize, Serialize};
+
+use super::ids::WeaponId;
+
+/// One tick of a client: its input, its view, its trigger and the snapshots that it acknowledges.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Command {
+    pub(crate) stride: Stride,
+    pub(crate) facing: Facing,
+    pub(crate) sight: Sight,
+    pub(crate) trigger: Option<Trigger>,
+    /// The whole snapshots that it has taken in since its last command.
+    pub(crate) acknowledged: Vec<Tick>,
+}
+
+/// What a client says about the moment that it is drawing. [`RewindBy`](crate::RewindBy) decides which it sends.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[doc(alias = "HitTime")]
+pub enum Sight {
+    /// Nothing: its shots are judged in the present.
+    None,
+    /// Two snapshots and a fraction.
+    View(View),
+    /// A time on the server's clock.
+    Time(ServerTime),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stride {
+    walk: [i8; 2],
+    pub(crate) jump: bool,
+    pub(crate) crouch: bool,
+}
+
+impl Stride {
+    pub(crate) fn new(walk: Vector2<f32>, jump: bool, crouch: bool) -> Self {
+        Self { walk: <[f32; 2]>::from(walk.cap_magnitude(1.0)).map(|part| (part * 127.0).round() as i8), jump, crouch }
+    }
+
+    /// At most 1 long, whatever was sent.
+    pub(crate) fn walk(self) -> Vector2<f32> {
+        Vector2::from(self.walk.map(|part| f32::from(part) / 127.0)).cap_magnitude(1.0)
+    }
+
+    pub(crate) fn is_walking(self) -> bool {
+        self.walk != [0, 0]
+    }
+}
+
+/// Yaw and pitch in 65,536ths of a turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Facing {
+    yaw: i16,
+    pitch: i16,
+}
+
+impl Facing {
+    const DEGREES_A_STEP: f32 = 360.0 / 65_536.0;
+
+    pub(crate) fn rotator(self) -> Rotator {
+        let degrees = |steps: i16| f32::from(steps) * Self::DEGREES_A_STEP;
+        Rotator::new(degrees(self.pitch).clamp(-90.0, 90.0), degrees(self.yaw), 0.0)
+    }
+}
+
+impl From<Rotator> for Facing {
+    fn from(rotator: Rotator) -> Self {
+        let wrapped = |degrees: f32| (degrees / Self::DEGREES_A_STEP).round() as i64 as i16;
+        Self { yaw: wrapped(rotator.yaw), pitch: wrapped(rotator.pitch) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Trigger {
+    pub(crate) weapon: WeaponId,
+    pub(crate) muzzle: NetQuantize,
+}

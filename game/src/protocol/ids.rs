@@ -1,0 +1,15 @@
+//! Names for players, shots and weapons.
+
+use serde::{Deserialize, Serialize};
+
+/// A player and their character. A server never gives one out twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PlayerId(pub u32);
+
+/// One trigger pull, named by the number of the command that carried it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ShotId(pub u32);
+
+/// A position in the weapon table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct WeaponId(pub(crate) u8);

@@ -1,0 +1,95 @@
+//! What the server tells a shooter about a shot.
+
+use hitreg::Refusal;
+use serde::{Deserialize, Serialize};
+
+use super::ids::PlayerId;
+
+/// One bullet or pellet in one hitbox.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BulletHit {
+    /// Which pellet. A single bullet is 0.
+    pub pellet: u8,
+    /// Who was hit.
+    pub victim: PlayerId,
+    /// The hitbox's position in the rig. See [`Harness::hitbox_name`](crate::Harness::hitbox_name).
+    pub hitbox: u8,
+}
+
+/// A hit that the server confirmed, and what it did.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[doc(alias = "ApplyDamage")]
+pub struct Damage {
+    /// What was hit.
+    pub hit: BulletHit,
+    /// The weapon's damage for that hitbox.
+    pub amount: f32,
+    /// The life that was hit had already ended, so nobody lost health.
+    pub gone: bool,
+}
+
+/// What the server made of one shot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Judgement {
+    /// At least one bullet hit.
+    Hit(Vec<Damage>),
+    /// None hit, and something stood before the victim.
+    Blocked,
+    /// None hit.
+    Miss,
+    /// It was not judged.
+    Refused(Reason),
+}
+
+/// Why the server refused a shot or a score request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, thiserror::Error)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The library refused the time or the trace.
+    #[error(transparent)]
+    Rewind(#[from] Refusal),
+    /// The request names a shot that was not fired, was already claimed, or has expired.
+    #[error("that shot was not fired, was already claimed, or has expired")]
+    UnknownShot,
+    /// There is no such weapon, or the request is of another kind than the weapon that fired.
+    #[error("the weapon does not exist, or does not make that kind of request")]
+    WrongWeapon,
+    /// The trigger was pulled before the weapon's delay had passed.
+    #[error("the weapon fired faster than it can")]
+    RateOfFire,
+    /// The trigger was pulled during a reload.
+    #[error("the magazine was empty")]
+    NoAmmunition,
+    /// The shooter was dead.
+    #[error("the shooter was dead")]
+    DeadShooter,
+    /// The shot starts too far from the shooter.
+    #[error("the shot starts too far from the shooter")]
+    FarMuzzle,
+    /// The shot starts beyond a wall from the shooter.
+    #[error("the shot starts beyond a wall")]
+    MuzzleBehindWall,
+    /// The time is not in the form that the server's method takes.
+    #[error("the time is not in the form that this server takes")]
+    WrongTime,
+}
+
+impl Reason {
+    /// A stable name for logs and counters, such as `too-old`.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Rewind(refusal) => refusal.code(),
+            Self::UnknownShot => "unknown-shot",
+            Self::WrongWeapon => "wrong-weapon",
+            Self::RateOfFire => "rate-of-fire",
+            Self::NoAmmunition => "no-ammunition",
+            Self::DeadShooter => "dead-shooter",
+            Self::FarMuzzle => "far-muzzle",
+            Self::MuzzleBehindWall => "muzzle-behind-wall",
+            Self::WrongTime => "wrong-time",
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! What client and server say to each other.
+//!
+//! A client sends one numbered [`Command`] a tick. Commands and score requests are reliable calls in one
+//! order, so a request is always judged after the command that fired its shot.
+
+mod command;
+mod ids;
+mod judgement;
+mod snapshot;
+
+use hitreg::unreal::{NetQuantize, NetQuantize100};
+
+pub use command::{Command, Sight};
+pub(crate) use command::{Facing, Stride, Trigger};
+pub(crate) use ids::WeaponId;
+pub use ids::{PlayerId, ShotId};
+pub use judgement::{BulletHit, Damage, Judgement, Reason};
+pub use snapshot::SnapshotPart;
+pub(crate) use snapshot::{Body, CharacterState, Clip, OwnState, Snapshot};
+
+hitreg_net::rpc! {
+    /// A client's calls on the server.
+    pub struct ServerStub;
+    /// What the server does with them.
+    pub trait ServerHandler {
+        /// One tick of a client. Its number is the count of commands before it.
+        Reliable fn command(command: Command);
+        /// Claims a hitscan hit.
+        #[doc(alias = "ServerScoreRequest")]
+        Reliable fn score_request(
+            shot: ShotId,
+            hit_character: PlayerId,
+            trace_start: NetQuantize,
+            hit_location: NetQuantize,
+            hit_time: Sight,
+        );
+        /// Claims that a projectile hit in step `last_step` of its flight, which was flown at `hit_time`.
+        #[doc(alias = "ProjectileServerScoreRequest")]
+        Reliable fn projectile_score_request(
+            shot: ShotId,
+            hit_character: PlayerId,
+            trace_start: NetQuantize,
+            initial_velocity: NetQuantize100,
+            last_step: u32,
+            hit_time: Sight,
+        );
+        /// Claims a shotgun's hits, with a location for every pellet.
+        #[doc(alias = "ShotgunServerScoreRequest")]
+        Reliable fn shotgun_score_request(
+            shot: ShotId,
+            hit_characters: Vec<PlayerId>,
+            trace_start: NetQuantize,
+            hit_locations: Vec<NetQuantize>,
+            hit_time: Sight,
+        );
+    }
+}
+
+hitreg_net::rpc! {
+    /// The server's calls on a client.
+    pub(crate) struct ClientStub;
+    /// What a client does with them.
+    pub(crate) trait ClientHandler {
+        /// The first call: who the client is, and the seed of its scatter.
+        Reliable fn welcome(player: PlayerId, scatter_seed: u64);
+        /// A part of one tick's snapshot.
+        Unreliable fn snapshot(part: SnapshotPart);
+        /// The reply to a score request, or the result of a shot that the server traced itself.
+        Reliable fn shot_judged(shot: ShotId, judgement: Judgement);
+        /// What a shot would have hit, had it been claimed. See `Rules::audit_shots`.
+        Reliable fn shot_audited(shot: ShotId, hits: Vec<BulletHit>);
+    }
+}

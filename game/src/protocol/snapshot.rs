@@ -1,0 +1,89 @@
+//! What the server tells a client about one tick.
+
+use hitreg::Tick;
+use hitreg::nalgebra::Point3;
+use hitreg::unreal::NetQuantize10;
+use serde::{Deserialize, Serialize};
+
+use super::command::Facing;
+use super::ids::PlayerId;
+
+/// The inputs of one character's pose. The server records exactly these, so both ends pose alike.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct CharacterState {
+    pub(crate) id: PlayerId,
+    pub(crate) feet: NetQuantize10,
+    pub(crate) facing: Facing,
+    pub(crate) clip: Clip,
+    /// In 256ths of the clip.
+    pub(crate) phase: u8,
+    /// Wrapping counts, of which only a change matters.
+    pub(crate) teleports: u8,
+    pub(crate) respawns: u8,
+    pub(crate) dead: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Clip {
+    Idle,
+    Run,
+    Crouch,
+    CrouchWalk,
+    Jump,
+}
+
+/// All that movement depends on, unrounded, so that a client's prediction matches the server bit for bit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Body {
+    pub(crate) feet: Point3<f32>,
+    /// Upward speed.
+    pub(crate) rise: f32,
+    pub(crate) grounded: bool,
+    pub(crate) crouched: bool,
+    pub(crate) dead: bool,
+}
+
+/// What only a character's owner is told.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct OwnState {
+    pub(crate) commands_run: u32,
+    pub(crate) body: Body,
+    pub(crate) teleports: u8,
+    pub(crate) health: f32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Snapshot {
+    pub(crate) tick: Tick,
+    pub(crate) own: OwnState,
+    /// Everyone but the owner.
+    pub(crate) others: Vec<CharacterState>,
+}
+
+/// As much of a snapshot as fits one datagram.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SnapshotPart {
+    pub(crate) tick: Tick,
+    pub(crate) index: u8,
+    pub(crate) count: u8,
+    /// In the first part only.
+    pub(crate) own: Option<OwnState>,
+    pub(crate) others: Vec<CharacterState>,
+}
+
+impl Snapshot {
+    /// A character takes at most 31 bytes, and a part must stay under `MAX_CALL_BYTES`.
+    const CHARACTERS_A_PART: usize = 31;
+
+    pub(crate) fn parts(&self) -> impl Iterator<Item = SnapshotPart> {
+        let count = self.others.len().div_ceil(Self::CHARACTERS_A_PART).max(1) as u8;
+        let mut chunks = self.others.chunks(Self::CHARACTERS_A_PART);
+        (0..count).map(move |index| SnapshotPart {
+            tick: self.tick,
+            index,
+            count,
+            own: (index == 0).then_some(self.own),
+            others: chunks.next().unwrap_or_default().to_vec(),
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! A player who strafes, jumps, crouches, and aims with some error at what its own client draws.
+
+use hitreg::nalgebra::{Point3, Vector2, Vector3};
+use hitreg::{Impact, ServerTime, Trace};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use crate::client::{Aim, Client, Controls};
+use crate::protocol::PlayerId;
+use crate::weapons::{Kind, Weapon};
+
+/// Bots turn back this far from the centre.
+const ROAM: f32 = 1400.0;
+/// The most by which their aim is off at the target, on each axis.
+const AIM_ERROR: f32 = 22.0;
+
+pub(super) struct Bot {
+    dice: Pcg64Mcg,
+    weapon: Weapon,
+    ticks_on_course: u32,
+    /// Whom it last aimed at, and where and when it drew their feet.
+    last_target: Option<(PlayerId, Point3<f32>, ServerTime)>,
+}
+
+impl Bot {
+    pub(super) fn new(weapon: Weapon, seed: u64) -> Self {
+        Self { dice: Pcg64Mcg::seed_from_u64(seed), weapon, ticks_on_course: 0, last_target: None }
+    }
+
+    /// Sets this tick's controls, and returns whether they fire.
+    pub(super) fn play(&mut self, client: &mut Client, controls: &mut Controls, may_fire: bool) -> bool {
+        let Some(muzzle) = client.muzzle() else { return false };
+        self.steer(muzzle, controls);
+        let aim = (may_fire && client.can_fire(self.weapon.name()).is_ok()).then(|| self.aim(client, muzzle)).flatten();
+        controls.aim = aim.map_or(controls.aim, Aim::At);
+        controls.trigger = aim.map(|_| self.weapon.name().to_owned());
+        aim.is_some()
+    }
+
+    fn steer(&mut self, position: Point3<f32>, controls: &mut Controls) {
+        controls.jump = self.dice.random_bool(0.005);
+        if let Some(left) = self.ticks_on_course.checked_sub(1) {
+            self.ticks_on_course = left;
+            return;
+        }
+        self.ticks_on_course = self.dice.random_range(15..70);
+        controls.crouch = self.dice.random_bool(0.15);
+        let wander = Vector2::from_fn(|_, _| self.dice.random_range(-1.0..1.0));
+        let home = -position.coords.xy() / ROAM;
+        let course = if home.norm() > 1.0 { home.normalize() + wander * 0.7 } else { wander };
+        controls.walk = if self.dice.random_bool(0.06) { Vector2::zeros() } else { course * 100.0 };
+    }
+
+    /// A point on the nearest player in sight, or failing that on the nearest behind cover.
+    fn aim(&mut self, client: &mut Client, muzzle: Point3<f32>) -> Option<Point3<f32>> {
+        let (past, stage) = client.draw()?;
+        let mut candidates: Vec<_> =
+            past.samples().filter_map(|sample| Some((stage.player(sample.entity())?, sample))).collect();
+        let distance = |sample: &hitreg::Sample| (sample.root().translation.vector - muzzle.coords).norm();
+        candidates.sort_by(|a, b| distance(&a.1).total_cmp(&distance(&b.1)).then(a.0.cmp(&b.0)));
+        let part: f32 = self.dice.random();
+        let mut points = candidates.iter().filter_map(|(player, sample)| {
+            let index = (part * sample.hitboxes().count() as f32) as usize;
+            Some((*player, Point3::from(sample.root().translation.vector), sample.hitboxes().nth(index)?.1.location))
+        });
+        let in_sight = |point: Point3<f32>| {
+            Trace::ray(muzzle, point).is_ok_and(|ray| matches!(past.trace(&ray), Some(Impact::Character(_))))
+        };
+        let (player, feet, point) =
+            points.clone().take(4).find(|&(_, _, point)| in_sight(point)).or_else(|| points.next())?;
+        let error = Vector3::from_fn(|_, _| self.dice.random_range(-AIM_ERROR..AIM_ERROR));
+        let lead = self.lead(player, feet, past.time(), (point - muzzle).norm());
+        Some(point + error + lead)
+    }
+
+    /// Allows for a projectile's drop, and for the target's motion since the last look.
+    fn lead(&mut self, player: PlayerId, feet: Point3<f32>, now: ServerTime, distance: f32) -> Vector3<f32> {
+        let last = self.last_target.replace((player, feet, now));
+        let Kind::Projectile { speed, gravity, .. } = self.weapon.kind else { return Vector3::zeros() };
+        let velocity = last
+            .filter(|&(same, _, then)| same == player && then < now)
+            .map(|(_, was, then)| (feet - was) / (now.0 - then.0) as f32);
+        let flight = distance / speed;
+        velocity.unwrap_or_default().cap_magnitude(600.0) * flight + Vector3::z() * (0.5 * gravity * flight * flight)
+    }
+}

@@ -1,0 +1,136 @@
+//! Comparing what a client saw with what the server told it.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::client::ClientEvent;
+use crate::protocol::{BulletHit, Damage, Judgement, ShotId};
+
+/// A shot this many commands old can get no more replies: its flight is over, and the connection's queues are shorter.
+const SETTLED_AFTER: u32 = 16_384;
+
+/// How often the server agreed with honest clients, for one weapon. All but `shots` count bullets or pellets.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Score {
+    /// The weapon's name.
+    pub weapon: String,
+    /// Trigger pulls.
+    pub shots: u64,
+    /// Hits on the shooter's screen: the sum of the next four.
+    pub seen_hits: u64,
+    /// The server damaged that victim in that box.
+    pub confirmed: u64,
+    /// The server damaged that victim in another box.
+    pub wrong_box: u64,
+    /// The server did not damage that victim.
+    pub lost: u64,
+    /// Judged rightly, but on a life that had ended.
+    pub gone: u64,
+    /// Missed on the screen, but hit on the server.
+    pub phantom: u64,
+    /// Refused shots and requests, by reason.
+    pub refused: BTreeMap<&'static str, u64>,
+}
+
+/// One client's shots that may still get replies.
+#[derive(Default)]
+pub(super) struct Tally(BTreeMap<ShotId, Account>);
+
+#[derive(Default)]
+struct Account {
+    seen: Vec<BulletHit>,
+    damaged: Vec<Damage>,
+    audited: Vec<BulletHit>,
+}
+
+impl Tally {
+    pub(super) fn note(&mut self, event: ClientEvent, score: &mut Score) {
+        match event {
+            ClientEvent::Fired(shot) => {
+                score.shots += 1;
+                while let Some(old) =
+                    self.0.first_entry().filter(|old| old.key().0.saturating_add(SETTLED_AFTER) < shot.id.0)
+                {
+                    old.remove().settle(score);
+                }
+            }
+            ClientEvent::Seen(shot, hits) => self.0.entry(shot).or_default().seen.extend(hits),
+            ClientEvent::Audited(shot, hits) => self.0.entry(shot).or_default().audited.extend(hits),
+            ClientEvent::Judged(shot, Judgement::Hit(damage)) => self.0.entry(shot).or_default().damaged.extend(damage),
+            ClientEvent::Judged(_, Judgement::Refused(reason)) => *score.refused.entry(reason.code()).or_default() += 1,
+            _ => {}
+        }
+    }
+
+    pub(super) fn settle(self, score: &mut Score) {
+        self.0.into_values().for_each(|account| account.settle(score));
+    }
+}
+
+impl Account {
+    fn settle(self, score: &mut Score) {
+        for seen in &self.seen {
+            let damage =
+                self.damaged.iter().find(|damage| (damage.hit.pellet, damage.hit.victim) == (seen.pellet, seen.victim));
+            score.seen_hits += 1;
+            *match damage {
+                None => &mut score.lost,
+                Some(damage) if damage.hit != *seen && damage.gone => &mut score.lost,
+                Some(damage) if damage.hit != *seen => &mut score.wrong_box,
+                Some(damage) if damage.gone => &mut score.gone,
+                Some(_) => &mut score.confirmed,
+            } += 1;
+        }
+        let on_server = self.damaged.iter().map(|damage| &damage.hit).chain(&self.audited);
+        let mut unseen: Vec<u8> = on_server
+            .map(|hit| hit.pellet)
+            .filter(|&pellet| self.seen.iter().all(|seen| seen.pellet != pellet))
+            .collect();
+        unseen.sort_unstable();
+        unseen.dedup();
+        score.phantom += unseen.len() as u64;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::protocol::{PlayerId, Reason};
+
+    #[test]
+    fn each_pellet_lands_in_one_column() {
+        let hit = |pellet, victim, hitbox| BulletHit { pellet, victim: PlayerId(victim), hitbox };
+        let damage = |hit, gone| Damage { hit, amount: 1.0, gone };
+        let (shot, mut tally, mut score) = (ShotId(3), Tally::default(), Score::default());
+        let damaged = vec![
+            damage(hit(0, 1, 5), false),
+            damage(hit(1, 1, 6), false),
+            damage(hit(2, 2, 5), false),
+            damage(hit(4, 1, 5), true),
+            damage(hit(5, 1, 5), false),
+        ];
+        for event in [
+            ClientEvent::Seen(shot, (0..5).map(|pellet| hit(pellet, 1, 5)).collect()),
+            ClientEvent::Judged(shot, Judgement::Hit(damaged)),
+            ClientEvent::Audited(shot, vec![hit(0, 1, 5), hit(5, 1, 5), hit(6, 1, 5)]),
+            ClientEvent::Judged(ShotId(4), Judgement::Refused(Reason::FarMuzzle)),
+        ] {
+            tally.note(event, &mut score);
+        }
+        tally.settle(&mut score);
+        let refused = BTreeMap::from([("far-muzzle", 1)]);
+        let expected = Score {
+            seen_hits: 5,
+            confirmed: 1,
+            wrong_box: 1,
+            lost: 2,
+            gone: 1,
+            phantom: 2,
+            refused,
+            ..Score::default()
+        };
+        assert_eq!(score, expected);
+    }
+}

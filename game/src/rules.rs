@@ -1,0 +1,138 @@
+//! The settings of a match, which the server and its clients share.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use hitreg::{ServerTime, SettingsError, Tick, Timeline};
+
+use crate::weapons::{Weapon, Weapons};
+use crate::world::Arena;
+
+/// The settings of a match. The server and its clients must be given the same. Times are in seconds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Rules {
+    /// Ticks a second, on both ends. Default: 64.
+    pub tick_rate: u32,
+    /// Snapshots a second. It must divide the tick rate. Default: 32.
+    pub snapshot_rate: u32,
+    /// How late a client draws others, on top of its latency. Default: 0.1.
+    pub interpolation_delay: f64,
+    /// How the server chooses the time of a shot.
+    pub rewind_by: RewindBy,
+    /// The server's history.
+    pub history: hitreg::Settings,
+    /// The level. Default: an open floor.
+    pub arena: Arena,
+    /// Every player carries them all. Default: the built-in table.
+    pub weapons: Weapons,
+    /// Whether damage can kill. If not, health stops at 1. Default: true.
+    pub lethal: bool,
+    /// How long the dead wait to respawn. Default: 3.
+    pub respawn_delay: f64,
+    /// Whether the server also traces, without damage, the shots that it leaves clients to claim.
+    /// That finds shots which missed on the screen and would have hit. Default: false.
+    pub audit_shots: bool,
+}
+
+/// How the server chooses the time of a shot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum RewindBy {
+    /// The two snapshots and the fraction that the client drew
+    #[default]
+    Snapshots,
+    /// Server time less one trip, as in Unreal's component
+    SingleTrip,
+    /// No rewind: shots are traced in the present
+    None,
+}
+
+/// A rule that is out of range.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RulesError {
+    /// A number is outside its range.
+    #[error("`{key}` is {value}, but must be from {} to {}", .range.start(), .range.end())]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The field's name.
+        key: &'static str,
+        /// What it was.
+        value: f64,
+        /// What it may be.
+        range: RangeInclusive<f64>,
+    },
+    /// Snapshots would not fall on ticks.
+    #[error("`snapshot_rate` must divide `tick_rate`")]
+    UnevenSnapshots,
+    /// The history's settings are out of range.
+    #[error(transparent)]
+    History(#[from] SettingsError),
+    /// This wall or door is not finite, or has a negative size.
+    #[error("piece {0} of the arena is not finite, or has a negative size")]
+    BadArena(usize),
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            tick_rate: 64,
+            snapshot_rate: 32,
+            interpolation_delay: 0.1,
+            rewind_by: RewindBy::default(),
+            history: hitreg::Settings::default(),
+            arena: Arena::default(),
+            weapons: Weapons::built_in(),
+            lethal: true,
+            respawn_delay: 3.0,
+            audit_shots: false,
+        }
+    }
+}
+
+impl Rules {
+    pub(crate) fn check(&self) -> Result<(), RulesError> {
+        for (key, value, range) in [
+            ("tick_rate", f64::from(self.tick_rate), 10.0..=256.0),
+            ("snapshot_rate", f64::from(self.snapshot_rate), 1.0..=f64::from(self.tick_rate)),
+            ("interpolation_delay", self.interpolation_delay, 0.0..=1.0),
+            ("respawn_delay", self.respawn_delay, 0.0..=f64::INFINITY),
+        ] {
+            if !range.contains(&value) {
+                return Err(RulesError::OutOfRange { key, value, range });
+            }
+        }
+        if !self.tick_rate.is_multiple_of(self.snapshot_rate) {
+            return Err(RulesError::UnevenSnapshots);
+        }
+        Timeline::new(self.history)?;
+        self.arena.first_bad_piece().map_or(Ok(()), |index| Err(RulesError::BadArena(index)))
+    }
+
+    pub(crate) fn tick_seconds(&self) -> f64 {
+        1.0 / f64::from(self.tick_rate)
+    }
+
+    pub(crate) fn time_of(&self, tick: Tick) -> ServerTime {
+        ServerTime(f64::from(tick.0) / f64::from(self.tick_rate))
+    }
+
+    pub(crate) fn clock_at(&self, tick: Tick) -> Duration {
+        Duration::from_secs(tick.0.into()) / self.tick_rate
+    }
+
+    pub(crate) fn is_snapshot_tick(&self, tick: Tick) -> bool {
+        tick.0.is_multiple_of(self.tick_rate / self.snapshot_rate)
+    }
+
+    /// The most that a view may trail the newest snapshot that its client has.
+    pub(crate) fn max_view_trail(&self) -> f64 {
+        self.interpolation_delay + 0.05 + 1.0 / f64::from(self.snapshot_rate)
+    }
+
+    /// Whether clients claim this weapon's hits. If not, the server traces its shots itself.
+    pub(crate) fn is_claimed(&self, weapon: &Weapon) -> bool {
+        weapon.server_side_rewind && self.rewind_by != RewindBy::None
+    }
+}

@@ -1,0 +1,205 @@
+//! Loading a scene into the library's own history.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use hitreg::hecs::{Entity, World};
+use hitreg::limits::{MAX_HITBOXES, MAX_WINDOW_SECONDS};
+use hitreg::nalgebra::{Isometry3, Point3, Vector3};
+use hitreg::rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
+use hitreg::unreal::Rotator;
+use hitreg::{
+    Ballistics, BoxInformation, Hitbox, LagCompensation, Layout, ServerTime, Settings, Tick, Timeline, Window,
+};
+
+use super::json::{Json, Node};
+use crate::text::{self, FileError};
+
+const VERSION: f64 = 1.0;
+const MAX_FILE_MIB: u64 = 64;
+const MAX_CHARACTERS: usize = 1024;
+const MAX_WALLS: usize = 10_000;
+
+/// Recorded frames and the score requests to judge against them. `docs/formats.md` gives the format.
+pub struct Scene {
+    pub(super) timeline: Timeline,
+    pub(super) physics: PhysicsWorld,
+    pub(super) ballistics: Ballistics,
+    /// By lower-case name.
+    pub(super) entities: HashMap<String, Entity>,
+    pub(super) names: HashMap<Entity, String>,
+    pub(super) requests: Vec<Request>,
+}
+
+pub(super) struct Request {
+    pub(super) victims: Vec<String>,
+    pub(super) trace_start: Point3<f32>,
+    pub(super) hit_time: ServerTime,
+    pub(super) rpc: Rpc,
+}
+
+pub(super) enum Rpc {
+    Hitscan(Point3<f32>),
+    Projectile(Vector3<f32>),
+    Shotgun(Vec<Point3<f32>>),
+}
+
+impl Scene {
+    /// Reads a file of at most 64 MiB, in UTF-8 or UTF-16.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        text::load(path.as_ref(), MAX_FILE_MIB, Self::from_json)
+    }
+
+    /// Reads a scene's text.
+    pub fn from_json(text: &str) -> Result<Self, FileError> {
+        let json = Json::parse(text)?;
+        let root = json.root();
+        if let Some(version) = root.optional("version")?
+            && version.number()? != VERSION
+        {
+            return Err(version.error(format_args!("this hitreg reads scenes of version {VERSION}")));
+        }
+        let mut scene = Self {
+            timeline: timeline(&root)?,
+            physics: walls(&root)?,
+            ballistics: root
+                .optional("projectile")?
+                .map_or_else(|| Ok(Ballistics::default()), |node| ballistics(&node))?,
+            entities: HashMap::new(),
+            names: HashMap::new(),
+            requests: root.get("requests")?.items()?.map(|node| request(&node)).collect::<Result<_, _>>()?,
+        };
+        scene.add_characters(&root.get("characters")?)?;
+        Ok(scene)
+    }
+
+    fn add_characters(&mut self, characters: &Node) -> Result<(), FileError> {
+        let (mut world, mut now) = (World::new(), None::<f64>);
+        for node in characters.items()? {
+            if self.entities.len() == MAX_CHARACTERS {
+                return Err(characters.error(format_args!("has more than {MAX_CHARACTERS} characters")));
+            }
+            let name = node.get("name")?.text()?.to_owned();
+            let component = history(&node.get("frameHistory")?)?;
+            now = component.frames().map(|frame| frame.time().0).chain(now).reduce(f64::max);
+            let entity = world.spawn((component,));
+            if self.entities.insert(name.to_lowercase(), entity).is_some() {
+                return Err(node.error(format_args!("two characters are named {name:?} (names ignore case)")));
+            }
+            self.names.insert(entity, name);
+        }
+        let now = ServerTime(now.ok_or_else(|| characters.error("has no frames"))?);
+        self.timeline.record(&mut world, Tick(0), now).map_err(|error| characters.error(error))
+    }
+}
+
+fn timeline(root: &Node) -> Result<Timeline, FileError> {
+    let Some(window) = root.optional("maxRecordTime")? else { return Ok(Timeline::default()) };
+    let mut settings = Settings::default();
+    settings.max_record_time = Window::Seconds(window.number()?);
+    Timeline::new(settings).map_err(|_| window.error(format_args!("must be from 0 to {MAX_WINDOW_SECONDS} seconds")))
+}
+
+fn walls(root: &Node) -> Result<PhysicsWorld, FileError> {
+    let mut physics = PhysicsWorld::new();
+    if let Some(walls) = root.optional("walls")? {
+        if walls.items()?.count() > MAX_WALLS {
+            return Err(walls.error(format_args!("has more than {MAX_WALLS} walls")));
+        }
+        for wall in walls.items()? {
+            let wall = box_information(&wall)?;
+            let collider = ColliderBuilder::cuboid(wall.extent.x, wall.extent.y, wall.extent.z);
+            // Straight into the tree: a step would also pair up every two walls that overlap.
+            let handle = physics.insert_collider(collider.position(wall.pose().into()), None);
+            physics.broad_phase.set_aabb(
+                &physics.integration_parameters,
+                handle,
+                physics.colliders[handle].compute_aabb(),
+            );
+        }
+    }
+    Ok(physics)
+}
+
+fn ballistics(node: &Node) -> Result<Ballistics, FileError> {
+    let number = |key: &str, default: f64| node.optional(key)?.map_or(Ok(default), |node| node.number());
+    let mut ballistics = Ballistics::default();
+    ballistics.radius = number("radius", ballistics.radius.into())? as f32;
+    ballistics.sim_frequency = number("simFrequency", ballistics.sim_frequency)?;
+    ballistics.max_sim_time = number("maxSimTime", ballistics.max_sim_time)?;
+    ballistics.gravity.z = number("gravityZ", ballistics.gravity.z.into())? as f32;
+    let steps = hitreg::limits::MAX_PROJECTILE_STEPS;
+    ballistics.path(Point3::origin(), Vector3::zeros()).map(|_| ballistics).map_err(|_| {
+        node.error(format_args!(
+            "needs a radius of 0 or more, and a positive simFrequency and maxSimTime that make at most {steps} steps"
+        ))
+    })
+}
+
+fn box_information(node: &Node) -> Result<BoxInformation, FileError> {
+    let extent = node.get("boxExtent")?;
+    if extent.vector()?.min() < 0.0 {
+        return Err(extent.error("must not be negative"));
+    }
+    let angles = node.get("rotation")?.triple(["pitch", "yaw", "roll"])?;
+    let rotation = Rotator::new(angles.x, angles.y, angles.z).into();
+    Ok(BoxInformation { location: node.get("location")?.vector()?.into(), rotation, extent: extent.vector()? })
+}
+
+fn history(node: &Node) -> Result<LagCompensation, FileError> {
+    let mut frames =
+        node.items()?.map(|frame| Ok((frame.get("time")?.number()?, frame))).collect::<Result<Vec<_>, FileError>>()?;
+    frames.sort_by(|a, b| a.0.total_cmp(&b.0));
+    if let Some([(time, first), (_, second)]) = frames.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        return Err(second.error(format_args!("has the same time as {first}, {time}")));
+    }
+    let mut layout = Layout::new([]).expect("no hitboxes are a layout");
+    let mut component = LagCompensation::new(&layout);
+    for (time, frame) in &frames {
+        let info = frame.get("hitBoxInfo")?;
+        let mut entries: Vec<_> = info.entries()?.take(MAX_HITBOXES + 1).collect();
+        // A map's order means nothing, and may differ from frame to frame.
+        entries.sort_by_cached_key(|(name, _)| name.to_ascii_lowercase());
+        let boxes = entries.iter().map(|(_, node)| box_information(node)).collect::<Result<Vec<_>, _>>()?;
+        if !layout.hitboxes().iter().map(Hitbox::name).eq(entries.iter().map(|&(name, _)| name)) {
+            let hitboxes = entries.iter().zip(&boxes).map(|((name, _), placed)| Hitbox::cuboid(name, placed.extent));
+            layout = Layout::new(hitboxes).map_err(|error| info.error(error))?;
+            component.set_layout(&layout);
+        }
+        if frame.optional("teleported")?.map_or(Ok(false), |flag| flag.flag())? {
+            component.teleport();
+        }
+        let root = boxes.first().map_or_else(Isometry3::identity, BoxInformation::pose);
+        component
+            .pose(root, &boxes)
+            .and_then(|()| component.save_frame(ServerTime(*time)))
+            .map_err(|error| frame.error(error))?;
+    }
+    Ok(component)
+}
+
+fn request(node: &Node) -> Result<Request, FileError> {
+    let point = |node: Node| node.vector().map(Point3::from);
+    let name = |node: Node| node.text().map(str::to_lowercase);
+    let one_victim = || Ok::<_, FileError>(vec![name(node.get("hitCharacter")?)?]);
+    let rpc = node.get("rpc")?;
+    let (victims, rpc) = match name(rpc)?.as_str() {
+        "serverscorerequest" => (one_victim()?, Rpc::Hitscan(point(node.get("hitLocation")?)?)),
+        "projectileserverscorerequest" => (one_victim()?, Rpc::Projectile(node.get("initialVelocity")?.vector()?)),
+        "shotgunserverscorerequest" => (
+            node.get("hitCharacters")?.items()?.map(name).collect::<Result<_, _>>()?,
+            Rpc::Shotgun(node.get("hitLocations")?.items()?.map(point).collect::<Result<_, _>>()?),
+        ),
+        _ => {
+            return Err(
+                rpc.error("must be ServerScoreRequest, ProjectileServerScoreRequest or ShotgunServerScoreRequest")
+            );
+        }
+    };
+    Ok(Request {
+        victims,
+        rpc,
+        trace_start: point(node.get("traceStart")?)?,
+        hit_time: ServerTime(node.get("hitTime")?.number()?),
+    })
+}

@@ -1,0 +1,152 @@
+//! The server's tick, and its public face.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use hitreg::nalgebra::Point3;
+use hitreg::{HitTime, Tick};
+use hitreg_net::{Connection, Transport};
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::caller::Caller;
+use super::character::Character;
+use super::events::ServerEvent;
+use super::game::Game;
+use super::player::{Player, Purpose};
+use crate::protocol::{CharacterState, ClientStub, PlayerId, ServerHandler, Snapshot};
+use crate::rules::{Rules, RulesError};
+use crate::weapons::Armoury;
+
+/// The authoritative server of one match.
+///
+/// [`accept`](Self::accept) a transport for each client, call [`tick`](Self::tick) whenever your clock passes
+/// [`next_tick_at`](Self::next_tick_at), and then [`poll_event`](Self::poll_event). It reads no clock itself.
+pub struct Server {
+    game: Game,
+    players: BTreeMap<PlayerId, Player>,
+    next_player: u32,
+    seeds: Pcg64Mcg,
+}
+
+impl Server {
+    /// A server with no players. `seed` decides the scatter that it issues.
+    pub fn new(rules: Rules, seed: u64) -> Result<Self, RulesError> {
+        Ok(Self {
+            game: Game::new(rules)?,
+            players: BTreeMap::new(),
+            next_player: 0,
+            seeds: Pcg64Mcg::seed_from_u64(seed),
+        })
+    }
+
+    /// Spawns a player for the client at the other end of `transport`.
+    pub fn accept(&mut self, transport: impl Transport + 'static) -> PlayerId {
+        let id = PlayerId(self.next_player);
+        self.next_player += 1;
+        let mut player = Player {
+            id,
+            entity: self.game.spawn(id),
+            connection: Connection::new(transport),
+            commands_run: 0,
+            armoury: Armoury::new(&self.game.rules.weapons, self.game.rules.tick_rate),
+            scatter_seed: self.seeds.next_u64(),
+            open_shots: VecDeque::new(),
+            flights: Vec::new(),
+        };
+        ClientStub(&mut player.connection).welcome(id, player.scatter_seed).expect("it is small, and the first");
+        self.players.insert(id, player);
+        id
+    }
+
+    /// When the next tick is due, counted from the first.
+    pub fn next_tick_at(&self) -> Duration {
+        self.game.rules.clock_at(self.game.tick)
+    }
+
+    /// Runs one tick: the calls that have arrived, then recording, then snapshots and replies.
+    pub fn tick(&mut self) {
+        let now = self.next_tick_at();
+        for player in self.players.values_mut() {
+            Self::run_calls(Caller { game: &mut self.game, player }, now);
+        }
+        self.drop_closed();
+        let states = self.game.record(self.players.values().map(|player| player.entity));
+        for player in self.players.values_mut() {
+            if self.game.rules.is_snapshot_tick(self.game.tick) {
+                Self::send_snapshot(&mut self.game, player, &states);
+            }
+            player.connection.flush(now);
+        }
+        self.game.tick = Tick(self.game.tick.0 + 1);
+    }
+
+    fn run_calls(mut caller: Caller, now: Duration) {
+        let mut errors = caller.player.connection.receive(now);
+        while let Some(call) = caller.player.connection.poll_call() {
+            errors.extend(caller.dispatch(&call).err());
+        }
+        for error in errors {
+            caller.game.report(ServerEvent::Malformed(caller.player.id, error));
+        }
+        caller.fly(Purpose::Damage, HitTime::Present);
+    }
+
+    fn drop_closed(&mut self) {
+        self.players.retain(|&id, player| {
+            let closed = player.connection.is_closed();
+            if closed {
+                self.game.report(ServerEvent::Left(id));
+            }
+            !closed
+        });
+        self.game.stage.retain(|id| self.players.contains_key(&id));
+    }
+
+    fn send_snapshot(game: &mut Game, player: &mut Player, states: &[CharacterState]) {
+        let tick = game.tick;
+        let own = game.character(player.entity).tell_owner(tick, player.commands_run);
+        let others = states.iter().filter(|state| state.id != player.id).copied().collect();
+        for part in (Snapshot { tick, own, others }).parts() {
+            ClientStub(&mut player.connection).snapshot(part).expect("parts are cut to fit");
+        }
+    }
+
+    /// The next thing that happened.
+    pub fn poll_event(&mut self) -> Option<ServerEvent> {
+        self.game.events.pop_front()
+    }
+
+    /// Who is connected.
+    pub fn players(&self) -> impl Iterator<Item = PlayerId> {
+        self.players.keys().copied()
+    }
+
+    /// A player's health, from 0 to 100.
+    pub fn health(&self, player: PlayerId) -> Option<f32> {
+        self.read(player, |character| character.health)
+    }
+
+    /// Where a player's feet truly are.
+    pub fn position(&self, player: PlayerId) -> Option<Point3<f32>> {
+        self.read(player, |character| character.body.feet)
+    }
+
+    /// Moves a player's feet at once. Nothing is blended across the move. Does nothing if they have left.
+    pub fn teleport(&mut self, player: PlayerId, feet: impl Into<Point3<f32>>) {
+        if let Some(player) = self.players.get(&player) {
+            self.game.character(player.entity).teleport(feet.into());
+        }
+    }
+
+    /// Gives a player a new life with full health. Does nothing if they have left.
+    pub fn respawn(&mut self, player: PlayerId, feet: impl Into<Point3<f32>>) {
+        if let Some(player) = self.players.get(&player) {
+            self.game.respawn(player.entity, feet.into());
+        }
+    }
+
+    fn read<T>(&self, player: PlayerId, read: impl FnOnce(&Character) -> T) -> Option<T> {
+        Some(read(&*self.game.stage.world.get::<&Character>(self.players.get(&player)?.entity).ok()?))
+    }
+}

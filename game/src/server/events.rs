@@ -1,0 +1,33 @@
+//! What the server reports to whoever runs it.
+
+use hitreg_net::DecodeError;
+
+use crate::protocol::{Judgement, PlayerId, ShotId};
+
+/// Something that happened on the server.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ServerEvent {
+    /// A shot or a score request was judged, and any damage applied.
+    #[non_exhaustive]
+    Judged {
+        /// Who fired.
+        shooter: PlayerId,
+        /// Which of their shots.
+        shot: ShotId,
+        /// What the shooter is told.
+        judgement: Judgement,
+    },
+    /// A character's health ran out.
+    #[non_exhaustive]
+    Died {
+        /// Who died.
+        victim: PlayerId,
+        /// Whose shot it was.
+        killer: PlayerId,
+    },
+    /// A player's connection closed.
+    Left(PlayerId),
+    /// A player sent something that could not be read, and it was dropped.
+    Malformed(PlayerId, DecodeError),
+}

@@ -1,0 +1,115 @@
+//! The match as all players share it: characters, their history, and damage.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use hitreg::hecs::Entity;
+use hitreg::nalgebra::Point3;
+use hitreg::{Hit, ServerTime, Tick, Timeline};
+
+use super::character::Character;
+use super::events::ServerEvent;
+use crate::protocol::{CharacterState, Damage, PlayerId};
+use crate::rules::{Rules, RulesError};
+use crate::weapons::Weapon;
+use crate::world::{Arena, Stage, Terrain};
+
+/// Events that are kept for a caller who does not poll. Older ones make way.
+const MAX_EVENTS: usize = 16_384;
+
+pub(super) struct Game {
+    pub(super) rules: Arc<Rules>,
+    pub(super) stage: Stage,
+    pub(super) terrain: Terrain,
+    /// The tick being run, or the next to run. It is not recorded yet.
+    pub(super) tick: Tick,
+    pub(super) events: VecDeque<ServerEvent>,
+    spawns: u32,
+}
+
+impl Game {
+    pub(super) fn new(rules: Rules) -> Result<Self, RulesError> {
+        rules.check()?;
+        Ok(Self {
+            stage: Stage::new(&rules.arena, Timeline::new(rules.history)?, true),
+            terrain: Terrain::new(&rules.arena, rules.tick_seconds()),
+            rules: Arc::new(rules),
+            tick: Tick(0),
+            events: VecDeque::new(),
+            spawns: 0,
+        })
+    }
+
+    pub(super) fn now(&self) -> ServerTime {
+        self.rules.time_of(self.tick)
+    }
+
+    pub(super) fn report(&mut self, event: ServerEvent) {
+        if self.events.len() == MAX_EVENTS {
+            self.events.pop_front();
+        }
+        self.events.push_back(event);
+    }
+
+    pub(super) fn next_spawn_point(&mut self) -> Point3<f32> {
+        self.spawns = self.spawns.wrapping_add(1);
+        Arena::spawn_point(self.spawns)
+    }
+
+    pub(super) fn spawn(&mut self, id: PlayerId) -> Entity {
+        let character = Character::new(id, self.next_spawn_point());
+        let entity = self.stage.show(&character.state(self.now()));
+        self.stage.world.insert_one(entity, character).expect("it was just spawned");
+        entity
+    }
+
+    /// The character of a player who is connected.
+    pub(super) fn character(&mut self, entity: Entity) -> &mut Character {
+        self.stage
+            .world
+            .query_one_mut::<&mut Character>(entity)
+            .expect("a player's character lasts as long as the player")
+    }
+
+    pub(super) fn respawn(&mut self, entity: Entity, feet: Point3<f32>) {
+        let (now, character) = (self.now(), self.character(entity));
+        character.respawn(feet);
+        // Shown at once, so that no claim which arrives before the next frame can reach the new life.
+        let state = character.state(now);
+        self.stage.show(&state);
+    }
+
+    /// Respawns those who are due, poses everyone as they will be sent, and records the tick.
+    pub(super) fn record(&mut self, characters: impl Iterator<Item = Entity>) -> Vec<CharacterState> {
+        let (now, respawn_delay) = (self.now(), self.rules.respawn_delay);
+        let states = characters.map(|entity| {
+            let character = self.character(entity);
+            if character.body.dead && character.died_at.is_some_and(|died| now.0 - died.0 >= respawn_delay) {
+                let feet = self.next_spawn_point();
+                self.respawn(entity, feet);
+            }
+            let state = self.character(entity).state(now);
+            self.stage.show(&state);
+            state
+        });
+        let states = states.collect();
+        self.stage.record(self.tick, now);
+        states
+    }
+
+    /// Applies one confirmed bullet, after the rewind has ended.
+    pub(super) fn damage(&mut self, killer: PlayerId, weapon: &Weapon, pellet: usize, hit: &Hit) -> Option<Damage> {
+        let (bullet, amount) = (self.stage.bullet_hit(pellet, hit)?, weapon.damage_to(hit.hitbox()));
+        let gone = !hit.is_on_current_life(&self.stage.world) || self.character(hit.victim).body.dead;
+        if !gone {
+            let (now, least) = (self.now(), if self.rules.lethal { 0.0 } else { 1.0 });
+            let victim = self.character(hit.victim);
+            victim.health = (victim.health - amount).max(least);
+            if victim.health == 0.0 {
+                victim.die(now);
+                self.report(ServerEvent::Died { victim: bullet.victim, killer });
+            }
+        }
+        Some(Damage { hit: bullet, amount, gone })
+    }
+}

@@ -1,0 +1,14 @@
+//! The authoritative server.
+
+mod caller;
+mod character;
+mod claims;
+mod driver;
+mod events;
+mod firing;
+mod game;
+mod handlers;
+mod player;
+
+pub use driver::Server;
+pub use events::ServerEvent;

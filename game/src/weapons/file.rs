@@ -1,0 +1,89 @@
+//! The weapon file's format.
+
+use std::collections::HashSet;
+
+use super::weapon::{Kind, Weapon};
+use crate::text::FileError;
+use crate::toml_keys::Keys;
+
+const VERSION: u32 = 1;
+/// So that a request with a location and a victim for every pellet fits one call.
+const MAX_PELLETS: u32 = 48;
+const MAX_DAMAGE: f64 = 1e6;
+/// So that a flight stays within `MAX_PROJECTILE_STEPS` at the highest tick rate.
+const MAX_LIFETIME: f64 = 15.0;
+
+type ReadKind = fn(&mut Keys) -> Result<Kind, FileError>;
+const KINDS: [(&str, ReadKind); 3] = [("hitscan", hitscan), ("shotgun", shotgun), ("projectile", projectile)];
+
+pub(super) fn parse(text: &str) -> Result<Vec<Weapon>, FileError> {
+    let mut file = Keys::parse(text.trim_start_matches('\u{feff}'))?;
+    if let Some(version) = file.count("version", 1..=u32::MAX)?.filter(|&version| version > VERSION) {
+        return Err(FileError::new(format_args!(
+            "the file has version {version}, but this hitreg reads up to {VERSION}"
+        )));
+    }
+    let tables = file.tables("weapon")?;
+    file.finish("a weapon file")?;
+    if tables.is_empty() {
+        return Err(FileError::new("there is no [[weapon]] in it"));
+    }
+    let mut names = HashSet::new();
+    let read = |mut keys: Keys| {
+        let weapon = weapon(&mut keys)?;
+        if !names.insert(weapon.name.to_ascii_lowercase()) {
+            return Err(keys.error(format_args!("two weapons are named {:?} (names ignore case)", weapon.name)));
+        }
+        Ok(weapon)
+    };
+    tables.into_iter().map(read).collect()
+}
+
+fn weapon(keys: &mut Keys) -> Result<Weapon, FileError> {
+    let name = keys.name("name")?;
+    let name = keys.required(name);
+    let kinds = KINDS.map(|(name, read)| (name, (name, read)));
+    let (kind_name, read_kind) = keys.choice("kind", &kinds)?.ok_or_else(|| {
+        keys.error(format_args!("a weapon needs `kind`, one of {}", KINDS.map(|(name, _)| name).join(", ")))
+    })?;
+    let damage = keys.number("damage", 0.0..=MAX_DAMAGE)?;
+    let damage = keys.required(damage);
+    let fire_delay = keys.number("fire_delay", 0.0..=60.0)?;
+    let fire_delay = keys.required(fire_delay);
+    let weapon = Weapon {
+        name,
+        kind: read_kind(keys)?,
+        damage: damage as f32,
+        head_damage: keys.number("head_damage", 0.0..=MAX_DAMAGE)?.unwrap_or(damage) as f32,
+        fire_delay,
+        magazine: keys.count("magazine", 1..=1_000_000)?.unwrap_or(u32::MAX),
+        reload_time: keys.number("reload_time", 0.0..=60.0)?.unwrap_or(1.5),
+        scatter: keys.number("scatter", 0.0..=750.0)?.unwrap_or(0.0) as f32,
+        server_side_rewind: keys.flag("server_side_rewind")?.unwrap_or(true),
+    };
+    keys.finish(&format!("a {kind_name} weapon"))?;
+    Ok(weapon)
+}
+
+fn range(keys: &mut Keys) -> Result<f32, FileError> {
+    Ok(keys.number("range", 100.0..=1e6)?.unwrap_or(30_000.0) as f32)
+}
+
+fn hitscan(keys: &mut Keys) -> Result<Kind, FileError> {
+    Ok(Kind::Hitscan { range: range(keys)? })
+}
+
+fn shotgun(keys: &mut Keys) -> Result<Kind, FileError> {
+    let pellets = keys.count("pellets", 1..=MAX_PELLETS)?;
+    Ok(Kind::Shotgun { pellets: keys.required(pellets) as u8, range: range(keys)? })
+}
+
+fn projectile(keys: &mut Keys) -> Result<Kind, FileError> {
+    let speed = keys.number("speed", 1.0..=1e6)?;
+    Ok(Kind::Projectile {
+        speed: keys.required(speed) as f32,
+        gravity: keys.number("gravity", -1e5..=1e5)?.unwrap_or(980.0) as f32,
+        radius: keys.number("radius", 0.0..=30.0)?.unwrap_or(5.0) as f32,
+        lifetime: keys.number("lifetime", 0.01..=MAX_LIFETIME)?.unwrap_or(2.0),
+    })
+}

@@ -1,0 +1,76 @@
+//! The weapons of a match.
+
+use std::path::Path;
+
+use super::file;
+use super::weapon::Weapon;
+use crate::protocol::WeaponId;
+use crate::text::{self, FileError};
+
+const MAX_WEAPONS: usize = 256;
+const MAX_FILE_MIB: u64 = 1;
+
+/// The weapons of a match, defined in TOML. Names ignore ASCII case.
+///
+/// ```
+/// let mut weapons = hitreg_game::Weapons::built_in();
+/// weapons.add(
+///     r#"
+///     [[weapon]]
+///     name = "revolver"
+///     kind = "hitscan"
+///     damage = 45
+///     fire_delay = 0.5
+///     magazine = 6
+///     "#,
+/// )?;
+/// assert!(weapons.get("revolver").is_some());
+/// # Ok::<(), hitreg_game::FileError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Weapons(Vec<Weapon>);
+
+impl Weapons {
+    /// The weapons that ship with the game.
+    pub fn built_in() -> Self {
+        Self(file::parse(include_str!("built_in.toml")).expect("the built-in table is valid"))
+    }
+
+    /// Adds the weapons defined in `toml`, replacing any of the same name, and returns their names.
+    /// On an error nothing changes.
+    pub fn add(&mut self, toml: &str) -> Result<Vec<String>, FileError> {
+        let (mut table, added) = (self.clone(), file::parse(toml)?);
+        for weapon in &added {
+            match table.id_of(&weapon.name) {
+                Some(id) => table.0[usize::from(id.0)] = weapon.clone(),
+                None if table.0.len() < MAX_WEAPONS => table.0.push(weapon.clone()),
+                None => return Err(FileError::new(format_args!("more than {MAX_WEAPONS} weapons in all"))),
+            }
+        }
+        *self = table;
+        Ok(added.into_iter().map(|weapon| weapon.name).collect())
+    }
+
+    /// As [`Weapons::add`], from a file of at most 1 MiB.
+    pub fn add_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<String>, FileError> {
+        text::load(path.as_ref(), MAX_FILE_MIB, |toml| self.add(toml))
+    }
+
+    /// The weapon called `name`.
+    pub fn get(&self, name: &str) -> Option<&Weapon> {
+        self.by_id(self.id_of(name)?)
+    }
+
+    /// Every weapon, in the order of definition.
+    pub fn iter(&self) -> impl Iterator<Item = &Weapon> {
+        self.0.iter()
+    }
+
+    pub(crate) fn id_of(&self, name: &str) -> Option<WeaponId> {
+        self.0.iter().position(|weapon| weapon.name.eq_ignore_ascii_case(name)).map(|index| WeaponId(index as u8))
+    }
+
+    pub(crate) fn by_id(&self, id: WeaponId) -> Option<&Weapon> {
+        self.0.get(usize::from(id.0))
+    }
+}

@@ -1,0 +1,77 @@
+//! Where the bullets of one trigger pull go. Both ends compute it from the same quantized numbers.
+
+use hitreg::nalgebra::Vector3;
+use hitreg::unreal::{NetQuantize, NetQuantize100};
+use hitreg::{Ballistics, Hit, Past, ProjectilePath, Refusal, Trace};
+use rand::Rng;
+use rand_pcg::Pcg32;
+
+use super::weapon::{Kind, Weapon};
+use crate::protocol::Facing;
+
+/// Scatter moves a point this far ahead of the muzzle.
+const SCATTER_DISTANCE: f32 = 800.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Volley {
+    /// A hit location for each bullet or pellet.
+    Rays(Vec<NetQuantize>),
+    /// The initial velocity.
+    Projectile(NetQuantize100),
+}
+
+impl Volley {
+    /// `shots_before` picks the scatter, not the command's number, which a client could wait for.
+    pub(crate) fn new(weapon: &Weapon, muzzle: NetQuantize, facing: Facing, seed: u64, shots_before: u64) -> Self {
+        let mut dice = Pcg32::new(seed ^ shots_before.wrapping_mul(0x9e37_79b9_7f4a_7c15), shots_before);
+        let ahead = facing.rotator().forward() * SCATTER_DISTANCE;
+        let mut direction = || (ahead + scatter(&mut dice) * weapon.scatter).normalize();
+        let mut rays = |count: u8, range: f32| {
+            Self::Rays((0..count).map(|_| (muzzle.point() + direction() * (range / Trace::OVERSHOOT)).into()).collect())
+        };
+        match weapon.kind {
+            Kind::Hitscan { range } => rays(1, range),
+            Kind::Shotgun { range, pellets } => rays(pellets, range),
+            Kind::Projectile { speed, .. } => Self::Projectile((direction() * speed).into()),
+        }
+    }
+
+    /// Each pellet that hits a character, with its hit.
+    pub(crate) fn trace_rays(past: &Past, muzzle: NetQuantize, hit_locations: &[NetQuantize]) -> Vec<(usize, Hit)> {
+        let hit =
+            |location: &NetQuantize| past.trace(&Trace::through(muzzle.point(), location.point()).ok()?)?.into_hit();
+        hit_locations.iter().enumerate().filter_map(|(pellet, location)| Some((pellet, hit(location)?))).collect()
+    }
+}
+
+/// A random direction times a random length of up to 1.
+fn scatter(dice: &mut Pcg32) -> Vector3<f32> {
+    // From raw bits, which no new version of rand can change.
+    let mut unit = || (dice.next_u32() >> 8) as f32 / (1 << 24) as f32;
+    loop {
+        let point = Vector3::new(unit(), unit(), unit()).map(|part| 2.0 * part - 1.0);
+        if (1e-4..=1.0).contains(&point.norm_squared()) {
+            return point.normalize() * unit();
+        }
+    }
+}
+
+impl Weapon {
+    /// A flight of one step a tick.
+    pub(crate) fn path(
+        &self,
+        start: NetQuantize,
+        velocity: NetQuantize100,
+        tick_rate: u32,
+    ) -> Result<ProjectilePath, Refusal> {
+        let Kind::Projectile { gravity, radius, lifetime, .. } = self.kind else {
+            return Err(Refusal::BadTrace);
+        };
+        let mut ballistics = Ballistics::default();
+        ballistics.gravity = Vector3::z() * -gravity;
+        ballistics.radius = radius;
+        ballistics.sim_frequency = tick_rate.into();
+        ballistics.max_sim_time = lifetime;
+        ballistics.path(start.point(), velocity.vector())
+    }
+}

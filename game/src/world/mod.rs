@@ -1,0 +1,11 @@
+//! What server and client both compute: the level, movement, poses and their history.
+
+mod arena;
+mod movement;
+mod rig;
+mod stage;
+
+pub use arena::Arena;
+pub(crate) use movement::{Terrain, muzzle_of, standing_at};
+pub(crate) use rig::Rig;
+pub(crate) use stage::Stage;

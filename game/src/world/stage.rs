@@ -1,0 +1,122 @@
+//! Characters posed from their snapshot states and recorded. Server and client each keep one.
+
+use std::collections::{BTreeMap, HashMap};
+
+use hitreg::hecs::{Entity, World};
+use hitreg::limits::MAX_WINDOW_SECONDS;
+use hitreg::nalgebra::Vector3;
+use hitreg::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld};
+use hitreg::{Hit, LagCompensation, ServerTime, Tick, Timeline};
+
+use super::arena::Arena;
+use super::movement::{HALF_HEIGHT, RADIUS};
+use super::rig::Rig;
+use crate::protocol::{BulletHit, CharacterState, PlayerId};
+
+/// Because both ends pose and record through this one type, what a client draws is what the server rewinds to.
+pub(crate) struct Stage {
+    pub(crate) world: World,
+    pub(crate) timeline: Timeline,
+    pub(crate) physics: PhysicsWorld,
+    rig: Rig,
+    has_meshes: bool,
+    members: BTreeMap<PlayerId, Member>,
+    players: HashMap<Entity, PlayerId>,
+}
+
+struct Member {
+    entity: Entity,
+    shown: CharacterState,
+    mesh: Option<ColliderHandle>,
+    /// Those who have left are remembered for as long as a shot can name them.
+    left_at: Option<ServerTime>,
+}
+
+impl Stage {
+    /// A server gives characters mesh colliders. A client has no physics to step, and does without.
+    pub(crate) fn new(arena: &Arena, timeline: Timeline, has_meshes: bool) -> Self {
+        let (members, players) = Default::default();
+        Self {
+            world: World::new(),
+            timeline,
+            physics: arena.physics(),
+            rig: Rig::built_in(),
+            has_meshes,
+            members,
+            players,
+        }
+    }
+
+    /// Poses a character for the next frame, spawning it if it is new.
+    pub(crate) fn show(&mut self, state: &CharacterState) -> Entity {
+        if self.members.get(&state.id).is_none_or(|member| member.left_at.is_some()) {
+            self.spawn(state);
+        }
+        let member = self.members.get_mut(&state.id).expect("it was just spawned");
+        let component = self.world.query_one_mut::<&mut LagCompensation>(member.entity).expect("members have one");
+        if state.respawns != member.shown.respawns {
+            component.respawn();
+        } else if state.teleports != member.shown.teleports {
+            component.teleport();
+        }
+        if state.dead {
+            component.die();
+        }
+        let (root, boxes) = self.rig.pose(state);
+        component.pose(root, &boxes).expect("a quantized state is finite and in range");
+        if let Some(mesh) = member.mesh {
+            self.physics.colliders[mesh].set_translation((state.feet.vector() + Vector3::z() * HALF_HEIGHT).into());
+        }
+        member.shown = *state;
+        member.entity
+    }
+
+    fn spawn(&mut self, state: &CharacterState) {
+        let capsule = || ColliderBuilder::capsule_z(HALF_HEIGHT - RADIUS, RADIUS);
+        let mesh = self.has_meshes.then(|| self.physics.insert_collider(capsule(), None));
+        let component = mesh.into_iter().fold(LagCompensation::new(self.rig.layout()), LagCompensation::with_mesh);
+        let entity = self.world.spawn((component,));
+        self.players.insert(entity, state.id);
+        if let Some(earlier) = self.members.insert(state.id, Member { entity, shown: *state, mesh, left_at: None }) {
+            self.players.remove(&earlier.entity);
+        }
+    }
+
+    /// Despawns everyone for whom `stays` is false.
+    pub(crate) fn retain(&mut self, stays: impl Fn(PlayerId) -> bool) {
+        let now = self.timeline.now().unwrap_or_default();
+        self.members.retain(|&id, member| {
+            if member.left_at.is_none() && !stays(id) {
+                member.left_at = Some(now);
+                self.world.despawn(member.entity).expect("members are spawned until they leave");
+                member.mesh.and_then(|mesh| self.physics.remove_collider(mesh));
+            }
+            let forgotten = member.left_at.is_some_and(|left_at| now.0 - left_at.0 > MAX_WINDOW_SECONDS + 1.0);
+            if forgotten {
+                self.players.remove(&member.entity);
+            }
+            !forgotten
+        });
+    }
+
+    /// Does nothing for a tick that is not later than the last.
+    pub(crate) fn record(&mut self, tick: Tick, time: ServerTime) {
+        if self.has_meshes {
+            self.physics.step();
+        }
+        self.timeline.record(&mut self.world, tick, time).ok();
+    }
+
+    pub(crate) fn entity(&self, player: PlayerId) -> Option<Entity> {
+        self.members.get(&player).map(|member| member.entity)
+    }
+
+    pub(crate) fn player(&self, entity: Entity) -> Option<PlayerId> {
+        self.players.get(&entity).copied()
+    }
+
+    /// A hit as it is sent.
+    pub(crate) fn bullet_hit(&self, pellet: usize, hit: &Hit) -> Option<BulletHit> {
+        Some(BulletHit { pellet: pellet as u8, victim: self.player(hit.victim)?, hitbox: hit.hitbox_index as u8 })
+    }
+}

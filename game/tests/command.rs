@@ -1,0 +1,77 @@
+//! The `hitreg` command, as a script sees it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+/// The exit code, standard output and standard error.
+fn hitreg(arguments: &[&str]) -> (i32, String, String) {
+    let output = Command::new(env!("CARGO_BIN_EXE_hitreg")).args(arguments).output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+fn json_lines(arguments: &[&str]) -> Vec<Value> {
+    let (code, output, errors) = hitreg(arguments);
+    assert_eq!((code, errors.as_str()), (0, ""));
+    output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn saved(name: &str, bytes: impl AsRef<[u8]>) -> String {
+    let path: PathBuf = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    std::fs::write(&path, bytes).unwrap();
+    path.to_str().unwrap().to_owned()
+}
+
+#[test]
+fn range_prints_a_json_line_for_each_weapon() {
+    let lines = json_lines(&["range", "--weapon", "SMG", "--weapon", "rifle", "--shots", "50", "--json"]);
+    assert_eq!([&lines[0]["weapon"], &lines[1]["weapon"]], ["smg", "rifle"]);
+    assert_eq!((lines.len(), &lines[0]["shots"], &lines[0]["refused"]), (2, &50.into(), &serde_json::json!({})));
+    assert_eq!(lines[0]["confirmed"], lines[0]["seen_hits"]);
+    assert_eq!([&lines[0]["wrong_box"], &lines[0]["lost"], &lines[0]["phantom"]], [0, 0, 0]);
+}
+
+#[test]
+fn the_table_shows_a_users_weapon_with_and_without_rewind_and_its_name_stays_text() {
+    let file =
+        saved("escape.toml", "[[weapon]]\nname = \"zap\\u001b[2J\"\nkind = 'hitscan'\ndamage = 1\nfire_delay = 0.1");
+    let (code, output, _) = hitreg(&["range", "--weapons", &file, "--shots", "30"]);
+    let rows: Vec<&str> = output.lines().filter(|line| line.starts_with("zap\\u{1b}[2J")).collect();
+    assert!(code == 0 && rows.len() == 2 && !output.contains('\u{1b}'), "{output}");
+    assert!(rows[0].contains("snapshots") && rows[0].contains("100.0%") && rows[1].contains("none"), "{output}");
+}
+
+#[test]
+fn check_reads_utf_16_and_prints_a_json_line_for_each_request() {
+    let scene = include_str!("../../examples/scene.json");
+    let utf16: Vec<u8> = format!("\u{feff}{scene}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let lines = json_lines(&["check", &saved("utf16.json", utf16), "--json"]);
+    let hit =
+        serde_json::json!({"character": "runner", "box": "head", "location": {"x": 988.0, "y": 60.0, "z": 170.0}});
+    assert_eq!(lines[0], serde_json::json!({"verdict": "hit", "hits": [hit]}));
+    assert_eq!(lines[3], serde_json::json!({"verdict": "refused", "reason": "too-old", "hits": []}));
+    assert_eq!(lines.len(), 6);
+}
+
+#[test]
+fn bad_input_exits_with_2_and_names_the_place_and_cause() {
+    let (scene, weapons) = (saved("bad.json", "{\"requests\": []}"), saved("bad.toml", b"# ok\n# caf\xe9"));
+    let cases: [(&[&str], &str); 7] = [
+        (&["check", &scene], "bad.json: the top level: needs `characters`"),
+        (&["check", "missing.json"], "missing.json: "),
+        (&["range", "--weapons", &weapons], "bad.toml: line 2: the text is not UTF-8"),
+        (&["range", "--weapon", "bow"], "no weapon named \"bow\"; choose from pistol"),
+        (&["range", "--loss", "101"], "'--loss <PERCENT>': must be a number from 0 to 100"),
+        (&["range", "--ping", "NaN"], "'--ping <MS>': must be a number"),
+        (&["range", "--players", "1"], "--players"),
+    ];
+    for (arguments, message) in cases {
+        let (code, output, errors) = hitreg(arguments);
+        assert!(code == 2 && output.is_empty() && errors.contains(message), "{arguments:?}: {code} {errors}");
+    }
+}

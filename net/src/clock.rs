@@ -1,0 +1,61 @@
+//! An estimate of the peer's clock that a late packet cannot skew.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+/// At ten samples a second, the estimate follows a change of route in about a second.
+const SAMPLES: usize = 21;
+
+/// An estimate of the peer's clock and of the round trip, from the last 21 exchanges.
+///
+/// The round trip is their median. The clock comes from their faster half, since a slow exchange
+/// was probably slow in one direction only.
+#[derive(Clone, Debug, Default)]
+pub struct ClockSync {
+    samples: VecDeque<Sample>,
+    estimate: Option<Sample>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Sample {
+    round_trip: Duration,
+    /// The peer's clock minus ours, in seconds.
+    offset: f64,
+}
+
+impl ClockSync {
+    /// Adds an exchange that we `sent` and `received` by our clock. The peer had it from `peer_received`,
+    /// by its clock, for as long as `held`.
+    pub fn add_sample(&mut self, sent: Duration, peer_received: Duration, held: Duration, received: Duration) {
+        let round_trip = received.saturating_sub(sent).saturating_sub(held);
+        let offset = peer_received.as_secs_f64() - sent.as_secs_f64() - round_trip.as_secs_f64() / 2.0;
+        if self.samples.len() == SAMPLES {
+            self.samples.pop_front();
+        }
+        self.samples.push_back(Sample { round_trip, offset });
+
+        let mut sorted: Vec<Sample> = self.samples.iter().copied().collect();
+        sorted.sort_by_key(|sample| sample.round_trip);
+        let middle = (sorted.len() - 1) / 2;
+        let round_trip = sorted[middle].round_trip;
+        sorted[..=middle].sort_by(|a, b| a.offset.total_cmp(&b.offset));
+        self.estimate = Some(Sample { round_trip, offset: sorted[middle / 2].offset });
+    }
+
+    /// Seconds on the peer's clock when ours reads `now`. On a client, this is the server's time.
+    #[doc(alias = "GetServerTime")]
+    pub fn peer_time(&self, now: Duration) -> Option<f64> {
+        self.estimate.map(|estimate| now.as_secs_f64() + estimate.offset)
+    }
+
+    /// The ping.
+    pub fn round_trip_time(&self) -> Option<Duration> {
+        self.estimate.map(|estimate| estimate.round_trip)
+    }
+
+    /// Half the ping.
+    #[doc(alias = "SingleTripTime")]
+    pub fn single_trip_time(&self) -> Option<Duration> {
+        self.round_trip_time().map(|round_trip| round_trip / 2)
+    }
+}

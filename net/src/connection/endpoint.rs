@@ -1,0 +1,186 @@
+//! One end of a connection.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::call::{Call, Delivery, MAX_PENDING_CALLS, SendError};
+use super::datagram::{Bytes, Datagram, Room};
+use super::ordering::{InOrder, SeenSerials};
+use super::pings::Pings;
+use crate::clock::ClockSync;
+use crate::transport::Transport;
+use crate::wire::DecodeError;
+
+/// Datagrams read in one [`Connection::receive`], so that a flood cannot hold up a tick.
+const MAX_DATAGRAMS_READ: usize = 256;
+/// Unreliable calls that may wait to be run. Older ones make way.
+const MAX_UNRELIABLE_WAITING: usize = 256;
+/// Datagrams of reliable calls in one flush. The rest wait for acknowledgements.
+const MAX_RELIABLE_DATAGRAMS: usize = 8;
+/// After this much silence a flush repeats only one datagram, so as not to bury a stalled link.
+const QUIET_AFTER: Duration = Duration::from_millis(250);
+
+/// One end of a connection: reliable and unreliable calls, and the peer's clock.
+///
+/// Each tick, call [`receive`](Self::receive), run what [`poll_call`](Self::poll_call) gives, make your own
+/// calls through a stub, and [`flush`](Self::flush). `now` is any steady clock of yours.
+///
+/// Reliable calls ride in every flush until they are acknowledged, so a lost one costs a tick, not a round trip.
+pub struct Connection {
+    transport: Box<dyn Transport>,
+    pings: Pings,
+    traffic: Traffic,
+    last_heard: Option<Duration>,
+    overflowed: bool,
+
+    /// The sequence number of `unacknowledged[0]`.
+    first_unacknowledged: u64,
+    unacknowledged: VecDeque<Vec<u8>>,
+    unreliable_out: Vec<Vec<u8>>,
+
+    serials: SeenSerials,
+    reliable_in: InOrder,
+    unreliable_in: VecDeque<Vec<u8>>,
+}
+
+/// Totals since a connection was made, without the transport's own headers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// Datagrams sent.
+    pub datagrams_sent: u64,
+    /// Bytes sent.
+    pub bytes_sent: u64,
+    /// Bytes received.
+    pub bytes_received: u64,
+}
+
+impl Connection {
+    /// A connection over `transport`. Both ends are alike.
+    pub fn new(transport: impl Transport + 'static) -> Self {
+        Self {
+            transport: Box::new(transport),
+            pings: Pings::default(),
+            traffic: Traffic::default(),
+            last_heard: None,
+            overflowed: false,
+            first_unacknowledged: 0,
+            unacknowledged: VecDeque::new(),
+            unreliable_out: Vec::new(),
+            serials: SeenSerials::default(),
+            reliable_in: InOrder::default(),
+            unreliable_in: VecDeque::new(),
+        }
+    }
+
+    /// Reads the datagrams that have arrived, and returns why any were dropped.
+    pub fn receive(&mut self, now: Duration) -> Vec<DecodeError> {
+        let mut errors = Vec::new();
+        for _ in 0..MAX_DATAGRAMS_READ {
+            let Some(bytes) = self.transport.receive() else { break };
+            self.traffic.bytes_received += bytes.len() as u64;
+            match Datagram::decode(&bytes) {
+                Ok(datagram) => self.handle_datagram(&datagram, now),
+                Err(error) => errors.push(error),
+            }
+        }
+        errors
+    }
+
+    fn handle_datagram(&mut self, datagram: &Datagram, now: Duration) {
+        self.last_heard = Some(now);
+        let newly_acknowledged = datagram.acknowledged.saturating_sub(self.first_unacknowledged);
+        if newly_acknowledged <= self.unacknowledged.len() as u64 {
+            self.unacknowledged.drain(..newly_acknowledged as usize);
+            self.first_unacknowledged += newly_acknowledged;
+        }
+        for (sequence, call) in (datagram.first..=u64::MAX).zip(&datagram.reliable) {
+            self.reliable_in.insert(sequence, call.0);
+        }
+        if !self.serials.is_first_copy(datagram.serial) {
+            return;
+        }
+        if datagram.ping {
+            self.pings.handle_ping(datagram.serial, now);
+        }
+        if let Some(pong) = datagram.pong {
+            self.pings.handle_pong(pong, now);
+        }
+        self.unreliable_in.extend(datagram.unreliable.iter().map(|call| call.0.to_vec()));
+        self.unreliable_in.drain(..self.unreliable_in.len().saturating_sub(MAX_UNRELIABLE_WAITING));
+    }
+
+    /// The next call to run, reliable ones first. Pass it to your handler's `dispatch`.
+    pub fn poll_call(&mut self) -> Option<Call> {
+        let reliable = self.reliable_in.pop().map(|bytes| Call { delivery: Delivery::Reliable, bytes });
+        reliable.or_else(|| self.unreliable_in.pop_front().map(|bytes| Call { delivery: Delivery::Unreliable, bytes }))
+    }
+
+    /// Queues a call for the next flush. Stubs call this.
+    pub fn send(&mut self, call: Call) -> Result<(), SendError> {
+        match call.delivery {
+            Delivery::Unreliable => self.unreliable_out.push(call.bytes),
+            Delivery::Reliable if self.overflowed || self.unacknowledged.len() == MAX_PENDING_CALLS => {
+                self.overflowed = true;
+                return Err(SendError::Overflow);
+            }
+            Delivery::Reliable => self.unacknowledged.push_back(call.bytes),
+        }
+        Ok(())
+    }
+
+    /// Sends acknowledgements, unacknowledged reliable calls and queued unreliable ones, in at least one datagram.
+    pub fn flush(&mut self, now: Duration) {
+        let is_quiet = self.last_heard.is_none_or(|heard| now.saturating_sub(heard) > QUIET_AFTER);
+        let mut reliable_datagrams = if is_quiet { 1 } else { MAX_RELIABLE_DATAGRAMS };
+        let mut reliable = self.unacknowledged.iter().peekable();
+        let mut unreliable = self.unreliable_out.iter().peekable();
+        let mut first = self.first_unacknowledged;
+        loop {
+            let (serial, mut room) = (self.traffic.datagrams_sent, Room::WHOLE);
+            let datagram = Datagram {
+                serial,
+                acknowledged: self.reliable_in.received(),
+                ping: self.pings.poll_ping(serial, now),
+                pong: self.pings.poll_pong(now),
+                first,
+                reliable: std::iter::from_fn(|| reliable.next_if(|call| reliable_datagrams > 0 && room.take(call)))
+                    .map(|call| Bytes(call))
+                    .collect(),
+                unreliable: std::iter::from_fn(|| unreliable.next_if(|call| room.take(call)))
+                    .map(|call| Bytes(call))
+                    .collect(),
+            };
+            let bytes = datagram.encode();
+            self.transport.send(&bytes);
+            self.traffic.datagrams_sent += 1;
+            self.traffic.bytes_sent += bytes.len() as u64;
+            first += datagram.reliable.len() as u64;
+            reliable_datagrams = reliable_datagrams.saturating_sub(1);
+            if unreliable.peek().is_none() && (reliable_datagrams == 0 || reliable.peek().is_none()) {
+                break;
+            }
+        }
+        self.unreliable_out.clear();
+    }
+
+    /// The peer's clock and the round trip.
+    pub fn clock(&self) -> &ClockSync {
+        &self.pings.clock
+    }
+
+    /// When a well-formed datagram last arrived.
+    pub fn last_heard(&self) -> Option<Duration> {
+        self.last_heard
+    }
+
+    /// Whether the transport has closed, or a reliable call has [overflowed](SendError::Overflow).
+    pub fn is_closed(&self) -> bool {
+        self.overflowed || self.transport.is_closed()
+    }
+
+    /// What has been sent and received.
+    pub fn traffic(&self) -> Traffic {
+        self.traffic
+    }
+}

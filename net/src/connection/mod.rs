@@ -1,0 +1,10 @@
+//! Reliable and unreliable calls over a transport.
+
+mod call;
+mod datagram;
+mod endpoint;
+mod ordering;
+mod pings;
+
+pub use call::{Call, Delivery, MAX_CALL_BYTES, MAX_PENDING_CALLS, SendError};
+pub use endpoint::{Connection, Traffic};

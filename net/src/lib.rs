@@ -1,0 +1,18 @@
+//! Typed RPCs over any datagram transport, with clock sync and a seeded network simulator.
+//!
+//! Declare calls once with [`rpc!`], put a [`Connection`] on each end of a [`Transport`], and each tick
+//! receive, dispatch, call and flush. Nothing here reads a clock: time is an argument.
+#![forbid(unsafe_code)]
+
+mod clock;
+mod connection;
+mod rpc;
+mod simulator;
+mod transport;
+mod wire;
+
+pub use clock::ClockSync;
+pub use connection::{Call, Connection, Delivery, MAX_CALL_BYTES, MAX_PENDING_CALLS, SendError, Traffic};
+pub use simulator::{Conditions, Link, LinkControl, SimulatedTransport, VirtualClock};
+pub use transport::{MAX_DATAGRAM_BYTES, Transport};
+pub use wire::DecodeError;

@@ -1,0 +1,89 @@
+//! Declaring calls once for both ends.
+
+/// Declares a set of calls, as a stub for the caller and a trait for the handler.
+///
+/// Each call is `Reliable` or `Unreliable` (see [`Delivery`](crate::Delivery)), and its arguments are any
+/// serde types. Calls are numbered in order, up to 256 of them, so add new ones at the end.
+///
+/// ```
+/// use hitreg_net::{Connection, Link, VirtualClock};
+/// use std::time::Duration;
+///
+/// hitreg_net::rpc! {
+///     /// Makes calls on the server.
+///     pub struct ServerStub;
+///     /// What the server does with them.
+///     pub trait ServerHandler {
+///         /// Claims a hit.
+///         Reliable fn score_request(victim: u16, hit_time: f64);
+///     }
+/// }
+///
+/// struct Game(Vec<u16>);
+/// impl ServerHandler for Game {
+///     fn score_request(&mut self, victim: u16, _hit_time: f64) {
+///         self.0.push(victim);
+///     }
+/// }
+///
+/// let clock = VirtualClock::default();
+/// let (client_end, server_end, _) = Link::with_ping_ms(100.0).connect(&clock, 1);
+/// let (mut client, mut server) = (Connection::new(client_end), Connection::new(server_end));
+///
+/// ServerStub(&mut client).score_request(7, 12.5)?;
+/// client.flush(clock.now());
+///
+/// clock.advance_to(Duration::from_millis(50));
+/// server.receive(clock.now());
+/// let mut game = Game(Vec::new());
+/// while let Some(call) = server.poll_call() {
+///     game.dispatch(&call)?;
+/// }
+/// assert_eq!(game.0, [7]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[macro_export]
+macro_rules! rpc {
+    (
+        $(#[$stub_meta:meta])* $stub_vis:vis struct $stub:ident;
+        $(#[$handler_meta:meta])* $handler_vis:vis trait $handler:ident {
+            $($(#[$call_meta:meta])* $delivery:ident fn $call:ident($($argument:ident: $type:ty),* $(,)?);)+
+        }
+    ) => {
+        $(#[$stub_meta])*
+        $stub_vis struct $stub<'a>(#[doc = "The connection to the handler."] $stub_vis &'a mut $crate::Connection);
+
+        $(#[$handler_meta])*
+        #[allow(clippy::too_many_arguments)]
+        $handler_vis trait $handler {
+            $($(#[$call_meta])* fn $call(&mut self, $($argument: $type),*);)+
+
+            /// Decodes `call` and runs its method. A malformed call runs nothing.
+            fn dispatch(&mut self, call: &$crate::Call) -> ::core::result::Result<(), $crate::DecodeError> {
+                $crate::rpc!(@numbers Number $($call)+);
+                $(if (call.number(), call.delivery()) == (Number::$call as u8, $crate::Delivery::$delivery) {
+                    let ($($argument,)*): ($($type,)*) = call.arguments(stringify!($call))?;
+                    self.$call($($argument),*);
+                    return Ok(());
+                })+
+                Err($crate::DecodeError::UnknownCall(call.number()))
+            }
+        }
+
+        const _: () = {
+            $crate::rpc!(@numbers Number $($call)+);
+            #[allow(clippy::too_many_arguments)]
+            impl $stub<'_> {
+                $($(#[$call_meta])*
+                $stub_vis fn $call(&mut self, $($argument: $type),*) -> ::core::result::Result<(), $crate::SendError> {
+                    self.0.send($crate::Call::encode($crate::Delivery::$delivery, Number::$call as u8, &($($argument,)*))?)
+                })+
+            }
+        };
+    };
+    (@numbers $name:ident $($call:ident)+) => {
+        #[allow(non_camel_case_types)]
+        #[repr(u8)]
+        enum $name { $($call),+ }
+    };
+}

@@ -1,0 +1,97 @@
+//! What a simulated link does to datagrams.
+
+use std::time::Duration;
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+/// What one direction of a link does to each datagram. The default does nothing. Chances run from 0 to 1.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Conditions {
+    /// The time that it takes.
+    pub latency: Duration,
+    /// The most that it takes more or less, uniformly. This reorders datagrams that are sent close together.
+    pub jitter: Duration,
+    /// The chance that it is lost.
+    pub loss: f64,
+    /// The chance that it arrives twice.
+    pub duplication: f64,
+    /// The chance that it is held back for up to 50 ms more, so that others overtake it.
+    pub reordering: f64,
+}
+
+/// A simulated link between a client and a server. The default is perfect and instant.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+#[must_use]
+pub struct Link {
+    /// From the client to the server.
+    pub up: Conditions,
+    /// From the server to the client.
+    pub down: Conditions,
+}
+
+impl Link {
+    /// A steady link with this round trip.
+    pub fn with_ping_ms(ping: f64) -> Self {
+        Self::default().each_way(|way| way.latency = millis(ping / 2.0))
+    }
+
+    /// Adds up to this much, plus or minus, each way.
+    pub fn jitter_ms(self, jitter: f64) -> Self {
+        self.each_way(|way| way.jitter = millis(jitter))
+    }
+
+    /// Loses this share of datagrams, each way.
+    pub fn loss_percent(self, loss: f64) -> Self {
+        self.each_way(|way| way.loss = loss / 100.0)
+    }
+
+    /// Changes both directions alike.
+    pub fn each_way(mut self, change: impl Fn(&mut Conditions)) -> Self {
+        change(&mut self.up);
+        change(&mut self.down);
+        self
+    }
+}
+
+/// Less than none is none, and more than can be counted is for ever.
+fn millis(millis: f64) -> Duration {
+    Duration::try_from_secs_f64(millis.max(0.0) / 1000.0).unwrap_or(Duration::MAX)
+}
+
+/// Decides the fate of each datagram in one direction.
+pub(super) struct Dice {
+    rng: Pcg64Mcg,
+}
+
+impl Dice {
+    const HELD_BACK: Duration = Duration::from_millis(50);
+
+    pub(super) fn new(seed: u64) -> Self {
+        Self { rng: Pcg64Mcg::seed_from_u64(seed) }
+    }
+
+    /// How long each copy of a datagram takes.
+    pub(super) fn delays(&mut self, conditions: &Conditions) -> [Option<Duration>; 2] {
+        if self.happens(conditions.loss) {
+            return [None, None];
+        }
+        [Some(self.delay(conditions)), self.happens(conditions.duplication).then(|| self.delay(conditions))]
+    }
+
+    fn delay(&mut self, conditions: &Conditions) -> Duration {
+        let jitter = conditions.jitter.as_secs_f64() * self.rng.random_range(-1.0..=1.0);
+        let held = if self.happens(conditions.reordering) {
+            Self::HELD_BACK.as_secs_f64() * self.rng.random::<f64>()
+        } else {
+            0.0
+        };
+        millis((conditions.latency.as_secs_f64() + jitter + held) * 1000.0)
+    }
+
+    fn happens(&mut self, chance: f64) -> bool {
+        self.rng.random::<f64>() < chance
+    }
+}

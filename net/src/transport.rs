@@ -1,0 +1,18 @@
+//! What carries datagrams between two ends.
+
+/// The largest datagram that a [`Connection`](crate::Connection) sends or accepts.
+pub const MAX_DATAGRAM_BYTES: usize = 1100;
+
+/// One end of a channel of datagrams to one peer. It may lose, repeat and reorder them, but not alter them.
+pub trait Transport: Send {
+    /// Sends a datagram of at most [`MAX_DATAGRAM_BYTES`], or drops it. Never blocks.
+    fn send(&mut self, datagram: &[u8]);
+
+    /// The next datagram that has arrived. Never blocks.
+    fn receive(&mut self) -> Option<Vec<u8>>;
+
+    /// Whether the peer is known to be gone. A transport that cannot tell leaves this false.
+    fn is_closed(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,49 @@
+//! The only module that knows bincode, which is unmaintained. Golden bytes in the tests pin the encoding.
+
+use bincode::config::{self, Config};
+use serde::{Deserialize, Serialize};
+
+use crate::transport::MAX_DATAGRAM_BYTES;
+
+/// Why a datagram or call from a peer was dropped.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DecodeError {
+    /// The datagram has this many bytes, which is over [`MAX_DATAGRAM_BYTES`].
+    #[error("a datagram of {0} bytes is over the limit of {MAX_DATAGRAM_BYTES}")]
+    TooLarge(usize),
+    /// The datagram is of this version of the format, which we do not read.
+    #[error("the peer's datagrams have format version {0}")]
+    Version(u8),
+    /// The bytes are cut short, have more after their end, or hold an impossible value.
+    #[error("malformed {what}: {cause}")]
+    Malformed {
+        /// `datagram`, or the name of the call.
+        what: &'static str,
+        /// What was wrong.
+        cause: String,
+    },
+    /// No call was declared with this number and delivery.
+    #[error("no call has number {0} with that delivery")]
+    UnknownCall(u8),
+}
+
+/// The limit counts decoded widths, and a one-byte varint can decode to sixteen.
+fn format() -> impl Config {
+    config::standard().with_limit::<{ 16 * MAX_DATAGRAM_BYTES }>()
+}
+
+/// Appends `value`. Fails only for a type that serde cannot write without describing it, such as a flattened map.
+pub(crate) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) -> Result<(), String> {
+    bincode::serde::encode_into_std_write(value, bytes, format()).map(drop).map_err(|error| error.to_string())
+}
+
+pub(crate) fn decode<'a, T: Deserialize<'a>>(what: &'static str, bytes: &'a [u8]) -> Result<T, DecodeError> {
+    let cause = match bincode::serde::borrow_decode_from_slice(bytes, format()) {
+        Ok((value, used)) if used == bytes.len() => return Ok(value),
+        Ok((_, used)) => format!("{} bytes follow its end", bytes.len() - used),
+        Err(bincode::error::DecodeError::UnexpectedEnd { .. }) => "it is cut short".to_owned(),
+        Err(error) => error.to_string(),
+    };
+    Err(DecodeError::Malformed { what, cause })
+}

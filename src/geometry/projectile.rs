@@ -1,0 +1,84 @@
+//! A projectile's flight as a ball swept along the chords of its parabola.
+
+use nalgebra::{Point3, Vector3};
+
+use super::trace::Trace;
+use crate::limits::{MAX_COORDINATE, MAX_PROJECTILE_STEPS, in_range};
+use crate::refusal::Refusal;
+
+/// How a kind of projectile flies. The defaults are in centimetres with Z up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[doc(alias = "FPredictProjectilePathParams")]
+pub struct Ballistics {
+    /// Acceleration, in units a second squared. Zero means none. Default: 980 down Z.
+    pub gravity: Vector3<f32>,
+    /// The ball's radius. Default: 5.
+    pub radius: f32,
+    /// Steps a second. Default: 15.
+    pub sim_frequency: f64,
+    /// Seconds after which the flight ends. Default: 2.
+    pub max_sim_time: f64,
+}
+
+/// One flight, which client and server both step through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ProjectilePath {
+    ballistics: Ballistics,
+    start: Vector3<f64>,
+    velocity: Vector3<f64>,
+    step_count: u32,
+}
+
+impl Default for Ballistics {
+    fn default() -> Self {
+        Self { gravity: Vector3::new(0.0, 0.0, -980.0), radius: 5.0, sim_frequency: 15.0, max_sim_time: 2.0 }
+    }
+}
+
+impl Ballistics {
+    /// The flight from `trace_start` at `initial_velocity`, in units a second.
+    #[doc(alias = "PredictProjectilePath")]
+    pub fn path(&self, trace_start: Point3<f32>, initial_velocity: Vector3<f32>) -> Result<ProjectilePath, Refusal> {
+        let sound = [trace_start.coords, initial_velocity, self.gravity].iter().all(in_range)
+            && (0.0..=MAX_COORDINATE).contains(&self.radius)
+            && self.sim_frequency > 0.0
+            && self.max_sim_time > 0.0;
+        if !sound {
+            return Err(Refusal::BadTrace);
+        }
+        let step_count = (self.max_sim_time * self.sim_frequency).ceil();
+        if step_count > f64::from(MAX_PROJECTILE_STEPS) || self.max_sim_time > f64::from(MAX_COORDINATE) {
+            return Err(Refusal::TooLarge);
+        }
+        Ok(ProjectilePath {
+            ballistics: *self,
+            start: trace_start.coords.cast(),
+            velocity: initial_velocity.cast(),
+            step_count: step_count as u32,
+        })
+    }
+}
+
+impl ProjectilePath {
+    /// The chord flown in step `index`, counted from 0. `None` once the flight is over.
+    pub fn step(&self, index: u32) -> Option<Trace> {
+        let after = |steps: u32| self.exact_location(f64::from(steps) / self.ballistics.sim_frequency);
+        (index < self.step_count).then(|| Trace::between(after(index), after(index + 1), self.ballistics.radius.into()))
+    }
+
+    /// Every chord, in order.
+    pub fn steps(&self) -> impl Iterator<Item = Trace> {
+        (0..).map_while(|index| self.step(index))
+    }
+
+    /// The point on the parabola after `seconds` of flight.
+    pub fn location(&self, seconds: f64) -> Point3<f32> {
+        self.exact_location(seconds).cast().into()
+    }
+
+    fn exact_location(&self, seconds: f64) -> Vector3<f64> {
+        let seconds = seconds.min(self.ballistics.max_sim_time);
+        self.start + self.velocity * seconds + self.ballistics.gravity.cast() * (0.5 * seconds * seconds)
+    }
+}

@@ -1,0 +1,82 @@
+//! A shape at a place in the world.
+
+use nalgebra::{Isometry3, UnitQuaternion, Vector3};
+use rapier3d::math::{Pose, Vector};
+use rapier3d::parry::query::{self, Ray, ShapeCastOptions};
+use rapier3d::parry::shape::{Ball, Shape, TypedShape};
+use rapier3d::prelude::Collider;
+
+use super::primitives::LocalRay;
+use super::trace::Trace;
+
+/// A hitbox, a piece of cover or a wall. Every query meets all three through this type.
+#[derive(Clone, Copy)]
+pub(crate) struct Solid<'a> {
+    pub(crate) shape: &'a dyn Shape,
+    pub(crate) pose: Isometry3<f32>,
+}
+
+impl<'a> From<&'a Collider> for Solid<'a> {
+    fn from(collider: &'a Collider) -> Self {
+        // Copied part by part: `.into()` would normalize the rotation again, and change its last bits.
+        let pose = collider.position();
+        let rotation = UnitQuaternion::new_unchecked(pose.rotation.to_array().into());
+        Self { shape: collider.shape(), pose: Isometry3::from_parts(pose.translation.to_array().into(), rotation) }
+    }
+}
+
+impl Solid<'_> {
+    /// How far `trace` goes before it touches this.
+    pub(crate) fn cast(&self, trace: &Trace) -> Option<f64> {
+        let ray = self.localize(trace);
+        let distance = match self.shape.as_typed_shape() {
+            TypedShape::Cuboid(cuboid) => ray.enter_rounded_box(&widen(cuboid.half_extents), trace.radius),
+            TypedShape::Ball(ball) => ray.enter_sphere(&Vector3::zeros(), f64::from(ball.radius) + trace.radius),
+            TypedShape::Capsule(capsule) => {
+                let radius = f64::from(capsule.radius) + trace.radius;
+                ray.enter_capsule(&widen(capsule.segment.a), &widen(capsule.segment.b), radius)
+            }
+            _ => self.cast_with_parry(&ray, trace),
+        };
+        distance.filter(|&distance| distance <= trace.length)
+    }
+
+    fn localize(&self, trace: &Trace) -> LocalRay {
+        let pose: Isometry3<f64> = self.pose.cast();
+        LocalRay {
+            origin: pose.rotation.inverse_transform_vector(&(trace.origin - pose.translation.vector)),
+            direction: pose.rotation.inverse_transform_vector(&trace.direction),
+        }
+    }
+
+    /// The stretch of `trace` that passes near the shape, since parry's `f32` loses centimetres from afar.
+    fn approach(&self, ray: &LocalRay, trace: &Trace) -> Option<(f64, f64)> {
+        let sphere = self.shape.compute_local_bounding_sphere();
+        let reach = (f64::from(sphere.radius) + trace.radius) * 1.1;
+        let skipped = ray.enter_sphere(&widen(sphere.center), reach).filter(|&skipped| skipped <= trace.length)?;
+        Some((skipped, (trace.length - skipped).min(2.0 * reach)))
+    }
+
+    fn cast_with_parry(&self, ray: &LocalRay, trace: &Trace) -> Option<f64> {
+        let (skipped, length) = self.approach(ray, trace)?;
+        let (origin, direction) = (narrow(ray.origin + ray.direction * skipped), narrow(ray.direction));
+        let distance = if trace.radius == 0.0 {
+            self.shape.cast_local_ray(&Ray::new(origin, direction), length as f32, true)?
+        } else {
+            let options = ShapeCastOptions::with_max_time_of_impact(length as f32);
+            let (ball, start) = (Ball::new(trace.radius as f32), Pose::from_translation(origin));
+            query::cast_shapes(&start, direction, &ball, &Pose::IDENTITY, Vector::ZERO, self.shape, options)
+                .ok()??
+                .time_of_impact
+        };
+        Some(skipped + f64::from(distance))
+    }
+}
+
+fn widen(vector: Vector) -> Vector3<f64> {
+    Vector3::<f32>::from(vector).cast()
+}
+
+fn narrow(vector: Vector3<f64>) -> Vector {
+    vector.cast::<f32>().into()
+}

@@ -1,0 +1,95 @@
+//! One character at one time.
+
+use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
+
+use super::layout::Layout;
+use crate::geometry::Bounds;
+use crate::time::ServerTime;
+
+/// Where one hitbox is in the world, and how large.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "FBoxInformation")]
+pub struct BoxInformation {
+    /// Its centre.
+    pub location: Point3<f32>,
+    /// Its orientation.
+    pub rotation: UnitQuaternion<f32>,
+    /// Its half sizes. A sphere's radius is `x`; a capsule's radius is `x` and its half height `z`.
+    /// Cover keeps the size of its shape.
+    #[doc(alias = "BoxExtent")]
+    pub extent: Vector3<f32>,
+}
+
+impl BoxInformation {
+    /// A hitbox at `pose` with half sizes `extent`.
+    pub fn new(pose: Isometry3<f32>, extent: Vector3<f32>) -> Self {
+        Self { location: pose.translation.vector.into(), rotation: pose.rotation, extent }
+    }
+
+    /// Its location and rotation together.
+    pub fn pose(&self) -> Isometry3<f32> {
+        Isometry3::from_parts(self.location.into(), self.rotation)
+    }
+}
+
+/// One life of one character. No two are equal, even where an entity's id is reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Life {
+    pub(super) character: u64,
+    pub(super) respawns: u32,
+}
+
+/// A time and the hitboxes of one character at that time.
+#[derive(Clone, Debug)]
+#[doc(alias = "FFramePackage")]
+pub struct FramePackage {
+    pub(super) time: ServerTime,
+    pub(super) layout: Layout,
+    pub(super) root: Isometry3<f32>,
+    pub(super) boxes: Vec<BoxInformation>,
+    pub(super) bounds: Bounds,
+    pub(super) status: Status,
+}
+
+/// What is never blended.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Status {
+    /// Counted, not flagged, because the two frames of a view need not be neighbours.
+    pub(super) breaks: u32,
+    pub(super) respawns: u32,
+    /// A bit for each hitbox.
+    pub(super) switched_off: u128,
+    pub(super) team: Option<u8>,
+    pub(super) dead: bool,
+}
+
+impl FramePackage {
+    /// When it was recorded.
+    pub fn time(&self) -> ServerTime {
+        self.time
+    }
+
+    /// The entity's position and facing.
+    pub fn root(&self) -> Isometry3<f32> {
+        self.root
+    }
+
+    /// The names and shapes of its hitboxes.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// Its hitboxes, in the layout's order.
+    #[doc(alias = "HitBoxInfo")]
+    pub fn boxes(&self) -> impl ExactSizeIterator<Item = BoxInformation> {
+        self.boxes.iter().copied()
+    }
+
+    /// Bounds that hold the boxes however they are turned, so that the union of two holds any blend.
+    pub(super) fn measure(&mut self) {
+        let spheres = self.layout.hitboxes().iter().zip(&self.boxes);
+        self.bounds = spheres.fold(Bounds::EMPTY, |bounds, (hitbox, placed)| {
+            bounds.union(&Bounds::of_sphere(&placed.location, hitbox.reach(&placed.extent)))
+        });
+    }
+}

@@ -1,0 +1,173 @@
+//! The names and shapes of a character's hitboxes, kept once and shared by every frame.
+
+use std::sync::Arc;
+
+use nalgebra::{Isometry3, Vector3};
+use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Shape, SharedShape};
+
+use crate::limits::{MAX_HITBOXES, in_range};
+
+/// One named part of a character, or of a piece of moving cover.
+#[derive(Clone, Debug)]
+#[doc(alias = "UBoxComponent")]
+pub struct Hitbox {
+    name: String,
+    group: String,
+    pub(crate) shape: HitboxShape,
+    pub(crate) extent: Vector3<f32>,
+    pub(crate) offset: Isometry3<f32>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum HitboxShape {
+    Box,
+    Sphere,
+    Capsule,
+    Cover(SharedShape),
+}
+
+impl Hitbox {
+    /// The hit group that [`Hitbox::is_head`] looks for.
+    pub const HEAD: &str = "head";
+
+    /// A box with half sizes `extent`.
+    pub fn cuboid(name: &str, extent: impl Into<Vector3<f32>>) -> Self {
+        Self::new(name, HitboxShape::Box, extent.into())
+    }
+
+    /// A sphere.
+    pub fn sphere(name: &str, radius: f32) -> Self {
+        Self::new(name, HitboxShape::Sphere, Vector3::repeat(radius))
+    }
+
+    /// A capsule along its local Z. `half_height` includes one cap, as in Unreal.
+    pub fn capsule(name: &str, radius: f32, half_height: f32) -> Self {
+        Self::new(name, HitboxShape::Capsule, Vector3::new(radius, radius, half_height))
+    }
+
+    /// A door, a lift or a shield of any rapier shape. It blocks shots and is never a victim.
+    pub fn cover(name: &str, shape: SharedShape) -> Self {
+        let aabb = shape.compute_local_aabb();
+        Self::new(name, HitboxShape::Cover(shape), aabb.mins.abs().max(aabb.maxs.abs()).into())
+    }
+
+    fn new(name: &str, shape: HitboxShape, extent: Vector3<f32>) -> Self {
+        let group = if name.eq_ignore_ascii_case(Self::HEAD) { Self::HEAD } else { "body" };
+        Self { name: name.to_owned(), group: group.to_owned(), shape, extent, offset: Isometry3::identity() }
+    }
+
+    /// Sets where [`LagCompensation::place`](crate::LagCompensation::place) puts it, relative to the root.
+    #[must_use]
+    pub fn at(self, offset: impl Into<Isometry3<f32>>) -> Self {
+        Self { offset: offset.into(), ..self }
+    }
+
+    /// Sets its hit group, which is otherwise `head` for a box of that name and `body` for the rest.
+    #[must_use]
+    pub fn in_group(self, group: &str) -> Self {
+        Self { group: group.to_owned(), ..self }
+    }
+
+    /// Its name, as given.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its hit group, by which a weapon chooses its damage.
+    pub fn group(&self) -> &str {
+        &self.group
+    }
+
+    /// Whether a hit here is a headshot.
+    pub fn is_head(&self) -> bool {
+        self.group.eq_ignore_ascii_case(Self::HEAD)
+    }
+
+    pub(crate) fn is_cover(&self) -> bool {
+        matches!(self.shape, HitboxShape::Cover(_))
+    }
+
+    /// Lends the rapier shape that this has at size `extent`, without allocating.
+    pub(crate) fn with_shape<R>(&self, extent: &Vector3<f32>, borrow: impl FnOnce(&dyn Shape) -> R) -> R {
+        match &self.shape {
+            HitboxShape::Box => borrow(&Cuboid::new((*extent).into())),
+            HitboxShape::Sphere => borrow(&Ball::new(extent.x)),
+            HitboxShape::Capsule => borrow(&Capsule::new_z((extent.z - extent.x).max(0.0), extent.x)),
+            HitboxShape::Cover(shape) => borrow(&**shape),
+        }
+    }
+
+    /// The radius of a sphere that holds it at size `extent`, however it is turned.
+    pub(crate) fn reach(&self, extent: &Vector3<f32>) -> f32 {
+        if self.is_cover() { self.extent.norm() } else { extent.norm() }
+    }
+}
+
+/// A set of hitboxes. Cloning is cheap, so make one for each kind of character and share it.
+#[derive(Clone, Debug)]
+#[doc(alias = "HitCollisionBoxes")]
+pub struct Layout(Arc<[Hitbox]>);
+
+/// Why a set of hitboxes was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LayoutError {
+    /// There are more than [`MAX_HITBOXES`].
+    #[error("more than {MAX_HITBOXES} hitboxes")]
+    TooMany,
+    /// Two have this name.
+    #[error("two hitboxes are named {0:?} (names ignore case)")]
+    RepeatedName(String),
+    /// This one's size or offset is unusable.
+    #[error("hitbox {0:?} has a negative size, or a size or offset that is not finite")]
+    BadNumber(String),
+}
+
+impl Layout {
+    /// Checks and keeps `hitboxes`, in order. With none, only an entity's root is recorded.
+    pub fn new(hitboxes: impl IntoIterator<Item = Hitbox>) -> Result<Self, LayoutError> {
+        let layout = Self(hitboxes.into_iter().take(MAX_HITBOXES + 1).collect());
+        if layout.0.len() > MAX_HITBOXES {
+            return Err(LayoutError::TooMany);
+        }
+        for (index, hitbox) in layout.0.iter().enumerate() {
+            if layout.index_of(&hitbox.name) != Some(index) {
+                return Err(LayoutError::RepeatedName(hitbox.name.clone()));
+            }
+            if !is_size(&hitbox.extent) || !is_pose(&hitbox.offset) {
+                return Err(LayoutError::BadNumber(hitbox.name.clone()));
+            }
+        }
+        Ok(layout)
+    }
+
+    /// The hitboxes, in the order in which a frame holds their poses.
+    pub fn hitboxes(&self) -> &[Hitbox] {
+        &self.0
+    }
+
+    /// The position of the hitbox called `name`, ignoring ASCII case as Unreal's `FName` does.
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        self.0.iter().position(|hitbox| hitbox.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Whether a frame of this layout can be blended with one of `other`.
+    pub(crate) fn blends_with(&self, other: &Self) -> bool {
+        let same = |(ours, theirs): (&Hitbox, &Hitbox)| {
+            ours.name.eq_ignore_ascii_case(&theirs.name)
+                && match (&ours.shape, &theirs.shape) {
+                    (HitboxShape::Cover(ours), HitboxShape::Cover(theirs)) => Arc::ptr_eq(&ours.0, &theirs.0),
+                    (ours, theirs) => std::mem::discriminant(ours) == std::mem::discriminant(theirs),
+                }
+        };
+        self.0.len() == other.0.len() && self.0.iter().zip(other.0.iter()).all(same)
+    }
+}
+
+pub(super) fn is_size(extent: &Vector3<f32>) -> bool {
+    in_range(extent) && extent.min() >= 0.0
+}
+
+pub(super) fn is_pose(pose: &Isometry3<f32>) -> bool {
+    in_range(&pose.translation.vector) && (pose.rotation.norm_squared() - 1.0).abs() < 1e-4
+}

@@ -1,0 +1,17 @@
+//! What is recorded: hitboxes, frames, the component that keeps them, and the index of all histories.
+
+mod component;
+mod frame;
+mod layout;
+mod moment;
+mod recording;
+mod sample;
+
+pub use component::{LagCompensation, PoseError};
+pub use frame::{BoxInformation, FramePackage, Life};
+pub(crate) use layout::HitboxShape;
+pub use layout::{Hitbox, Layout, LayoutError};
+pub(crate) use moment::Moment;
+pub use recording::RecordError;
+pub(crate) use recording::Recording;
+pub use sample::{FramesUsed, Sample};

@@ -1,0 +1,121 @@
+//! The recorded ticks, and which times they can answer.
+
+use std::collections::VecDeque;
+
+use crate::refusal::Refusal;
+use crate::settings::{OutsideWindow, Sampling, Settings, Window};
+use crate::time::{HitTime, ServerTime, Tick, View};
+
+/// Times that differ by less than this are equal: a tick's time and `now - window` round differently.
+const ROUNDING: f64 = 1e-9;
+
+/// A [`HitTime`] that has been checked against the window.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
+    pub(crate) time: ServerTime,
+    pub(crate) clamped: bool,
+    /// The times of a view's snapshots, and its fraction. A plain time has none.
+    pub(super) view: Option<(ServerTime, ServerTime, f32)>,
+    pub(super) sampling: Sampling,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Ticks {
+    pub(super) settings: Settings,
+    /// Oldest first.
+    recorded: VecDeque<(Tick, ServerTime)>,
+    /// The time of the first frame of anything.
+    first_frame: Option<ServerTime>,
+}
+
+impl Ticks {
+    pub(super) fn new(settings: Settings) -> Self {
+        Self { settings, ..Self::default() }
+    }
+
+    pub(super) fn newest(&self) -> Option<(Tick, ServerTime)> {
+        self.recorded.back().copied()
+    }
+
+    pub(super) fn note_frame(&mut self, time: ServerTime) {
+        if self.first_frame.is_none_or(|first| time < first) {
+            self.first_frame = Some(time);
+        }
+    }
+
+    /// Adds a tick, and returns the time of the oldest frame that any allowed view can need.
+    pub(super) fn push(&mut self, tick: Tick, time: ServerTime) -> ServerTime {
+        self.recorded.push_back((tick, time));
+        self.note_frame(time);
+        let horizon = ServerTime(self.window_start(tick, time) - self.settings.max_view_gap);
+        while self.recorded.get(1).is_some_and(|&(_, next)| next <= horizon) {
+            self.recorded.pop_front();
+        }
+        horizon
+    }
+
+    fn window_start(&self, newest: Tick, now: ServerTime) -> f64 {
+        match self.settings.max_record_time {
+            Window::Seconds(seconds) => now.0 - seconds,
+            Window::Ticks(ticks) => {
+                let oldest = Tick(newest.0.saturating_sub(ticks));
+                self.recorded[self.recorded.partition_point(|&(tick, _)| tick < oldest)].1.0
+            }
+        }
+    }
+
+    pub(super) fn resolve(&self, hit_time: HitTime) -> Result<Moment, Refusal> {
+        let ((newest, now), first_frame) = self.newest().zip(self.first_frame).ok_or(Refusal::NoHistory)?;
+        let window_start = self.window_start(newest, now);
+        let plain =
+            |time: ServerTime, clamped: bool| Moment { time, clamped, view: None, sampling: self.settings.sampling };
+        let asked = match hit_time {
+            HitTime::Present => Ok(plain(now, false)),
+            HitTime::Time(time) if time.0.is_nan() => Err(Refusal::BadTime),
+            HitTime::Time(time) if time.0 > now.0 + self.settings.future_tolerance + ROUNDING => Err(Refusal::Future),
+            HitTime::Time(time) if time > now => Ok(plain(now, true)),
+            HitTime::Time(time) => Ok(plain(time, false)),
+            HitTime::View(view) => self.resolve_view(view, newest),
+        };
+        let checked = asked.and_then(|moment| match moment.time {
+            time if time.0 < window_start - ROUNDING => Err(Refusal::TooOld),
+            time if time < first_frame => Err(Refusal::NoHistory),
+            _ => Ok(moment),
+        });
+        match (checked, self.settings.outside_window) {
+            (Err(Refusal::Future), OutsideWindow::Clamp) => Ok(plain(now, true)),
+            (Err(Refusal::TooOld | Refusal::NoHistory), OutsideWindow::Clamp) => {
+                Ok(plain(ServerTime(window_start.max(first_frame.0)), true))
+            }
+            (checked, _) => checked,
+        }
+    }
+
+    fn resolve_view(&self, view: View, newest: Tick) -> Result<Moment, Refusal> {
+        if view.older() > view.newer() {
+            return Err(Refusal::BadTime);
+        }
+        if view.newer() > newest {
+            return Err(Refusal::Future);
+        }
+        let (older, newer) = (self.time_of(view.older())?, self.time_of(view.newer())?);
+        if newer.0 - older.0 > self.settings.max_view_gap + ROUNDING {
+            return Err(Refusal::BadTime);
+        }
+        Ok(Moment {
+            time: view.time(older, newer),
+            clamped: false,
+            view: Some((older, newer, view.fraction())),
+            sampling: self.settings.sampling,
+        })
+    }
+
+    fn time_of(&self, tick: Tick) -> Result<ServerTime, Refusal> {
+        match self.recorded.binary_search_by_key(&tick, |&(tick, _)| tick) {
+            Ok(index) => Ok(self.recorded[index].1),
+            Err(0) if Some(self.recorded[0].1) == self.first_frame => Err(Refusal::NoHistory),
+            Err(0) => Err(Refusal::TooOld),
+            Err(_) => Err(Refusal::BadTime),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod geometry;
+mod history;
+pub mod limits;
+mod past;
+mod refusal;
+mod rewind;
+mod settings;
+mod time;
+mod timeline;
+pub mod unreal;
+
+pub use {hecs, nalgebra, rapier3d};
+
+pub use geometry::{Ballistics, ProjectilePath, Trace};
+pub use history::{
+    BoxInformation, FramePackage, FramesUsed, Hitbox, LagCompensation, Layout, LayoutError, Life, PoseError,
+    RecordError, Sample,
+};
+pub use past::{Hit, Impact, Level, Past, Viewpoint};
+pub use refusal::Refusal;
+pub use rewind::{PelletCount, RapierQueries, Rewind, ShotgunVerdict, Verdict};
+pub use settings::{OutsideWindow, Sampling, Settings, SettingsError, Window};
+pub use time::{HitTime, ServerTime, Tick, View};
+pub use timeline::Timeline;

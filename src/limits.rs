@@ -1,0 +1,19 @@
+//! Sizes past which input is refused.
+
+/// The largest magnitude of a coordinate, extent or velocity, in your units.
+pub const MAX_COORDINATE: f32 = 1e9;
+/// The most hitboxes in one layout.
+pub const MAX_HITBOXES: usize = 128;
+/// The most pellets in one shotgun request, and the most victims that it may name.
+pub const MAX_PELLETS: usize = 256;
+/// The most steps in one projectile path.
+pub const MAX_PROJECTILE_STEPS: u32 = 4096;
+/// The longest history window, in seconds.
+pub const MAX_WINDOW_SECONDS: f64 = 60.0;
+/// The longest history window, in ticks.
+pub const MAX_WINDOW_TICKS: u32 = 8192;
+
+/// False for NaN too.
+pub(crate) fn in_range(vector: &nalgebra::Vector3<f32>) -> bool {
+    vector.iter().all(|value| value.abs() <= MAX_COORDINATE)
+}

@@ -1,0 +1,64 @@
+//! The part of the user's rapier world that blocks shots.
+
+use rapier3d::parry::partitioning::Bvh;
+use rapier3d::parry::query::DefaultQueryDispatcher;
+use rapier3d::prelude::{
+    BroadPhaseBvh, Collider, ColliderHandle, ColliderSet, PhysicsWorld, QueryFilter, QueryPipeline, RigidBodySet,
+};
+
+use crate::geometry::Bounds;
+
+/// Your rapier world, whose colliders block shots where they are now. `&PhysicsWorld` converts into it.
+///
+/// Sensors, disabled colliders and the [meshes](crate::LagCompensation::with_mesh) of recorded entities do not
+/// block. As with rapier's own queries, a new or moved collider is found only after the next physics step.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Level<'a> {
+    sets: Option<(&'a Bvh, &'a RigidBodySet, &'a ColliderSet)>,
+    blocks: Option<Blocks<'a>>,
+}
+
+type Blocks<'a> = &'a (dyn Fn(ColliderHandle, &Collider) -> bool + Sync);
+
+impl<'a> From<&'a PhysicsWorld> for Level<'a> {
+    fn from(physics: &'a PhysicsWorld) -> Self {
+        Self::new(&physics.broad_phase, &physics.bodies, &physics.colliders)
+    }
+}
+
+impl<'a> Level<'a> {
+    /// No walls.
+    pub const EMPTY: Self = Self { sets: None, blocks: None };
+
+    /// For a game that keeps rapier's sets apart.
+    pub fn new(broad_phase: &'a BroadPhaseBvh, bodies: &'a RigidBodySet, colliders: &'a ColliderSet) -> Self {
+        let pipeline = broad_phase.as_query_pipeline(&DefaultQueryDispatcher, bodies, colliders, QueryFilter::new());
+        Self { sets: Some((pipeline.bvh, bodies, colliders)), blocks: None }
+    }
+
+    /// Lets shots through every collider for which `blocks` is false, such as foliage or a player clip.
+    pub fn blocking_only(self, blocks: &'a (dyn Fn(ColliderHandle, &Collider) -> bool + Sync)) -> Self {
+        Self { blocks: Some(blocks), ..self }
+    }
+
+    pub(crate) fn blocks(&self, handle: ColliderHandle, collider: &Collider) -> bool {
+        collider.is_enabled() && !collider.is_sensor() && self.blocks.is_none_or(|blocks| blocks(handle, collider))
+    }
+
+    /// The colliders whose bounds are `near`.
+    pub(crate) fn colliders(
+        &self,
+        near: impl Fn(&Bounds) -> bool,
+    ) -> impl Iterator<Item = (ColliderHandle, &'a Collider)> {
+        let found = self.sets.map(|(bvh, _, colliders)| {
+            bvh.leaves(move |node| near(&node.aabb().into())).filter_map(|leaf| colliders.get_unknown_gen(leaf))
+        });
+        found.into_iter().flatten().map(|(collider, handle)| (handle, collider))
+    }
+
+    pub(crate) fn pipeline(&self) -> Option<QueryPipeline<'a>> {
+        let (bvh, bodies, colliders) = self.sets?;
+        Some(QueryPipeline { dispatcher: &DefaultQueryDispatcher, bvh, bodies, colliders, filter: QueryFilter::new() })
+    }
+}

@@ -1,0 +1,13 @@
+//! The read-only view of the past.
+
+mod impact;
+mod level;
+mod nearest;
+mod query;
+mod viewpoint;
+
+pub use impact::{Hit, Impact};
+pub use level::Level;
+pub(crate) use nearest::{Hitboxes, Nearest};
+pub use query::Past;
+pub use viewpoint::Viewpoint;

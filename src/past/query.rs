@@ -1,0 +1,127 @@
+//! The world at one moment, and the traces through it.
+
+use std::cell::Cell;
+
+use hecs::Entity;
+use rapier3d::prelude::{Collider, ColliderHandle};
+
+use super::impact::Impact;
+use super::level::Level;
+use super::nearest::{Blended, Hitboxes, Nearest, Target};
+use super::viewpoint::Viewpoint;
+use crate::geometry::{Solid, Trace};
+use crate::history::{Moment, Recording, Sample};
+use crate::refusal::Refusal;
+use crate::time::ServerTime;
+
+/// The world as one shooter saw it, read-only.
+///
+/// Making one moves nothing and blends nothing, so any number can exist at once, nested or on many threads.
+/// It borrows the timeline and the level, but not the hecs world.
+#[derive(Clone)]
+pub struct Past<'a> {
+    recording: &'a Recording,
+    viewpoint: Viewpoint<'a>,
+    moment: Moment,
+    group_moments: Vec<(u8, Moment)>,
+    pub(crate) level: Level<'a>,
+}
+
+impl<'a> Past<'a> {
+    pub(crate) fn new(recording: &'a Recording, viewpoint: Viewpoint<'a>, level: Level<'a>) -> Result<Self, Refusal> {
+        let moment = recording.resolve(viewpoint.hit_time)?;
+        let groups = viewpoint.group_times.iter();
+        let group_moments =
+            groups.map(|&(group, time)| Ok((group, recording.resolve(time)?))).collect::<Result<_, _>>()?;
+        Ok(Self { recording, viewpoint, moment, group_moments, level })
+    }
+
+    /// The time that it shows.
+    pub fn time(&self) -> ServerTime {
+        self.moment.time
+    }
+
+    /// Whether it shows an end of the window in place of the time that was asked for.
+    pub fn is_clamped(&self) -> bool {
+        self.moment.clamped || self.group_moments.iter().any(|(_, moment)| moment.clamped)
+    }
+
+    /// One entity as it was then, if it existed. This answers for any entity, even the shooter.
+    pub fn sample(&self, entity: Entity) -> Option<Sample<'a>> {
+        self.recording.samples(|other| other == entity, |group| self.moment_of(group)).next()
+    }
+
+    /// Every entity that the viewpoint can hit.
+    pub fn samples(&self) -> impl Iterator<Item = Sample<'a>> {
+        self.samples_of(|_| true)
+    }
+
+    /// The first thing that `trace` meets: a character, cover or a wall.
+    pub fn trace(&self, trace: &Trace) -> Option<Impact> {
+        self.trace_in(&mut Blended, trace)
+    }
+
+    pub(crate) fn trace_in(&self, hitboxes: &mut impl Hitboxes, trace: &Trace) -> Option<Impact> {
+        let mut nearest = Nearest::along(trace);
+        self.meet_walls(&mut nearest, |solid| solid.cast(trace));
+        self.meet_hitboxes(&mut nearest, hitboxes, |_| true, |_, solid| solid.cast(trace));
+        nearest.impact()
+    }
+
+    pub(crate) fn meet_walls(&self, nearest: &mut Nearest<'a>, cast: impl Fn(&Solid) -> Option<f64>) {
+        let (trace, within) = (nearest.trace, Cell::new(nearest.distance()));
+        for (handle, collider) in self.level.colliders(|bounds| trace.may_reach(bounds, within.get())) {
+            if self.is_wall(handle, collider) {
+                let solid = Solid::from(collider);
+                nearest.offer(Target::Wall(handle), &solid, cast(&solid));
+                within.set(nearest.distance());
+            }
+        }
+    }
+
+    /// `cast` is told whether the solid is cover.
+    pub(crate) fn meet_hitboxes(
+        &self,
+        nearest: &mut Nearest<'a>,
+        hitboxes: &mut impl Hitboxes,
+        wanted: impl Fn(Entity) -> bool,
+        cast: impl Fn(bool, &Solid) -> Option<f64>,
+    ) {
+        let trace = nearest.trace;
+        for sample in self.samples_of(wanted) {
+            if trace.may_reach(&sample.bounds(), nearest.distance()) {
+                hitboxes.visit(&sample, &trace, |index, solid| {
+                    let is_cover = sample.layout().hitboxes()[index].is_cover();
+                    nearest.offer(Target::Hitbox(sample, index), &solid, cast(is_cover, &solid));
+                });
+            }
+        }
+    }
+
+    /// Mesh collision is turned off by this filter, because switching a live collider would wake bodies.
+    pub(crate) fn is_wall(&self, handle: ColliderHandle, collider: &Collider) -> bool {
+        self.level.blocks(handle, collider) && !self.recording.is_mesh(handle)
+    }
+
+    /// Refuses a claim on `victims` that cannot be judged.
+    pub(crate) fn check_victims(&self, victims: &[Entity]) -> Result<(), Refusal> {
+        if !victims.iter().all(|&victim| self.recording.knows(victim)) {
+            return Err(Refusal::UnknownCharacter);
+        }
+        if self.viewpoint.shooter.is_some_and(|shooter| victims.contains(&shooter)) {
+            return Err(Refusal::SelfHit);
+        }
+        if !victims.is_empty() && victims.iter().all(|&victim| self.sample(victim).is_none()) {
+            return Err(Refusal::NoHistory);
+        }
+        Ok(())
+    }
+
+    fn samples_of(&self, wanted: impl Fn(Entity) -> bool) -> impl Iterator<Item = Sample<'a>> {
+        self.recording.samples(wanted, |group| self.moment_of(group)).filter(|sample| self.viewpoint.can_hit(sample))
+    }
+
+    fn moment_of(&self, draw_group: u8) -> Moment {
+        self.group_moments.iter().find(|&&(group, _)| group == draw_group).map_or(self.moment, |&(_, moment)| moment)
+    }
+}

@@ -1,0 +1,71 @@
+//! Who is looking, at what time, and what they can hit.
+
+use hecs::Entity;
+
+use crate::history::Sample;
+use crate::time::HitTime;
+
+/// Who is looking, at what time, and what they can hit.
+///
+/// A bare [`View`](crate::View), [`Tick`](crate::Tick) or [`ServerTime`](crate::ServerTime) converts into one
+/// with no shooter. Whatever a viewpoint leaves out neither takes a hit nor blocks one.
+#[derive(Clone)]
+#[must_use]
+pub struct Viewpoint<'a> {
+    pub(super) hit_time: HitTime,
+    pub(super) group_times: Vec<(u8, HitTime)>,
+    pub(super) shooter: Option<Entity>,
+    ignored_team: Option<u8>,
+    includes_dead: bool,
+    visible: Option<&'a (dyn Fn(Entity) -> bool + Sync)>,
+}
+
+impl<T: Into<HitTime>> From<T> for Viewpoint<'_> {
+    fn from(hit_time: T) -> Self {
+        Self {
+            hit_time: hit_time.into(),
+            group_times: Vec::new(),
+            shooter: None,
+            ignored_team: None,
+            includes_dead: false,
+            visible: None,
+        }
+    }
+}
+
+impl<'a> Viewpoint<'a> {
+    /// What `shooter` saw at `hit_time`. The shooter is neither rewound nor hit.
+    pub fn of(shooter: Entity, hit_time: impl Into<HitTime>) -> Self {
+        Self { shooter: Some(shooter), ..Self::from(hit_time) }
+    }
+
+    /// Gives the entities of one [draw group](crate::LagCompensation::in_draw_group) a time of their own.
+    pub fn drawing_group_at(mut self, draw_group: u8, hit_time: impl Into<HitTime>) -> Self {
+        self.group_times.retain(|&(group, _)| group != draw_group);
+        self.group_times.push((draw_group, hit_time.into()));
+        self
+    }
+
+    /// Leaves out whoever was on `team` at the time seen.
+    pub fn ignoring_team(self, team: u8) -> Self {
+        Self { ignored_team: Some(team), ..self }
+    }
+
+    /// Includes those who were dead at the time seen.
+    pub fn including_dead(self) -> Self {
+        Self { includes_dead: true, ..self }
+    }
+
+    /// Leaves out every entity for which `visible` is false, such as those that the shooter was not sent.
+    /// It is asked about moving cover too.
+    pub fn seeing_only(self, visible: &'a (dyn Fn(Entity) -> bool + Sync)) -> Self {
+        Self { visible: Some(visible), ..self }
+    }
+
+    pub(super) fn can_hit(&self, sample: &Sample) -> bool {
+        self.shooter != Some(sample.entity())
+            && (self.includes_dead || !sample.is_dead())
+            && (self.ignored_team.is_none() || self.ignored_team != sample.team())
+            && self.visible.is_none_or(|visible| visible(sample.entity()))
+    }
+}

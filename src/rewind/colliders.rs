@@ -1,0 +1,127 @@
+//! The rapier colliders that stand in for hitboxes during a rewind.
+
+use std::ops::Range;
+
+use hecs::Entity;
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
+use rapier3d::parry::query::DefaultQueryDispatcher;
+use rapier3d::parry::shape::{Shape, SharedShape};
+use rapier3d::prelude::{
+    Collider, ColliderBuilder, ColliderHandle, ColliderSet, QueryFilter, QueryPipeline, RigidBodySet,
+};
+
+use crate::geometry::{Solid, Trace};
+use crate::history::{BoxInformation, Hitbox, HitboxShape, Sample};
+use crate::past::Hitboxes;
+
+/// A collider set that is never stepped: as live colliders, hitboxes would cost more than the rest of physics.
+///
+/// Colliders are lent to whichever characters a rewind reaches, and taken back when it ends.
+#[derive(Default)]
+pub(crate) struct HitboxColliders {
+    colliders: ColliderSet,
+    no_bodies: RigidBodySet,
+    bvh: Bvh,
+    /// One pool for each kind of shape, so that lending one resizes it in place.
+    pools: [Pool; 4],
+    /// Each lent collider and its hitbox's index.
+    lent: Vec<(ColliderHandle, usize)>,
+    /// Each moved character and its part of `lent`.
+    moved: Vec<(Entity, Range<usize>)>,
+}
+
+#[derive(Default)]
+struct Pool {
+    handles: Vec<ColliderHandle>,
+    in_use: usize,
+}
+
+impl HitboxColliders {
+    /// Moves a character's boxes, unless this rewind already has.
+    pub(super) fn move_boxes(&mut self, sample: &Sample) -> Range<usize> {
+        if let Some((_, lent)) = self.moved.iter().find(|(entity, _)| *entity == sample.entity()) {
+            return lent.clone();
+        }
+        let first = self.lent.len();
+        for (index, hitbox) in sample.enabled() {
+            let handle = self.lend(hitbox, &sample.blend(index));
+            self.lent.push((handle, index));
+        }
+        self.moved.push((sample.entity(), first..self.lent.len()));
+        first..self.lent.len()
+    }
+
+    fn lend(&mut self, hitbox: &Hitbox, placed: &BoxInformation) -> ColliderHandle {
+        let pool = &mut self.pools[match hitbox.shape {
+            HitboxShape::Box => 0,
+            HitboxShape::Sphere => 1,
+            HitboxShape::Capsule => 2,
+            HitboxShape::Cover(_) => 3,
+        }];
+        if pool.in_use == pool.handles.len() {
+            pool.handles.push(self.colliders.insert(ColliderBuilder::default()));
+        }
+        let handle = pool.handles[pool.in_use];
+        pool.in_use += 1;
+        let collider = &mut self.colliders[handle];
+        collider.set_position(placed.pose().into());
+        match &hitbox.shape {
+            HitboxShape::Cover(shape) => collider.set_shape(shape.clone()),
+            _ => hitbox.with_shape(&placed.extent, |shape| reshape(collider, shape)),
+        }
+        handle
+    }
+
+    pub(super) fn reset(&mut self) {
+        self.lent.clear();
+        self.moved.clear();
+        self.pools.iter_mut().for_each(|pool| pool.in_use = 0);
+    }
+
+    pub(super) fn moved(&self) -> impl Iterator<Item = Entity> {
+        self.moved.iter().map(|&(entity, _)| entity)
+    }
+
+    pub(super) fn owner(&self, collider: ColliderHandle) -> Option<(Entity, usize)> {
+        let position = self.lent.iter().position(|&(handle, _)| handle == collider)?;
+        let (entity, _) = self.moved.iter().find(|(_, lent)| lent.contains(&position))?;
+        Some((*entity, self.lent[position].1))
+    }
+
+    /// Makes the moved boxes findable by [`Self::pipeline`]. Our own traces do not need it.
+    pub(super) fn build_tree(&mut self) {
+        let leaves = self
+            .lent
+            .iter()
+            .map(|&(handle, _)| (handle.into_raw_parts().0 as usize, self.colliders[handle].compute_aabb()));
+        self.bvh = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+    }
+
+    pub(super) fn pipeline(&self) -> QueryPipeline<'_> {
+        let (bvh, bodies, colliders) = (&self.bvh, &self.no_bodies, &self.colliders);
+        QueryPipeline { dispatcher: &DefaultQueryDispatcher, bvh, bodies, colliders, filter: QueryFilter::new() }
+    }
+}
+
+fn reshape(collider: &mut Collider, wanted: &dyn Shape) {
+    fn copy<S: Shape + Copy>(own: &mut dyn Shape, wanted: &dyn Shape) -> bool {
+        own.as_shape_mut::<S>().zip(wanted.as_shape::<S>()).map(|(own, wanted)| *own = *wanted).is_some()
+    }
+    use rapier3d::parry::shape::{Ball, Capsule, Cuboid};
+    let own = collider.shape_mut();
+    if !(copy::<Cuboid>(own, wanted) || copy::<Ball>(own, wanted) || copy::<Capsule>(own, wanted)) {
+        collider.set_shape(SharedShape(wanted.clone_dyn().into()));
+    }
+}
+
+impl Hitboxes for HitboxColliders {
+    fn visit(&mut self, sample: &Sample, trace: &Trace, mut meet: impl FnMut(usize, Solid)) {
+        let lent = self.move_boxes(sample);
+        for &(handle, index) in &self.lent[lent] {
+            let (centre, radius) = sample.sphere(index);
+            if trace.may_reach_sphere(&centre, radius) {
+                meet(index, Solid::from(&self.colliders[handle]));
+            }
+        }
+    }
+}

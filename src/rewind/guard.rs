@@ -1,0 +1,164 @@
+//! The guard that moves boxes, confirms claims, and resets when it is dropped.
+
+use hecs::Entity;
+use nalgebra::Point3;
+use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline};
+
+use super::colliders::HitboxColliders;
+use super::verdict::{ShotgunVerdict, Verdict};
+use crate::geometry::{Bounds, ProjectilePath, Trace};
+use crate::history::Hitbox;
+use crate::limits::MAX_PELLETS;
+use crate::past::{Impact, Nearest, Past};
+use crate::refusal::Refusal;
+
+/// A rewind in progress, which confirms claims against real rapier colliders.
+///
+/// Each trace moves the boxes of only those characters that it can reach. Dropping the guard resets them,
+/// in a panic too. Your physics world is only read, so a rewind cannot change the simulation.
+#[doc(alias = "MoveBoxes", alias = "ResetBoxes", alias = "ServerSideRewind")]
+pub struct Rewind<'a> {
+    past: Past<'a>,
+    colliders: &'a mut HitboxColliders,
+}
+
+/// rapier's scene queries on a rewound world. See [`Rewind::with_rapier`].
+pub struct RapierQueries<'a> {
+    /// The moved hitboxes and cover.
+    pub hitboxes: QueryPipeline<'a>,
+    /// Your world, with a filter that turns the characters' mesh collision off.
+    pub level: QueryPipeline<'a>,
+    rewind: &'a Rewind<'a>,
+}
+
+impl RapierQueries<'_> {
+    /// Which entity and hitbox a collider of [`Self::hitboxes`] stands for.
+    pub fn owner(&self, collider: ColliderHandle) -> Option<(Entity, &Hitbox)> {
+        let (entity, index) = self.rewind.colliders.owner(collider)?;
+        Some((entity, &self.rewind.past.sample(entity)?.layout().hitboxes()[index]))
+    }
+}
+
+impl<'a> Rewind<'a> {
+    pub(crate) fn new(past: Past<'a>, colliders: &'a mut HitboxColliders) -> Self {
+        // A guard that was leaked has not reset.
+        colliders.reset();
+        Self { past, colliders }
+    }
+
+    /// The same moment, read-only.
+    pub fn past(&self) -> &Past<'a> {
+        &self.past
+    }
+
+    /// The entities whose boxes have been moved so far.
+    pub fn moved(&self) -> impl Iterator<Item = Entity> {
+        self.colliders.moved()
+    }
+
+    /// The first thing that `trace` meets, whoever it is.
+    pub fn trace(&mut self, trace: &Trace) -> Option<Impact> {
+        self.past.trace_in(self.colliders, trace)
+    }
+
+    /// Judges a hitscan claim along [`Trace::through`].
+    #[doc(alias = "ConfirmHit")]
+    pub fn confirm_hit(
+        &mut self,
+        hit_character: Entity,
+        trace_start: Point3<f32>,
+        hit_location: Point3<f32>,
+    ) -> Result<Verdict, Refusal> {
+        let ray = Trace::through(trace_start, hit_location)?;
+        self.past.check_victims(&[hit_character])?;
+        Ok(self.judge(&[hit_character], std::iter::once(ray)))
+    }
+
+    /// Judges a shotgun claim, with one ray for each of `hit_locations`. Each pellet counts once.
+    #[doc(alias = "ShotgunConfirmHit")]
+    pub fn confirm_shotgun(
+        &mut self,
+        hit_characters: &[Entity],
+        trace_start: Point3<f32>,
+        hit_locations: &[Point3<f32>],
+    ) -> Result<ShotgunVerdict, Refusal> {
+        if hit_characters.len().max(hit_locations.len()) > MAX_PELLETS {
+            return Err(Refusal::TooLarge);
+        }
+        self.past.check_victims(hit_characters)?;
+        let pellets = hit_locations
+            .iter()
+            .map(|&location| Ok(self.judge(hit_characters, std::iter::once(Trace::through(trace_start, location)?))));
+        Ok(ShotgunVerdict { pellets: pellets.collect::<Result<_, _>>()? })
+    }
+
+    /// Judges a projectile claim.
+    ///
+    /// With `last_step`, rewind to the view in which the client flew that step. Only that step meets characters
+    /// and cover, and the arc before it meets the level, so nobody blocks a bullet by walking in behind it.
+    /// Without, the whole path meets the one pose, as in Unreal.
+    #[doc(alias = "ProjectileConfirmHit")]
+    pub fn confirm_projectile(
+        &mut self,
+        hit_character: Entity,
+        path: &ProjectilePath,
+        last_step: Option<u32>,
+    ) -> Result<Verdict, Refusal> {
+        let victims = [hit_character];
+        self.past.check_victims(&victims)?;
+        let Some(last_step) = last_step else {
+            return Ok(self.judge(&victims, path.steps()));
+        };
+        let last = path.step(last_step).ok_or(Refusal::BadTrace)?;
+        let wall = path.steps().take(last_step as usize).find_map(|step| {
+            let mut nearest = Nearest::along(&step);
+            self.past.meet_walls(&mut nearest, |solid| solid.cast(&step));
+            nearest.impact()
+        });
+        Ok(match (self.judge(&victims, std::iter::once(last)), wall) {
+            (Verdict::Hit(_) | Verdict::Blocked(_), Some(wall)) => Verdict::Blocked(wall),
+            (verdict, _) => verdict,
+        })
+    }
+
+    /// Moves the boxes of everyone within `radius` of `centre`, and runs your own rapier queries.
+    pub fn with_rapier<R>(&mut self, centre: Point3<f32>, radius: f32, query: impl FnOnce(RapierQueries) -> R) -> R {
+        let reach = Bounds::of_sphere(&centre, radius.min(f32::MAX / 4.0));
+        for sample in self.past.samples().filter(|sample| sample.bounds().overlaps(&reach)) {
+            self.colliders.move_boxes(&sample);
+        }
+        self.colliders.build_tree();
+        let hitboxes = self.colliders.pipeline();
+        let walls = self.past.level.pipeline();
+        let is_wall =
+            |handle: ColliderHandle, collider: &Collider| walls.is_some() && self.past.is_wall(handle, collider);
+        let level = walls.unwrap_or(hitboxes).with_filter(QueryFilter::new().predicate(&is_wall));
+        query(RapierQueries { hitboxes, level, rewind: self })
+    }
+
+    fn judge(&mut self, victims: &[Entity], mut path: impl Iterator<Item = Trace>) -> Verdict {
+        match path.by_ref().find_map(|step| Some((step, self.trace(&step)?))) {
+            None => Verdict::Miss,
+            Some((_, Impact::Character(hit))) if victims.contains(&hit.victim) => Verdict::Hit(hit),
+            Some((stopped, first)) => {
+                let leads_to_victim = std::iter::once(stopped).chain(path).any(|step| self.reaches(victims, &step));
+                if leads_to_victim { Verdict::Blocked(first) } else { Verdict::Miss }
+            }
+        }
+    }
+
+    fn reaches(&mut self, victims: &[Entity], trace: &Trace) -> bool {
+        let mut nearest = Nearest::along(trace);
+        let is_victim = |entity: Entity| victims.contains(&entity);
+        self.past.meet_hitboxes(&mut nearest, self.colliders, is_victim, |is_cover, solid| {
+            solid.cast(trace).filter(|_| !is_cover)
+        });
+        nearest.impact().is_some()
+    }
+}
+
+impl Drop for Rewind<'_> {
+    fn drop(&mut self) {
+        self.colliders.reset();
+    }
+}

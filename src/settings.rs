@@ -1,0 +1,100 @@
+//! How much history is kept, and how it is read.
+
+use serde::{Deserialize, Serialize};
+
+use crate::limits::{MAX_WINDOW_SECONDS, MAX_WINDOW_TICKS};
+
+/// How much history a [`Timeline`](crate::Timeline) keeps, and how it is read.
+///
+/// It deserializes from a section of your own config file, in which every key is optional.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How far back a request may reach. Default: 0.5 s.
+    #[doc(alias = "MaxRecordTime")]
+    pub max_record_time: Window,
+    /// How a time between two frames is read.
+    pub sampling: Sampling,
+    /// What happens to a time outside the window.
+    pub outside_window: OutsideWindow,
+    /// Seconds past the newest frame within which a plain time uses that frame. Default: 0.05.
+    pub future_tolerance: f64,
+    /// The most seconds between the two snapshots of a view. Default: 0.125.
+    pub max_view_gap: f64,
+}
+
+/// The length of the history.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Window {
+    /// Seconds before the newest frame.
+    Seconds(f64),
+    /// Ticks before the newest frame.
+    Ticks(u32),
+}
+
+/// How a time between two frames is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Sampling {
+    /// Blend the two frames.
+    #[default]
+    Interpolate,
+    /// Take the nearer frame.
+    Nearest,
+}
+
+/// What happens to a time outside the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum OutsideWindow {
+    /// Refuse the request.
+    #[default]
+    Refuse,
+    /// Use the nearer end of the window, and say so in [`Past::is_clamped`](crate::Past::is_clamped).
+    Clamp,
+}
+
+/// A setting that is out of range.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("`{key}` is {value}, but must be from 0 to {limit}")]
+pub struct SettingsError {
+    key: &'static str,
+    value: f64,
+    limit: f64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            max_record_time: Window::Seconds(0.5),
+            sampling: Sampling::default(),
+            outside_window: OutsideWindow::default(),
+            future_tolerance: 0.05,
+            max_view_gap: 0.125,
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn check(&self) -> Result<(), SettingsError> {
+        let (window, longest) = match self.max_record_time {
+            Window::Seconds(seconds) => (seconds, MAX_WINDOW_SECONDS),
+            Window::Ticks(ticks) => (f64::from(ticks), f64::from(MAX_WINDOW_TICKS)),
+        };
+        for (key, value, limit) in [
+            ("max_record_time", window, longest),
+            ("future_tolerance", self.future_tolerance, MAX_WINDOW_SECONDS),
+            ("max_view_gap", self.max_view_gap, MAX_WINDOW_SECONDS),
+        ] {
+            if !(0.0..=limit).contains(&value) {
+                return Err(SettingsError { key, value, limit });
+            }
+        }
+        Ok(())
+    }
+}

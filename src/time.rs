@@ -1,0 +1,90 @@
+//! The ways to name a moment of the past.
+
+use serde::{Deserialize, Serialize};
+
+/// Seconds on the server's clock. An `f64`, since an `f32` cannot tell ticks apart after days of uptime.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[doc(alias = "GetServerTime")]
+pub struct ServerTime(pub f64);
+
+/// The number of a server tick, and of the snapshot taken in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Tick(pub u32);
+
+/// What a client drew: two snapshots and the fraction between them.
+///
+/// The two need not be neighbouring ticks, because a client blends across snapshots that were lost
+/// or never sent. The fraction is quantized, so draw with [`View::fraction`] to see what the server will.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct View {
+    older: Tick,
+    newer: Tick,
+    steps: u16,
+}
+
+impl View {
+    const STEPS: f32 = 65_536.0;
+
+    /// A blend of two snapshots. `fraction` is held to the range from 0 (`older`) to 1 (`newer`).
+    pub fn between(older: Tick, newer: Tick, fraction: f32) -> Self {
+        match (fraction * Self::STEPS).round() {
+            steps if steps >= Self::STEPS => Self::holding(newer),
+            steps => Self { older, newer, steps: steps as u16 },
+        }
+    }
+
+    /// One snapshot, drawn unblended.
+    pub fn holding(tick: Tick) -> Self {
+        Self { older: tick, newer: tick, steps: 0 }
+    }
+
+    /// The snapshot blended from.
+    pub fn older(self) -> Tick {
+        self.older
+    }
+
+    /// The snapshot blended towards.
+    pub fn newer(self) -> Tick {
+        self.newer
+    }
+
+    /// How far the blend has gone, from 0 to just under 1.
+    pub fn fraction(self) -> f32 {
+        f32::from(self.steps) / Self::STEPS
+    }
+
+    /// The blended time, given the times of the two snapshots.
+    pub fn time(self, older: ServerTime, newer: ServerTime) -> ServerTime {
+        ServerTime(older.0 + (newer.0 - older.0) * f64::from(self.fraction()))
+    }
+}
+
+/// The moment to rewind to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum HitTime {
+    /// Exactly what a client drew. Prefer this.
+    View(View),
+    /// A plain time, blended between the frames that the server recorded around it.
+    Time(ServerTime),
+    /// The newest recorded frame.
+    Present,
+}
+
+impl From<View> for HitTime {
+    fn from(view: View) -> Self {
+        Self::View(view)
+    }
+}
+
+impl From<ServerTime> for HitTime {
+    fn from(time: ServerTime) -> Self {
+        Self::Time(time)
+    }
+}
+
+impl From<Tick> for HitTime {
+    fn from(tick: Tick) -> Self {
+        Self::View(View::holding(tick))
+    }
+}

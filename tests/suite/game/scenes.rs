@@ -1,0 +1,61 @@
+use hitreg_game::scene::{Ruling, Scene};
+
+const SCENE: &str = include_str!("../../../examples/scene.json");
+
+fn judge(text: &str) -> Vec<Ruling> {
+    Scene::from_json(text).unwrap().judge().collect()
+}
+
+#[test]
+fn the_example_scene_gets_the_verdicts_that_its_geometry_gives() {
+    let rulings = judge(SCENE);
+    let verdicts: Vec<_> = rulings.iter().map(|ruling| ruling.verdict).collect();
+    assert_eq!(verdicts, ["hit", "miss", "blocked", "refused", "hit", "hit"]);
+    assert_eq!((rulings[2].blocked_by.as_deref(), rulings[3].reason), (Some("wall 0"), Some("too-old")));
+    let boxes = |index: usize| rulings[index].hits.iter().map(|hit| hit.hitbox.as_str()).collect::<Vec<_>>();
+    // The projectile drops 54 cm in a third of a second.
+    assert_eq!([boxes(0), boxes(4), boxes(5)], [vec!["head"], vec!["pelvis"], vec!["head", "pelvis"]]);
+    assert_eq!(rulings[0].hits[0].location, [988.0, 60.0, 170.0]);
+}
+
+#[test]
+fn case_a_byte_order_mark_line_ends_and_extra_keys_change_nothing() {
+    let saved = SCENE
+        .replace("hitBoxInfo", "HitBoxInfo")
+        .replace("\"x\"", "\"X\"")
+        .replace("\"time\"", "\"character\": \"None\", \"TIME\"");
+    assert_eq!(judge(&format!("\u{feff}{}", saved.replace('\n', "\r\n"))), judge(SCENE));
+}
+
+#[test]
+fn an_unknown_character_is_refused_before_the_time_is_looked_at() {
+    let rulings = judge(&SCENE.replace("\"hitCharacter\": \"runner\"", "\"hitCharacter\": \"nobody\""));
+    assert_eq!(rulings[3].reason, Some("unknown-character"));
+}
+
+#[test]
+fn a_malformed_scene_gets_the_place_and_the_cause() {
+    let cases = [
+        (
+            "\"time\": 10.4",
+            "\"time\": 10.0",
+            "characters[0].frameHistory[1]: has the same time as characters[0].frameHistory[0], 10",
+        ),
+        ("\"z\": 50", "\"z\": -50", "characters[0].frameHistory[1].hitBoxInfo.pelvis.boxExtent: must not be negative"),
+        ("\"x\": 500", "\"x\": 1e300", "walls[0].location.x: is over the limit of 1e9"),
+        ("\"x\": 500", "\"x\": NaN", "not JSON: expected value at line 4 column 24"),
+        ("\"x\": 500", "\"x\": 500, \"X\": 1", "walls[0].location: has `x` twice (keys ignore case)"),
+        ("\"hitTime\": 9.5", "\"hitTime\": \"9.5\"", "requests[3].hitTime: must be a number, without quotes"),
+        ("\"initialVelocity\"", "\"velocity\"", "requests[4]: needs `initialVelocity`"),
+        (
+            "\"pelvis\"",
+            "\"HEAD\"",
+            "characters[0].frameHistory[1].hitBoxInfo: two hitboxes are named \"HEAD\" (names ignore case)",
+        ),
+        ("0.5", "-1", "maxRecordTime: must be from 0 to 60 seconds"),
+    ];
+    for (from, to, message) in cases {
+        assert_eq!(Scene::from_json(&SCENE.replace(from, to)).err().unwrap().to_string(), message);
+    }
+    assert!(Scene::from_json(&"[".repeat(100_000)).is_err());
+}

@@ -1,0 +1,129 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use hitreg::rapier3d::prelude::{Ray, RigidBodyBuilder};
+use hitreg::{Impact, Level, Trace, Viewpoint};
+
+use super::*;
+
+/// A head with a mesh collider around it, which was at x = 0 until tick 10 and has been at x = 500 since.
+fn moved_with_mesh() -> (Fixture, Entity) {
+    let mut game = Fixture::default();
+    let mesh = game.wall([500.0, 0.0, 0.0], [40.0; 3]);
+    let target = game.world.spawn((LagCompensation::new(&head()).with_mesh(mesh),));
+    game.run_to(20, |game, tick| game.move_to_x(target, if tick <= 10 { 0.0 } else { 500.0 }));
+    (game, target)
+}
+
+#[test]
+fn the_target_is_hit_where_it_was_without_a_physics_step() {
+    let (mut game, target) = moved_with_mesh();
+    assert!(game.hits(target, Tick(5), 0.0));
+    assert_eq!(game.shoot(target, Tick(5), 500.0, 0.0), Ok(Verdict::Miss));
+}
+
+#[test]
+fn a_characters_mesh_does_not_block_its_own_hitboxes() {
+    let (mut game, target) = moved_with_mesh();
+    assert_eq!(game.shoot(target, Tick(20), 500.0, 0.0).unwrap().hit().unwrap().location, point(500.0, -12.0, 0.0));
+}
+
+#[test]
+fn only_characters_that_a_trace_can_reach_are_moved_and_the_guard_resets_them() {
+    let mut game = Fixture::default();
+    let row: Vec<Entity> = (0..50).map(|index| game.spawn(&head(), [index as f32 * 200.0, 0.0, 0.0])).collect();
+    game.idle_to(1);
+    let mut rewind = game.timeline.rewind(Tick(0), &game.physics).unwrap();
+    rewind.confirm_hit(row[3], point(600.0, -1000.0, 0.0), point(600.0, 0.0, 0.0)).unwrap();
+    assert_eq!(rewind.moved().collect::<Vec<_>>(), [row[3]]);
+    drop(rewind);
+    assert_eq!(game.timeline.rewind(Tick(1), &game.physics).unwrap().moved().count(), 0);
+}
+
+#[test]
+fn users_run_their_own_rapier_queries_inside_a_rewind() {
+    let (mut game, target) = moved_with_mesh();
+    let wall = game.wall([500.0, 300.0, 0.0], [40.0; 3]);
+    let ray = |x: f32| Ray::new(Vector::new(x, -1000.0, 0.0), Vector::Y);
+    let mut rewind = game.timeline.rewind(Tick(5), &game.physics).unwrap();
+    rewind.with_rapier(point(0.0, 0.0, 0.0), 1000.0, |queries| {
+        let (collider, distance) = queries.hitboxes.cast_ray(&ray(0.0), 2000.0, true).unwrap();
+        let (owner, hitbox) = queries.owner(collider).unwrap();
+        assert_eq!((owner, hitbox.name(), distance), (target, "head", 988.0));
+        assert_eq!(queries.hitboxes.cast_ray(&ray(500.0), 2000.0, true), None);
+        assert_eq!(queries.level.cast_ray(&ray(500.0), 2000.0, true), Some((wall, 1260.0)));
+    });
+    let found = rewind
+        .with_rapier(point(0.0, 0.0, 0.0), f32::INFINITY, |queries| queries.hitboxes.cast_ray(&ray(0.0), 2000.0, true));
+    assert!(found.is_some());
+}
+
+#[test]
+fn a_thousand_rewinds_and_a_panic_leave_the_live_world_bit_for_bit() {
+    let simulate = |rewinds_a_step: u32| {
+        let mut game = Fixture::default();
+        game.wall([0.0, -1.0, 0.0], [50.0, 1.0, 50.0]);
+        let mut drop_box = |at: Vector| {
+            game.physics.insert(RigidBodyBuilder::dynamic().translation(at), ColliderBuilder::cuboid(0.5, 0.5, 0.5))
+        };
+        let (sleeper, mesh) = drop_box(Vector::new(0.0, 0.5, 0.0));
+        let fallers = [drop_box(Vector::new(9.0, 90.0, 0.0)).0, drop_box(Vector::new(9.3, 92.0, 0.2)).0];
+        let target = game.world.spawn((LagCompensation::new(&head()).with_mesh(mesh),));
+        game.move_to_x(target, 0.0);
+        let mut states = Vec::new();
+        for tick in 0..330 {
+            game.physics.step();
+            game.idle_to(tick);
+            for round in 0..if (250..253).contains(&tick) { rewinds_a_step } else { 0 } {
+                let outcome = catch_unwind(AssertUnwindSafe(|| {
+                    let mut rewind = game.timeline.rewind(Tick(tick - 5), &game.physics).unwrap();
+                    let verdict = rewind.confirm_hit(target, point(0.0, 100.0, 0.0), point(0.0, 0.0, 0.0));
+                    assert!(verdict.unwrap().hit().is_some());
+                    if round == 500 {
+                        std::panic::resume_unwind(Box::new(()));
+                    }
+                }));
+                assert_eq!(outcome.is_err(), round == 500);
+            }
+            assert!(tick < 240 || game.physics.bodies[sleeper].is_sleeping());
+            states.push(fallers.map(|body| format!("{:?}", game.physics.bodies[body].position())));
+        }
+        states
+    };
+    let undisturbed = simulate(0);
+    assert_ne!(undisturbed[250], undisturbed[270]);
+    assert_eq!(simulate(1000), undisturbed);
+}
+
+#[test]
+fn rewinds_do_not_compound_a_boxs_size() {
+    let (mut game, target) = moved_with_mesh();
+    for _ in 0..100 {
+        assert_eq!([11.9, 12.1].map(|x| game.hits(target, Tick(5), x)), [true, false]);
+    }
+}
+
+#[test]
+fn the_shooter_is_neither_hit_nor_in_the_way() {
+    let mut game = Fixture::default();
+    let (shooter, target) = (game.spawn(&head(), [0.0, -1000.0, 0.0]), game.spawn(&head(), [0.0; 3]));
+    game.idle_to(0);
+    let mut rewind = game.timeline.rewind(Viewpoint::of(shooter, Tick(0)), &game.physics).unwrap();
+    let (start, aim) = (point(0.0, -1000.0, 0.0), point(0.0, 0.0, 0.0));
+    assert!(rewind.confirm_hit(target, start, aim).unwrap().hit().is_some());
+    assert_eq!(rewind.confirm_hit(shooter, start, aim), Err(Refusal::SelfHit));
+}
+
+#[test]
+fn sensors_and_filtered_colliders_do_not_block() {
+    let mut game = Fixture::default();
+    game.physics.insert_collider(ColliderBuilder::ball(50.0).translation(Vector::Y * -800.0).sensor(true), None);
+    let (bush, wall) = (game.wall([0.0, -600.0, 0.0], [50.0; 3]), game.wall([0.0, -300.0, 0.0], [50.0; 3]));
+    game.idle_to(0);
+    let ray = Trace::ray(point(0.0, -1000.0, 0.0), point(0.0, 0.0, 0.0)).unwrap();
+    let first = |level: Level| match game.timeline.past(Tick(0), level).unwrap().trace(&ray) {
+        Some(Impact::Wall { collider, .. }) => collider,
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(first((&game.physics).into()), bush);
+    assert_eq!(first(Level::from(&game.physics).blocking_only(&|handle, _| handle != bush)), wall);
+}

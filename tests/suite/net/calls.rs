@@ -1,0 +1,112 @@
+use hitreg_net::{Call, DecodeError, Delivery, MAX_DATAGRAM_BYTES, MAX_PENDING_CALLS, SendError, Transport};
+use proptest::prelude::*;
+
+use super::*;
+
+proptest! {
+    #![proptest_config(crate::seeded(48))]
+
+    #[test]
+    fn reliable_calls_run_once_and_in_order_at_25_percent_loss(
+        seed: u64,
+        ticks in prop::collection::vec(prop::collection::vec(prop_oneof![0..30_usize, 0..1000_usize], 0..4), 100),
+    ) {
+        let link = Link::with_ping_ms(120.0).jitter_ms(40.0).loss_percent(25.0);
+        let mut pair = Pair::new(link.each_way(|way| (way.duplication, way.reordering) = (0.2, 0.2)), seed);
+        let mut sent = 0;
+        for sizes in &ticks {
+            for &size in sizes {
+                Stub(&mut pair.client).order(sent, vec![0; size]).unwrap();
+                Stub(&mut pair.client).gossip(sent).unwrap();
+                sent += 1;
+            }
+            pair.run(1);
+        }
+        pair.run(200);
+        prop_assert_eq!(&pair.inbox.orders, &(0..sent).collect::<Vec<_>>());
+        let heard = pair.inbox.gossip.len();
+        pair.inbox.gossip.sort_unstable();
+        pair.inbox.gossip.dedup();
+        prop_assert_eq!(pair.inbox.gossip.len(), heard);
+        prop_assert!((sent as usize / 2..sent as usize).contains(&heard));
+    }
+}
+
+#[test]
+fn a_lost_call_costs_one_tick_not_a_round_trip() {
+    let mut pair = Pair::new(Link::with_ping_ms(200.0).loss_percent(100.0), 1);
+    Stub(&mut pair.client).order(1, vec![]).unwrap();
+    pair.run(1);
+    pair.link.set(Link::with_ping_ms(200.0));
+    pair.run(9);
+    assert!(pair.inbox.orders.is_empty());
+    pair.run(1);
+    assert_eq!(pair.inbox.orders, [1]);
+}
+
+#[test]
+fn oversized_calls_and_a_full_queue_are_errors() {
+    let mut pair = Pair::new(Link::default(), 1);
+    assert_eq!(Stub(&mut pair.client).order(0, vec![0; 1020]), Err(SendError::TooLarge(1025)));
+    for _ in 0..MAX_PENDING_CALLS {
+        Stub(&mut pair.client).order(0, vec![]).unwrap();
+    }
+    assert!(!pair.client.is_closed());
+    assert_eq!(Stub(&mut pair.client).order(0, vec![]), Err(SendError::Overflow));
+    assert!(pair.client.is_closed());
+}
+
+#[test]
+fn a_datagram_has_these_bytes_and_never_more_than_the_limit() {
+    let (client, mut wire, _) = Link::default().connect(&VirtualClock::default(), 1);
+    let mut client = Connection::new(client);
+    Stub(&mut client).order(300, vec![9]).unwrap();
+    Stub(&mut client).gossip(5).unwrap();
+    client.flush(ms(0));
+    let (version, serial, acknowledged, ping, no_pong, first) = (1, 0, 0, 1, 0, 0);
+    let (reliable, unreliable) = ([1, 6, 0, 251, 44, 1, 1, 9], [1, 2, 1, 5]);
+    assert_eq!(
+        wire.receive().unwrap(),
+        [&[version, serial, acknowledged, ping, no_pong, first][..], &reliable, &unreliable].concat()
+    );
+
+    for number in 0..2000 {
+        Stub(&mut client).order(number, vec![0; 1000 - number as usize / 2]).unwrap();
+        Stub(&mut client).gossip(number).unwrap();
+    }
+    client.flush(ms(1));
+    let sizes: Vec<usize> = std::iter::from_fn(|| wire.receive()).map(|datagram| datagram.len()).collect();
+    assert!(sizes.len() > 5 && sizes.iter().all(|&size| size <= MAX_DATAGRAM_BYTES), "{sizes:?}");
+}
+
+#[test]
+fn malformed_datagrams_are_dropped_with_their_cause() {
+    let (mut wire, server, _) = Link::default().connect(&VirtualClock::default(), 1);
+    let mut server = Connection::new(server);
+    let huge_list = [1, 0, 0, 0, 0, 0, 253, 255, 255, 255, 255, 255, 255, 255, 127];
+    let cases: [(&[u8], &str); 7] = [
+        (&[], "it is empty"),
+        (&[2, 0], "format version 2"),
+        (&[1, 0, 0], "cut short"),
+        (&[1, 0, 0, 0, 0, 0, 0, 0, 7], "1 bytes follow its end"),
+        (&[1, 0, 0, 0, 0, 0, 1, 0, 0], "an empty call"),
+        (&huge_list, "cut short"),
+        (&[1; 1101], "over the limit"),
+    ];
+    for (datagram, cause) in cases {
+        wire.send(datagram);
+        let error = server.receive(ms(0)).pop().unwrap().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    assert_eq!((server.poll_call(), server.last_heard()), (None, None));
+}
+
+#[test]
+fn a_malformed_call_runs_nothing() {
+    let mut inbox = Inbox::default();
+    let mut run = |delivery, number| inbox.dispatch(&Call::encode(delivery, number, &7_u32).unwrap());
+    assert_eq!(run(Delivery::Reliable, 2), Err(DecodeError::UnknownCall(2)));
+    assert_eq!(run(Delivery::Reliable, 1), Err(DecodeError::UnknownCall(1)));
+    assert_eq!(run(Delivery::Reliable, 0).unwrap_err().to_string(), "malformed order: it is cut short");
+    assert!(inbox.orders.is_empty() && inbox.gossip.is_empty());
+}
