@@ -8,13 +8,14 @@ mod past;
 mod refusal;
 mod rewind;
 mod settings;
+mod state;
 mod time;
 mod timeline;
 pub mod unreal;
 
 pub use {hecs, nalgebra, rapier3d};
 
-pub use geometry::{Ballistics, ProjectilePath, Trace};
+pub use geometry::{Area, Ballistics, ProjectilePath, Trace};
 pub use history::{
     BoxInformation, FramePackage, FramesUsed, Hitbox, LagCompensation, Layout, LayoutError, Life, PoseError,
     RecordError, Sample,
@@ -23,5 +24,6 @@ pub use past::{Hit, Impact, Level, Past, Viewpoint};
 pub use refusal::Refusal;
 pub use rewind::{PelletCount, RapierQueries, Rewind, ShotgunVerdict, Verdict};
 pub use settings::{OutsideWindow, Sampling, Settings, SettingsError, Window};
-pub use time::{HitTime, ServerTime, Tick, View};
+pub use state::StateHistory;
+pub use time::{Compensated, HitTime, ServerTime, Tick, View};
 pub use timeline::Timeline;

@@ -88,3 +88,18 @@ impl From<Tick> for HitTime {
         Self::View(View::holding(tick))
     }
 }
+
+/// A request from a client. A reference to one serves wherever a time is asked for, so one dispatcher can run every
+/// handler in the right moment. See [`Timeline::with_past`](crate::Timeline::with_past).
+pub trait Compensated {
+    /// The moment that its sender saw. A request that carries none runs in the present.
+    fn hit_time(&self) -> HitTime {
+        HitTime::Present
+    }
+}
+
+impl<R: Compensated + ?Sized> From<&R> for HitTime {
+    fn from(request: &R) -> Self {
+        request.hit_time()
+    }
+}

@@ -14,7 +14,7 @@ use crate::time::{ServerTime, Tick};
 /// A client can keep one too, fed with its snapshots, so that it traces with the very code that judges it.
 #[derive(Default)]
 pub struct Timeline {
-    recording: Recording,
+    pub(crate) recording: Recording,
     colliders: HitboxColliders,
 }
 
@@ -55,6 +55,36 @@ impl Timeline {
         level: impl Into<Level<'a>>,
     ) -> Result<Past<'a>, Refusal> {
         Past::new(&self.recording, viewpoint.into(), level.into())
+    }
+
+    /// Runs `handler` in the [`past`](Self::past), and returns what it returns.
+    ///
+    /// ```
+    /// # use hitreg::{hecs::World, Area, Compensated, HitTime, Level, ServerTime, Tick, Timeline, View, Viewpoint};
+    /// struct Cleave {
+    ///     view: View,
+    /// }
+    /// impl Compensated for Cleave {
+    ///     fn hit_time(&self) -> HitTime {
+    ///         self.view.into()
+    ///     }
+    /// }
+    /// # let (mut world, mut timeline) = (World::new(), Timeline::default());
+    /// # let (attacker, request) = (world.spawn(()), Cleave { view: View::holding(Tick(0)) });
+    /// # timeline.record(&mut world, Tick(0), ServerTime(0.0))?;
+    ///
+    /// let swing = Area::cone([0.0, 0.0, 150.0].into(), [1.0, 0.0, 0.0].into(), 250.0, 100.0)?;
+    /// let hits = timeline.with_past(Viewpoint::of(attacker, &request), Level::EMPTY, |past| past.sweep(&swing))?;
+    /// # assert!(hits.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_past<'a, R>(
+        &'a self,
+        viewpoint: impl Into<Viewpoint<'a>>,
+        level: impl Into<Level<'a>>,
+        handler: impl FnOnce(&Past<'a>) -> R,
+    ) -> Result<R, Refusal> {
+        self.past(viewpoint, level).map(|past| handler(&past))
     }
 
     /// Forgets an entity's frames at once, even if it has been despawned. Recording goes on.

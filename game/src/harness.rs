@@ -47,7 +47,7 @@ pub struct Harness {
 
 struct Seat {
     client: Client,
-    link: LinkControl,
+    link: Option<LinkControl>,
     controls: Controls,
     tracking: Option<(PlayerId, String)>,
     /// No client's clock agrees with the server's.
@@ -68,9 +68,20 @@ impl Harness {
     pub fn join(&mut self, link: Link, feet: impl Into<Point3<f32>>) -> PlayerId {
         let (client_end, server_end, link) = link.connect(&self.clock, self.seeds.next_u64());
         let player = self.server.accept(server_end);
+        let client = Client::new(self.rules.clone(), client_end).expect("the server took the same rules");
+        self.add_seat(player, client, Some(link), feet.into())
+    }
+
+    /// Adds the player who [hosts](Server::host) the server, with their feet at `feet`.
+    pub fn host(&mut self, feet: impl Into<Point3<f32>>) -> PlayerId {
+        let (player, client) = self.server.host();
+        self.add_seat(player, client, None, feet.into())
+    }
+
+    fn add_seat(&mut self, player: PlayerId, client: Client, link: Option<LinkControl>, feet: Point3<f32>) -> PlayerId {
         self.server.teleport(player, feet);
         let seat = Seat {
-            client: Client::new(self.rules.clone(), client_end).expect("the server took the same rules"),
+            client,
             link,
             controls: Controls::default(),
             tracking: None,
@@ -171,8 +182,12 @@ impl Harness {
     }
 
     /// A player's link, to change or stall.
+    ///
+    /// # Panics
+    ///
+    /// For the host, who has none.
     pub fn link(&mut self, player: PlayerId) -> &LinkControl {
-        &self.seat(player).link
+        self.seat(player).link.as_ref().expect("the host has no link")
     }
 
     /// All that has happened on a player's client, oldest first. Drain it in a long match.

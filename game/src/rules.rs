@@ -1,12 +1,16 @@
 //! The settings of a match, which the server and its clients share.
 
+use std::collections::BTreeSet;
+use std::fmt;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use hitreg::{ServerTime, SettingsError, Tick, Timeline};
+use serde::{Deserialize, Serialize};
 
+use crate::protocol::Sight;
 use crate::weapons::{Weapon, Weapons};
-use crate::world::Arena;
+use crate::world::{Arena, Rig};
 
 /// The settings of a match. The server and its clients must be given the same. Times are in seconds.
 #[derive(Clone, Debug)]
@@ -16,10 +20,22 @@ pub struct Rules {
     pub tick_rate: u32,
     /// Snapshots a second. It must divide the tick rate. Default: 32.
     pub snapshot_rate: u32,
-    /// How late a client draws others, on top of its latency. Default: 0.1.
+    /// How late a client draws others, on top of its latency. At 0 it draws the newest snapshot. Default: 0.1.
     pub interpolation_delay: f64,
     /// How the server chooses the time of a shot.
     pub rewind_by: RewindBy,
+    /// Whether the server opts every player out of lag compensation, as [`Controls::opt_out`](crate::Controls::opt_out)
+    /// does for one. Default: false.
+    pub opt_out: bool,
+    /// Whether those who are opted out still have their interpolation delay corrected. Default: true.
+    pub correct_opted_out: bool,
+    /// The round trip, as the server measures it, above which a player's shots are traced in the present.
+    /// Default: none.
+    pub max_ping: Option<f64>,
+    /// How long a victim may have been behind cover and still be hit. Default: no limit but the history's.
+    pub cover_limit: Option<f64>,
+    /// Whether a shot counts that was fired before its shooter died, and arrives after. Default: true.
+    pub trades: bool,
     /// The server's history.
     pub history: hitreg::Settings,
     /// The level. Default: an open floor.
@@ -36,16 +52,29 @@ pub struct Rules {
 }
 
 /// How the server chooses the time of a shot.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum RewindBy {
     /// The two snapshots and the fraction that the client drew
     #[default]
     Snapshots,
+    /// The time that the client drew
+    Timestamp,
+    /// The tick nearest to the time that the client drew
+    Tick,
+    /// The ping that the server measures, plus the interpolation delay that the client reports
+    Ping,
     /// Server time less one trip, as in Unreal's component
     SingleTrip,
     /// No rewind: shots are traced in the present
     None,
+}
+
+impl fmt::Display for RewindBy {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        clap::ValueEnum::to_possible_value(self).map_or(Ok(()), |value| formatter.write_str(value.get_name()))
+    }
 }
 
 /// A rule that is out of range.
@@ -69,8 +98,19 @@ pub enum RulesError {
     /// The history's settings are out of range.
     #[error(transparent)]
     History(#[from] SettingsError),
+    /// A weapon has a multiplier for a hit group that no hitbox is in.
+    #[error("weapon {weapon:?} has a multiplier for {group:?}, but the rig's hit groups are {}", .known.join(", "))]
+    #[non_exhaustive]
+    UnknownGroup {
+        /// The weapon's name.
+        weapon: String,
+        /// The group that it names.
+        group: String,
+        /// The groups that there are.
+        known: Vec<String>,
+    },
     /// This wall or door is not finite, or has a negative size.
-    #[error("piece {0} of the arena is not finite, or has a negative size")]
+    #[error("piece {0} of the arena is not finite, or has a negative size or period")]
     BadArena(usize),
 }
 
@@ -81,6 +121,11 @@ impl Default for Rules {
             snapshot_rate: 32,
             interpolation_delay: 0.1,
             rewind_by: RewindBy::default(),
+            opt_out: false,
+            correct_opted_out: true,
+            max_ping: None,
+            cover_limit: None,
+            trades: true,
             history: hitreg::Settings::default(),
             arena: Arena::default(),
             weapons: Weapons::built_in(),
@@ -97,6 +142,8 @@ impl Rules {
             ("tick_rate", f64::from(self.tick_rate), 10.0..=256.0),
             ("snapshot_rate", f64::from(self.snapshot_rate), 1.0..=f64::from(self.tick_rate)),
             ("interpolation_delay", self.interpolation_delay, 0.0..=1.0),
+            ("max_ping", self.max_ping.unwrap_or(0.0), 0.0..=60.0),
+            ("cover_limit", self.cover_limit.unwrap_or(0.0), 0.0..=60.0),
             ("respawn_delay", self.respawn_delay, 0.0..=f64::INFINITY),
         ] {
             if !range.contains(&value) {
@@ -107,11 +154,28 @@ impl Rules {
             return Err(RulesError::UnevenSnapshots);
         }
         Timeline::new(self.history)?;
+        self.check_groups()?;
         self.arena.first_bad_piece().map_or(Ok(()), |index| Err(RulesError::BadArena(index)))
+    }
+
+    fn check_groups(&self) -> Result<(), RulesError> {
+        let known: BTreeSet<String> =
+            Rig::built_in().layout().hitboxes().iter().map(|hitbox| hitbox.group().to_ascii_lowercase()).collect();
+        for weapon in self.weapons.iter() {
+            if let Some(group) = weapon.multipliers.keys().find(|&group| !known.contains(group)) {
+                let (weapon, known) = (weapon.name().to_owned(), known.into_iter().collect());
+                return Err(RulesError::UnknownGroup { weapon, group: group.clone(), known });
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn tick_seconds(&self) -> f64 {
         1.0 / f64::from(self.tick_rate)
+    }
+
+    pub(crate) fn snapshot_seconds(&self) -> f64 {
+        1.0 / f64::from(self.snapshot_rate)
     }
 
     pub(crate) fn time_of(&self, tick: Tick) -> ServerTime {
@@ -128,11 +192,11 @@ impl Rules {
 
     /// The most that a view may trail the newest snapshot that its client has.
     pub(crate) fn max_view_trail(&self) -> f64 {
-        self.interpolation_delay + 0.05 + 1.0 / f64::from(self.snapshot_rate)
+        self.interpolation_delay + 0.05 + self.snapshot_seconds()
     }
 
-    /// Whether clients claim this weapon's hits. If not, the server traces its shots itself.
-    pub(crate) fn is_claimed(&self, weapon: &Weapon) -> bool {
-        weapon.server_side_rewind && self.rewind_by != RewindBy::None
+    /// Whether a client claims the hits of this shot. If not, the server traces it itself.
+    pub(crate) fn is_claimed(&self, weapon: &Weapon, sight: Sight) -> bool {
+        weapon.is_claimed() && self.rewind_by != RewindBy::None && !matches!(sight, Sight::OptedOut { .. })
     }
 }

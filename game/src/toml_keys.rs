@@ -1,5 +1,6 @@
 //! Reading a TOML table key by key, so that every error has its line and every key is accounted for.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use toml::Spanned;
@@ -62,6 +63,25 @@ impl<'a> Keys<'a> {
         let expected = format!("a whole number from {} to {}", range.start(), range.end());
         let whole = |number: f64| Some(number as u32).filter(|&count| f64::from(count) == number);
         self.read(key, expected, |value, _| as_number(&value).and_then(whole).filter(|count| range.contains(count)))
+    }
+
+    /// A table of numbers under names of the user's, in lower case.
+    pub(crate) fn numbers_by_name(
+        &mut self,
+        key: &'static str,
+        range: RangeInclusive<f64>,
+    ) -> Result<BTreeMap<String, f32>, FileError> {
+        let expected =
+            format!("distinct names with numbers from {} to {}, as in {{ limb = 0.5 }}", range.start(), range.end());
+        let numbers = self.read(key, expected, |value, _| {
+            let table = value.as_table()?;
+            let entries = table.iter().map(|(name, number)| {
+                let number = as_number(number.get_ref()).filter(|number| range.contains(number))?;
+                Some((name.get_ref().to_ascii_lowercase(), number as f32))
+            });
+            entries.collect::<Option<BTreeMap<_, _>>>().filter(|numbers| numbers.len() == table.len())
+        });
+        Ok(numbers?.unwrap_or_default())
     }
 
     pub(crate) fn flag(&mut self, key: &'static str) -> Result<Option<bool>, FileError> {

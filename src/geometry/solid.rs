@@ -41,6 +41,37 @@ impl Solid<'_> {
         distance.filter(|&distance| distance <= trace.length)
     }
 
+    /// How far `shape`, turned by `rotation`, goes before it touches this. The trace's ball must hold the shape.
+    pub(crate) fn cast_shape(&self, trace: &Trace, shape: &dyn Shape, rotation: &UnitQuaternion<f32>) -> Option<f64> {
+        let ray = self.localize(trace);
+        let (skipped, length) = self.approach(&ray, trace)?;
+        let rotation = self.pose.rotation.inverse() * rotation;
+        let start = Pose::from_parts(narrow(ray.origin + ray.direction * skipped), rotation.into());
+        let options = ShapeCastOptions::with_max_time_of_impact(length as f32);
+        let contact = query::cast_shapes(
+            &start,
+            narrow(ray.direction),
+            shape,
+            &Pose::IDENTITY,
+            Vector::ZERO,
+            self.shape,
+            options,
+        );
+        Some(skipped + f64::from(contact.ok()??.time_of_impact))
+    }
+
+    pub(crate) fn centre(&self) -> Vector3<f64> {
+        self.pose.translation.vector.cast()
+    }
+
+    /// `point` itself if it is inside.
+    pub(super) fn nearest_to(&self, point: &Vector3<f64>) -> Vector3<f64> {
+        let rotation: UnitQuaternion<f64> = self.pose.rotation.cast();
+        let local = narrow(rotation.inverse_transform_vector(&(point - self.centre())));
+        let projection = self.shape.project_local_point(local, true);
+        if projection.is_inside { *point } else { self.centre() + rotation * widen(projection.point) }
+    }
+
     fn localize(&self, trace: &Trace) -> LocalRay {
         let pose: Isometry3<f64> = self.pose.cast();
         LocalRay {
@@ -58,25 +89,19 @@ impl Solid<'_> {
     }
 
     fn cast_with_parry(&self, ray: &LocalRay, trace: &Trace) -> Option<f64> {
+        if trace.radius > 0.0 {
+            return self.cast_shape(trace, &Ball::new(trace.radius as f32), &UnitQuaternion::identity());
+        }
         let (skipped, length) = self.approach(ray, trace)?;
-        let (origin, direction) = (narrow(ray.origin + ray.direction * skipped), narrow(ray.direction));
-        let distance = if trace.radius == 0.0 {
-            self.shape.cast_local_ray(&Ray::new(origin, direction), length as f32, true)?
-        } else {
-            let options = ShapeCastOptions::with_max_time_of_impact(length as f32);
-            let (ball, start) = (Ball::new(trace.radius as f32), Pose::from_translation(origin));
-            query::cast_shapes(&start, direction, &ball, &Pose::IDENTITY, Vector::ZERO, self.shape, options)
-                .ok()??
-                .time_of_impact
-        };
-        Some(skipped + f64::from(distance))
+        let near = Ray::new(narrow(ray.origin + ray.direction * skipped), narrow(ray.direction));
+        Some(skipped + f64::from(self.shape.cast_local_ray(&near, length as f32, true)?))
     }
 }
 
-fn widen(vector: Vector) -> Vector3<f64> {
+pub(super) fn widen(vector: Vector) -> Vector3<f64> {
     Vector3::<f32>::from(vector).cast()
 }
 
-fn narrow(vector: Vector3<f64>) -> Vector {
+pub(super) fn narrow(vector: Vector3<f64>) -> Vector {
     vector.cast::<f32>().into()
 }

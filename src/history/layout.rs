@@ -168,6 +168,6 @@ pub(super) fn is_size(extent: &Vector3<f32>) -> bool {
     in_range(extent) && extent.min() >= 0.0
 }
 
-pub(super) fn is_pose(pose: &Isometry3<f32>) -> bool {
+pub(crate) fn is_pose(pose: &Isometry3<f32>) -> bool {
     in_range(&pose.translation.vector) && (pose.rotation.norm_squared() - 1.0).abs() < 1e-4
 }

@@ -9,8 +9,8 @@ mod sample;
 
 pub use component::{LagCompensation, PoseError};
 pub use frame::{BoxInformation, FramePackage, Life};
-pub(crate) use layout::HitboxShape;
 pub use layout::{Hitbox, Layout, LayoutError};
+pub(crate) use layout::{HitboxShape, is_pose};
 pub(crate) use moment::Moment;
 pub use recording::RecordError;
 pub(crate) use recording::Recording;

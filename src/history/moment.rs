@@ -37,6 +37,10 @@ impl Ticks {
         self.recorded.back().copied()
     }
 
+    pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = (Tick, ServerTime)> {
+        self.recorded.iter().copied()
+    }
+
     pub(super) fn note_frame(&mut self, time: ServerTime) {
         if self.first_frame.is_none_or(|first| time < first) {
             self.first_frame = Some(time);

@@ -135,6 +135,11 @@ impl Recording {
         self.ticks.newest().map(|(_, time)| time)
     }
 
+    /// The ticks that a request can still reach, oldest first.
+    pub(crate) fn ticks(&self) -> impl DoubleEndedIterator<Item = (Tick, ServerTime)> {
+        self.ticks.iter()
+    }
+
     pub(crate) fn resolve(&self, hit_time: HitTime) -> Result<Moment, Refusal> {
         self.ticks.resolve(hit_time)
     }

@@ -1,5 +1,7 @@
 //! The read-only view of the past.
 
+mod exposure;
+mod gather;
 mod impact;
 mod level;
 mod nearest;

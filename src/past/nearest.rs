@@ -1,5 +1,8 @@
 //! "Nearest wins", for both the read-only past and the guard that moves colliders.
 
+use std::cmp::Ordering;
+
+use nalgebra::{Point3, Vector3};
 use rapier3d::prelude::ColliderHandle;
 
 use super::impact::Impact;
@@ -33,42 +36,62 @@ pub(crate) enum Target<'a> {
     Wall(ColliderHandle),
 }
 
+/// How near a contact is.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) struct Rank {
+    pub(super) distance: f64,
+    tie_breaker: f64,
+}
+
 /// The nearest contact along one trace so far.
 pub(crate) struct Nearest<'a> {
     pub(super) trace: Trace,
-    /// The distance, then the tie-breaker.
-    rank: (f64, f64),
+    rank: Rank,
     target: Option<Target<'a>>,
+}
+
+impl Target<'_> {
+    /// A query can start inside several solids. Client and server visit them in different orders,
+    /// so the tie goes by geometry: a wall first, then the nearest centre.
+    pub(super) fn rank(&self, solid: &Solid, origin: &Vector3<f64>, distance: f64) -> Rank {
+        let tie_breaker = match self {
+            Self::Wall(_) => -1.0,
+            Self::Hitbox(..) => (solid.centre() - origin).norm_squared(),
+        };
+        Rank { distance, tie_breaker }
+    }
+
+    pub(super) fn impact(&self, location: Point3<f32>) -> Impact {
+        match *self {
+            Self::Hitbox(sample, index) => Impact::on_hitbox(&sample, index, location),
+            Self::Wall(collider) => Impact::Wall { collider, location },
+        }
+    }
+}
+
+impl Rank {
+    pub(super) fn order(&self, other: &Self) -> Ordering {
+        self.distance.total_cmp(&other.distance).then(self.tie_breaker.total_cmp(&other.tie_breaker))
+    }
 }
 
 impl<'a> Nearest<'a> {
     pub(crate) fn along(trace: &Trace) -> Self {
-        Self { trace: *trace, rank: (trace.length, f64::INFINITY), target: None }
+        Self { trace: *trace, rank: Rank { distance: trace.length, tie_breaker: f64::INFINITY }, target: None }
     }
 
     pub(super) fn distance(&self) -> f64 {
-        self.rank.0
+        self.rank.distance
     }
 
     pub(super) fn offer(&mut self, target: Target<'a>, solid: &Solid, distance: Option<f64>) {
-        let Some(distance) = distance else { return };
-        // A trace can start inside several solids. Client and server visit them in different orders,
-        // so the tie goes by geometry: a wall first, then the nearest centre.
-        let tie_breaker = match target {
-            Target::Wall(_) => -1.0,
-            Target::Hitbox(..) => (solid.pose.translation.vector.cast() - self.trace.origin).norm_squared(),
-        };
-        if (distance, tie_breaker) < self.rank {
-            self.rank = (distance, tie_breaker);
-            self.target = Some(target);
+        let rank = distance.map(|distance| target.rank(solid, &self.trace.origin, distance));
+        if let Some(rank) = rank.filter(|&rank| rank < self.rank) {
+            (self.rank, self.target) = (rank, Some(target));
         }
     }
 
     pub(crate) fn impact(&self) -> Option<Impact> {
-        let location = self.trace.point_at(self.distance());
-        Some(match self.target? {
-            Target::Hitbox(sample, index) => Impact::on_hitbox(&sample, index, location),
-            Target::Wall(collider) => Impact::Wall { collider, location },
-        })
+        Some(self.target?.impact(self.trace.point_at(self.distance())))
     }
 }

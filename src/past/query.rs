@@ -3,16 +3,17 @@
 use std::cell::Cell;
 
 use hecs::Entity;
+use nalgebra::Isometry3;
 use rapier3d::prelude::{Collider, ColliderHandle};
 
 use super::impact::Impact;
 use super::level::Level;
 use super::nearest::{Blended, Hitboxes, Nearest, Target};
 use super::viewpoint::Viewpoint;
-use crate::geometry::{Solid, Trace};
+use crate::geometry::{Bounds, Solid, Trace};
 use crate::history::{Moment, Recording, Sample};
 use crate::refusal::Refusal;
-use crate::time::ServerTime;
+use crate::time::{HitTime, ServerTime};
 
 /// The world as one shooter saw it, read-only.
 ///
@@ -20,7 +21,7 @@ use crate::time::ServerTime;
 /// It borrows the timeline and the level, but not the hecs world.
 #[derive(Clone)]
 pub struct Past<'a> {
-    recording: &'a Recording,
+    pub(super) recording: &'a Recording,
     viewpoint: Viewpoint<'a>,
     moment: Moment,
     group_moments: Vec<(u8, Moment)>,
@@ -36,6 +37,13 @@ impl<'a> Past<'a> {
         Ok(Self { recording, viewpoint, moment, group_moments, level })
     }
 
+    /// The same shooter's world at another time, for every draw group.
+    pub(super) fn at(&self, hit_time: HitTime) -> Result<Self, Refusal> {
+        let mut viewpoint = self.viewpoint.clone();
+        (viewpoint.hit_time, viewpoint.group_times) = (hit_time, Vec::new());
+        Self::new(self.recording, viewpoint, self.level)
+    }
+
     /// The time that it shows.
     pub fn time(&self) -> ServerTime {
         self.moment.time
@@ -49,6 +57,13 @@ impl<'a> Past<'a> {
     /// One entity as it was then, if it existed. This answers for any entity, even the shooter.
     pub fn sample(&self, entity: Entity) -> Option<Sample<'a>> {
         self.recording.samples(|other| other == entity, |group| self.moment_of(group)).next()
+    }
+
+    /// An entity's position and facing as they were seen. That is `present` for one with no history at that time,
+    /// and for the shooter, who predicts itself. [`sample`](Self::sample) gives the shooter's own past.
+    pub fn root_or(&self, entity: Entity, present: impl Into<Isometry3<f32>>) -> Isometry3<f32> {
+        let sample = self.sample(entity).filter(|_| self.viewpoint.shooter != Some(entity));
+        sample.map_or_else(|| present.into(), |sample| sample.root())
     }
 
     /// Every entity that the viewpoint can hit.
@@ -70,13 +85,15 @@ impl<'a> Past<'a> {
 
     pub(crate) fn meet_walls(&self, nearest: &mut Nearest<'a>, cast: impl Fn(&Solid) -> Option<f64>) {
         let (trace, within) = (nearest.trace, Cell::new(nearest.distance()));
-        for (handle, collider) in self.level.colliders(|bounds| trace.may_reach(bounds, within.get())) {
-            if self.is_wall(handle, collider) {
-                let solid = Solid::from(collider);
-                nearest.offer(Target::Wall(handle), &solid, cast(&solid));
-                within.set(nearest.distance());
-            }
+        for (handle, collider) in self.walls(|bounds| trace.may_reach(bounds, within.get())) {
+            let solid = Solid::from(collider);
+            nearest.offer(Target::Wall(handle), &solid, cast(&solid));
+            within.set(nearest.distance());
         }
+    }
+
+    pub(super) fn walls(&self, near: impl Fn(&Bounds) -> bool) -> impl Iterator<Item = (ColliderHandle, &'a Collider)> {
+        self.level.colliders(near).filter(|&(handle, collider)| self.is_wall(handle, collider))
     }
 
     /// `cast` is told whether the solid is cover.

@@ -14,9 +14,10 @@ use super::events::ClientEvent;
 use super::gun::{Gun, Surroundings};
 use super::prediction::Prediction;
 use super::screen::Screen;
+use super::sky::Sky;
 use crate::protocol::{
-    BulletHit, ClientHandler, Command, Judgement, PlayerId, ServerStub, ShotId, Sight, SnapshotPart, Stride, Trigger,
-    WeaponId,
+    BulletHit, ClientHandler, Command, Judgement, Launch, PlayerId, ServerStub, ShotId, Sight, SnapshotPart, Stride,
+    Trigger, WeaponId,
 };
 use crate::rules::{RewindBy, Rules, RulesError};
 use crate::weapons::FireError;
@@ -42,6 +43,7 @@ pub struct Client {
     screen: Screen,
     prediction: Prediction,
     gun: Gun,
+    sky: Sky,
     events: VecDeque<ClientEvent>,
 }
 
@@ -60,6 +62,7 @@ impl Client {
             screen: Screen::new(&rules)?,
             prediction: Prediction::new(Terrain::new(&rules.arena, rules.tick_seconds())),
             gun: Gun::new(&rules),
+            sky: Sky::default(),
             events: VecDeque::new(),
             rules,
         })
@@ -92,7 +95,7 @@ impl Client {
     }
 
     fn compose(&mut self, controls: &Controls) -> Option<Command> {
-        let sight = self.sight(self.view()?)?;
+        let sight = self.sight(self.view()?, controls.opt_out)?;
         let weapon = controls.trigger.as_ref().and_then(|name| self.ready_weapon(name).ok());
         let stride = Stride::new(controls.walk, controls.jump, controls.crouch);
         let muzzle = muzzle_of(&self.prediction.step(stride)?).into();
@@ -112,11 +115,17 @@ impl Client {
         self.gun.fly(command.sight, &mut around)
     }
 
-    fn sight(&self, view: View) -> Option<Sight> {
+    fn sight(&self, view: View, opt_out: bool) -> Option<Sight> {
+        let (drawn, millis) =
+            (self.screen.playback.time_of(view), (self.rules.interpolation_delay * 1000.0).round() as u16);
         Some(match self.rules.rewind_by {
-            RewindBy::Snapshots => Sight::View(view),
-            RewindBy::SingleTrip => Sight::Time(self.one_trip_ago()?),
             RewindBy::None => Sight::None,
+            _ if opt_out || self.rules.opt_out => Sight::OptedOut { millis },
+            RewindBy::Snapshots => Sight::View(view),
+            RewindBy::Timestamp => Sight::Time(drawn),
+            RewindBy::Tick => Sight::Tick(Tick((drawn.0 * f64::from(self.rules.tick_rate)).round() as u32)),
+            RewindBy::Ping => Sight::Delay { millis },
+            RewindBy::SingleTrip => Sight::Time(self.one_trip_ago()?),
         })
     }
 
@@ -179,6 +188,14 @@ impl Client {
         past.sample(stage.entity(player)?)?.hitbox(name)
     }
 
+    /// The owner and location of each projectile in flight: its own, and those of others that the server flies.
+    /// Others' are extrapolated to the server's present, so that they can be dodged.
+    pub fn projectiles(&self) -> Vec<(PlayerId, Point3<f32>)> {
+        let own = self.gun.projectiles().filter_map(|location| Some((self.player?, location)));
+        let now = self.connection.clock().peer_time(self.now).map(ServerTime);
+        own.chain(now.into_iter().flat_map(|now| self.sky.at(now))).collect()
+    }
+
     pub(crate) fn muzzle(&self) -> Option<Point3<f32>> {
         self.prediction.body().as_ref().map(muzzle_of)
     }
@@ -207,6 +224,14 @@ impl ClientHandler for Client {
 
     fn shot_judged(&mut self, shot: ShotId, judgement: Judgement) {
         self.events.push_back(ClientEvent::Judged(shot, judgement));
+    }
+
+    fn projectile_launched(&mut self, launch: Launch) {
+        self.sky.launch(&self.rules, &launch);
+    }
+
+    fn projectile_ended(&mut self, owner: PlayerId, shot: ShotId) {
+        self.sky.end(owner, shot);
     }
 
     fn shot_audited(&mut self, shot: ShotId, hits: Vec<BulletHit>) {

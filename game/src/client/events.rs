@@ -13,7 +13,7 @@ pub struct Shot {
     pub id: ShotId,
     /// The muzzle.
     pub trace_start: NetQuantize,
-    /// A point on the ray of each bullet or pellet. A projectile has none.
+    /// A point on the ray of each bullet or pellet. A projectile or a swing has none.
     pub hit_locations: Vec<NetQuantize>,
     /// A projectile's velocity. Otherwise zero.
     pub initial_velocity: NetQuantize100,

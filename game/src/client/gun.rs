@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use hitreg::{Impact, ProjectilePath};
+use hitreg::ProjectilePath;
+use hitreg::nalgebra::Point3;
 use hitreg_net::SendError;
 
 use super::events::{ClientEvent, Shot};
 use super::screen::Screen;
-use crate::protocol::{BulletHit, Command, ServerStub, ShotId, Sight, Trigger};
+use crate::protocol::{Command, ServerStub, ShotId, Sight, Trigger};
 use crate::rules::Rules;
 use crate::weapons::{Armoury, Kind, Volley};
 
@@ -50,7 +51,7 @@ impl Gun {
     ) -> Result<(), SendError> {
         let Some(weapon) = self.rules.weapons.by_id(trigger.weapon) else { return Ok(()) };
         let shots_before = self.armoury.spend(trigger.weapon, weapon, id.0);
-        let claims = !by_hand && self.rules.is_claimed(weapon);
+        let claims = !by_hand && self.rules.is_claimed(weapon, command.sight);
         let mut shot = Shot {
             id,
             trace_start: trigger.muzzle,
@@ -58,8 +59,10 @@ impl Gun {
             initial_velocity: Default::default(),
             hit_time: command.sight,
         };
-        match Volley::new(weapon, trigger.muzzle, command.facing, self.scatter_seed, shots_before) {
-            Volley::Rays(hit_locations) => shot.hit_locations = hit_locations,
+        let volley = Volley::new(weapon, trigger.muzzle, command.facing, self.scatter_seed, shots_before);
+        match volley {
+            Volley::Rays(ref hit_locations) => shot.hit_locations.clone_from(hit_locations),
+            Volley::Swing(_) => {}
             Volley::Projectile(velocity) => {
                 shot.initial_velocity = velocity;
                 let path = weapon.path(trigger.muzzle, velocity, self.rules.tick_rate);
@@ -69,8 +72,7 @@ impl Gun {
         around.events.push_back(ClientEvent::Fired(shot.clone()));
 
         let Some((past, stage)) = around.screen.draw() else { return Ok(()) };
-        let hits = Volley::trace_rays(&past, shot.trace_start, &shot.hit_locations);
-        let hits: Vec<BulletHit> = hits.iter().filter_map(|(pellet, hit)| stage.bullet_hit(*pellet, hit)).collect();
+        let hits = stage.bullet_hits(&weapon.strikes(&past, shot.trace_start, &volley));
         let mut victims: Vec<_> = hits.iter().map(|hit| hit.victim).collect();
         victims.sort_unstable();
         victims.dedup();
@@ -86,6 +88,10 @@ impl Gun {
         }
     }
 
+    pub(super) fn projectiles(&self) -> impl Iterator<Item = Point3<f32>> {
+        self.flights.iter().filter_map(|flight| Some(flight.path.step(flight.next_step)?.start()))
+    }
+
     /// Flies one step of each projectile through the present view.
     pub(super) fn fly(&mut self, sight: Sight, around: &mut Surroundings) -> Result<(), SendError> {
         if self.flights.is_empty() {
@@ -99,7 +105,7 @@ impl Gun {
                 *next_step += 1;
                 return true;
             };
-            if let Some(hit) = Impact::into_hit(impact).and_then(|hit| stage.bullet_hit(0, &hit)) {
+            if let Some(hit) = impact.into_hit().and_then(|hit| stage.bullet_hit(0, &hit)) {
                 around.events.push_back(ClientEvent::Seen(shot.id, vec![hit]));
                 if *claims {
                     sent = around.server.projectile_score_request(

@@ -8,6 +8,7 @@ mod gun;
 mod playback;
 mod prediction;
 mod screen;
+mod sky;
 
 pub use controls::{Aim, Controls};
 pub use driver::Client;

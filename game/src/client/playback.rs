@@ -65,6 +65,7 @@ impl Playback {
         let (wanted, tick) = (arriving - self.rules.interpolation_delay, self.rules.tick_seconds());
         let earliest = newest - self.rules.max_view_trail();
         let playhead = match self.playhead {
+            _ if self.rules.interpolation_delay == 0.0 => newest,
             None if wanted.max(earliest) < oldest => return,
             Some(last) if wanted - (last + tick) < JUMP_WHEN_BEHIND => {
                 last + (wanted - last).clamp(tick * (1.0 - MAX_SLEW), tick * (1.0 + MAX_SLEW))

@@ -29,6 +29,18 @@ pub enum Sight {
     View(View),
     /// A time on the server's clock.
     Time(ServerTime),
+    /// The nearest tick.
+    Tick(Tick),
+    /// Only how late it draws others. The server adds the ping.
+    Delay {
+        /// The interpolation delay.
+        millis: u16,
+    },
+    /// It wants no lag compensation.
+    OptedOut {
+        /// The interpolation delay.
+        millis: u16,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use super::ids::PlayerId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BulletHit {
-    /// Which pellet. A single bullet is 0.
+    /// Which pellet, or which victim of a swing, counted from 0.
     pub pellet: u8,
     /// Who was hit.
     pub victim: PlayerId,
@@ -28,6 +28,13 @@ pub struct Damage {
     pub amount: f32,
     /// The life that was hit had already ended, so nobody lost health.
     pub gone: bool,
+    /// It came from a blast, not from the projectile itself.
+    pub splash: bool,
+    /// The shooter had died by the time that the shot arrived.
+    pub trade: bool,
+    /// For how long the victim had been behind cover when the shot arrived. It is measured only under a
+    /// [cover limit](crate::Rules::cover_limit) or an [audit](crate::Rules::audit_shots).
+    pub behind_cover_ms: u16,
 }
 
 /// What the server made of one shot.
@@ -75,6 +82,9 @@ pub enum Reason {
     /// The time is not in the form that the server's method takes.
     #[error("the time is not in the form that this server takes")]
     WrongTime,
+    /// The victim had been behind cover for longer than the limit.
+    #[error("the victim had been behind cover for too long")]
+    BehindCover,
 }
 
 impl Reason {
@@ -89,6 +99,7 @@ impl Reason {
             Self::DeadShooter => "dead-shooter",
             Self::FarMuzzle => "far-muzzle",
             Self::MuzzleBehindWall => "muzzle-behind-wall",
+            Self::BehindCover => "behind-cover",
             Self::WrongTime => "wrong-time",
         }
     }

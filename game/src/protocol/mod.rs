@@ -16,7 +16,7 @@ pub(crate) use ids::WeaponId;
 pub use ids::{PlayerId, ShotId};
 pub use judgement::{BulletHit, Damage, Judgement, Reason};
 pub use snapshot::SnapshotPart;
-pub(crate) use snapshot::{Body, CharacterState, Clip, OwnState, Snapshot};
+pub(crate) use snapshot::{Body, CharacterState, Clip, Launch, OwnState, Snapshot};
 
 hitreg_net::rpc! {
     /// A client's calls on the server.
@@ -69,5 +69,9 @@ hitreg_net::rpc! {
         Reliable fn shot_judged(shot: ShotId, judgement: Judgement);
         /// What a shot would have hit, had it been claimed. See `Rules::audit_shots`.
         Reliable fn shot_audited(shot: ShotId, hits: Vec<BulletHit>);
+        /// Another player has fired a projectile that the server flies.
+        Reliable fn projectile_launched(launch: Launch);
+        /// That projectile has landed.
+        Reliable fn projectile_ended(owner: PlayerId, shot: ShotId);
     }
 }

@@ -2,11 +2,11 @@
 
 use hitreg::Tick;
 use hitreg::nalgebra::Point3;
-use hitreg::unreal::NetQuantize10;
+use hitreg::unreal::{NetQuantize, NetQuantize10, NetQuantize100};
 use serde::{Deserialize, Serialize};
 
 use super::command::Facing;
-use super::ids::PlayerId;
+use super::ids::{PlayerId, ShotId, WeaponId};
 
 /// The inputs of one character's pose. The server records exactly these, so both ends pose alike.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +50,17 @@ pub(crate) struct OwnState {
     pub(crate) body: Body,
     pub(crate) teleports: u8,
     pub(crate) health: f32,
+}
+
+/// All that a client needs to extrapolate a projectile's whole flight.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Launch {
+    pub(crate) owner: PlayerId,
+    pub(crate) shot: ShotId,
+    pub(crate) weapon: WeaponId,
+    pub(crate) tick: Tick,
+    pub(crate) start: NetQuantize,
+    pub(crate) velocity: NetQuantize100,
 }
 
 #[derive(Clone, Debug, PartialEq)]

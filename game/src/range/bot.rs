@@ -47,7 +47,9 @@ impl Bot {
         controls.crouch = self.dice.random_bool(0.15);
         let wander = Vector2::from_fn(|_, _| self.dice.random_range(-1.0..1.0));
         let home = -position.coords.xy() / ROAM;
-        let course = if home.norm() > 1.0 { home.normalize() + wander * 0.7 } else { wander };
+        let quarry = self.last_target.filter(|_| self.reach().is_some()).map(|(_, feet, _)| (feet - position).xy());
+        let goal = if home.norm() > 1.0 { Some(home) } else { quarry };
+        let course = goal.and_then(|goal| goal.try_normalize(0.0)).map_or(wander, |goal| goal + wander * 0.7);
         controls.walk = if self.dice.random_bool(0.06) { Vector2::zeros() } else { course * 100.0 };
     }
 
@@ -68,19 +70,28 @@ impl Bot {
         };
         let (player, feet, point) =
             points.clone().take(4).find(|&(_, _, point)| in_sight(point)).or_else(|| points.next())?;
-        let error = Vector3::from_fn(|_, _| self.dice.random_range(-AIM_ERROR..AIM_ERROR));
-        let lead = self.lead(player, feet, past.time(), (point - muzzle).norm());
-        Some(point + error + lead)
+        let distance = (point - muzzle).norm();
+        // A swing is wild, so that some victims are at the edge of its cone.
+        let most = if self.reach().is_some() { distance + 1.0 } else { AIM_ERROR };
+        let error = Vector3::from_fn(|_, _| self.dice.random_range(-most..most));
+        let lead = self.lead(player, feet, past.time(), distance);
+        self.reach().is_none_or(|reach| distance < 1.3 * reach).then_some(point + error + lead)
+    }
+
+    /// How near it must get, if its weapon is for melee.
+    fn reach(&self) -> Option<f32> {
+        if let Kind::Melee { range, .. } = self.weapon.kind { Some(range) } else { None }
     }
 
     /// Allows for a projectile's drop, and for the target's motion since the last look.
     fn lead(&mut self, player: PlayerId, feet: Point3<f32>, now: ServerTime, distance: f32) -> Vector3<f32> {
         let last = self.last_target.replace((player, feet, now));
-        let Kind::Projectile { speed, gravity, .. } = self.weapon.kind else { return Vector3::zeros() };
+        let Some(projectile) = self.weapon.projectile() else { return Vector3::zeros() };
         let velocity = last
             .filter(|&(same, _, then)| same == player && then < now)
             .map(|(_, was, then)| (feet - was) / (now.0 - then.0) as f32);
-        let flight = distance / speed;
-        velocity.unwrap_or_default().cap_magnitude(600.0) * flight + Vector3::z() * (0.5 * gravity * flight * flight)
+        let flight = distance / projectile.speed;
+        velocity.unwrap_or_default().cap_magnitude(600.0) * flight
+            + Vector3::z() * (0.5 * projectile.gravity * flight * flight)
     }
 }

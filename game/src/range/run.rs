@@ -12,7 +12,7 @@ use super::tally::{Score, Tally};
 use crate::harness::Harness;
 use crate::protocol::PlayerId;
 use crate::rules::{Rules, RulesError};
-use crate::weapons::Kind;
+use crate::server::ServerEvent;
 use crate::world::Arena;
 
 const MAX_PLAYERS: u32 = 256;
@@ -82,11 +82,11 @@ impl Range {
                 (player, (Bot::new(weapon.clone(), dice.next_u64()), Tally::default()))
             })
             .collect();
-        let flight = if let Kind::Projectile { lifetime, .. } = weapon.kind { lifetime } else { 0.0 };
         // Long enough for the last reply to cross any link on which a shot can count.
-        let wind_down = Duration::from_secs_f64(flight + 3.0) + 2 * (self.link.up.latency + self.link.down.latency);
+        let wind_down = Duration::from_secs_f64(weapon.flight_seconds() + 3.0)
+            + 2 * (self.link.up.latency + self.link.down.latency);
 
-        let mut score = Score { weapon: weapon.name().to_owned(), ..Score::default() };
+        let mut score = Score { weapon: weapon.name().to_owned(), rewind_by: self.rules.rewind_by, ..Score::default() };
         let (mut fired, mut last_shot_at) = (0, Duration::ZERO);
         while fired < self.shots || game.now() < last_shot_at + wind_down {
             let fired_before = fired;
@@ -101,7 +101,9 @@ impl Range {
                     game.server().teleport(player, Arena::spawn_point(dice.random()));
                 }
             }
-            while game.server().poll_event().is_some() {}
+            while let Some(event) = game.server().poll_event() {
+                score.deaths += u64::from(matches!(event, ServerEvent::Died { .. }));
+            }
             if fired > fired_before {
                 last_shot_at = game.now();
                 progress(fired);

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::client::ClientEvent;
 use crate::protocol::{BulletHit, Damage, Judgement, ShotId};
+use crate::rules::RewindBy;
 
 /// A shot this many commands old can get no more replies: its flight is over, and the connection's queues are shorter.
 const SETTLED_AFTER: u32 = 16_384;
@@ -16,6 +17,8 @@ const SETTLED_AFTER: u32 = 16_384;
 pub struct Score {
     /// The weapon's name.
     pub weapon: String,
+    /// How the server chose the time.
+    pub rewind_by: RewindBy,
     /// Trigger pulls.
     pub shots: u64,
     /// Hits on the shooter's screen: the sum of the next four.
@@ -30,6 +33,16 @@ pub struct Score {
     pub gone: u64,
     /// Missed on the screen, but hit on the server.
     pub phantom: u64,
+    /// Victims of blasts, which no other count includes.
+    pub splash: u64,
+    /// Characters killed.
+    pub deaths: u64,
+    /// Hits that counted although their shooter had died by the time that they arrived.
+    pub trades: u64,
+    /// Hits that counted although their victim was behind cover by the time that they arrived.
+    pub behind_cover: u64,
+    /// The longest that such a victim had been there.
+    pub longest_behind_cover_ms: u16,
     /// Refused shots and requests, by reason.
     pub refused: BTreeMap<&'static str, u64>,
 }
@@ -70,7 +83,13 @@ impl Tally {
 }
 
 impl Account {
-    fn settle(self, score: &mut Score) {
+    fn settle(mut self, score: &mut Score) {
+        score.splash += self.damaged.extract_if(.., |damage| damage.splash).count() as u64;
+        for damage in self.damaged.iter().filter(|damage| !damage.gone) {
+            score.trades += u64::from(damage.trade);
+            score.behind_cover += u64::from(damage.behind_cover_ms > 0);
+            score.longest_behind_cover_ms = score.longest_behind_cover_ms.max(damage.behind_cover_ms);
+        }
         for seen in &self.seen {
             let damage =
                 self.damaged.iter().find(|damage| (damage.hit.pellet, damage.hit.victim) == (seen.pellet, seen.victim));
@@ -102,7 +121,7 @@ mod tests {
     #[test]
     fn each_pellet_lands_in_one_column() {
         let hit = |pellet, victim, hitbox| BulletHit { pellet, victim: PlayerId(victim), hitbox };
-        let damage = |hit, gone| Damage { hit, amount: 1.0, gone };
+        let damage = |hit, gone| Damage { hit, amount: 1.0, gone, splash: false, trade: false, behind_cover_ms: 0 };
         let (shot, mut tally, mut score) = (ShotId(3), Tally::default(), Score::default());
         let damaged = vec![
             damage(hit(0, 1, 5), false),
@@ -110,6 +129,7 @@ mod tests {
             damage(hit(2, 2, 5), false),
             damage(hit(4, 1, 5), true),
             damage(hit(5, 1, 5), false),
+            Damage { splash: true, ..damage(hit(3, 1, 5), false) },
         ];
         for event in [
             ClientEvent::Seen(shot, (0..5).map(|pellet| hit(pellet, 1, 5)).collect()),
@@ -128,6 +148,7 @@ mod tests {
             lost: 2,
             gone: 1,
             phantom: 2,
+            splash: 1,
             refused,
             ..Score::default()
         };

@@ -1,13 +1,12 @@
 //! The context in which one player's calls run, and what they all need.
 
-use hitreg::{Hit, HitTime, Viewpoint};
+use hitreg::{HitTime, Past, Refusal, Viewpoint};
 
 use super::events::ServerEvent;
 use super::game::Game;
-use super::player::Player;
-use crate::protocol::{ClientStub, Judgement, Reason, ShotId, Sight};
-use crate::rules::RewindBy;
-use crate::weapons::Weapon;
+use super::player::{Fired, Player};
+use crate::protocol::{ClientStub, Judgement, Reason, ShotId};
+use crate::weapons::Strike;
 
 pub(super) struct Caller<'a> {
     pub(super) game: &'a mut Game,
@@ -15,30 +14,44 @@ pub(super) struct Caller<'a> {
 }
 
 impl Caller<'_> {
-    /// The moment in which the server's method judges what this player does.
-    pub(super) fn hit_time(&self, sight: Sight) -> Result<HitTime, Reason> {
-        match (self.game.rules.rewind_by, sight) {
-            (RewindBy::None, _) => Ok(HitTime::Present),
-            (RewindBy::Snapshots, Sight::View(view)) => Ok(view.into()),
-            (RewindBy::SingleTrip, Sight::Time(time)) => Ok(time.into()),
-            _ => Err(Reason::WrongTime),
-        }
-    }
-
     pub(super) fn viewpoint(&self, hit_time: HitTime) -> Viewpoint<'static> {
         Viewpoint::of(self.player.entity, hit_time)
     }
 
-    /// Applies the damage of each pellet's hit.
-    pub(super) fn damage(&mut self, weapon: &Weapon, hits: &[(usize, Hit)]) -> Judgement {
-        let damage = hits.iter().filter_map(|(pellet, hit)| self.game.damage(self.player.id, weapon, *pellet, hit));
-        if hits.is_empty() { Judgement::Miss } else { Judgement::Hit(damage.collect()) }
+    pub(super) fn past(&self, hit_time: HitTime) -> Result<Past<'_>, Refusal> {
+        self.game.stage.timeline.past(self.viewpoint(hit_time), &self.game.stage.physics)
     }
 
-    pub(super) fn reply(&mut self, shot: ShotId, judgement: Result<Judgement, Reason>) {
+    /// Applies the damage of what a shot struck at `hit_time`, as far as the cover limit allows.
+    pub(super) fn damage(&mut self, fired: &Fired, strikes: &[Strike], hit_time: HitTime) -> Result<Judgement, Reason> {
+        if strikes.is_empty() {
+            return Ok(Judgement::Miss);
+        }
+        let (past, limit) = (self.past(hit_time)?, self.game.rules.cover_limit);
+        let measures = limit.is_some() || self.game.rules.audit_shots;
+        let hidden = |strike: &Strike| if measures { past.time_behind_cover(&strike.hit, strike.from) } else { 0.0 };
+        let allowed: Vec<(&Strike, f64)> = strikes
+            .iter()
+            .map(|strike| (strike, hidden(strike)))
+            .filter(|&(_, hidden)| limit.is_none_or(|limit| hidden <= limit))
+            .collect();
+        if allowed.is_empty() {
+            return Err(Reason::BehindCover);
+        }
+        let damage = allowed.into_iter().filter_map(|(strike, hidden)| {
+            let mut damage = self.game.damage(self.player.id, strike)?;
+            (damage.trade, damage.behind_cover_ms) = (fired.trade, (hidden * 1000.0).round() as u16);
+            Some(damage)
+        });
+        Ok(Judgement::Hit(damage.collect()))
+    }
+
+    /// `hit_time` is the moment in which the shot was judged, if it got that far.
+    pub(super) fn reply(&mut self, shot: ShotId, hit_time: Option<HitTime>, judgement: Result<Judgement, Reason>) {
         let judgement = judgement.unwrap_or_else(Judgement::Refused);
+        let rewound = hit_time.and_then(|hit_time| Some(self.game.now().0 - self.past(hit_time).ok()?.time().0));
         // An overflow closes the connection, which the tick then notices.
         ClientStub(&mut self.player.connection).shot_judged(shot, judgement.clone()).ok();
-        self.game.report(ServerEvent::Judged { shooter: self.player.id, shot, judgement });
+        self.game.report(ServerEvent::Judged { shooter: self.player.id, shot, judgement, rewound });
     }
 }

@@ -90,7 +90,7 @@ impl Character {
 
     pub(super) fn respawn(&mut self, feet: Point3<f32>) {
         self.teleport(feet);
-        self.body.dead = false;
+        (self.body.dead, self.died_at) = (false, None);
         self.health = FULL_HEALTH;
         self.respawns = self.respawns.wrapping_add(1);
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hitreg::hecs::Entity;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
-use hitreg::{Refusal, Verdict};
+use hitreg::{HitTime, Refusal, Verdict};
 
 use super::caller::Caller;
 use super::player::Fired;
@@ -31,24 +31,27 @@ impl Caller<'_> {
         // Taking the shot out is what keeps a bullet from doing damage twice.
         let open =
             open_shots.binary_search_by_key(&shot, |open| open.id).ok().and_then(|index| open_shots.remove(index));
-        let judgement = match open.map(|open| open.claimable) {
-            None => Err(Reason::UnknownShot),
-            Some(None) => return,
-            Some(Some(fired)) => self.judge(&fired, claim),
-        };
-        self.reply(shot, judgement);
+        match (open.map(|open| open.claimable), self.hit_time(claim.sight)) {
+            (None, _) => self.reply(shot, None, Err(Reason::UnknownShot)),
+            (Some(None), _) => {}
+            (Some(Some(fired)), hit_time) => {
+                let judgement = hit_time.and_then(|hit_time| self.judge(&fired, claim, hit_time));
+                self.reply(shot, hit_time.ok(), judgement);
+            }
+        }
     }
 
-    fn judge(&mut self, fired: &Fired, claim: &Claim) -> Result<Judgement, Reason> {
+    fn judge(&mut self, fired: &Fired, claim: &Claim, hit_time: HitTime) -> Result<Judgement, Reason> {
         let rules = Arc::clone(&self.game.rules);
         let weapon = rules.weapons.by_id(fired.weapon).expect("it fired");
         if claim.trace_start != fired.muzzle {
             return Err(Reason::FarMuzzle);
         }
-        let (viewpoint, stage) = (self.viewpoint(self.hit_time(claim.sight)?), &mut self.game.stage);
+        let (viewpoint, stage) = (self.viewpoint(hit_time), &mut self.game.stage);
         let victims: Option<Vec<Entity>> = claim.victims.iter().map(|&victim| stage.entity(victim)).collect();
         let (victims, start) = (victims.ok_or(Refusal::UnknownCharacter)?, claim.trace_start.point());
 
+        let mut from = start;
         let mut rewind = stage.timeline.rewind(viewpoint, &stage.physics)?;
         let verdicts = match (&claim.trace, weapon.kind) {
             (ClaimedTrace::Hitscan(location), Kind::Hitscan { .. }) => {
@@ -58,22 +61,23 @@ impl Caller<'_> {
                 let locations: Vec<_> = locations.iter().map(|location| location.point()).collect();
                 rewind.confirm_shotgun(&victims, start, &locations)?.pellets
             }
-            (&ClaimedTrace::Projectile { initial_velocity, last_step }, Kind::Projectile { .. }) => {
+            (&ClaimedTrace::Projectile { initial_velocity, last_step }, Kind::Projectile(_)) => {
                 let path = weapon.path(claim.trace_start, initial_velocity, rules.tick_rate)?;
+                from = path.step(last_step).map_or(start, |step| step.start());
                 vec![rewind.confirm_projectile(victims[0], &path, Some(last_step))?]
             }
             _ => return Err(Reason::WrongWeapon),
         };
         drop(rewind);
 
-        let hits: Vec<_> = verdicts
+        let strikes: Vec<_> = verdicts
             .iter()
             .enumerate()
-            .filter_map(|(pellet, verdict)| Some((pellet, verdict.hit()?.clone())))
+            .filter_map(|(pellet, verdict)| Some(weapon.strike(pellet, verdict.hit()?.clone(), from)))
             .collect();
-        if hits.is_empty() && verdicts.iter().any(|verdict| matches!(verdict, Verdict::Blocked(_))) {
+        if strikes.is_empty() && verdicts.iter().any(|verdict| matches!(verdict, Verdict::Blocked(_))) {
             return Ok(Judgement::Blocked);
         }
-        Ok(self.damage(weapon, &hits))
+        self.damage(fired, &strikes, hit_time)
     }
 }

@@ -1,11 +1,11 @@
 //! The server's tick, and its public face.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
+use hitreg::Tick;
 use hitreg::nalgebra::Point3;
-use hitreg::{HitTime, Tick};
-use hitreg_net::{Connection, Transport};
+use hitreg_net::{Connection, Link, MAX_PENDING_CALLS, Transport, VirtualClock};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
@@ -13,10 +13,10 @@ use super::caller::Caller;
 use super::character::Character;
 use super::events::ServerEvent;
 use super::game::Game;
-use super::player::{Player, Purpose};
+use super::player::Player;
+use crate::client::Client;
 use crate::protocol::{CharacterState, ClientStub, PlayerId, ServerHandler, Snapshot};
 use crate::rules::{Rules, RulesError};
-use crate::weapons::Armoury;
 
 /// The authoritative server of one match.
 ///
@@ -44,19 +44,23 @@ impl Server {
     pub fn accept(&mut self, transport: impl Transport + 'static) -> PlayerId {
         let id = PlayerId(self.next_player);
         self.next_player += 1;
-        let mut player = Player {
-            id,
-            entity: self.game.spawn(id),
-            connection: Connection::new(transport),
-            commands_run: 0,
-            armoury: Armoury::new(&self.game.rules.weapons, self.game.rules.tick_rate),
-            scatter_seed: self.seeds.next_u64(),
-            open_shots: VecDeque::new(),
-            flights: Vec::new(),
-        };
+        let (entity, seed) = (self.game.spawn(id), self.seeds.next_u64());
+        let mut player = Player::new(id, entity, Connection::new(transport), &self.game.rules, seed);
         ClientStub(&mut player.connection).welcome(id, player.scatter_seed).expect("it is small, and the first");
         self.players.insert(id, player);
         id
+    }
+
+    /// Spawns the player who hosts a listen server, and returns their client.
+    ///
+    /// It has no link and no interpolation delay: it draws each tick as soon as that is recorded.
+    pub fn host(&mut self) -> (PlayerId, Client) {
+        let (client_end, server_end, _) = Link::default().connect(&VirtualClock::default(), 0);
+        let id = self.accept(server_end);
+        self.players.entry(id).and_modify(|player| player.is_host = true);
+        let mut rules = Rules::clone(&self.game.rules);
+        (rules.snapshot_rate, rules.interpolation_delay) = (rules.tick_rate, 0.0);
+        (id, Client::new(rules, client_end).expect("the rules have been checked"))
     }
 
     /// When the next tick is due, counted from the first.
@@ -73,11 +77,14 @@ impl Server {
         self.drop_closed();
         let states = self.game.record(self.players.values().map(|player| player.entity));
         for player in self.players.values_mut() {
-            if self.game.rules.is_snapshot_tick(self.game.tick) {
+            if player.is_host || self.game.rules.is_snapshot_tick(self.game.tick) {
                 Self::send_snapshot(&mut self.game, player, &states);
             }
+            Self::send_projectiles(&self.game, player);
             player.connection.flush(now);
         }
+        self.game.launched.clear();
+        self.game.landed.clear();
         self.game.tick = Tick(self.game.tick.0 + 1);
     }
 
@@ -89,7 +96,7 @@ impl Server {
         for error in errors {
             caller.game.report(ServerEvent::Malformed(caller.player.id, error));
         }
-        caller.fly(Purpose::Damage, HitTime::Present);
+        caller.fly_in_present();
     }
 
     fn drop_closed(&mut self) {
@@ -109,6 +116,20 @@ impl Server {
         let others = states.iter().filter(|state| state.id != player.id).copied().collect();
         for part in (Snapshot { tick, own, others }).parts() {
             ClientStub(&mut player.connection).snapshot(part).expect("parts are cut to fit");
+        }
+    }
+
+    fn send_projectiles(game: &Game, player: &mut Player) {
+        // They are only drawn, so a client that is behind goes without rather than overflow.
+        if player.connection.unacknowledged_calls() > MAX_PENDING_CALLS / 8 {
+            return;
+        }
+        let mut client = ClientStub(&mut player.connection);
+        for &launch in game.launched.iter().filter(|launch| launch.owner != player.id) {
+            client.projectile_launched(launch).ok();
+        }
+        for &(owner, shot) in game.landed.iter().filter(|&&(owner, _)| owner != player.id) {
+            client.projectile_ended(owner, shot).ok();
         }
     }
 

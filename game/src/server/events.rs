@@ -17,6 +17,8 @@ pub enum ServerEvent {
         shot: ShotId,
         /// What the shooter is told.
         judgement: Judgement,
+        /// How many seconds before this tick it was judged, unless it was refused before a time was chosen.
+        rewound: Option<f64>,
     },
     /// A character's health ran out.
     #[non_exhaustive]

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use hitreg::hecs::Entity;
 use hitreg::nalgebra::Point3;
-use hitreg::{Hit, ServerTime, Tick, Timeline};
+use hitreg::{HitTime, ServerTime, Tick, Timeline};
 
 use super::character::Character;
 use super::events::ServerEvent;
-use crate::protocol::{CharacterState, Damage, PlayerId};
+use crate::protocol::{CharacterState, Damage, Launch, PlayerId, ShotId};
 use crate::rules::{Rules, RulesError};
-use crate::weapons::Weapon;
+use crate::weapons::Strike;
 use crate::world::{Arena, Stage, Terrain};
 
 /// Events that are kept for a caller who does not poll. Older ones make way.
@@ -24,6 +24,9 @@ pub(super) struct Game {
     /// The tick being run, or the next to run. It is not recorded yet.
     pub(super) tick: Tick,
     pub(super) events: VecDeque<ServerEvent>,
+    /// What the other players are to be told at the end of this tick.
+    pub(super) launched: Vec<Launch>,
+    pub(super) landed: Vec<(PlayerId, ShotId)>,
     spawns: u32,
 }
 
@@ -36,12 +39,19 @@ impl Game {
             rules: Arc::new(rules),
             tick: Tick(0),
             events: VecDeque::new(),
+            launched: Vec::new(),
+            landed: Vec::new(),
             spawns: 0,
         })
     }
 
     pub(super) fn now(&self) -> ServerTime {
         self.rules.time_of(self.tick)
+    }
+
+    /// That long before this tick, or the newest frame if that is earlier.
+    pub(super) fn ago(&self, seconds: f64) -> HitTime {
+        if seconds <= self.rules.tick_seconds() { HitTime::Present } else { ServerTime(self.now().0 - seconds).into() }
     }
 
     pub(super) fn report(&mut self, event: ServerEvent) {
@@ -84,7 +94,7 @@ impl Game {
         let (now, respawn_delay) = (self.now(), self.rules.respawn_delay);
         let states = characters.map(|entity| {
             let character = self.character(entity);
-            if character.body.dead && character.died_at.is_some_and(|died| now.0 - died.0 >= respawn_delay) {
+            if character.died_at.is_some_and(|died| now.0 - died.0 >= respawn_delay) {
                 let feet = self.next_spawn_point();
                 self.respawn(entity, feet);
             }
@@ -98,8 +108,9 @@ impl Game {
     }
 
     /// Applies one confirmed bullet, after the rewind has ended.
-    pub(super) fn damage(&mut self, killer: PlayerId, weapon: &Weapon, pellet: usize, hit: &Hit) -> Option<Damage> {
-        let (bullet, amount) = (self.stage.bullet_hit(pellet, hit)?, weapon.damage_to(hit.hitbox()));
+    pub(super) fn damage(&mut self, killer: PlayerId, strike: &Strike) -> Option<Damage> {
+        let &Strike { pellet, ref hit, amount, splash, .. } = strike;
+        let bullet = self.stage.bullet_hit(pellet, hit)?;
         let gone = !hit.is_on_current_life(&self.stage.world) || self.character(hit.victim).body.dead;
         if !gone {
             let (now, least) = (self.now(), if self.rules.lethal { 0.0 } else { 1.0 });
@@ -110,6 +121,6 @@ impl Game {
                 self.report(ServerEvent::Died { victim: bullet.victim, killer });
             }
         }
-        Some(Damage { hit: bullet, amount, gone })
+        Some(Damage { hit: bullet, amount, gone, splash, trade: false, behind_cover_ms: 0 })
     }
 }

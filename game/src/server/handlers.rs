@@ -5,7 +5,6 @@ use hitreg::unreal::{NetQuantize, NetQuantize100};
 use super::caller::Caller;
 use super::character::Character;
 use super::claims::{Claim, ClaimedTrace};
-use super::player::Purpose;
 use crate::protocol::{Command, PlayerId, ServerHandler, ShotId, Sight};
 
 impl ServerHandler for Caller<'_> {
@@ -14,9 +13,12 @@ impl ServerHandler for Caller<'_> {
         self.player.commands_run = number.saturating_add(1);
         self.player.open_shots.retain(|open| number <= open.expires);
 
+        let acknowledged = command.acknowledged.iter().max().copied();
+        self.player.clock.advance(&self.game.rules, acknowledged, self.game.now());
+
         let character = self.game.stage.world.query_one_mut::<&mut Character>(self.player.entity);
         let character = character.expect("a player's character lasts as long as the player");
-        if let Some(&newest) = command.acknowledged.iter().max() {
+        if let Some(newest) = acknowledged {
             character.acknowledge(newest);
         }
         character.facing = command.facing;
@@ -25,9 +27,7 @@ impl ServerHandler for Caller<'_> {
         if let Some(trigger) = command.trigger {
             self.pull_trigger(ShotId(number), trigger, &command);
         }
-        if let Ok(hit_time) = self.hit_time(command.sight) {
-            self.fly(Purpose::Audit, hit_time);
-        }
+        self.fly_in_view(self.hit_time(command.sight));
     }
 
     fn score_request(

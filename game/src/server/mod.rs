@@ -9,6 +9,8 @@ mod firing;
 mod game;
 mod handlers;
 mod player;
+mod timing;
+mod unclaimed;
 
 pub use driver::Server;
 pub use events::ServerEvent;

@@ -2,19 +2,24 @@
 
 use std::collections::VecDeque;
 
-use hitreg::ProjectilePath;
 use hitreg::hecs::Entity;
 use hitreg::unreal::NetQuantize;
+use hitreg::{ProjectilePath, ServerTime};
 use hitreg_net::Connection;
 
+use super::timing::CommandClock;
 use crate::protocol::{PlayerId, ShotId, WeaponId};
+use crate::rules::Rules;
 use crate::weapons::Armoury;
 
 pub(super) struct Player {
     pub(super) id: PlayerId,
     pub(super) entity: Entity,
     pub(super) connection: Connection,
+    /// A host has no link, and is sent every tick.
+    pub(super) is_host: bool,
     pub(super) commands_run: u32,
+    pub(super) clock: CommandClock,
     pub(super) armoury: Armoury,
     pub(super) scatter_seed: u64,
     /// Oldest first.
@@ -32,19 +37,33 @@ pub(super) struct OpenShot {
 }
 
 /// A shot that passed its checks.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct Fired {
+    pub(super) shot: ShotId,
     pub(super) weapon: WeaponId,
     pub(super) muzzle: NetQuantize,
+    /// Its shooter had died by the time that it arrived.
+    pub(super) trade: bool,
 }
 
 /// A projectile that the server flies.
 pub(super) struct Flight {
-    pub(super) shot: ShotId,
-    pub(super) weapon: WeaponId,
+    pub(super) fired: Fired,
     pub(super) path: ProjectilePath,
     pub(super) next_step: u32,
+    pub(super) pace: Pace,
     pub(super) purpose: Purpose,
+    /// So that an owner who stops sending commands cannot leave it hanging.
+    pub(super) expires: ServerTime,
+}
+
+/// When a flight takes a step, and in which moment.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pace {
+    /// With each of its owner's commands, in that command's view.
+    Command,
+    /// With each tick, this many seconds behind it.
+    Tick(f64),
 }
 
 /// Why the server traces a shot itself.
@@ -52,4 +71,21 @@ pub(super) struct Flight {
 pub(super) enum Purpose {
     Damage,
     Audit,
+}
+
+impl Player {
+    pub(super) fn new(id: PlayerId, entity: Entity, connection: Connection, rules: &Rules, scatter_seed: u64) -> Self {
+        Self {
+            id,
+            entity,
+            connection,
+            is_host: false,
+            commands_run: 0,
+            clock: CommandClock::default(),
+            armoury: Armoury::new(&rules.weapons, rules.tick_rate),
+            scatter_seed,
+            open_shots: VecDeque::new(),
+            flights: Vec::new(),
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::weapon::{Kind, Weapon};
+use super::weapon::{Blast, Flown, Kind, Projectile, Weapon};
 use crate::text::FileError;
 use crate::toml_keys::Keys;
 
@@ -14,7 +14,10 @@ const MAX_DAMAGE: f64 = 1e6;
 const MAX_LIFETIME: f64 = 15.0;
 
 type ReadKind = fn(&mut Keys) -> Result<Kind, FileError>;
-const KINDS: [(&str, ReadKind); 3] = [("hitscan", hitscan), ("shotgun", shotgun), ("projectile", projectile)];
+const KINDS: [(&str, ReadKind); 4] =
+    [("hitscan", hitscan), ("shotgun", shotgun), ("projectile", projectile), ("melee", melee)];
+const FLIGHTS: [(&str, Flown); 3] =
+    [("claimed", Flown::Claimed), ("owner-view", Flown::InOwnersView), ("present", Flown::InPresent)];
 
 pub(super) fn parse(text: &str) -> Result<Vec<Weapon>, FileError> {
     let mut file = Keys::parse(text.trim_start_matches('\u{feff}'))?;
@@ -55,6 +58,7 @@ fn weapon(keys: &mut Keys) -> Result<Weapon, FileError> {
         kind: read_kind(keys)?,
         damage: damage as f32,
         head_damage: keys.number("head_damage", 0.0..=MAX_DAMAGE)?.unwrap_or(damage) as f32,
+        multipliers: keys.numbers_by_name("multipliers", 0.0..=1000.0)?,
         fire_delay,
         magazine: keys.count("magazine", 1..=1_000_000)?.unwrap_or(u32::MAX),
         reload_time: keys.number("reload_time", 0.0..=60.0)?.unwrap_or(1.5),
@@ -80,10 +84,32 @@ fn shotgun(keys: &mut Keys) -> Result<Kind, FileError> {
 
 fn projectile(keys: &mut Keys) -> Result<Kind, FileError> {
     let speed = keys.number("speed", 1.0..=1e6)?;
-    Ok(Kind::Projectile {
+    let projectile = Projectile {
         speed: keys.required(speed) as f32,
         gravity: keys.number("gravity", -1e5..=1e5)?.unwrap_or(980.0) as f32,
         radius: keys.number("radius", 0.0..=30.0)?.unwrap_or(5.0) as f32,
         lifetime: keys.number("lifetime", 0.01..=MAX_LIFETIME)?.unwrap_or(2.0),
-    })
+        flown: keys.choice("flight", &FLIGHTS)?.unwrap_or(Flown::Claimed),
+        blast: blast(keys)?,
+    };
+    if projectile.blast.is_some() && projectile.flown == Flown::Claimed {
+        return Err(keys
+            .error("a blast needs a projectile that the server flies: set `flight` to \"owner-view\" or \"present\""));
+    }
+    Ok(Kind::Projectile(projectile))
+}
+
+fn blast(keys: &mut Keys) -> Result<Option<Blast>, FileError> {
+    let damage = keys.number("blast_damage", 0.0..=MAX_DAMAGE)?.map(|damage| damage as f32);
+    let inner = keys.number("blast_inner", 0.0..=1e5)?;
+    let outer = keys.number("blast_outer", inner.unwrap_or(0.0)..=1e5)?;
+    if outer.is_none() && inner.is_none() && damage.is_none() {
+        return Ok(None);
+    }
+    Ok(Some(Blast { damage, inner: inner.unwrap_or(0.0) as f32, outer: keys.required(outer) as f32 }))
+}
+
+fn melee(keys: &mut Keys) -> Result<Kind, FileError> {
+    let range = keys.number("range", 1.0..=10_000.0)?.unwrap_or(250.0) as f32;
+    Ok(Kind::Melee { range, degrees: keys.number("angle", 0.0..=180.0)?.unwrap_or(100.0) as f32 })
 }

@@ -2,13 +2,15 @@
 
 mod armoury;
 mod file;
+mod strike;
 mod table;
 mod volley;
 mod weapon;
 
 pub(crate) use armoury::Armoury;
 pub use armoury::FireError;
+pub(crate) use strike::Strike;
 pub use table::Weapons;
 pub(crate) use volley::Volley;
-pub(crate) use weapon::Kind;
 pub use weapon::Weapon;
+pub(crate) use weapon::{Flown, Kind};

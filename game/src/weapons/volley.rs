@@ -2,11 +2,11 @@
 
 use hitreg::nalgebra::Vector3;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
-use hitreg::{Ballistics, Hit, Past, ProjectilePath, Refusal, Trace};
+use hitreg::{Ballistics, ProjectilePath, Refusal, Trace};
 use rand::Rng;
 use rand_pcg::Pcg32;
 
-use super::weapon::{Kind, Weapon};
+use super::weapon::{Kind, Projectile, Weapon};
 use crate::protocol::Facing;
 
 /// Scatter moves a point this far ahead of the muzzle.
@@ -18,6 +18,8 @@ pub(crate) enum Volley {
     Rays(Vec<NetQuantize>),
     /// The initial velocity.
     Projectile(NetQuantize100),
+    /// The direction of a melee attack.
+    Swing(Vector3<f32>),
 }
 
 impl Volley {
@@ -32,15 +34,9 @@ impl Volley {
         match weapon.kind {
             Kind::Hitscan { range } => rays(1, range),
             Kind::Shotgun { range, pellets } => rays(pellets, range),
-            Kind::Projectile { speed, .. } => Self::Projectile((direction() * speed).into()),
+            Kind::Projectile(projectile) => Self::Projectile((direction() * projectile.speed).into()),
+            Kind::Melee { .. } => Self::Swing(direction()),
         }
-    }
-
-    /// Each pellet that hits a character, with its hit.
-    pub(crate) fn trace_rays(past: &Past, muzzle: NetQuantize, hit_locations: &[NetQuantize]) -> Vec<(usize, Hit)> {
-        let hit =
-            |location: &NetQuantize| past.trace(&Trace::through(muzzle.point(), location.point()).ok()?)?.into_hit();
-        hit_locations.iter().enumerate().filter_map(|(pellet, location)| Some((pellet, hit(location)?))).collect()
     }
 }
 
@@ -64,9 +60,7 @@ impl Weapon {
         velocity: NetQuantize100,
         tick_rate: u32,
     ) -> Result<ProjectilePath, Refusal> {
-        let Kind::Projectile { gravity, radius, lifetime, .. } = self.kind else {
-            return Err(Refusal::BadTrace);
-        };
+        let Projectile { gravity, radius, lifetime, .. } = self.projectile().ok_or(Refusal::BadTrace)?;
         let mut ballistics = Ballistics::default();
         ballistics.gravity = Vector3::z() * -gravity;
         ballistics.radius = radius;

@@ -1,5 +1,7 @@
 //! One weapon, with its numbers checked.
 
+use std::collections::BTreeMap;
+
 use hitreg::Hitbox;
 
 /// One row of a [`Weapons`](crate::Weapons) table.
@@ -9,6 +11,8 @@ pub struct Weapon {
     pub(crate) kind: Kind,
     pub(super) damage: f32,
     pub(super) head_damage: f32,
+    /// By lower-case hit group.
+    pub(crate) multipliers: BTreeMap<String, f32>,
     pub(super) fire_delay: f64,
     pub(super) magazine: u32,
     pub(super) reload_time: f64,
@@ -21,7 +25,37 @@ pub struct Weapon {
 pub(crate) enum Kind {
     Hitscan { range: f32 },
     Shotgun { range: f32, pellets: u8 },
-    Projectile { speed: f32, gravity: f32, radius: f32, lifetime: f64 },
+    Projectile(Projectile),
+    Melee { range: f32, degrees: f32 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Projectile {
+    pub(crate) speed: f32,
+    pub(crate) gravity: f32,
+    pub(super) radius: f32,
+    pub(super) lifetime: f64,
+    pub(crate) flown: Flown,
+    pub(super) blast: Option<Blast>,
+}
+
+/// Who flies a projectile, and through which moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flown {
+    /// Its client, which claims the hit.
+    Claimed,
+    /// The server, a step in the view of each of its owner's commands.
+    InOwnersView,
+    /// The server, a step each tick, one snapshot behind the present.
+    InPresent,
+}
+
+/// Full damage within `inner`, falling evenly to none at `outer`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Blast {
+    pub(super) damage: Option<f32>,
+    pub(super) inner: f32,
+    pub(super) outer: f32,
 }
 
 impl Weapon {
@@ -30,7 +64,28 @@ impl Weapon {
         &self.name
     }
 
-    pub(crate) fn damage_to(&self, hitbox: &Hitbox) -> f32 {
-        if hitbox.is_head() { self.head_damage } else { self.damage }
+    pub(super) fn damage_to(&self, hitbox: &Hitbox) -> f32 {
+        let multiplier = self.multipliers.iter().find(|(group, _)| group.eq_ignore_ascii_case(hitbox.group()));
+        let damage = if hitbox.is_head() { self.head_damage } else { self.damage };
+        damage * multiplier.map_or(1.0, |(_, &multiplier)| multiplier)
+    }
+
+    pub(crate) fn projectile(&self) -> Option<Projectile> {
+        if let Kind::Projectile(projectile) = self.kind { Some(projectile) } else { None }
+    }
+
+    /// The most seconds from the trigger to a hit.
+    pub(crate) fn flight_seconds(&self) -> f64 {
+        self.projectile().map_or(0.0, |projectile| projectile.lifetime)
+    }
+
+    /// Whether it has a score request.
+    pub(crate) fn is_claimed(&self) -> bool {
+        self.server_side_rewind
+            && match self.kind {
+                Kind::Hitscan { .. } | Kind::Shotgun { .. } => true,
+                Kind::Projectile(projectile) => projectile.flown == Flown::Claimed,
+                Kind::Melee { .. } => false,
+            }
     }
 }

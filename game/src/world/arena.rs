@@ -1,17 +1,44 @@
 //! The level, as data.
 
+use hitreg::ServerTime;
 use hitreg::nalgebra::{Isometry3, Point3, Vector3};
-use hitreg::rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
+use hitreg::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, SharedShape};
 use hitreg::unreal::Rotator;
 
 /// How far from the origin the floor reaches, and anything may be put.
 pub(crate) const REACH: f32 = 1_000_000.0;
 
-/// A level: a floor at height 0, and walls. The default is the floor alone.
+/// A level: a floor at height 0, walls and doors. The default is the floor alone.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Arena {
     walls: Vec<Block>,
+    pub(super) doors: Vec<Door>,
+}
+
+/// Its place follows from the server's time, so snapshots need not carry it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Door {
+    shut: Block,
+    travel: Vector3<f32>,
+    period: f64,
+}
+
+impl Door {
+    pub(super) fn shape(&self) -> SharedShape {
+        SharedShape::cuboid(self.shut.extent.x, self.shut.extent.y, self.shut.extent.z)
+    }
+
+    pub(super) fn pose_at(&self, time: ServerTime) -> Isometry3<f32> {
+        let quarters = (time.0 / self.period).fract() * 4.0;
+        let openness = (quarters - 1.0).clamp(0.0, 1.0) - (quarters - 3.0).max(0.0);
+        let centre = self.shut.pose.translation.vector + self.travel * openness as f32;
+        Isometry3::from_parts(centre.into(), self.shut.pose.rotation)
+    }
+
+    fn is_sound(&self) -> bool {
+        self.shut.is_sound() && self.travel.iter().all(|part| part.abs() <= REACH) && self.period >= 1e-3
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -32,11 +59,12 @@ impl Block {
 }
 
 impl Arena {
-    /// The range's level, about 30 m across: tall walls, low walls to crouch behind, and crates to jump on.
+    /// The range's level, about 30 m across: tall walls, a door, low walls to crouch behind, and crates to jump on.
     pub fn with_cover() -> Self {
         Self::default()
             .wall([0.0, 230.0, 150.0], [15.0, 130.0, 150.0], 0.0)
             .wall([0.0, -230.0, 150.0], [15.0, 130.0, 150.0], 0.0)
+            .door([0.0, 0.0, 150.0], [10.0, 100.0, 150.0], 0.0, [0.0, 200.0, 0.0], 3.0)
             .wall([750.0, 650.0, 150.0], [15.0, 160.0, 150.0], 40.0)
             .wall([-800.0, -600.0, 150.0], [15.0, 160.0, 150.0], 25.0)
             .wall([-650.0, 700.0, 60.0], [20.0, 200.0, 60.0], -50.0)
@@ -51,6 +79,20 @@ impl Arena {
         self
     }
 
+    /// Adds a box that slides by `travel` and back every `period` seconds: a door or a lift. From time 0 it spends
+    /// a quarter of that each shut, opening, open and closing. It stops shots, as it was seen, but not players.
+    pub fn door(
+        mut self,
+        centre: impl Into<Point3<f32>>,
+        extent: impl Into<Vector3<f32>>,
+        yaw: f32,
+        travel: impl Into<Vector3<f32>>,
+        period: f64,
+    ) -> Self {
+        self.doors.push(Door { shut: Block::new(centre.into(), extent.into(), yaw), travel: travel.into(), period });
+        self
+    }
+
     /// Places on a ring outside the cover, spread evenly however many are used.
     pub(crate) fn spawn_point(index: u32) -> Point3<f32> {
         const GOLDEN_ANGLE: f64 = 137.507_764;
@@ -58,7 +100,7 @@ impl Arena {
     }
 
     pub(crate) fn first_bad_piece(&self) -> Option<usize> {
-        self.walls.iter().position(|block| !block.is_sound())
+        self.walls.iter().map(Block::is_sound).chain(self.doors.iter().map(Door::is_sound)).position(|sound| !sound)
     }
 
     /// What stops shots, in centimetres.

@@ -6,12 +6,13 @@ use hitreg::hecs::{Entity, World};
 use hitreg::limits::MAX_WINDOW_SECONDS;
 use hitreg::nalgebra::Vector3;
 use hitreg::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld};
-use hitreg::{Hit, LagCompensation, ServerTime, Tick, Timeline};
+use hitreg::{Hit, Hitbox, LagCompensation, Layout, ServerTime, Tick, Timeline};
 
-use super::arena::Arena;
+use super::arena::{Arena, Door};
 use super::movement::{HALF_HEIGHT, RADIUS};
 use super::rig::Rig;
 use crate::protocol::{BulletHit, CharacterState, PlayerId};
+use crate::weapons::Strike;
 
 /// Because both ends pose and record through this one type, what a client draws is what the server rewinds to.
 pub(crate) struct Stage {
@@ -36,15 +37,12 @@ impl Stage {
     /// A server gives characters mesh colliders. A client has no physics to step, and does without.
     pub(crate) fn new(arena: &Arena, timeline: Timeline, has_meshes: bool) -> Self {
         let (members, players) = Default::default();
-        Self {
-            world: World::new(),
-            timeline,
-            physics: arena.physics(),
-            rig: Rig::built_in(),
-            has_meshes,
-            members,
-            players,
+        let mut world = World::new();
+        for door in &arena.doors {
+            let layout = Layout::new([Hitbox::cover("door", door.shape())]).expect("the arena has been checked");
+            world.spawn((LagCompensation::new(&layout), *door));
         }
+        Self { world, timeline, physics: arena.physics(), rig: Rig::built_in(), has_meshes, members, players }
     }
 
     /// Poses a character for the next frame, spawning it if it is new.
@@ -104,6 +102,9 @@ impl Stage {
         if self.has_meshes {
             self.physics.step();
         }
+        for (component, door) in self.world.query_mut::<(&mut LagCompensation, &Door)>() {
+            component.place(door.pose_at(time)).expect("the arena has been checked");
+        }
         self.timeline.record(&mut self.world, tick, time).ok();
     }
 
@@ -115,7 +116,15 @@ impl Stage {
         self.players.get(&entity).copied()
     }
 
-    /// A hit as it is sent.
+    /// The direct hits among `strikes`, as they are sent.
+    pub(crate) fn bullet_hits(&self, strikes: &[Strike]) -> Vec<BulletHit> {
+        strikes
+            .iter()
+            .filter(|strike| !strike.splash)
+            .filter_map(|strike| self.bullet_hit(strike.pellet, &strike.hit))
+            .collect()
+    }
+
     pub(crate) fn bullet_hit(&self, pellet: usize, hit: &Hit) -> Option<BulletHit> {
         Some(BulletHit { pellet: pellet as u8, victim: self.player(hit.victim)?, hitbox: hit.hitbox_index as u8 })
     }

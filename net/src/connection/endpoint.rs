@@ -164,6 +164,11 @@ impl Connection {
         self.unreliable_out.clear();
     }
 
+    /// How many reliable calls await acknowledgement. At [`MAX_PENDING_CALLS`], one more closes the connection.
+    pub fn unacknowledged_calls(&self) -> usize {
+        self.unacknowledged.len()
+    }
+
     /// The peer's clock and the round trip.
     pub fn clock(&self) -> &ClockSync {
         &self.pings.clock

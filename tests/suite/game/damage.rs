@@ -88,3 +88,17 @@ fn a_held_trigger_fires_at_the_weapons_rate_and_an_empty_magazine_reloads_in_one
     assert_eq!((ticks[14] - ticks[0], ticks[15] - ticks[14]), (90, 96));
     assert_eq!(duel.refusals(), []);
 }
+
+#[test]
+fn a_hit_groups_multiplier_scales_its_damage_and_an_unknown_group_is_refused() {
+    let rules =
+        |group: &str| rules_with_weapon(&format!("kind = 'hitscan'\ndamage = 40\nmultipliers = {{ {group} = 0.25 }}"));
+    for (hitbox, health) in [("calf_l", 90.0), ("pelvis", 60.0)] {
+        let mut duel = Duel::new(rules("Limb"));
+        duel.game.aim_at(duel.shooter, duel.target, hitbox);
+        duel.fire("custom");
+        assert_eq!(duel.health(), health);
+    }
+    let error = Harness::new(rules("limbs"), 1).err().unwrap().to_string();
+    assert!(error.ends_with("\"limbs\", but the rig's hit groups are body, head, limb"), "{error}");
+}

@@ -1,7 +1,10 @@
 mod damage;
+mod fairness;
+mod flights;
 mod range;
 mod requests;
 mod scenes;
+mod timing;
 mod weapon_files;
 
 use std::time::Duration;

@@ -1,7 +1,9 @@
 mod confirming;
 mod history;
+mod past;
 mod reference;
 mod rewinding;
+mod sweeps;
 mod unreal;
 
 use hitreg::hecs::{Entity, RefMut, World};

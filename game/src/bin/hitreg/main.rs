@@ -4,6 +4,7 @@
 mod check;
 mod output;
 mod range;
+mod scores;
 
 use std::error::Error;
 use std::io;

@@ -3,8 +3,8 @@
 use std::error::Error;
 use std::path::PathBuf;
 
-use clap::{ValueEnum, value_parser};
-use hitreg_game::range::{Range, Score};
+use clap::value_parser;
+use hitreg_game::range::Range;
 use hitreg_game::{Link, RewindBy, Weapons};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -38,9 +38,24 @@ pub(crate) struct Arguments {
     /// Datagrams lost, each way
     #[arg(long, value_name = "PERCENT", default_value_t = 5.0, value_parser = up_to::<100>)]
     loss: f64,
-    /// How the server chooses the time of a shot [default: snapshots, and in the table also none]
-    #[arg(long, value_name = "METHOD", ignore_case = true)]
-    rewind_by: Option<RewindBy>,
+    /// How the server chooses the time of a shot; may be a list [default: snapshots, and in the table also none]
+    #[arg(long, value_name = "METHOD", ignore_case = true, value_delimiter = ',')]
+    rewind_by: Vec<RewindBy>,
+    /// Opt everyone out of lag compensation, so that only the interpolation delay is corrected
+    #[arg(long)]
+    opt_out: bool,
+    /// Trace in the present above this ping
+    #[arg(long, value_name = "MS", value_parser = up_to::<10_000>)]
+    max_ping: Option<f64>,
+    /// Refuse a hit on a victim who has been behind cover for longer
+    #[arg(long, value_name = "MS", value_parser = up_to::<10_000>)]
+    cover_limit: Option<f64>,
+    /// Let bots die and respawn
+    #[arg(long)]
+    deathmatch: bool,
+    /// Refuse every shot that arrives after its shooter's death
+    #[arg(long)]
+    no_trades: bool,
     /// Print a line of JSON for each weapon
     #[arg(long)]
     json: bool,
@@ -56,14 +71,18 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
     range.link = Link::with_ping_ms(arguments.ping).jitter_ms(arguments.jitter).loss_percent(arguments.loss);
     (range.players, range.shots, range.seed) = (arguments.players, arguments.shots, arguments.seed);
     let weapons = choose_weapons(arguments, &mut range.rules.weapons)?;
-    let methods = match arguments.rewind_by {
-        None if !arguments.json => vec![RewindBy::Snapshots, RewindBy::None],
-        method => vec![method.unwrap_or_default()],
+    let rules = &mut range.rules;
+    (rules.lethal, rules.trades, rules.opt_out) = (arguments.deathmatch, !arguments.no_trades, arguments.opt_out);
+    [rules.max_ping, rules.cover_limit] = [arguments.max_ping, arguments.cover_limit].map(|ms| Some(ms? / 1000.0));
+    let methods = match &arguments.rewind_by[..] {
+        [] if arguments.json => vec![RewindBy::Snapshots],
+        [] => vec![RewindBy::Snapshots, RewindBy::None],
+        methods => methods.to_vec(),
     };
 
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} shots, {eta} left")?;
     let bar = ProgressBar::new(range.shots * (weapons.len() * methods.len()) as u64).with_style(style);
-    let mut rows = Vec::new();
+    let mut scores = Vec::new();
     for weapon in &weapons {
         for &method in &methods {
             range.rules.rewind_by = method;
@@ -73,26 +92,14 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
             if arguments.json {
                 bar.suspend(|| output::json_line(&score))?;
             }
-            rows.push(row(&score, method));
+            scores.push(score);
         }
     }
     bar.finish_and_clear();
     if !arguments.json {
         let Arguments { players, ping, jitter, loss, .. } = arguments;
         output::line(&format!("{players} players, {ping} ms ping, {jitter} ms jitter, {loss}% loss\n"))?;
-        let header = [
-            "weapon",
-            "rewind by",
-            "shots",
-            "seen hits",
-            "confirmed",
-            "wrong box",
-            "lost",
-            "phantom",
-            "agreement",
-            "refused",
-        ];
-        output::table(&header, &rows)?;
+        crate::scores::table(&scores)?;
     }
     Ok(())
 }
@@ -104,18 +111,4 @@ fn choose_weapons(arguments: &Arguments, table: &mut Weapons) -> Result<Vec<Stri
         return Err(format!("--weapon: there is no weapon named {unknown:?}; choose from {}", all.join(", ")).into());
     }
     Ok(if arguments.weapon.is_empty() { from_file.unwrap_or(all) } else { arguments.weapon.clone() })
-}
-
-fn row(score: &Score, method: RewindBy) -> Vec<String> {
-    let method = method.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
-    let counts = [score.shots, score.seen_hits, score.confirmed, score.wrong_box, score.lost, score.phantom];
-    // Rounded down, so that 100.0% means all.
-    let permille = ((score.confirmed + score.gone) * 1000).checked_div(score.seen_hits);
-    let agreement = permille.map_or("-".to_owned(), |permille| format!("{}.{}%", permille / 10, permille % 10));
-    let refused: Vec<String> = score.refused.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
-    [score.weapon.clone(), method]
-        .into_iter()
-        .chain(counts.map(|count| count.to_string()))
-        .chain([agreement, refused.join(", ")])
-        .collect()
 }

@@ -1,0 +1,72 @@
+//! Whom a shot hits in one moment, and how hard. Both ends find it with this code.
+
+use hitreg::nalgebra::Point3;
+use hitreg::unreal::NetQuantize;
+use hitreg::{Area, Hit, Impact, Past, Trace};
+
+use super::volley::Volley;
+use super::weapon::{Blast, Kind, Weapon};
+
+/// The nearest victims of one swing or blast that are hurt, so that the reply fits one call.
+const MAX_VICTIMS: usize = 40;
+/// Centimetres by which a blast starts short of what it struck, which would otherwise hide everything from it.
+const BLAST_STANDOFF: f32 = 1.0;
+
+/// One hit, before it is applied.
+#[derive(Clone, Debug)]
+pub(crate) struct Strike {
+    pub(crate) pellet: usize,
+    pub(crate) hit: Hit,
+    /// Where the victim had to be visible from.
+    pub(crate) from: Point3<f32>,
+    pub(crate) amount: f32,
+    pub(crate) splash: bool,
+}
+
+impl Weapon {
+    pub(crate) fn strike(&self, pellet: usize, hit: Hit, from: Point3<f32>) -> Strike {
+        Strike { pellet, amount: self.damage_to(hit.hitbox()), hit, from, splash: false }
+    }
+
+    /// What a volley hits at once. A projectile hits later: see [`Weapon::land`].
+    pub(crate) fn strikes(&self, past: &Past, muzzle: NetQuantize, volley: &Volley) -> Vec<Strike> {
+        let from = muzzle.point();
+        match (volley, self.kind) {
+            (Volley::Rays(hit_locations), _) => {
+                let strike = |(pellet, location): (usize, &NetQuantize)| {
+                    let hit = past.trace(&Trace::through(from, location.point()).ok()?)?.into_hit()?;
+                    Some(self.strike(pellet, hit, from))
+                };
+                hit_locations.iter().enumerate().filter_map(strike).collect()
+            }
+            (&Volley::Swing(direction), Kind::Melee { range, degrees }) => {
+                let hits = Area::cone(from, direction, range, degrees).map(|cone| past.sweep(&cone.in_line_of_sight()));
+                let hits = hits.into_iter().flatten().take(MAX_VICTIMS).enumerate();
+                hits.map(|(victim, hit)| self.strike(victim, hit, from)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// What a projectile hits when `step` of its flight ends in `impact`. Its direct victim takes no splash.
+    pub(crate) fn land(&self, past: &Past, step: &Trace, impact: Impact) -> Vec<Strike> {
+        let centre = impact.location() + (step.start() - impact.location()).cap_magnitude(BLAST_STANDOFF);
+        let direct = impact.into_hit().map(|hit| self.strike(0, hit, step.start()));
+        let Some(blast) = self.projectile().and_then(|projectile| projectile.blast) else {
+            return Vec::from_iter(direct);
+        };
+        let spared = direct.as_ref().map(|strike| strike.hit.victim);
+        let hits = Area::sphere(centre, blast.outer).map(|sphere| past.sweep(&sphere.in_line_of_sight()));
+        let splash = hits.into_iter().flatten().filter(|hit| Some(hit.victim) != spared).map(|hit| {
+            let amount = blast.damage.unwrap_or(self.damage) * blast.share_at((hit.location - centre).norm());
+            Strike { pellet: 0, hit, from: centre, amount, splash: true }
+        });
+        direct.into_iter().chain(splash.take(MAX_VICTIMS)).collect()
+    }
+}
+
+impl Blast {
+    fn share_at(&self, distance: f32) -> f32 {
+        if distance <= self.inner { 1.0 } else { ((self.outer - distance) / (self.outer - self.inner)).max(0.0) }
+    }
+}
