@@ -51,9 +51,25 @@ struct Seat {
     controls: Controls,
     tracking: Option<(PlayerId, String)>,
     /// No client's clock agrees with the server's.
-    clock_offset: Duration,
+    clock: Duration,
+    clock_rate: f64,
+    /// Ticks that its clock has counted and that it has not run.
+    ticks_due: f64,
     frozen_until: Duration,
     events: Vec<ClientEvent>,
+}
+
+impl Seat {
+    fn tick(&mut self, pilot: impl FnOnce(&mut Client, &mut Controls)) {
+        self.client.receive(self.clock);
+        if let Some(hitbox) = self.tracking.as_ref().and_then(|(target, name)| self.client.drawn_hitbox(*target, name))
+        {
+            self.controls.aim = Aim::At(hitbox.location);
+        }
+        pilot(&mut self.client, &mut self.controls);
+        self.client.send(&self.controls);
+        self.events.extend(std::iter::from_fn(|| self.client.poll_event()));
+    }
 }
 
 impl Harness {
@@ -85,7 +101,9 @@ impl Harness {
             link,
             controls: Controls::default(),
             tracking: None,
-            clock_offset: Duration::from_millis(self.seeds.random_range(0..1_000_000)),
+            clock: Duration::from_millis(self.seeds.random_range(0..1_000_000)),
+            clock_rate: 1.0,
+            ticks_due: 0.0,
             frozen_until: Duration::ZERO,
             events: Vec::new(),
         };
@@ -111,19 +129,17 @@ impl Harness {
 
     /// As [`step`](Self::step), but `pilot` sets each player's controls after their client has taken in the tick.
     pub fn step_with(&mut self, mut pilot: impl FnMut(PlayerId, &mut Client, &mut Controls)) {
+        let before = self.clock.now();
         self.clock.advance_to(self.server.next_tick_at());
         self.server.tick();
         let now = self.clock.now();
-        for (&player, seat) in self.seats.iter_mut().filter(|(_, seat)| seat.frozen_until <= now) {
-            seat.client.receive(now + seat.clock_offset);
-            if let Some(hitbox) =
-                seat.tracking.as_ref().and_then(|(target, name)| seat.client.drawn_hitbox(*target, name))
-            {
-                seat.controls.aim = Aim::At(hitbox.location);
+        for (&player, seat) in &mut self.seats {
+            seat.clock += (now - before).mul_f64(seat.clock_rate);
+            seat.ticks_due += if seat.frozen_until <= now { seat.clock_rate } else { 0.0 };
+            while seat.ticks_due >= 1.0 {
+                seat.ticks_due -= 1.0;
+                seat.tick(|client, controls| pilot(player, client, controls));
             }
-            pilot(player, &mut seat.client, &mut seat.controls);
-            seat.client.send(&seat.controls);
-            seat.events.extend(std::iter::from_fn(|| seat.client.poll_event()));
         }
     }
 
@@ -169,6 +185,16 @@ impl Harness {
     /// Stops a client from ticking for a while, as a hitch would.
     pub fn freeze(&mut self, player: PlayerId, duration: Duration) {
         self.seat(player).frozen_until = self.clock.now().saturating_add(duration);
+    }
+
+    /// Makes a client's clock run `rate` times as fast as the server's.
+    ///
+    /// # Panics
+    ///
+    /// Unless `rate` is from 0 to 100.
+    pub fn set_clock_rate(&mut self, player: PlayerId, rate: f64) {
+        assert!((0.0..=100.0).contains(&rate), "a clock rate of {rate} is not from 0 to 100");
+        self.seat(player).clock_rate = rate;
     }
 
     /// The server.

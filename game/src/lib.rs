@@ -4,6 +4,7 @@
 //! Units are Unreal's: centimetres, degrees, Z up.
 #![forbid(unsafe_code)]
 
+mod checks;
 mod client;
 mod harness;
 pub mod protocol;
@@ -11,6 +12,7 @@ pub mod range;
 mod rules;
 pub mod scene;
 mod server;
+mod table;
 mod text;
 mod toml_keys;
 mod weapons;
@@ -18,6 +20,7 @@ mod world;
 
 pub use hitreg_net::Link;
 
+pub use checks::Checks;
 pub use client::{Aim, Client, ClientEvent, Controls, Shot};
 pub use harness::Harness;
 pub use rules::{RewindBy, Rules, RulesError};

@@ -8,6 +8,7 @@ use std::time::Duration;
 use hitreg::{ServerTime, SettingsError, Tick, Timeline};
 use serde::{Deserialize, Serialize};
 
+use crate::checks::Checks;
 use crate::protocol::Sight;
 use crate::weapons::{Weapon, Weapons};
 use crate::world::{Arena, Rig};
@@ -20,8 +21,18 @@ pub struct Rules {
     pub tick_rate: u32,
     /// Snapshots a second. It must divide the tick rate. Default: 32.
     pub snapshot_rate: u32,
-    /// How late a client draws others, on top of its latency. At 0 it draws the newest snapshot. Default: 0.1.
-    pub interpolation_delay: f64,
+    /// How late a client draws others, on top of its latency. Within these bounds it starts at 0.1 and follows
+    /// the jitter. At 0 it draws the newest snapshot. Default: 0.05 to 0.15.
+    pub interpolation_delay: RangeInclusive<f64>,
+    /// Centimetres within which the server takes a client's word for where it stopped, and a client eases towards a
+    /// correction instead of snapping. Default: 200.
+    pub slack: f32,
+    /// The least time between two stops that the server accepts. Default: 0.25.
+    pub stop_interval: f64,
+    /// The most by which a player whose input is late is extrapolated for the others. Default: 0.05.
+    pub skip_correction: f64,
+    /// Which of the server's checks are on. Default: all.
+    pub checks: Checks,
     /// How the server chooses the time of a shot.
     pub rewind_by: RewindBy,
     /// Whether the server opts every player out of lag compensation, as [`Controls::opt_out`](crate::Controls::opt_out)
@@ -119,7 +130,11 @@ impl Default for Rules {
         Self {
             tick_rate: 64,
             snapshot_rate: 32,
-            interpolation_delay: 0.1,
+            interpolation_delay: 0.05..=0.15,
+            slack: 200.0,
+            stop_interval: 0.25,
+            skip_correction: 0.05,
+            checks: Checks::default(),
             rewind_by: RewindBy::default(),
             opt_out: false,
             correct_opted_out: true,
@@ -141,7 +156,11 @@ impl Rules {
         for (key, value, range) in [
             ("tick_rate", f64::from(self.tick_rate), 10.0..=256.0),
             ("snapshot_rate", f64::from(self.snapshot_rate), 1.0..=f64::from(self.tick_rate)),
-            ("interpolation_delay", self.interpolation_delay, 0.0..=1.0),
+            ("interpolation_delay", *self.interpolation_delay.start(), 0.0..=1.0),
+            ("interpolation_delay", self.max_delay(), *self.interpolation_delay.start()..=1.0),
+            ("slack", self.slack.into(), 0.0..=10_000.0),
+            ("stop_interval", self.stop_interval, 0.0..=60.0),
+            ("skip_correction", self.skip_correction, 0.0..=0.5),
             ("max_ping", self.max_ping.unwrap_or(0.0), 0.0..=60.0),
             ("cover_limit", self.cover_limit.unwrap_or(0.0), 0.0..=60.0),
             ("respawn_delay", self.respawn_delay, 0.0..=f64::INFINITY),
@@ -190,9 +209,18 @@ impl Rules {
         tick.0.is_multiple_of(self.tick_rate / self.snapshot_rate)
     }
 
+    pub(crate) fn max_delay(&self) -> f64 {
+        *self.interpolation_delay.end()
+    }
+
     /// The most that a view may trail the newest snapshot that its client has.
     pub(crate) fn max_view_trail(&self) -> f64 {
-        self.interpolation_delay + 0.05 + self.snapshot_seconds()
+        self.max_delay() + 0.032
+    }
+
+    /// Whether command `number` is long enough after the last stop to be another.
+    pub(crate) fn may_stop(&self, last_stop: Option<u32>, number: u32) -> bool {
+        last_stop.is_none_or(|last| f64::from(number - last) * self.tick_seconds() >= self.stop_interval)
     }
 
     /// Whether a client claims the hits of this shot. If not, the server traces it itself.

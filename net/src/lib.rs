@@ -13,6 +13,6 @@ mod wire;
 
 pub use clock::ClockSync;
 pub use connection::{Call, Connection, Delivery, MAX_CALL_BYTES, MAX_PENDING_CALLS, SendError, Traffic};
-pub use simulator::{Conditions, Link, LinkControl, SimulatedTransport, VirtualClock};
+pub use simulator::{Conditions, Link, LinkControl, RoundTrips, SimulatedTransport, VirtualClock};
 pub use transport::{MAX_DATAGRAM_BYTES, Transport};
-pub use wire::DecodeError;
+pub use wire::{DecodeError, encoded_len};

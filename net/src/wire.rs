@@ -38,6 +38,12 @@ pub(crate) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) -> Result<(), 
     bincode::serde::encode_into_std_write(value, bytes, format()).map(drop).map_err(|error| error.to_string())
 }
 
+/// How many bytes `value` takes as an argument of a call, to cut a long list into calls that fit.
+/// `None` if it cannot be encoded.
+pub fn encoded_len(value: &impl Serialize) -> Option<usize> {
+    bincode::serde::encode_into_std_write(value, &mut std::io::sink(), format()).ok()
+}
+
 pub(crate) fn decode<'a, T: Deserialize<'a>>(what: &'static str, bytes: &'a [u8]) -> Result<T, DecodeError> {
     let cause = match bincode::serde::borrow_decode_from_slice(bytes, format()) {
         Ok((value, used)) if used == bytes.len() => return Ok(value),

@@ -16,12 +16,12 @@ use super::prediction::Prediction;
 use super::screen::Screen;
 use super::sky::Sky;
 use crate::protocol::{
-    BulletHit, ClientHandler, Command, Judgement, Launch, PlayerId, ServerStub, ShotId, Sight, SnapshotPart, Stride,
-    Trigger, WeaponId,
+    BulletHit, ClientHandler, Command, Judgement, Launch, Movement, PlayerId, ServerStub, ShotId, Sight, SnapshotPart,
+    Stride, Trigger, WeaponId,
 };
 use crate::rules::{RewindBy, Rules, RulesError};
 use crate::weapons::FireError;
-use crate::world::{Stage, Terrain, muzzle_of};
+use crate::world::{Stage, muzzle_of};
 
 /// Events that are kept for a caller who does not poll. Older ones make way.
 const MAX_EVENTS: usize = 16_384;
@@ -38,10 +38,14 @@ pub struct Client {
     now: Duration,
     player: Option<PlayerId>,
     commands_sent: u32,
+    /// This tick sends no command.
+    pub(crate) sits_out: bool,
+    /// The count of commands when it last sat a tick out.
+    sat_out_at: u32,
     to_acknowledge: VecDeque<Tick>,
     assembly: Assembly,
     screen: Screen,
-    prediction: Prediction,
+    pub(crate) prediction: Prediction,
     gun: Gun,
     sky: Sky,
     events: VecDeque<ClientEvent>,
@@ -57,10 +61,12 @@ impl Client {
             now: Duration::ZERO,
             player: None,
             commands_sent: 0,
+            sits_out: false,
+            sat_out_at: 0,
             to_acknowledge: VecDeque::new(),
             assembly: Assembly::default(),
             screen: Screen::new(&rules)?,
-            prediction: Prediction::new(Terrain::new(&rules.arena, rules.tick_seconds())),
+            prediction: Prediction::new(&rules),
             gun: Gun::new(&rules),
             sky: Sky::default(),
             events: VecDeque::new(),
@@ -77,34 +83,46 @@ impl Client {
         }
         self.events.extend(errors.into_iter().map(ClientEvent::Malformed));
         self.events.drain(..self.events.len().saturating_sub(MAX_EVENTS));
-        if let Some(newest) = self.screen.playback.newest() {
-            self.prediction.reconcile(&newest.own);
+        self.sits_out = false;
+        if let Some(own) = self.screen.playback.newest().map(|newest| newest.own) {
+            self.events.extend(self.prediction.reconcile(&own));
+            // Our clock runs fast. Give the server a tick, and wait to hear whether that was enough.
+            if own.is_ahead && own.commands_run > self.sat_out_at {
+                (self.sits_out, self.sat_out_at) = (true, self.commands_sent);
+            }
         }
-        if let Some(arriving) = self.one_trip_ago().filter(|_| self.player.is_some()) {
+        if let Some(arriving) = self.one_trip_ago().filter(|_| self.player.is_some() && !self.sits_out) {
             self.screen.playback.advance(arriving.0);
         }
     }
 
     /// Ends a tick: moves, fires, and sends the command and any score requests.
     pub fn send(&mut self, controls: &Controls) {
-        if let Some(command) = self.compose(controls) {
+        if !self.sits_out
+            && let Some(command) = self.compose(controls)
+        {
             // An overflow closes the connection, which `connection` then shows.
             self.issue(&command, controls.claim_by_hand).ok();
         }
         self.connection.flush(self.now);
     }
 
-    fn compose(&mut self, controls: &Controls) -> Option<Command> {
-        let sight = self.sight(self.view()?, controls.opt_out)?;
-        let weapon = controls.trigger.as_ref().and_then(|name| self.ready_weapon(name).ok());
+    pub(crate) fn compose(&mut self, controls: &Controls) -> Option<Command> {
         let stride = Stride::new(controls.walk, controls.jump, controls.crouch);
-        let muzzle = muzzle_of(&self.prediction.step(stride)?).into();
-        let trigger = weapon.map(|weapon| Trigger { weapon, muzzle });
-        let facing = controls.aim.rotator(muzzle.point()).into();
-        Some(Command { stride, facing, sight, trigger, acknowledged: self.to_acknowledge.drain(..).collect() })
+        let movement = self.view().and_then(|_| self.prediction.movement(stride, self.commands_sent))?;
+        self.compose_with(movement, controls)
     }
 
-    fn issue(&mut self, command: &Command, claim_by_hand: bool) -> Result<(), SendError> {
+    pub(crate) fn compose_with(&mut self, movement: Movement, controls: &Controls) -> Option<Command> {
+        let sight = self.sight(self.view()?, controls.opt_out)?;
+        let weapon = controls.trigger.as_ref().and_then(|name| self.ready_weapon(name).ok());
+        let muzzle = muzzle_of(&self.prediction.step(movement)?).into();
+        let trigger = weapon.map(|weapon| Trigger { weapon, muzzle });
+        let facing = controls.aim.rotator(muzzle.point()).into();
+        Some(Command { movement, facing, sight, trigger, acknowledged: self.to_acknowledge.drain(..).collect() })
+    }
+
+    pub(crate) fn issue(&mut self, command: &Command, claim_by_hand: bool) -> Result<(), SendError> {
         let (shot, server) = (ShotId(self.commands_sent), ServerStub(&mut self.connection));
         self.commands_sent = self.commands_sent.saturating_add(1);
         let mut around = Surroundings { screen: &mut self.screen, server, events: &mut self.events };
@@ -117,7 +135,7 @@ impl Client {
 
     fn sight(&self, view: View, opt_out: bool) -> Option<Sight> {
         let (drawn, millis) =
-            (self.screen.playback.time_of(view), (self.rules.interpolation_delay * 1000.0).round() as u16);
+            (self.screen.playback.time_of(view), (self.interpolation_delay() * 1000.0).round() as u16);
         Some(match self.rules.rewind_by {
             RewindBy::None => Sight::None,
             _ if opt_out || self.rules.opt_out => Sight::OptedOut { millis },
@@ -138,6 +156,9 @@ impl Client {
         let weapon = self.rules.weapons.id_of(name).ok_or(FireError::UnknownWeapon)?;
         if self.view().is_none() || self.prediction.body().is_none_or(|body| body.dead) {
             return Err(FireError::NotInPlay);
+        }
+        if self.sits_out {
+            return Err(FireError::TooSoon);
         }
         self.gun.armoury.check(weapon, self.commands_sent).map(|()| weapon)
     }
@@ -177,9 +198,14 @@ impl Client {
         self.view().map(|view| self.screen.playback.time_of(view))
     }
 
-    /// Where it predicts its own feet to be.
+    /// The seconds by which it aims to draw others late, on top of its latency.
+    pub fn interpolation_delay(&self) -> f64 {
+        self.screen.playback.delay
+    }
+
+    /// Where it draws its own feet: where it predicts them, less any correction that is still being eased in.
     pub fn position(&self) -> Option<Point3<f32>> {
-        self.prediction.body().map(|body| body.feet)
+        self.prediction.drawn_feet()
     }
 
     /// Where it draws one hitbox of another player.

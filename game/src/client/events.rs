@@ -33,6 +33,14 @@ pub enum ClientEvent {
     Judged(ShotId, Judgement),
     /// The server says what a shot would have hit. See [`Rules::audit_shots`](crate::Rules::audit_shots).
     Audited(ShotId, Vec<BulletHit>),
+    /// Its prediction was wrong, other than by a teleport.
+    #[non_exhaustive]
+    Corrected {
+        /// By how many centimetres.
+        distance: f32,
+        /// It was beyond the [slack](crate::Rules::slack), so the player jumped there instead of being eased.
+        snapped: bool,
+    },
     /// The server sent something that could not be read, and it was dropped.
     Malformed(DecodeError),
 }

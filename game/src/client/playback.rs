@@ -12,6 +12,11 @@ use crate::rules::Rules;
 const MAX_SLEW: f64 = 0.04;
 /// A view that has fallen this many seconds behind jumps instead.
 const JUMP_WHEN_BEHIND: f64 = 0.05;
+const FIRST_DELAY: f64 = 0.1;
+/// How fast the delay grows while snapshots are too late for it, and shrinks otherwise, in seconds a second.
+/// Their ratio makes it settle where 2% of ticks find no newer snapshot.
+const DELAY_GROWTH: f64 = 0.25;
+const DELAY_DECAY: f64 = 0.005;
 const MAX_BUFFERED: usize = 1024;
 
 pub(super) struct Playback {
@@ -21,11 +26,14 @@ pub(super) struct Playback {
     /// Seconds on the server's clock. It runs on through a gap in which the view holds.
     playhead: Option<f64>,
     view: Option<View>,
+    /// The interpolation delay that it is steering towards.
+    pub(super) delay: f64,
 }
 
 impl Playback {
     pub(super) fn new(rules: Arc<Rules>) -> Self {
-        Self { rules, snapshots: VecDeque::new(), playhead: None, view: None }
+        let delay = FIRST_DELAY.clamp(*rules.interpolation_delay.start(), rules.max_delay());
+        Self { rules, delay, snapshots: VecDeque::new(), playhead: None, view: None }
     }
 
     pub(super) fn view(&self) -> Option<View> {
@@ -62,10 +70,12 @@ impl Playback {
     pub(super) fn advance(&mut self, arriving: f64) {
         let Some((oldest, newest)) = self.snapshots.front().zip(self.snapshots.back()) else { return };
         let (oldest, newest) = (self.seconds(oldest.tick), self.seconds(newest.tick));
-        let (wanted, tick) = (arriving - self.rules.interpolation_delay, self.rules.tick_seconds());
-        let earliest = newest - self.rules.max_view_trail();
+        self.adapt(arriving - newest);
+        let (wanted, tick) = (arriving - self.delay, self.rules.tick_seconds());
+        // A little inside the limit, which a rounded fraction must not cross.
+        let earliest = newest - self.rules.max_view_trail() + 1e-4;
         let playhead = match self.playhead {
-            _ if self.rules.interpolation_delay == 0.0 => newest,
+            _ if self.rules.max_delay() == 0.0 => newest,
             None if wanted.max(earliest) < oldest => return,
             Some(last) if wanted - (last + tick) < JUMP_WHEN_BEHIND => {
                 last + (wanted - last).clamp(tick * (1.0 - MAX_SLEW), tick * (1.0 + MAX_SLEW))
@@ -73,6 +83,18 @@ impl Playback {
             _ => wanted,
         };
         self.seek(playhead.clamp(earliest, newest), earliest);
+    }
+
+    /// `needed` is the delay at which the view would just reach the newest snapshot.
+    fn adapt(&mut self, needed: f64) {
+        let rate = match needed {
+            // No allowed delay would bridge a stall, so it says nothing about jitter.
+            _ if needed > self.rules.max_delay() => 0.0,
+            _ if needed > self.delay => DELAY_GROWTH,
+            _ => -DELAY_DECAY,
+        };
+        let delay = self.delay + rate * self.rules.tick_seconds();
+        self.delay = delay.clamp(*self.rules.interpolation_delay.start(), self.rules.max_delay());
     }
 
     fn seek(&mut self, playhead: f64, earliest: f64) {

@@ -1,47 +1,102 @@
 //! Moving at once, and reconciling with the server later.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use crate::protocol::{Body, OwnState, Stride};
+use hitreg::nalgebra::{Point3, Vector3};
+
+use super::events::ClientEvent;
+use crate::protocol::{Body, Movement, OwnState, Stop, Stride};
+use crate::rules::Rules;
 use crate::world::{Terrain, standing_at};
 
-pub(super) struct Prediction {
+/// Centimetres a second at which a correction is eased in: half of a run, so that walking never seems to reverse.
+const EASING_SPEED: f32 = 300.0;
+
+pub(crate) struct Prediction {
+    rules: Arc<Rules>,
     terrain: Terrain,
     /// The server's body after `confirmed_commands`.
     confirmed: Option<Body>,
     confirmed_commands: u32,
     /// Each later command, and the body after it.
-    unconfirmed: VecDeque<(Stride, Body)>,
+    unconfirmed: VecDeque<(Movement, Body)>,
+    was_walking: bool,
+    last_stop: Option<u32>,
+    /// From the predicted feet to where they are drawn.
+    uneased: Vector3<f32>,
 }
 
 impl Prediction {
-    pub(super) fn new(terrain: Terrain) -> Self {
-        Self { terrain, confirmed: None, confirmed_commands: 0, unconfirmed: VecDeque::new() }
+    pub(super) fn new(rules: &Arc<Rules>) -> Self {
+        Self {
+            rules: Arc::clone(rules),
+            terrain: Terrain::new(&rules.arena, rules.tick_seconds()),
+            confirmed: None,
+            confirmed_commands: 0,
+            unconfirmed: VecDeque::new(),
+            was_walking: false,
+            last_stop: None,
+            uneased: Vector3::zeros(),
+        }
     }
 
-    pub(super) fn body(&self) -> Option<Body> {
+    pub(crate) fn body(&self) -> Option<Body> {
         self.unconfirmed.back().map(|&(_, body)| body).or(self.confirmed)
     }
 
-    pub(super) fn step(&mut self, stride: Stride) -> Option<Body> {
-        let body = self.terrain.step(&self.body()?, stride);
-        self.unconfirmed.push_back((stride, body));
+    pub(super) fn drawn_feet(&self) -> Option<Point3<f32>> {
+        Some(self.body()?.feet + self.uneased)
+    }
+
+    /// Commands that the server is not yet known to have run.
+    pub(crate) fn unconfirmed(&self) -> usize {
+        self.unconfirmed.len()
+    }
+
+    /// What command `number` says for `stride`: a stop, if the player has just come to rest.
+    pub(super) fn movement(&mut self, stride: Stride, number: u32) -> Option<Movement> {
+        let was_walking = std::mem::replace(&mut self.was_walking, stride.is_walking());
+        let before = self.body()?;
+        let rests = was_walking && !stride.is_walking() && !stride.jump && before.grounded;
+        if !(rests && self.rules.slack > 0.0 && self.rules.may_stop(self.last_stop, number)) {
+            return Some(Movement::Stride(stride));
+        }
+        self.last_stop = Some(number);
+        let Body { feet, teleports, .. } = self.terrain.step(&before, stride);
+        Some(Movement::Stop(Stop { feet, crouch: stride.crouch, teleports }))
+    }
+
+    pub(crate) fn step(&mut self, movement: Movement) -> Option<Body> {
+        let body = self.terrain.predict(&self.body()?, movement, self.rules.slack);
+        self.unconfirmed.push_back((movement, body));
+        self.uneased -= self.uneased.cap_magnitude(EASING_SPEED * self.rules.tick_seconds() as f32);
         Some(body)
     }
 
     /// Takes the server's word, and replays the commands that it has not run yet if that differs from ours.
-    pub(super) fn reconcile(&mut self, own: &OwnState) {
+    pub(super) fn reconcile(&mut self, own: &OwnState) -> Option<ClientEvent> {
         let is_sound = standing_at(own.body.feet).feet == own.body.feet && own.body.rise.abs() < 1e6;
         let newly_run = own.commands_run.checked_sub(self.confirmed_commands).map(|count| count as usize);
-        let Some(newly_run) = newly_run.filter(|&count| is_sound && count <= self.unconfirmed.len()) else { return };
+        let (newly_run, before) =
+            (newly_run.filter(|&count| is_sound && count <= self.unconfirmed.len())?, self.body());
         let predicted = self.unconfirmed.drain(..newly_run).next_back().map(|(_, body)| body).or(self.confirmed);
         (self.confirmed, self.confirmed_commands) = (Some(own.body), own.commands_run);
-        if predicted != self.confirmed {
-            let mut body = own.body;
-            for (stride, after) in &mut self.unconfirmed {
-                body = self.terrain.step(&body, *stride);
-                *after = body;
-            }
+        if predicted == self.confirmed {
+            return None;
         }
+        let mut body = own.body;
+        for (movement, after) in &mut self.unconfirmed {
+            body = self.terrain.predict(&body, *movement, self.rules.slack);
+            *after = body;
+        }
+        self.ease(&before?, &body)
+    }
+
+    fn ease(&mut self, before: &Body, after: &Body) -> Option<ClientEvent> {
+        let (error, teleported) = (before.feet - after.feet, before.teleports != after.teleports);
+        let snapped = (self.uneased + error).norm() > self.rules.slack;
+        self.uneased = if snapped || teleported { Vector3::zeros() } else { self.uneased + error };
+        (!teleported && error != Vector3::zeros()).then(|| ClientEvent::Corrected { distance: error.norm(), snapped })
     }
 }

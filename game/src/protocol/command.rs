@@ -1,6 +1,6 @@
 //! One tick of a client. Every field is an integer or is checked, so no value of it is dangerous.
 
-use hitreg::nalgebra::Vector2;
+use hitreg::nalgebra::{Point3, Vector2};
 use hitreg::unreal::{NetQuantize, Rotator};
 use hitreg::{ServerTime, Tick, View};
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use super::ids::WeaponId;
 /// One tick of a client: its input, its view, its trigger and the snapshots that it acknowledges.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Command {
-    pub(crate) stride: Stride,
+    pub(crate) movement: Movement,
     pub(crate) facing: Facing,
     pub(crate) sight: Sight,
     pub(crate) trigger: Option<Trigger>,
@@ -41,6 +41,31 @@ pub enum Sight {
         /// The interpolation delay.
         millis: u16,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Movement {
+    Stride(Stride),
+    /// In place of the first stride that goes nowhere.
+    Stop(Stop),
+}
+
+/// Where a client believes that it has come to rest.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Stop {
+    pub(crate) feet: Point3<f32>,
+    pub(crate) crouch: bool,
+    /// The count that it has heard of, so that a stop cannot undo a teleport.
+    pub(crate) teleports: u8,
+}
+
+impl Movement {
+    pub(crate) fn stride(self) -> Stride {
+        match self {
+            Self::Stride(stride) => stride,
+            Self::Stop(stop) => Stride { crouch: stop.crouch, ..Stride::default() },
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -11,12 +11,15 @@ mod snapshot;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 
 pub use command::{Command, Sight};
-pub(crate) use command::{Facing, Stride, Trigger};
+pub(crate) use command::{Facing, Movement, Stop, Stride, Trigger};
 pub(crate) use ids::WeaponId;
 pub use ids::{PlayerId, ShotId};
 pub use judgement::{BulletHit, Damage, Judgement, Reason};
 pub use snapshot::SnapshotPart;
 pub(crate) use snapshot::{Body, CharacterState, Clip, Launch, OwnState, Snapshot};
+
+/// The number of [`ServerStub::command`].
+pub(crate) const COMMAND_CALL: u8 = 0;
 
 hitreg_net::rpc! {
     /// A client's calls on the server.

@@ -3,6 +3,7 @@
 use hitreg::Tick;
 use hitreg::nalgebra::Point3;
 use hitreg::unreal::{NetQuantize, NetQuantize10, NetQuantize100};
+use hitreg_net::{MAX_CALL_BYTES, encoded_len};
 use serde::{Deserialize, Serialize};
 
 use super::command::Facing;
@@ -41,6 +42,8 @@ pub(crate) struct Body {
     pub(crate) grounded: bool,
     pub(crate) crouched: bool,
     pub(crate) dead: bool,
+    /// A wrapping count.
+    pub(crate) teleports: u8,
 }
 
 /// What only a character's owner is told.
@@ -48,8 +51,9 @@ pub(crate) struct Body {
 pub(crate) struct OwnState {
     pub(crate) commands_run: u32,
     pub(crate) body: Body,
-    pub(crate) teleports: u8,
     pub(crate) health: f32,
+    /// Its commands are waiting on the server, because its clock runs fast.
+    pub(crate) is_ahead: bool,
 }
 
 /// All that a client needs to extrapolate a projectile's whole flight.
@@ -83,12 +87,17 @@ pub struct SnapshotPart {
 }
 
 impl Snapshot {
-    /// A character takes at most 31 bytes, and a part must stay under `MAX_CALL_BYTES`.
-    const CHARACTERS_A_PART: usize = 31;
+    /// More than a part takes without its characters.
+    const HEADER_BYTES: usize = 48;
 
-    pub(crate) fn parts(&self) -> impl Iterator<Item = SnapshotPart> {
-        let count = self.others.len().div_ceil(Self::CHARACTERS_A_PART).max(1) as u8;
-        let mut chunks = self.others.chunks(Self::CHARACTERS_A_PART);
+    /// How many of `states` surely fit one part.
+    pub(crate) fn characters_a_part(states: &[CharacterState]) -> usize {
+        (MAX_CALL_BYTES - Self::HEADER_BYTES) / states.iter().filter_map(encoded_len).max().unwrap_or(1)
+    }
+
+    pub(crate) fn parts(&self, characters_a_part: usize) -> impl Iterator<Item = SnapshotPart> {
+        let count = self.others.len().div_ceil(characters_a_part).max(1) as u8;
+        let mut chunks = self.others.chunks(characters_a_part);
         (0..count).map(move |index| SnapshotPart {
             tick: self.tick,
             index,

@@ -17,14 +17,16 @@ const AIM_ERROR: f32 = 22.0;
 pub(super) struct Bot {
     dice: Pcg64Mcg,
     weapon: Weapon,
+    /// Whom it shoots at. If there are none, anybody.
+    targets: Vec<PlayerId>,
     ticks_on_course: u32,
     /// Whom it last aimed at, and where and when it drew their feet.
     last_target: Option<(PlayerId, Point3<f32>, ServerTime)>,
 }
 
 impl Bot {
-    pub(super) fn new(weapon: Weapon, seed: u64) -> Self {
-        Self { dice: Pcg64Mcg::seed_from_u64(seed), weapon, ticks_on_course: 0, last_target: None }
+    pub(super) fn new(weapon: Weapon, targets: Vec<PlayerId>, seed: u64) -> Self {
+        Self { dice: Pcg64Mcg::seed_from_u64(seed), weapon, targets, ticks_on_course: 0, last_target: None }
     }
 
     /// Sets this tick's controls, and returns whether they fire.
@@ -58,6 +60,7 @@ impl Bot {
         let (past, stage) = client.draw()?;
         let mut candidates: Vec<_> =
             past.samples().filter_map(|sample| Some((stage.player(sample.entity())?, sample))).collect();
+        candidates.retain(|(player, _)| self.targets.is_empty() || self.targets.contains(player));
         let distance = |sample: &hitreg::Sample| (sample.root().translation.vector - muzzle.coords).norm();
         candidates.sort_by(|a, b| distance(&a.1).total_cmp(&distance(&b.1)).then(a.0.cmp(&b.0)));
         let part: f32 = self.dice.random();

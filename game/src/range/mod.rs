@@ -1,8 +1,15 @@
 //! The shooting range: bots on a simulated network, and a count of how often the server agrees with them.
 
 mod bot;
+mod cheat;
+mod moves;
 mod run;
+mod speed_hack;
 mod tally;
+mod trace_file;
 
+pub use cheat::{Cheat, CheatScore};
+pub use moves::Moves;
 pub use run::{Range, RangeError};
 pub use tally::Score;
+pub use trace_file::load_trace;

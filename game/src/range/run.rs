@@ -3,16 +3,20 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use hitreg_net::Link;
+use hitreg_net::{Link, RoundTrips};
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::bot::Bot;
+use super::cheat::{Cheat, CheatScore};
+use super::moves::Moves;
+use super::speed_hack::SpeedHack;
 use super::tally::{Score, Tally};
 use crate::harness::Harness;
 use crate::protocol::PlayerId;
 use crate::rules::{Rules, RulesError};
 use crate::server::ServerEvent;
+use crate::weapons::Weapon;
 use crate::world::Arena;
 
 const MAX_PLAYERS: u32 = 256;
@@ -29,6 +33,12 @@ pub struct Range {
     pub rules: Rules,
     /// Every bot's link.
     pub link: Link,
+    /// Measured round trips to replay in place of `link`. The bots start at even intervals through them.
+    pub trace: Option<RoundTrips>,
+    /// Recorded players. The bots then shoot at those, and not at each other.
+    pub moves: Option<Moves>,
+    /// How the first bot cheats. Its shots are left out of the counts.
+    pub cheat: Option<Cheat>,
     /// Bots, from 2 to 256.
     pub players: u32,
     /// Trigger pulls, of all bots together. Default: 500.
@@ -51,7 +61,7 @@ pub enum RangeError {
     #[error("a range needs from 2 to {MAX_PLAYERS} players")]
     Players,
     /// So little gets through the link that the bots cannot play.
-    #[error("no bot could fire for {} s: too little gets through the link", PATIENCE.as_secs())]
+    #[error("no bot could fire for {} s: too little gets through the link, or no target is in reach", PATIENCE.as_secs())]
     LinkTooBad,
 }
 
@@ -60,6 +70,9 @@ impl Default for Range {
         Self {
             rules: Rules { arena: Arena::with_cover(), lethal: false, audit_shots: true, ..Rules::default() },
             link: Link::with_ping_ms(120.0).jitter_ms(20.0).loss_percent(5.0),
+            trace: None,
+            moves: None,
+            cheat: None,
             players: 8,
             shots: 500,
             seed: 1,
@@ -74,44 +87,98 @@ impl Range {
         if !(2..=MAX_PLAYERS).contains(&self.players) {
             return Err(RangeError::Players);
         }
-        let mut dice = Pcg64Mcg::seed_from_u64(self.seed);
-        let mut game = Harness::new(self.rules.clone(), dice.next_u64())?;
-        let mut bots: BTreeMap<PlayerId, (Bot, Tally)> = (0..self.players)
-            .map(|index| {
-                let player = game.join(self.link.clone(), Arena::spawn_point(index));
-                (player, (Bot::new(weapon.clone(), dice.next_u64()), Tally::default()))
-            })
-            .collect();
-        // Long enough for the last reply to cross any link on which a shot can count.
-        let wind_down = Duration::from_secs_f64(weapon.flight_seconds() + 3.0)
-            + 2 * (self.link.up.latency + self.link.down.latency);
-
-        let mut score = Score { weapon: weapon.name().to_owned(), rewind_by: self.rules.rewind_by, ..Score::default() };
-        let (mut fired, mut last_shot_at) = (0, Duration::ZERO);
-        while fired < self.shots || game.now() < last_shot_at + wind_down {
-            let fired_before = fired;
-            game.step_with(|player, client, controls| {
-                if let Some((bot, _)) = bots.get_mut(&player) {
-                    fired += u64::from(bot.play(client, controls, fired < self.shots));
-                }
-            });
-            for (&player, (_, tally)) in &mut bots {
-                game.events(player).drain(..).for_each(|event| tally.note(event, &mut score));
-                if dice.random_bool(self.rules.tick_seconds() / SECONDS_BETWEEN_TELEPORTS) {
-                    game.server().teleport(player, Arena::spawn_point(dice.random()));
-                }
-            }
-            while let Some(event) = game.server().poll_event() {
-                score.deaths += u64::from(matches!(event, ServerEvent::Died { .. }));
-            }
-            if fired > fired_before {
-                last_shot_at = game.now();
-                progress(fired);
-            } else if fired < self.shots && game.now() > last_shot_at + PATIENCE {
+        let mut run = Run::new(self, weapon)?;
+        // Long enough for the last reply to cross any link on which a shot can count, or the longest usual stall.
+        let lag =
+            if self.trace.is_some() { Duration::from_secs(30) } else { self.link.up.latency + self.link.down.latency };
+        let wind_down = Duration::from_secs_f64(weapon.flight_seconds() + 3.0) + 2 * lag;
+        let mut last_shot_at = Duration::ZERO;
+        while run.fired < self.shots {
+            let fired_before = run.fired;
+            run.step();
+            if run.fired > fired_before {
+                last_shot_at = run.game.now();
+                progress(run.fired);
+            } else if run.game.now() > last_shot_at + PATIENCE {
                 return Err(RangeError::LinkTooBad);
             }
         }
-        bots.into_values().for_each(|(_, tally)| tally.settle(&mut score));
-        Ok(score)
+        for &player in run.bots.keys() {
+            run.score.note_traffic(run.game.client(player).connection().traffic(), last_shot_at);
+        }
+        while run.game.now() < last_shot_at + wind_down {
+            run.step();
+        }
+        Ok(run.finish())
+    }
+
+    fn link_of(&self, index: u32) -> Link {
+        let replay = |trace: &RoundTrips| Link::replaying(trace, trace.period() / self.players * index);
+        self.trace.as_ref().map_or_else(|| self.link.clone(), replay)
+    }
+}
+
+struct Run<'a> {
+    range: &'a Range,
+    dice: Pcg64Mcg,
+    game: Harness,
+    bots: BTreeMap<PlayerId, (Bot, Tally)>,
+    cheater: Option<(PlayerId, SpeedHack, CheatScore)>,
+    targets: Vec<PlayerId>,
+    fired: u64,
+    score: Score,
+}
+
+impl<'a> Run<'a> {
+    fn new(range: &'a Range, weapon: &Weapon) -> Result<Self, RulesError> {
+        let mut dice = Pcg64Mcg::seed_from_u64(range.seed);
+        let mut game = Harness::new(range.rules.clone(), dice.next_u64())?;
+        let targets = range.moves.as_ref().map(|moves| moves.spawn(game.server())).unwrap_or_default();
+        let mut bots: BTreeMap<PlayerId, (Bot, Tally)> = (0..range.players)
+            .map(|index| {
+                let player = game.join(range.link_of(index), Arena::spawn_point(index));
+                (player, (Bot::new(weapon.clone(), targets.clone(), dice.next_u64()), Tally::default()))
+            })
+            .collect();
+        let cheater = range
+            .cheat
+            .and_then(|_| bots.pop_first())
+            .map(|(player, _)| (player, SpeedHack::default(), CheatScore::default()));
+        let score = Score { weapon: weapon.name().to_owned(), rewind_by: range.rules.rewind_by, ..Score::default() };
+        Ok(Self { range, dice, game, bots, cheater, targets, fired: 0, score })
+    }
+
+    fn step(&mut self) {
+        let Self { range, dice, game, bots, cheater, targets, fired, score } = self;
+        if let Some(moves) = &range.moves {
+            moves.drive(game.server(), targets);
+        }
+        game.step_with(|player, client, controls| match (bots.get_mut(&player), &mut *cheater) {
+            (Some((bot, _)), _) => *fired += u64::from(bot.play(client, controls, *fired < range.shots)),
+            (None, Some((_, hack, score))) => score.attempts += u64::from(hack.play(&range.rules, client, controls)),
+            (None, None) => {}
+        });
+        for (&player, (_, tally)) in bots {
+            game.events(player).drain(..).for_each(|event| tally.note(event, score));
+            if dice.random_bool(range.rules.tick_seconds() / SECONDS_BETWEEN_TELEPORTS) {
+                game.server().teleport(player, Arena::spawn_point(dice.random()));
+            }
+        }
+        if let Some((player, hack, _)) = cheater {
+            game.events(*player).clear();
+            game.server().position(*player).into_iter().for_each(|feet| hack.measure(&range.rules, feet));
+        }
+        while let Some(event) = game.server().poll_event() {
+            score.deaths += u64::from(matches!(event, ServerEvent::Died { .. }));
+        }
+    }
+
+    fn finish(mut self) -> Score {
+        self.bots.into_values().for_each(|(_, tally)| tally.settle(&mut self.score));
+        let cheat = self.cheater.map(|(_, hack, score)| {
+            let slacks = (hack.greatest_lead / self.range.rules.slack.max(100.0)).ceil() as u64;
+            CheatScore { succeeded: slacks.saturating_sub(1), gained_cm: hack.greatest_lead.round(), ..score }
+        });
+        Score { cheat, ..self.score }
     }
 }

@@ -1,9 +1,12 @@
 //! Comparing what a client saw with what the server told it.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
+use hitreg_net::Traffic;
 use serde::Serialize;
 
+use super::cheat::CheatScore;
 use crate::client::ClientEvent;
 use crate::protocol::{BulletHit, Damage, Judgement, ShotId};
 use crate::rules::RewindBy;
@@ -45,6 +48,13 @@ pub struct Score {
     pub longest_behind_cover_ms: u16,
     /// Refused shots and requests, by reason.
     pub refused: BTreeMap<&'static str, u64>,
+    /// What each honest client sent in a second, without the headers of UDP and QUIC.
+    pub bytes_up: Vec<u64>,
+    /// What each received in a second.
+    pub bytes_down: Vec<u64>,
+    /// What came of the cheat, if one client cheated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cheat: Option<CheatScore>,
 }
 
 /// One client's shots that may still get replies.
@@ -56,6 +66,14 @@ struct Account {
     seen: Vec<BulletHit>,
     damaged: Vec<Damage>,
     audited: Vec<BulletHit>,
+}
+
+impl Score {
+    pub(super) fn note_traffic(&mut self, traffic: Traffic, duration: Duration) {
+        let rate = |bytes: u64| (bytes as f64 / duration.as_secs_f64()).round() as u64;
+        self.bytes_up.push(rate(traffic.bytes_sent));
+        self.bytes_down.push(rate(traffic.bytes_received));
+    }
 }
 
 impl Tally {

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use hitreg::Tick;
+use hitreg::hecs::Entity;
 use hitreg::nalgebra::Point3;
+use hitreg::unreal::Rotator;
 use hitreg_net::{Connection, Link, MAX_PENDING_CALLS, Transport, VirtualClock};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -15,8 +17,11 @@ use super::events::ServerEvent;
 use super::game::Game;
 use super::player::Player;
 use crate::client::Client;
-use crate::protocol::{CharacterState, ClientStub, PlayerId, ServerHandler, Snapshot};
+use crate::protocol::{CharacterState, ClientStub, OwnState, PlayerId, ServerHandler, Snapshot};
 use crate::rules::{Rules, RulesError};
+
+/// Ticks in a row with a command waiting, after which it is not jitter.
+const AHEAD_AFTER_TICKS: u32 = 4;
 
 /// The authoritative server of one match.
 ///
@@ -42,10 +47,8 @@ impl Server {
 
     /// Spawns a player for the client at the other end of `transport`.
     pub fn accept(&mut self, transport: impl Transport + 'static) -> PlayerId {
-        let id = PlayerId(self.next_player);
-        self.next_player += 1;
-        let (entity, seed) = (self.game.spawn(id), self.seeds.next_u64());
-        let mut player = Player::new(id, entity, Connection::new(transport), &self.game.rules, seed);
+        let ((id, entity), seed) = (self.spawn(), self.seeds.next_u64());
+        let mut player = Player::new(id, entity, Connection::new(transport), &self.game, seed);
         ClientStub(&mut player.connection).welcome(id, player.scatter_seed).expect("it is small, and the first");
         self.players.insert(id, player);
         id
@@ -59,8 +62,28 @@ impl Server {
         let id = self.accept(server_end);
         self.players.entry(id).and_modify(|player| player.is_host = true);
         let mut rules = Rules::clone(&self.game.rules);
-        (rules.snapshot_rate, rules.interpolation_delay) = (rules.tick_rate, 0.0);
+        (rules.snapshot_rate, rules.interpolation_delay) = (rules.tick_rate, 0.0..=0.0);
         (id, Client::new(rules, client_end).expect("the rules have been checked"))
+    }
+
+    /// Spawns a character with no client, which stands wherever [`move_target`](Self::move_target) puts it.
+    pub fn add_target(&mut self, feet: impl Into<Point3<f32>>) -> PlayerId {
+        let (id, _) = self.spawn();
+        self.teleport(id, feet);
+        id
+    }
+
+    /// Moves and turns a target for the next tick. Clients blend across the move. Does nothing to a player.
+    pub fn move_target(&mut self, target: PlayerId, feet: impl Into<Point3<f32>>, facing: Rotator) {
+        if let Some(&entity) = self.game.characters.get(&target).filter(|_| !self.players.contains_key(&target)) {
+            self.game.character(entity).glide(feet.into(), facing.into());
+        }
+    }
+
+    fn spawn(&mut self) -> (PlayerId, Entity) {
+        let id = PlayerId(self.next_player);
+        self.next_player = self.next_player.wrapping_add(1);
+        (id, self.game.spawn(id))
     }
 
     /// When the next tick is due, counted from the first.
@@ -75,10 +98,11 @@ impl Server {
             Self::run_calls(Caller { game: &mut self.game, player }, now);
         }
         self.drop_closed();
-        let states = self.game.record(self.players.values().map(|player| player.entity));
+        let states = self.game.record();
+        let characters_a_part = Snapshot::characters_a_part(&states);
         for player in self.players.values_mut() {
             if player.is_host || self.game.rules.is_snapshot_tick(self.game.tick) {
-                Self::send_snapshot(&mut self.game, player, &states);
+                Self::send_snapshot(&mut self.game, player, &states, characters_a_part);
             }
             Self::send_projectiles(&self.game, player);
             player.connection.flush(now);
@@ -90,9 +114,11 @@ impl Server {
 
     fn run_calls(mut caller: Caller, now: Duration) {
         let mut errors = caller.player.connection.receive(now);
-        while let Some(call) = caller.player.connection.poll_call() {
+        while let Some(call) = caller.player.poll_call(caller.game) {
             errors.extend(caller.dispatch(&call).err());
         }
+        let player = &mut *caller.player;
+        player.ticks_waiting = if player.waiting.is_some() { player.ticks_waiting.saturating_add(1) } else { 0 };
         for error in errors {
             caller.game.report(ServerEvent::Malformed(caller.player.id, error));
         }
@@ -103,18 +129,22 @@ impl Server {
         self.players.retain(|&id, player| {
             let closed = player.connection.is_closed();
             if closed {
+                self.game.characters.remove(&id);
                 self.game.report(ServerEvent::Left(id));
             }
             !closed
         });
-        self.game.stage.retain(|id| self.players.contains_key(&id));
+        self.game.stage.retain(|id| self.game.characters.contains_key(&id));
     }
 
-    fn send_snapshot(game: &mut Game, player: &mut Player, states: &[CharacterState]) {
+    fn send_snapshot(game: &mut Game, player: &mut Player, states: &[CharacterState], characters_a_part: usize) {
         let tick = game.tick;
-        let own = game.character(player.entity).tell_owner(tick, player.commands_run);
+        let Character { motion, health, .. } = game.character(player.entity);
+        motion.tell(tick);
+        let is_ahead = player.ticks_waiting >= AHEAD_AFTER_TICKS;
+        let own = OwnState { commands_run: player.commands_run, body: motion.body, health: *health, is_ahead };
         let others = states.iter().filter(|state| state.id != player.id).copied().collect();
-        for part in (Snapshot { tick, own, others }).parts() {
+        for part in (Snapshot { tick, own, others }).parts(characters_a_part) {
             ClientStub(&mut player.connection).snapshot(part).expect("parts are cut to fit");
         }
     }
@@ -138,6 +168,11 @@ impl Server {
         self.game.events.pop_front()
     }
 
+    /// The rules of the match.
+    pub fn rules(&self) -> &Rules {
+        &self.game.rules
+    }
+
     /// Who is connected.
     pub fn players(&self) -> impl Iterator<Item = PlayerId> {
         self.players.keys().copied()
@@ -150,24 +185,24 @@ impl Server {
 
     /// Where a player's feet truly are.
     pub fn position(&self, player: PlayerId) -> Option<Point3<f32>> {
-        self.read(player, |character| character.body.feet)
+        self.read(player, |character| character.motion.body.feet)
     }
 
     /// Moves a player's feet at once. Nothing is blended across the move. Does nothing if they have left.
     pub fn teleport(&mut self, player: PlayerId, feet: impl Into<Point3<f32>>) {
-        if let Some(player) = self.players.get(&player) {
-            self.game.character(player.entity).teleport(feet.into());
+        if let Some(&entity) = self.game.characters.get(&player) {
+            self.game.character(entity).teleport(feet.into());
         }
     }
 
     /// Gives a player a new life with full health. Does nothing if they have left.
     pub fn respawn(&mut self, player: PlayerId, feet: impl Into<Point3<f32>>) {
-        if let Some(player) = self.players.get(&player) {
-            self.game.respawn(player.entity, feet.into());
+        if let Some(&entity) = self.game.characters.get(&player) {
+            self.game.respawn(entity, feet.into());
         }
     }
 
     fn read<T>(&self, player: PlayerId, read: impl FnOnce(&Character) -> T) -> Option<T> {
-        Some(read(&*self.game.stage.world.get::<&Character>(self.players.get(&player)?.entity).ok()?))
+        Some(read(&*self.game.stage.world.get::<&Character>(*self.game.characters.get(&player)?).ok()?))
     }
 }

@@ -33,11 +33,12 @@ impl Caller<'_> {
         // Spent before the checks that an honest client cannot foresee, so that both ends count alike.
         let shots_before = self.player.armoury.spend(trigger.weapon, weapon, shot.0);
         let trade = self.check_alive()?;
-        self.check_muzzle(trigger.muzzle)?;
+        let hit_time = if weapon.server_side_rewind { self.hit_time(command.sight)? } else { HitTime::Present };
+        // In a long stall the server loses track of where the client believes it is, but the age is the cause.
+        self.check_muzzle(trigger.muzzle).map_err(|reason| self.past(hit_time).err().map_or(reason, Reason::from))?;
 
         let volley = Volley::new(weapon, trigger.muzzle, command.facing, self.player.scatter_seed, shots_before);
         let fired = Fired { shot, weapon: trigger.weapon, muzzle: trigger.muzzle, trade };
-        let hit_time = if weapon.server_side_rewind { self.hit_time(command.sight)? } else { HitTime::Present };
         if !(rules.is_claimed(weapon, command.sight) && self.is_rewound()) {
             self.trace(&fired, weapon, &volley, hit_time, Purpose::Damage)?;
             return Ok(None);
@@ -51,7 +52,8 @@ impl Caller<'_> {
 
     /// Returns whether the shot is a trade.
     fn check_alive(&mut self) -> Result<bool, Reason> {
-        let (fired_at, trades) = (self.commanded_at(), self.game.rules.trades);
+        let (fired_at, trades) =
+            (self.player.clock.made_at(self.game.now(), self.player.ping()), self.game.rules.trades);
         match self.game.character(self.player.entity).died_at {
             None => Ok(false),
             Some(died_at) if trades && fired_at < died_at => Ok(true),
@@ -60,7 +62,7 @@ impl Caller<'_> {
     }
 
     fn check_muzzle(&mut self, muzzle: NetQuantize) -> Result<(), Reason> {
-        let bodies = self.game.character(self.player.entity).plausible_bodies();
+        let bodies = self.game.character(self.player.entity).motion.plausible_bodies();
         let near: Vec<_> =
             bodies.map(muzzle_of).filter(|own| (own - muzzle.point()).norm() <= MUZZLE_TOLERANCE).collect();
         let stage = &self.game.stage;

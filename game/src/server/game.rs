@@ -1,6 +1,6 @@
 //! The match as all players share it: characters, their history, and damage.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use hitreg::hecs::Entity;
@@ -20,7 +20,9 @@ const MAX_EVENTS: usize = 16_384;
 pub(super) struct Game {
     pub(super) rules: Arc<Rules>,
     pub(super) stage: Stage,
-    pub(super) terrain: Terrain,
+    pub(super) terrain: Arc<Terrain>,
+    /// Of players and of targets.
+    pub(super) characters: BTreeMap<PlayerId, Entity>,
     /// The tick being run, or the next to run. It is not recorded yet.
     pub(super) tick: Tick,
     pub(super) events: VecDeque<ServerEvent>,
@@ -35,7 +37,8 @@ impl Game {
         rules.check()?;
         Ok(Self {
             stage: Stage::new(&rules.arena, Timeline::new(rules.history)?, true),
-            terrain: Terrain::new(&rules.arena, rules.tick_seconds()),
+            terrain: Arc::new(Terrain::new(&rules.arena, rules.tick_seconds())),
+            characters: BTreeMap::new(),
             rules: Arc::new(rules),
             tick: Tick(0),
             events: VecDeque::new(),
@@ -67,8 +70,10 @@ impl Game {
     }
 
     pub(super) fn spawn(&mut self, id: PlayerId) -> Entity {
-        let character = Character::new(id, self.next_spawn_point());
-        let entity = self.stage.show(&character.state(self.now()));
+        let feet = self.next_spawn_point();
+        let character = Character::new(id, feet);
+        let entity = self.stage.show(&character.state(self.now(), feet));
+        self.characters.insert(id, entity);
         self.stage.world.insert_one(entity, character).expect("it was just spawned");
         entity
     }
@@ -85,20 +90,24 @@ impl Game {
         let (now, character) = (self.now(), self.character(entity));
         character.respawn(feet);
         // Shown at once, so that no claim which arrives before the next frame can reach the new life.
-        let state = character.state(now);
+        let state = character.state(now, character.motion.body.feet);
         self.stage.show(&state);
     }
 
     /// Respawns those who are due, poses everyone as they will be sent, and records the tick.
-    pub(super) fn record(&mut self, characters: impl Iterator<Item = Entity>) -> Vec<CharacterState> {
+    pub(super) fn record(&mut self) -> Vec<CharacterState> {
         let (now, respawn_delay) = (self.now(), self.rules.respawn_delay);
-        let states = characters.map(|entity| {
+        let (rules, terrain) = (Arc::clone(&self.rules), Arc::clone(&self.terrain));
+        let characters: Vec<Entity> = self.characters.values().copied().collect();
+        let states = characters.into_iter().map(|entity| {
             let character = self.character(entity);
             if character.died_at.is_some_and(|died| now.0 - died.0 >= respawn_delay) {
                 let feet = self.next_spawn_point();
                 self.respawn(entity, feet);
             }
-            let state = self.character(entity).state(now);
+            let character = self.character(entity);
+            let feet = character.motion.end_tick(&rules, &terrain);
+            let state = character.state(now, feet);
             self.stage.show(&state);
             state
         });
@@ -111,7 +120,7 @@ impl Game {
     pub(super) fn damage(&mut self, killer: PlayerId, strike: &Strike) -> Option<Damage> {
         let &Strike { pellet, ref hit, amount, splash, .. } = strike;
         let bullet = self.stage.bullet_hit(pellet, hit)?;
-        let gone = !hit.is_on_current_life(&self.stage.world) || self.character(hit.victim).body.dead;
+        let gone = !hit.is_on_current_life(&self.stage.world) || self.character(hit.victim).died_at.is_some();
         if !gone {
             let (now, least) = (self.now(), if self.rules.lethal { 0.0 } else { 1.0 });
             let victim = self.character(hit.victim);

@@ -1,9 +1,10 @@
 //! The server's RPC handlers.
 
+use std::sync::Arc;
+
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 
 use super::caller::Caller;
-use super::character::Character;
 use super::claims::{Claim, ClaimedTrace};
 use crate::protocol::{Command, PlayerId, ServerHandler, ShotId, Sight};
 
@@ -13,16 +14,17 @@ impl ServerHandler for Caller<'_> {
         self.player.commands_run = number.saturating_add(1);
         self.player.open_shots.retain(|open| number <= open.expires);
 
+        let (rules, terrain, now) = (Arc::clone(&self.game.rules), Arc::clone(&self.game.terrain), self.game.now());
         let acknowledged = command.acknowledged.iter().max().copied();
-        self.player.clock.advance(&self.game.rules, acknowledged, self.game.now());
+        self.player.clock.advance(acknowledged.map(|tick| rules.time_of(tick)), now);
+        let is_stale = self.player.clock.is_stale(now, self.player.ping());
 
-        let character = self.game.stage.world.query_one_mut::<&mut Character>(self.player.entity);
-        let character = character.expect("a player's character lasts as long as the player");
+        let character = self.game.character(self.player.entity);
         if let Some(newest) = acknowledged {
-            character.acknowledge(newest);
+            character.motion.acknowledge(newest);
         }
         character.facing = command.facing;
-        character.walk(&self.game.terrain, command.stride);
+        character.motion.run(&rules, &terrain, number, command.movement, is_stale);
 
         if let Some(trigger) = command.trigger {
             self.pull_trigger(ShotId(number), trigger, &command);

@@ -8,6 +8,8 @@ mod events;
 mod firing;
 mod game;
 mod handlers;
+mod motion;
+mod pacing;
 mod player;
 mod timing;
 mod unclaimed;

@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use hitreg::hecs::Entity;
 use hitreg::unreal::NetQuantize;
 use hitreg::{ProjectilePath, ServerTime};
-use hitreg_net::Connection;
+use hitreg_net::{Call, Connection};
 
-use super::timing::CommandClock;
-use crate::protocol::{PlayerId, ShotId, WeaponId};
-use crate::rules::Rules;
+use super::game::Game;
+use super::pacing::CommandClock;
+use crate::protocol::{COMMAND_CALL, PlayerId, ShotId, WeaponId};
 use crate::weapons::Armoury;
 
 pub(super) struct Player {
@@ -20,6 +20,9 @@ pub(super) struct Player {
     pub(super) is_host: bool,
     pub(super) commands_run: u32,
     pub(super) clock: CommandClock,
+    /// A command that has arrived before its time, and for how many ticks in a row there has been one.
+    pub(super) waiting: Option<Call>,
+    pub(super) ticks_waiting: u32,
     pub(super) armoury: Armoury,
     pub(super) scatter_seed: u64,
     /// Oldest first.
@@ -74,18 +77,36 @@ pub(super) enum Purpose {
 }
 
 impl Player {
-    pub(super) fn new(id: PlayerId, entity: Entity, connection: Connection, rules: &Rules, scatter_seed: u64) -> Self {
+    pub(super) fn new(id: PlayerId, entity: Entity, connection: Connection, game: &Game, scatter_seed: u64) -> Self {
+        let rules = &game.rules;
         Self {
             id,
             entity,
             connection,
             is_host: false,
             commands_run: 0,
-            clock: CommandClock::default(),
+            clock: CommandClock::new(game.now(), rules.tick_seconds()),
+            waiting: None,
+            ticks_waiting: 0,
             armoury: Armoury::new(&rules.weapons, rules.tick_rate),
             scatter_seed,
             open_shots: VecDeque::new(),
             flights: Vec::new(),
         }
+    }
+
+    /// The round trip in seconds, as the server measures it.
+    pub(super) fn ping(&self) -> f64 {
+        self.connection.clock().round_trip_time().map_or(0.0, |ping| ping.as_secs_f64())
+    }
+
+    /// The next call that may run in this tick.
+    pub(super) fn poll_call(&mut self, game: &Game) -> Option<Call> {
+        let call = self.waiting.take().or_else(|| self.connection.poll_call())?;
+        if call.number() == COMMAND_CALL && game.rules.checks.speed && !self.clock.has_time(game.now(), self.ping()) {
+            self.waiting = Some(call);
+            return None;
+        }
+        Some(call)
     }
 }

@@ -6,6 +6,6 @@ mod rig;
 mod stage;
 
 pub use arena::Arena;
-pub(crate) use movement::{Terrain, muzzle_of, standing_at};
+pub(crate) use movement::{RUN_SPEED, Terrain, muzzle_of, standing_at};
 pub(crate) use rig::Rig;
 pub(crate) use stage::Stage;

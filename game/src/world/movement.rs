@@ -7,7 +7,7 @@ use hitreg::rapier3d::parry::bounding_volume::BoundingVolume;
 use hitreg::rapier3d::prelude::{Capsule, PhysicsWorld};
 
 use super::arena::{Arena, REACH};
-use crate::protocol::{Body, Stride};
+use crate::protocol::{Body, Movement, Stop, Stride};
 
 /// Centimetres a second.
 pub(crate) const RUN_SPEED: f32 = 600.0;
@@ -16,6 +16,8 @@ const JUMP_SPEED: f32 = 420.0;
 const GRAVITY: f32 = 980.0;
 pub(super) const RADIUS: f32 = 34.0;
 pub(super) const HALF_HEIGHT: f32 = 88.0;
+/// Centimetres by which the controller may end short of a stop. It keeps twice this gap from walls.
+const STOP_TOLERANCE: f32 = 0.5;
 /// rapier's character controller has lengths in metres built into it.
 const METRES: f32 = 0.01;
 
@@ -30,7 +32,7 @@ pub(crate) struct Terrain {
 /// A living body at `feet`, brought within the arena.
 pub(crate) fn standing_at(feet: Point3<f32>) -> Body {
     let feet = feet.map(|part| if part.is_nan() { 0.0 } else { part.clamp(-REACH, REACH) });
-    Body { feet, rise: 0.0, grounded: feet.z <= 0.0, crouched: false, dead: false }
+    Body { feet, rise: 0.0, grounded: feet.z <= 0.0, crouched: false, dead: false, teleports: 0 }
 }
 
 pub(crate) fn muzzle_of(body: &Body) -> Point3<f32> {
@@ -58,7 +60,22 @@ impl Terrain {
         let walk = stride.walk() * if stride.crouch { CROUCH_SPEED } else { RUN_SPEED };
         let (feet, supported) = self.slide(body.feet, walk.push(rise) * self.tick_seconds);
         let grounded = rise <= 0.0 && supported;
-        Body { feet, rise: if grounded { 0.0 } else { rise }, grounded, crouched: stride.crouch, dead: false }
+        Body { feet, rise: if grounded { 0.0 } else { rise }, grounded, crouched: stride.crouch, ..*body }
+    }
+
+    /// Where a client expects `movement` to take `body`.
+    pub(crate) fn predict(&self, body: &Body, movement: Movement, slack: f32) -> Body {
+        let body = self.step(body, movement.stride());
+        if let Movement::Stop(stop) = movement { self.stop(&body, &stop, slack).unwrap_or(body) } else { body }
+    }
+
+    /// `body` at the place of `stop`, if that is within `slack` and a level walk in a straight line gets there.
+    pub(crate) fn stop(&self, body: &Body, stop: &Stop, slack: f32) -> Option<Body> {
+        let way = stop.feet - body.feet;
+        let is_near = !body.dead && body.teleports == stop.teleports && way.norm() <= slack;
+        let reaches = || (self.slide(body.feet, way.xy().push(0.0)).0 - stop.feet).norm() <= STOP_TOLERANCE;
+        (is_near && stop.feet.z >= 0.0 && (way == Vector3::zeros() || reaches()))
+            .then_some(Body { feet: stop.feet, ..*body })
     }
 
     /// Moves as far as walls allow, and says whether something is underfoot.

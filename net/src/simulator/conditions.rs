@@ -5,6 +5,8 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use super::replay::{Replay, RoundTrips};
+
 /// What one direction of a link does to each datagram. The default does nothing. Chances run from 0 to 1.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -15,10 +17,13 @@ pub struct Conditions {
     pub jitter: Duration,
     /// The chance that it is lost.
     pub loss: f64,
+    /// How many are lost in a row, on average. The share that is lost stays `loss`. Up to 1, losses are independent.
+    pub burst: f64,
     /// The chance that it arrives twice.
     pub duplication: f64,
     /// The chance that it is held back for up to 50 ms more, so that others overtake it.
     pub reordering: f64,
+    pub(super) replay: Option<Replay>,
 }
 
 /// A simulated link between a client and a server. The default is perfect and instant.
@@ -36,6 +41,13 @@ impl Link {
     /// A steady link with this round trip.
     pub fn with_ping_ms(ping: f64) -> Self {
         Self::default().each_way(|way| way.latency = millis(ping / 2.0))
+    }
+
+    /// A link that replays measured round trips in a loop, starting `offset` into them. Each way takes half.
+    pub fn replaying(round_trips: &RoundTrips, offset: Duration) -> Self {
+        let [up, down] =
+            round_trips.each_way(offset).map(|replay| Conditions { replay: Some(replay), ..Conditions::default() });
+        Self { up, down }
     }
 
     /// Adds up to this much, plus or minus, each way.
@@ -64,21 +76,33 @@ fn millis(millis: f64) -> Duration {
 /// Decides the fate of each datagram in one direction.
 pub(super) struct Dice {
     rng: Pcg64Mcg,
+    lost_last: bool,
 }
 
 impl Dice {
     const HELD_BACK: Duration = Duration::from_millis(50);
 
     pub(super) fn new(seed: u64) -> Self {
-        Self { rng: Pcg64Mcg::seed_from_u64(seed) }
+        Self { rng: Pcg64Mcg::seed_from_u64(seed), lost_last: false }
     }
 
-    /// How long each copy of a datagram takes.
-    pub(super) fn delays(&mut self, conditions: &Conditions) -> [Option<Duration>; 2] {
-        if self.happens(conditions.loss) {
-            return [None, None];
-        }
-        [Some(self.delay(conditions)), self.happens(conditions.duplication).then(|| self.delay(conditions))]
+    /// How long each copy of a datagram takes that is sent `now`.
+    pub(super) fn delays(&mut self, conditions: &Conditions, now: Duration) -> [Option<Duration>; 2] {
+        let replayed = conditions.replay.as_ref().map_or(Some(Duration::ZERO), |replay| replay.delay_at(now));
+        let Some(replayed) = replayed.filter(|_| !self.loses(conditions)) else { return [None, None] };
+        let delays =
+            [Some(self.delay(conditions)), self.happens(conditions.duplication).then(|| self.delay(conditions))];
+        delays.map(|delay| Some(delay?.saturating_add(replayed)))
+    }
+
+    /// Bursts follow Gilbert's two-state model.
+    fn loses(&mut self, &Conditions { loss, burst, .. }: &Conditions) -> bool {
+        self.lost_last = self.happens(match self.lost_last {
+            _ if burst * (1.0 - loss) <= 1.0 => loss,
+            true => 1.0 - 1.0 / burst,
+            false => loss / (burst * (1.0 - loss)),
+        });
+        self.lost_last
     }
 
     fn delay(&mut self, conditions: &Conditions) -> Duration {

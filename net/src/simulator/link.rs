@@ -94,7 +94,7 @@ impl Transport for SimulatedTransport {
         let state = self.control.state();
         let leaves = self.control.clock.now().max(state.stalled_until);
         let conditions = if self.is_client { &state.link.up } else { &state.link.down };
-        for delay in self.dice.delays(conditions).into_iter().flatten() {
+        for delay in self.dice.delays(conditions, leaves).into_iter().flatten() {
             // A datagram for a peer that is gone is lost, as on a real link.
             self.outgoing.send((leaves.saturating_add(delay), datagram.to_vec())).ok();
         }

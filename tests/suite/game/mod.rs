@@ -1,6 +1,8 @@
 mod damage;
 mod fairness;
 mod flights;
+mod links;
+mod movement;
 mod range;
 mod requests;
 mod scenes;
@@ -22,6 +24,13 @@ fn rules(change: impl FnOnce(&mut Rules)) -> Rules {
 /// The default rules with one more weapon, called `custom`.
 fn rules_with_weapon(keys: &str) -> Rules {
     rules(|rules| drop(rules.weapons.add(&format!("[[weapon]]\nname = 'custom'\nfire_delay = 0.1\n{keys}")).unwrap()))
+}
+
+/// The path of a new file that holds `bytes`.
+fn saved(name: &str, bytes: impl AsRef<[u8]>) -> std::path::PathBuf {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    std::fs::write(&path, bytes).unwrap();
+    path
 }
 
 fn ms(millis: u64) -> Duration {

@@ -41,7 +41,7 @@ fn without_the_view_most_hits_are_lost_and_phantoms_appear() {
     for method in [RewindBy::None, RewindBy::SingleTrip] {
         for weapon in ["smg", "rifle"] {
             let score = run(weapon, 300, |range| range.rules.rewind_by = method);
-            assert!(score.lost > score.seen_hits / 2 && score.phantom > 0, "{score:?}");
+            assert!(score.confirmed < score.seen_hits / 3 && score.phantom > 0, "{score:?}");
         }
     }
 }

@@ -28,7 +28,7 @@ fn the_originals_formula_misses_because_it_ignores_how_late_others_are_drawn() {
 #[test]
 fn a_client_draws_others_one_trip_and_its_delay_late() {
     for delay in [0.05, 0.1] {
-        let mut duel = Duel::over(Link::with_ping_ms(125.0), rules(|rules| rules.interpolation_delay = delay));
+        let mut duel = Duel::over(Link::with_ping_ms(125.0), rules(|rules| rules.interpolation_delay = delay..=delay));
         let lag = duel.game.now().as_secs_f64() - duel.game.client(duel.shooter).view_time().unwrap().0;
         assert!((lag - 0.0625 - delay).abs() < 0.001, "{lag}");
     }

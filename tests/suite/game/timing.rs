@@ -6,7 +6,7 @@ use super::*;
 /// At 100 Hz, so that every delay is whole ticks: a ping of 80 ms, and others drawn 30 ms late.
 fn duel(change: impl FnOnce(&mut Rules)) -> Duel {
     let mut rules = rules(change);
-    (rules.tick_rate, rules.snapshot_rate, rules.interpolation_delay) = (100, 100, 0.03);
+    (rules.tick_rate, rules.snapshot_rate, rules.interpolation_delay) = (100, 100, 0.03..=0.03);
     Duel::over(Link::with_ping_ms(80.0), rules)
 }
 

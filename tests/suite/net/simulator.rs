@@ -53,3 +53,31 @@ fn dropping_one_end_closes_the_other_after_its_last_datagram() {
     clock.advance_to(ms(50));
     assert_eq!((server.receive(), server.is_closed()), (Some(b"bye".to_vec()), true));
 }
+
+#[test]
+fn burst_loss_keeps_the_share_and_lengthens_the_runs() {
+    let link = Link::default().loss_percent(10.0).each_way(|way| way.burst = 5.0);
+    let (mut client, mut server, _) = link.connect(&VirtualClock::default(), 3);
+    let lost: Vec<bool> = (0..100_000).map(|_| (client.send(&[1]), server.receive().is_none()).1).collect();
+    let (losses, runs) =
+        (lost.iter().filter(|&&lost| lost).count(), lost.windows(2).filter(|pair| pair == &[false, true]).count());
+    assert!((9_000..11_000).contains(&losses) && (losses as f64 / runs as f64 - 5.0).abs() < 0.4, "{losses} {runs}");
+}
+
+#[test]
+fn a_replayed_round_trip_takes_as_long_as_was_measured() {
+    let measured = [Some(40), Some(700), Some(600), None, Some(20), Some(30), Some(30)];
+    let trips =
+        hitreg_net::RoundTrips::new((0..).map(|index| ms(index * 100)).zip(measured.map(|trip| trip.map(ms)))).unwrap();
+    for (index, expected) in (0..).zip(measured) {
+        let clock = VirtualClock::default();
+        let (mut client, mut server, _) = Link::replaying(&trips, ms(index * 100)).connect(&clock, 1);
+        client.send(&[1]);
+        let back = (0..1000).find(|&now| {
+            clock.advance_to(ms(now));
+            server.receive().inspect(|echo| server.send(echo));
+            client.receive().is_some()
+        });
+        assert_eq!(back, expected);
+    }
+}

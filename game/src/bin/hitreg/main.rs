@@ -22,7 +22,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Range(range::Arguments),
+    Range(Box<range::Arguments>),
     Check(check::Arguments),
 }
 

@@ -4,8 +4,8 @@ use std::error::Error;
 use std::path::PathBuf;
 
 use clap::value_parser;
-use hitreg_game::range::Range;
-use hitreg_game::{Link, RewindBy, Weapons};
+use hitreg_game::range::{Cheat, Moves, Range, load_trace};
+use hitreg_game::{Link, RewindBy, Weapons, printable};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{Outcome, output};
@@ -29,15 +29,27 @@ pub(crate) struct Arguments {
     /// The same seed gives the same output
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// The round trip
-    #[arg(long, value_name = "MS", default_value_t = 120.0, value_parser = up_to::<10_000>)]
-    ping: f64,
-    /// Plus or minus, each way
-    #[arg(long, value_name = "MS", default_value_t = 20.0, value_parser = up_to::<10_000>)]
-    jitter: f64,
-    /// Datagrams lost, each way
-    #[arg(long, value_name = "PERCENT", default_value_t = 5.0, value_parser = up_to::<100>)]
-    loss: f64,
+    /// The round trip [default: 120]
+    #[arg(long, value_name = "MS", value_parser = up_to::<10_000>)]
+    ping: Option<f64>,
+    /// Plus or minus, each way [default: 20]
+    #[arg(long, value_name = "MS", value_parser = up_to::<10_000>)]
+    jitter: Option<f64>,
+    /// Datagrams lost, each way [default: 5]
+    #[arg(long, value_name = "PERCENT", value_parser = up_to::<100>)]
+    loss: Option<f64>,
+    /// Datagrams lost in a row, on average
+    #[arg(long, value_name = "N", value_parser = up_to::<1000>)]
+    burst: Option<f64>,
+    /// Replay measured round trips: the output of ping, a CSV of time,rtt_ms, or one number a line
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["ping", "jitter", "loss", "burst"])]
+    trace: Option<PathBuf>,
+    /// Shoot at targets that replay a CSV of time,player,x,y,z,yaw,pitch
+    #[arg(long, value_name = "FILE")]
+    moves: Option<PathBuf>,
+    /// Have one client cheat
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    cheat: Option<Cheat>,
     /// How the server chooses the time of a shot; may be a list [default: snapshots, and in the table also none]
     #[arg(long, value_name = "METHOD", ignore_case = true, value_delimiter = ',')]
     rewind_by: Vec<RewindBy>,
@@ -68,7 +80,15 @@ fn up_to<const LIMIT: u32>(text: &str) -> Result<f64, String> {
 
 pub(crate) fn run(arguments: &Arguments) -> Outcome {
     let mut range = Range::default();
-    range.link = Link::with_ping_ms(arguments.ping).jitter_ms(arguments.jitter).loss_percent(arguments.loss);
+    let (ping, jitter, loss) =
+        (arguments.ping.unwrap_or(120.0), arguments.jitter.unwrap_or(20.0), arguments.loss.unwrap_or(5.0));
+    range.link = Link::with_ping_ms(ping)
+        .jitter_ms(jitter)
+        .loss_percent(loss)
+        .each_way(|way| way.burst = arguments.burst.unwrap_or(1.0));
+    range.trace = arguments.trace.as_ref().map(load_trace).transpose()?;
+    range.moves = arguments.moves.as_ref().map(Moves::load).transpose()?;
+    range.cheat = arguments.cheat;
     (range.players, range.shots, range.seed) = (arguments.players, arguments.shots, arguments.seed);
     let weapons = choose_weapons(arguments, &mut range.rules.weapons)?;
     let rules = &mut range.rules;
@@ -97,8 +117,11 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
     }
     bar.finish_and_clear();
     if !arguments.json {
-        let Arguments { players, ping, jitter, loss, .. } = arguments;
-        output::line(&format!("{players} players, {ping} ms ping, {jitter} ms jitter, {loss}% loss\n"))?;
+        let link = match &arguments.trace {
+            Some(path) => format!("the round trips of {}", printable(&path.display().to_string())),
+            None => format!("{ping} ms ping, {jitter} ms jitter, {loss}% loss"),
+        };
+        output::line(&format!("{} players, {link}\n", arguments.players))?;
         crate::scores::table(&scores)?;
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use hitreg_game::printable;
 use hitreg_game::range::Score;
 
 use crate::output;
@@ -42,7 +43,16 @@ pub(crate) fn table(scores: &[Score]) -> io::Result<()> {
             .chain([agreement(score), refused.join(", ")])
             .collect()
     };
-    output::table(&header, &scores.iter().map(row).collect::<Vec<_>>())
+    output::table(&header, &scores.iter().map(row).collect::<Vec<_>>())?;
+    let most = |bytes: fn(&Score) -> &Vec<u64>| scores.iter().flat_map(bytes).max().copied().unwrap_or(0);
+    let (down, up) = (most(|score| &score.bytes_down), most(|score| &score.bytes_up));
+    output::line(&format!("\nEach client received up to {down} bytes a second, and sent up to {up}."))?;
+    for (score, cheat) in scores.iter().filter_map(|score| Some((score, score.cheat.as_ref()?))) {
+        let gained = if cheat.gained_cm > 0.0 { format!(", {} cm gained", cheat.gained_cm) } else { String::new() };
+        let run = format!("{} by {}", printable(&score.weapon), score.rewind_by);
+        output::line(&format!("Cheat, {run}: {} attempts, {} succeeded{gained}.", cheat.attempts, cheat.succeeded))?;
+    }
+    Ok(())
 }
 
 /// Rounded down, so that 100.0% means all.

@@ -1,0 +1,138 @@
+//! Reading CSV as people and spreadsheets save it.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use csv::{ReaderBuilder, StringRecord, Trim};
+
+use crate::text::FileError;
+
+const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// The header may follow this many rows of titles.
+const MAX_TITLE_ROWS: usize = 20;
+
+/// A header and the rows below it.
+pub(crate) struct Table<'a> {
+    text: &'a str,
+    separator: u8,
+    header: Row,
+}
+
+pub(crate) struct Row {
+    line: u64,
+    cells: StringRecord,
+}
+
+/// A column, with its name for messages.
+#[derive(Clone, Copy)]
+pub(crate) struct Column<'a> {
+    index: usize,
+    pub(crate) name: &'a str,
+}
+
+/// A name without its case, spaces and punctuation, so that `RTT (ms)` is `rtt_ms`.
+pub(crate) fn folded(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true).trim(Trim::All);
+    // The reader's own line numbers are off after a blank line or a carriage return.
+    let (mut line, mut counted) = (1, 0);
+    // Text that is already UTF-8, with rows of any length, has no errors.
+    let rows = builder.from_reader(text.as_bytes()).into_records().flatten().map(move |cells| {
+        let rest = &text.as_bytes()[cells.position().map_or(counted, |position| position.byte() as usize)..];
+        let start = text.len() - rest.len() + rest.iter().take_while(|byte| b"\r\n".contains(byte)).count();
+        line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count() as u64;
+        counted = start;
+        Row { line, cells }
+    });
+    rows.filter(|row| row.cells.iter().any(|cell| !cell.is_empty()))
+}
+
+impl<'a> Table<'a> {
+    /// Finds the separator and the first row that `is_header`.
+    pub(crate) fn find(text: &'a str, is_header: impl Fn(&Row) -> bool) -> Option<Self> {
+        let text = text.trim_start_matches('\u{feff}');
+        SEPARATORS.into_iter().find_map(|separator| {
+            let header = rows(text, separator).take(MAX_TITLE_ROWS + 1).find(&is_header)?;
+            Some(Self { text, separator, header })
+        })
+    }
+
+    /// The one column called `name`.
+    pub(crate) fn column(&self, name: &str) -> Result<Column<'_>, FileError> {
+        let mut matches = self.columns().filter(|column| folded(column.name) == folded(name));
+        match (matches.next(), matches.next()) {
+            (Some(column), None) => Ok(column),
+            (None, _) => Err(self.header.error(format_args!("there is no column `{name}`"))),
+            _ => Err(self.header.error(format_args!("two columns are called `{name}`"))),
+        }
+    }
+
+    pub(crate) fn columns(&self) -> impl Iterator<Item = Column<'_>> {
+        self.header.cells.iter().enumerate().map(|(index, name)| Column { index, name })
+    }
+
+    /// The rows below the header, without blank ones, comments and repeats of the header.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Result<Row, FileError>> {
+        let is_data =
+            |row: &Row| row.line > self.header.line && row.cells != self.header.cells && !row.cells[0].starts_with('#');
+        let width = self.header.cells.len();
+        rows(self.text, self.separator).filter(is_data).map(move |row| {
+            if row.cells.iter().skip(width).all(str::is_empty) {
+                return Ok(row);
+            }
+            Err(row.error(format_args!(
+                "it has {} cells, but the header has {width}; is there a decimal comma?",
+                row.cells.len()
+            )))
+        })
+    }
+
+    /// The number in a cell. A comma is a decimal mark, unless it could as well separate thousands.
+    pub(crate) fn number(&self, row: &Row, column: Column, range: RangeInclusive<f64>) -> Result<f64, FileError> {
+        let (cell, name) = (row.text(column), column.name);
+        if self.separator == b',' && could_group_thousands(cell) {
+            return Err(row.error(format_args!(
+                "`{name}` is {cell:?}, which could be thousands or decimals; write it without a comma"
+            )));
+        }
+        parse_number(cell).filter(|number| range.contains(number)).ok_or_else(|| {
+            let shown: String = cell.chars().take(40).collect();
+            row.error(format_args!(
+                "`{name}` is {shown:?}, but must be a number from {} to {}",
+                range.start(),
+                range.end()
+            ))
+        })
+    }
+}
+
+impl Row {
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.cells.iter().any(|cell| folded(cell) == folded(name))
+    }
+
+    /// Empty if the row ends before it.
+    pub(crate) fn text(&self, column: Column) -> &str {
+        self.cells.get(column.index).unwrap_or_default()
+    }
+
+    pub(crate) fn error(&self, cause: impl Display) -> FileError {
+        FileError::at(format_args!("line {}", self.line), cause)
+    }
+}
+
+pub(crate) fn could_group_thousands(number: &str) -> bool {
+    let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    number.trim_start_matches(['-', '+']).split_once(',').is_some_and(|(whole, rest)| {
+        (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3 && digits(whole) && digits(rest)
+    })
+}
+
+/// With a decimal point or comma.
+pub(crate) fn parse_number(number: &str) -> Option<f64> {
+    number.replace(',', ".").replace('\u{2212}', "-").parse().ok()
+}
