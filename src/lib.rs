@@ -5,6 +5,9 @@ mod geometry;
 mod history;
 pub mod limits;
 mod past;
+#[cfg(feature = "rig-file")]
+#[doc(hidden)]
+pub mod reading;
 mod refusal;
 mod rewind;
 mod settings;
@@ -12,6 +15,7 @@ mod state;
 mod time;
 mod timeline;
 pub mod unreal;
+mod view_check;
 
 pub use {hecs, nalgebra, rapier3d};
 
@@ -21,9 +25,12 @@ pub use history::{
     RecordError, Sample,
 };
 pub use past::{Hit, Impact, Level, Past, Viewpoint};
+#[cfg(feature = "rig-file")]
+pub use reading::FileError;
 pub use refusal::Refusal;
 pub use rewind::{PelletCount, RapierQueries, Rewind, ShotgunVerdict, Verdict};
 pub use settings::{OutsideWindow, Sampling, Settings, SettingsError, Window};
 pub use state::StateHistory;
 pub use time::{Compensated, HitTime, ServerTime, Tick, View};
 pub use timeline::Timeline;
+pub use view_check::{ViewCheck, ViewError};

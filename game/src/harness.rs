@@ -36,7 +36,8 @@ use crate::world::Rig;
 ///
 /// # Panics
 ///
-/// As befits a test, a method that takes a player panics if they are not in the match.
+/// As befits a test, a method that takes a player panics if they are not in the match, and one that adds a
+/// player panics if it is full.
 pub struct Harness {
     rules: Rules,
     clock: VirtualClock,
@@ -83,14 +84,14 @@ impl Harness {
     /// Connects a client over `link`, with its feet at `feet`. It is in play after two round trips or so.
     pub fn join(&mut self, link: Link, feet: impl Into<Point3<f32>>) -> PlayerId {
         let (client_end, server_end, link) = link.connect(&self.clock, self.seeds.next_u64());
-        let player = self.server.accept(server_end);
+        let player = self.server.accept(server_end).expect("the match has room");
         let client = Client::new(self.rules.clone(), client_end).expect("the server took the same rules");
         self.add_seat(player, client, Some(link), feet.into())
     }
 
     /// Adds the player who [hosts](Server::host) the server, with their feet at `feet`.
     pub fn host(&mut self, feet: impl Into<Point3<f32>>) -> PlayerId {
-        let (player, client) = self.server.host();
+        let (player, client) = self.server.host().expect("the match has room");
         self.add_seat(player, client, None, feet.into())
     }
 

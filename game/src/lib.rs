@@ -7,14 +7,13 @@
 mod checks;
 mod client;
 mod harness;
+mod metronome;
 pub mod protocol;
 pub mod range;
 mod rules;
 pub mod scene;
 mod server;
 mod table;
-mod text;
-mod toml_keys;
 mod weapons;
 mod world;
 
@@ -23,9 +22,9 @@ pub use hitreg_net::Link;
 pub use checks::Checks;
 pub use client::{Aim, Client, ClientEvent, Controls, Shot};
 pub use harness::Harness;
+pub use metronome::Metronome;
 pub use rules::{RewindBy, Rules, RulesError};
-pub use server::{Server, ServerEvent};
-pub use text::{FileError, printable};
+pub use server::{Server, ServerEvent, ServerFull};
 pub use weapons::{FireError, Weapon, Weapons};
 pub use world::Arena;
 

@@ -5,13 +5,16 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use hitreg::{ServerTime, SettingsError, Tick, Timeline};
+use hitreg::{ServerTime, SettingsError, Tick, Timeline, ViewCheck};
 use serde::{Deserialize, Serialize};
 
 use crate::checks::Checks;
-use crate::protocol::Sight;
+use crate::protocol::{Sight, Terms, digest};
 use crate::weapons::{Weapon, Weapons};
 use crate::world::{Arena, Rig};
+
+/// Seconds a second by which a client's interpolation delay may grow.
+pub(crate) const MAX_DELAY_GROWTH: f64 = 0.25;
 
 /// The settings of a match. The server and its clients must be given the same. Times are in seconds.
 #[derive(Clone, Debug)]
@@ -31,6 +34,8 @@ pub struct Rules {
     pub stop_interval: f64,
     /// The most by which a player whose input is late is extrapolated for the others. Default: 0.05.
     pub skip_correction: f64,
+    /// The silence after which either end gives the other up. Default: 15.
+    pub timeout: f64,
     /// Which of the server's checks are on. Default: all.
     pub checks: Checks,
     /// How the server chooses the time of a shot.
@@ -134,6 +139,7 @@ impl Default for Rules {
             slack: 200.0,
             stop_interval: 0.25,
             skip_correction: 0.05,
+            timeout: 15.0,
             checks: Checks::default(),
             rewind_by: RewindBy::default(),
             opt_out: false,
@@ -163,6 +169,7 @@ impl Rules {
             ("skip_correction", self.skip_correction, 0.0..=0.5),
             ("max_ping", self.max_ping.unwrap_or(0.0), 0.0..=60.0),
             ("cover_limit", self.cover_limit.unwrap_or(0.0), 0.0..=60.0),
+            ("timeout", self.timeout, 0.1..=f64::INFINITY),
             ("respawn_delay", self.respawn_delay, 0.0..=f64::INFINITY),
         ] {
             if !range.contains(&value) {
@@ -187,6 +194,17 @@ impl Rules {
             }
         }
         Ok(())
+    }
+
+    /// What a client must have in common with its server.
+    pub(crate) fn terms(&self) -> Terms {
+        let timing = (self.tick_rate, self.rewind_by, self.opt_out, self.history.max_view_gap);
+        Terms {
+            rig: digest(&Rig::built_in().sample_poses()),
+            weapons: digest(&self.weapons.iter().collect::<Vec<_>>()),
+            rules: digest(&(timing, self.slack, self.stop_interval, self.arena.pieces())),
+            max_delay: self.max_delay(),
+        }
     }
 
     pub(crate) fn tick_seconds(&self) -> f64 {
@@ -215,7 +233,7 @@ impl Rules {
 
     /// The most that a view may trail the newest snapshot that its client has.
     pub(crate) fn max_view_trail(&self) -> f64 {
-        self.max_delay() + 0.032
+        self.max_delay() + ViewCheck::TRAIL_TOLERANCE
     }
 
     /// Whether command `number` is long enough after the last stop to be another.

@@ -4,8 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
-
-use crate::text::FileError;
+use hitreg::FileError;
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// The header may follow this many rows of titles.
@@ -77,8 +76,9 @@ impl<'a> Table<'a> {
 
     /// The rows below the header, without blank ones, comments and repeats of the header.
     pub(crate) fn rows(&self) -> impl Iterator<Item = Result<Row, FileError>> {
-        let is_data =
-            |row: &Row| row.line > self.header.line && row.cells != self.header.cells && !row.cells[0].starts_with('#');
+        let is_data = |row: &Row| {
+            row.line > self.header.line && row.cells != self.header.cells && !row.cells[0].starts_with("# ")
+        };
         let width = self.header.cells.len();
         rows(self.text, self.separator).filter(is_data).map(move |row| {
             if row.cells.iter().skip(width).all(str::is_empty) {

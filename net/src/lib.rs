@@ -6,6 +6,8 @@
 
 mod clock;
 mod connection;
+#[cfg(feature = "quic")]
+pub mod quic;
 mod rpc;
 mod simulator;
 mod transport;

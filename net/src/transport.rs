@@ -16,3 +16,18 @@ pub trait Transport: Send {
         false
     }
 }
+
+/// What is left of a transport that has been dropped.
+pub(crate) struct Closed;
+
+impl Transport for Closed {
+    fn send(&mut self, _: &[u8]) {}
+
+    fn receive(&mut self) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn is_closed(&self) -> bool {
+        true
+    }
+}

@@ -6,18 +6,18 @@ use std::time::Duration;
 
 use hitreg::nalgebra::Point3;
 use hitreg::{BoxInformation, Past, ServerTime, Tick, View};
-use hitreg_net::{Connection, SendError, Transport};
+use hitreg_net::{Connection, DecodeError, SendError, Transport};
 
 use super::assembly::Assembly;
 use super::controls::Controls;
-use super::events::ClientEvent;
+use super::events::{ClientEvent, Shot};
 use super::gun::{Gun, Surroundings};
 use super::prediction::Prediction;
 use super::screen::Screen;
 use super::sky::Sky;
 use crate::protocol::{
-    BulletHit, ClientHandler, Command, Judgement, Launch, Movement, PlayerId, ServerStub, ShotId, Sight, SnapshotPart,
-    Stride, Trigger, WeaponId,
+    BulletHit, ClientHandler, Command, Ending, Judgement, Launch, Movement, PlayerId, ServerStub, ShotId, Sight,
+    SnapshotPart, Stride, Terms, Trigger, VERSION, WeaponId,
 };
 use crate::rules::{RewindBy, Rules, RulesError};
 use crate::weapons::FireError;
@@ -36,8 +36,10 @@ pub struct Client {
     rules: Arc<Rules>,
     connection: Connection,
     now: Duration,
+    started_at: Option<Duration>,
+    ending: Option<Ending>,
     player: Option<PlayerId>,
-    commands_sent: u32,
+    pub(crate) commands_sent: u32,
     /// This tick sends no command.
     pub(crate) sits_out: bool,
     /// The count of commands when it last sat a tick out.
@@ -59,6 +61,8 @@ impl Client {
         Ok(Self {
             connection: Connection::new(transport),
             now: Duration::ZERO,
+            started_at: None,
+            ending: None,
             player: None,
             commands_sent: 0,
             sits_out: false,
@@ -78,9 +82,10 @@ impl Client {
     pub fn receive(&mut self, now: Duration) {
         self.now = now;
         let mut errors = self.connection.receive(now);
-        while let Some(call) = self.connection.poll_call() {
+        while let Some(call) = self.connection.poll_call().filter(|_| self.ending.is_none()) {
             errors.extend(self.dispatch(&call).err());
         }
+        self.check_connection(&errors);
         self.events.extend(errors.into_iter().map(ClientEvent::Malformed));
         self.events.drain(..self.events.len().saturating_sub(MAX_EVENTS));
         self.sits_out = false;
@@ -94,6 +99,27 @@ impl Client {
         if let Some(arriving) = self.one_trip_ago().filter(|_| self.player.is_some() && !self.sits_out) {
             self.screen.playback.advance(arriving.0);
         }
+    }
+
+    fn check_connection(&mut self, errors: &[DecodeError]) {
+        let heard = self.connection.last_heard().unwrap_or(*self.started_at.get_or_insert(self.now));
+        if let (None, Some(&DecodeError::Version(version))) = (self.player, errors.first()) {
+            self.end(Ending::WrongVersion(version.into()));
+        } else if self.connection.is_closed() {
+            self.end(Ending::Closed);
+        } else if self.now.saturating_sub(heard).as_secs_f64() > self.rules.timeout {
+            self.end(Ending::TimedOut);
+        }
+    }
+
+    fn end(&mut self, ending: Ending) {
+        self.ending.get_or_insert(ending);
+        self.connection.close();
+    }
+
+    /// Why it is no longer in the match, if it is not. To rejoin, make a new client.
+    pub fn ending(&self) -> Option<Ending> {
+        self.ending
     }
 
     /// Ends a tick: moves, fires, and sends the command and any score requests.
@@ -122,15 +148,14 @@ impl Client {
         Some(Command { movement, facing, sight, trigger, acknowledged: self.to_acknowledge.drain(..).collect() })
     }
 
-    pub(crate) fn issue(&mut self, command: &Command, claim_by_hand: bool) -> Result<(), SendError> {
+    pub(crate) fn issue(&mut self, command: &Command, claim_by_hand: bool) -> Result<Option<Shot>, SendError> {
         let (shot, server) = (ShotId(self.commands_sent), ServerStub(&mut self.connection));
         self.commands_sent = self.commands_sent.saturating_add(1);
         let mut around = Surroundings { screen: &mut self.screen, server, events: &mut self.events };
         around.server.command(command.clone())?;
-        if let Some(trigger) = command.trigger {
-            self.gun.fire(shot, trigger, command, claim_by_hand, &mut around)?;
-        }
-        self.gun.fly(command.sight, &mut around)
+        let fired = command.trigger.map(|trigger| self.gun.fire(shot, trigger, command, claim_by_hand, &mut around));
+        self.gun.fly(command.sight, &mut around)?;
+        Ok(fired.transpose()?.flatten())
     }
 
     fn sight(&self, view: View, opt_out: bool) -> Option<Sight> {
@@ -154,7 +179,7 @@ impl Client {
 
     fn ready_weapon(&self, name: &str) -> Result<WeaponId, FireError> {
         let weapon = self.rules.weapons.id_of(name).ok_or(FireError::UnknownWeapon)?;
-        if self.view().is_none() || self.prediction.body().is_none_or(|body| body.dead) {
+        if self.view().is_none() || self.ending.is_some() || self.prediction.body().is_none_or(|body| body.dead) {
             return Err(FireError::NotInPlay);
         }
         if self.sits_out {
@@ -222,6 +247,10 @@ impl Client {
         own.chain(now.into_iter().flat_map(|now| self.sky.at(now))).collect()
     }
 
+    pub(crate) fn newest_snapshot(&self) -> Option<Tick> {
+        self.screen.playback.newest().map(|snapshot| snapshot.tick)
+    }
+
     pub(crate) fn muzzle(&self) -> Option<Point3<f32>> {
         self.prediction.body().as_ref().map(muzzle_of)
     }
@@ -232,9 +261,17 @@ impl Client {
 }
 
 impl ClientHandler for Client {
-    fn welcome(&mut self, player: PlayerId, scatter_seed: u64) {
-        self.player = Some(player);
-        self.gun.scatter_seed = scatter_seed;
+    fn version(&mut self, version: u32) {
+        if version != VERSION {
+            self.end(Ending::WrongVersion(version));
+        }
+    }
+
+    fn welcome(&mut self, player: PlayerId, scatter_seed: u64, terms: Terms) {
+        match self.rules.terms().check_against(&terms) {
+            Ok(()) => (self.player, self.gun.scatter_seed) = (Some(player), scatter_seed),
+            Err(ending) => self.end(ending),
+        }
     }
 
     fn snapshot(&mut self, part: SnapshotPart) {

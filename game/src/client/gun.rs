@@ -48,8 +48,8 @@ impl Gun {
         command: &Command,
         by_hand: bool,
         around: &mut Surroundings,
-    ) -> Result<(), SendError> {
-        let Some(weapon) = self.rules.weapons.by_id(trigger.weapon) else { return Ok(()) };
+    ) -> Result<Option<Shot>, SendError> {
+        let Some(weapon) = self.rules.weapons.by_id(trigger.weapon) else { return Ok(None) };
         let shots_before = self.armoury.spend(trigger.weapon, weapon, id.0);
         let claims = !by_hand && self.rules.is_claimed(weapon, command.sight);
         let mut shot = Shot {
@@ -71,7 +71,7 @@ impl Gun {
         }
         around.events.push_back(ClientEvent::Fired(shot.clone()));
 
-        let Some((past, stage)) = around.screen.draw() else { return Ok(()) };
+        let Some((past, stage)) = around.screen.draw() else { return Ok(Some(shot)) };
         let hits = stage.bullet_hits(&weapon.strikes(&past, shot.trace_start, &volley));
         let mut victims: Vec<_> = hits.iter().map(|hit| hit.victim).collect();
         victims.sort_unstable();
@@ -79,13 +79,15 @@ impl Gun {
         if !hits.is_empty() {
             around.events.push_back(ClientEvent::Seen(id, hits));
         }
+        let (server, Shot { trace_start, hit_locations, hit_time, .. }) = (&mut around.server, &shot);
         match weapon.kind {
-            _ if victims.is_empty() || !claims => Ok(()),
+            _ if victims.is_empty() || !claims => {}
             Kind::Shotgun { .. } => {
-                around.server.shotgun_score_request(id, victims, shot.trace_start, shot.hit_locations, shot.hit_time)
+                server.shotgun_score_request(id, victims, *trace_start, hit_locations.clone(), *hit_time)?
             }
-            _ => around.server.score_request(id, victims[0], shot.trace_start, shot.hit_locations[0], shot.hit_time),
+            _ => server.score_request(id, victims[0], *trace_start, hit_locations[0], *hit_time)?,
         }
+        Ok(Some(shot))
     }
 
     pub(super) fn projectiles(&self) -> impl Iterator<Item = Point3<f32>> {

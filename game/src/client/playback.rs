@@ -6,16 +6,15 @@ use std::sync::Arc;
 use hitreg::{ServerTime, Tick, View};
 
 use crate::protocol::Snapshot;
-use crate::rules::Rules;
+use crate::rules::{MAX_DELAY_GROWTH, Rules};
 
 /// How much faster or slower than real time the view may run to reach its delay. Servers allow 5%.
 const MAX_SLEW: f64 = 0.04;
 /// A view that has fallen this many seconds behind jumps instead.
 const JUMP_WHEN_BEHIND: f64 = 0.05;
 const FIRST_DELAY: f64 = 0.1;
-/// How fast the delay grows while snapshots are too late for it, and shrinks otherwise, in seconds a second.
-/// Their ratio makes it settle where 2% of ticks find no newer snapshot.
-const DELAY_GROWTH: f64 = 0.25;
+/// How fast the delay shrinks while snapshots are on time, in seconds a second. Against its growth, this makes it
+/// settle where 2% of ticks find no newer snapshot.
 const DELAY_DECAY: f64 = 0.005;
 const MAX_BUFFERED: usize = 1024;
 
@@ -90,7 +89,7 @@ impl Playback {
         let rate = match needed {
             // No allowed delay would bridge a stall, so it says nothing about jitter.
             _ if needed > self.rules.max_delay() => 0.0,
-            _ if needed > self.delay => DELAY_GROWTH,
+            _ if needed > self.delay => MAX_DELAY_GROWTH,
             _ => -DELAY_DECAY,
         };
         let delay = self.delay + rate * self.rules.tick_seconds();

@@ -1,6 +1,6 @@
 //! What the server tells a shooter about a shot.
 
-use hitreg::Refusal;
+use hitreg::{Refusal, ViewError};
 use serde::{Deserialize, Serialize};
 
 use super::ids::PlayerId;
@@ -85,6 +85,30 @@ pub enum Reason {
     /// The victim had been behind cover for longer than the limit.
     #[error("the victim had been behind cover for too long")]
     BehindCover,
+    /// The view is not one that the client could have drawn.
+    #[error(transparent)]
+    View(#[from] ViewError),
+    /// The request names another time than the command that fired the shot, or flew that step.
+    #[error("the request names another time than its command")]
+    ChangedTime,
+    /// The request has more pellets or victims than the weapon has pellets.
+    #[error("the request has more pellets or victims than the weapon has pellets")]
+    ExtraPellets,
+    /// A hit location is off the line that the aim and the server's seed give.
+    #[error("a hit location is off the line of its bullet")]
+    WrongScatter,
+    /// A hit location is beyond the weapon's range.
+    #[error("a hit location is beyond the weapon's range")]
+    OutOfRange,
+    /// The projectile's velocity is not the one that the aim and the weapon give.
+    #[error("the projectile's velocity is not its shot's")]
+    WrongVelocity,
+    /// The projectile has not flown that far yet, or did so too long ago.
+    #[error("the projectile's flight time does not fit its shot")]
+    WrongFlightTime,
+    /// A datagram or call could not be read. This is only counted.
+    #[error("a datagram or call could not be read")]
+    Malformed,
 }
 
 impl Reason {
@@ -100,6 +124,14 @@ impl Reason {
             Self::FarMuzzle => "far-muzzle",
             Self::MuzzleBehindWall => "muzzle-behind-wall",
             Self::BehindCover => "behind-cover",
+            Self::ChangedTime => "changed-time",
+            Self::ExtraPellets => "extra-pellets",
+            Self::WrongScatter => "wrong-scatter",
+            Self::OutOfRange => "out-of-range",
+            Self::WrongVelocity => "wrong-velocity",
+            Self::WrongFlightTime => "wrong-flight-time",
+            Self::Malformed => "malformed",
+            Self::View(error) => error.code(),
             Self::WrongTime => "wrong-time",
         }
     }

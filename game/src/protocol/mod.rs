@@ -7,6 +7,7 @@ mod command;
 mod ids;
 mod judgement;
 mod snapshot;
+mod terms;
 
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 
@@ -15,8 +16,10 @@ pub(crate) use command::{Facing, Movement, Stop, Stride, Trigger};
 pub(crate) use ids::WeaponId;
 pub use ids::{PlayerId, ShotId};
 pub use judgement::{BulletHit, Damage, Judgement, Reason};
-pub use snapshot::SnapshotPart;
+pub(crate) use snapshot::SnapshotPart;
 pub(crate) use snapshot::{Body, CharacterState, Clip, Launch, OwnState, Snapshot};
+pub use terms::{Ending, VERSION};
+pub(crate) use terms::{Terms, digest};
 
 /// The number of [`ServerStub::command`].
 pub(crate) const COMMAND_CALL: u8 = 0;
@@ -64,8 +67,10 @@ hitreg_net::rpc! {
     pub(crate) struct ClientStub;
     /// What a client does with them.
     pub(crate) trait ClientHandler {
-        /// The first call: who the client is, and the seed of its scatter.
-        Reliable fn welcome(player: PlayerId, scatter_seed: u64);
+        /// The first call, in every version.
+        Reliable fn version(version: u32);
+        /// Who the client is, the seed of its scatter, and what it must agree on.
+        Reliable fn welcome(player: PlayerId, scatter_seed: u64, terms: Terms);
         /// A part of one tick's snapshot.
         Unreliable fn snapshot(part: SnapshotPart);
         /// The reply to a score request, or the result of a shot that the server traced itself.

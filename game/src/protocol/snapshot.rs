@@ -77,7 +77,7 @@ pub(crate) struct Snapshot {
 
 /// As much of a snapshot as fits one datagram.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SnapshotPart {
+pub(crate) struct SnapshotPart {
     pub(crate) tick: Tick,
     pub(crate) index: u8,
     pub(crate) count: u8,

@@ -2,7 +2,9 @@
 
 mod bot;
 mod cheat;
+mod forger;
 mod moves;
+mod remote;
 mod run;
 mod speed_hack;
 mod tally;
@@ -10,6 +12,7 @@ mod trace_file;
 
 pub use cheat::{Cheat, CheatScore};
 pub use moves::Moves;
+pub use remote::Remote;
 pub use run::{Range, RangeError};
 pub use tally::Score;
 pub use trace_file::load_trace;

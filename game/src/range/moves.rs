@@ -5,12 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hitreg::nalgebra::{Point3, Vector3};
+use hitreg::reading::{self, FileError};
 use hitreg::unreal::Rotator;
 
 use crate::protocol::PlayerId;
-use crate::server::Server;
+use crate::server::{Server, ServerFull};
 use crate::table::Table;
-use crate::text::{self, FileError};
 
 const MAX_FILE_MIB: u64 = 256;
 const MAX_PLAYERS: usize = 256;
@@ -33,7 +33,7 @@ struct Key {
 impl Moves {
     /// Reads a CSV of `time,player,x,y,z,yaw,pitch`, of at most 256 MiB.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        text::load(path.as_ref(), MAX_FILE_MIB, Self::parse)
+        reading::load(path.as_ref(), MAX_FILE_MIB, Self::parse)
     }
 
     fn parse(text: &str) -> Result<Self, FileError> {
@@ -81,7 +81,7 @@ impl Moves {
     }
 
     /// Adds a target for each recorded player.
-    pub fn spawn(&self, server: &mut Server) -> Vec<PlayerId> {
+    pub fn spawn(&self, server: &mut Server) -> Result<Vec<PlayerId>, ServerFull> {
         self.tracks.iter().map(|track| server.add_target(track[0].feet)).collect()
     }
 

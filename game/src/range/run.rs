@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use hitreg_net::quic::QuicError;
 use hitreg_net::{Link, RoundTrips};
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::bot::Bot;
-use super::cheat::{Cheat, CheatScore};
+use super::cheat::{Cheat, Cheater};
 use super::moves::Moves;
-use super::speed_hack::SpeedHack;
 use super::tally::{Score, Tally};
 use crate::harness::Harness;
-use crate::protocol::PlayerId;
+use crate::protocol::{Ending, PlayerId};
 use crate::rules::{Rules, RulesError};
 use crate::server::ServerEvent;
 use crate::weapons::Weapon;
@@ -23,7 +23,7 @@ const MAX_PLAYERS: u32 = 256;
 /// Each bot is teleported about this often.
 const SECONDS_BETWEEN_TELEPORTS: f64 = 8.0;
 /// The run fails if nobody can fire for this long, which is more than any weapon's delay or reload.
-const PATIENCE: Duration = Duration::from_secs(90);
+pub(super) const PATIENCE: Duration = Duration::from_secs(90);
 
 /// The set-up of a range. The default is 8 bots among cover at 120 ms, 20 ms jitter and 5% loss.
 #[derive(Clone, Debug)]
@@ -58,11 +58,20 @@ pub enum RangeError {
     #[error("there is no weapon named {0:?}")]
     UnknownWeapon(String),
     /// There are too few or too many players.
-    #[error("a range needs from 2 to {MAX_PLAYERS} players")]
+    #[error("a range takes up to {MAX_PLAYERS} players, and needs one to shoot at")]
     Players,
     /// So little gets through the link that the bots cannot play.
     #[error("no bot could fire for {} s: too little gets through the link, or no target is in reach", PATIENCE.as_secs())]
     LinkTooBad,
+    /// A bot's socket could not be opened, for this reason.
+    #[error("cannot open a socket: {0}")]
+    Socket(String),
+    /// A bot could not join a real server, or lost it.
+    #[error(transparent)]
+    Quic(#[from] QuicError),
+    /// A bot did not agree with a real server, or lost it.
+    #[error(transparent)]
+    Ended(#[from] Ending),
 }
 
 impl Default for Range {
@@ -83,10 +92,7 @@ impl Default for Range {
 impl Range {
     /// Has every bot fire `weapon` until the shots are spent. `progress` is told how many have been fired.
     pub fn run(&self, weapon: &str, mut progress: impl FnMut(u64)) -> Result<Score, RangeError> {
-        let weapon = self.rules.weapons.get(weapon).ok_or_else(|| RangeError::UnknownWeapon(weapon.to_owned()))?;
-        if !(2..=MAX_PLAYERS).contains(&self.players) {
-            return Err(RangeError::Players);
-        }
+        let weapon = self.check(weapon, 2)?;
         let mut run = Run::new(self, weapon)?;
         // Long enough for the last reply to cross any link on which a shot can count, or the longest usual stall.
         let lag =
@@ -112,7 +118,20 @@ impl Range {
         Ok(run.finish())
     }
 
-    fn link_of(&self, index: u32) -> Link {
+    pub(super) fn check(&self, weapon: &str, least_players: u32) -> Result<&Weapon, RangeError> {
+        if !(least_players..=MAX_PLAYERS).contains(&self.players) {
+            return Err(RangeError::Players);
+        }
+        self.rules.weapons.get(weapon).ok_or_else(|| RangeError::UnknownWeapon(weapon.to_owned()))
+    }
+
+    pub(super) fn blank_score(&self, weapon: &Weapon) -> Score {
+        let ping = self.link.up.latency + self.link.down.latency;
+        let ping_ms = self.trace.is_none().then(|| (ping.as_secs_f64() * 1e6).round() / 1e3);
+        Score { weapon: weapon.name().to_owned(), rewind_by: self.rules.rewind_by, ping_ms, ..Score::default() }
+    }
+
+    pub(super) fn link_of(&self, index: u32) -> Link {
         let replay = |trace: &RoundTrips| Link::replaying(trace, trace.period() / self.players * index);
         self.trace.as_ref().map_or_else(|| self.link.clone(), replay)
     }
@@ -123,7 +142,7 @@ struct Run<'a> {
     dice: Pcg64Mcg,
     game: Harness,
     bots: BTreeMap<PlayerId, (Bot, Tally)>,
-    cheater: Option<(PlayerId, SpeedHack, CheatScore)>,
+    cheater: Option<Cheater>,
     targets: Vec<PlayerId>,
     fired: u64,
     score: Score,
@@ -133,18 +152,19 @@ impl<'a> Run<'a> {
     fn new(range: &'a Range, weapon: &Weapon) -> Result<Self, RulesError> {
         let mut dice = Pcg64Mcg::seed_from_u64(range.seed);
         let mut game = Harness::new(range.rules.clone(), dice.next_u64())?;
-        let targets = range.moves.as_ref().map(|moves| moves.spawn(game.server())).unwrap_or_default();
+        let targets = range
+            .moves
+            .as_ref()
+            .map(|moves| moves.spawn(game.server()).expect("a recording and a range fit a match"))
+            .unwrap_or_default();
         let mut bots: BTreeMap<PlayerId, (Bot, Tally)> = (0..range.players)
             .map(|index| {
                 let player = game.join(range.link_of(index), Arena::spawn_point(index));
                 (player, (Bot::new(weapon.clone(), targets.clone(), dice.next_u64()), Tally::default()))
             })
             .collect();
-        let cheater = range
-            .cheat
-            .and_then(|_| bots.pop_first())
-            .map(|(player, _)| (player, SpeedHack::default(), CheatScore::default()));
-        let score = Score { weapon: weapon.name().to_owned(), rewind_by: range.rules.rewind_by, ..Score::default() };
+        let cheater = range.cheat.and_then(|cheat| Some(Cheater::new(bots.pop_first()?.0, cheat, &range.rules)));
+        let score = range.blank_score(weapon);
         Ok(Self { range, dice, game, bots, cheater, targets, fired: 0, score })
     }
 
@@ -155,7 +175,7 @@ impl<'a> Run<'a> {
         }
         game.step_with(|player, client, controls| match (bots.get_mut(&player), &mut *cheater) {
             (Some((bot, _)), _) => *fired += u64::from(bot.play(client, controls, *fired < range.shots)),
-            (None, Some((_, hack, score))) => score.attempts += u64::from(hack.play(&range.rules, client, controls)),
+            (None, Some(cheater)) => cheater.play(&range.rules, client, controls),
             (None, None) => {}
         });
         for (&player, (_, tally)) in bots {
@@ -164,9 +184,8 @@ impl<'a> Run<'a> {
                 game.server().teleport(player, Arena::spawn_point(dice.random()));
             }
         }
-        if let Some((player, hack, _)) = cheater {
-            game.events(*player).clear();
-            game.server().position(*player).into_iter().for_each(|feet| hack.measure(&range.rules, feet));
+        if let Some(cheater) = cheater {
+            cheater.watch(&range.rules, game);
         }
         while let Some(event) = game.server().poll_event() {
             score.deaths += u64::from(matches!(event, ServerEvent::Died { .. }));
@@ -175,10 +194,6 @@ impl<'a> Run<'a> {
 
     fn finish(mut self) -> Score {
         self.bots.into_values().for_each(|(_, tally)| tally.settle(&mut self.score));
-        let cheat = self.cheater.map(|(_, hack, score)| {
-            let slacks = (hack.greatest_lead / self.range.rules.slack.max(100.0)).ceil() as u64;
-            CheatScore { succeeded: slacks.saturating_sub(1), gained_cm: hack.greatest_lead.round(), ..score }
-        });
-        Score { cheat, ..self.score }
+        Score { cheat: self.cheater.map(|cheater| cheater.score(&self.range.rules)), ..self.score }
     }
 }

@@ -69,5 +69,5 @@ fn stop_ahead(client: &mut Client, controls: &Controls, distance: f32) -> Option
     let body = client.prediction.body()?;
     let stop = Stop { feet: body.feet + controls.walk.push(0.0) * distance, crouch: false, teleports: body.teleports };
     let command = client.compose_with(Movement::Stop(stop), controls)?;
-    client.issue(&command, false).ok()
+    client.issue(&command, false).ok().map(drop)
 }

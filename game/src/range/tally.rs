@@ -22,6 +22,9 @@ pub struct Score {
     pub weapon: String,
     /// How the server chose the time.
     pub rewind_by: RewindBy,
+    /// The round trip of the simulated link, unless it replayed a trace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ping_ms: Option<f64>,
     /// Trigger pulls.
     pub shots: u64,
     /// Hits on the shooter's screen: the sum of the next four.
@@ -52,6 +55,9 @@ pub struct Score {
     pub bytes_up: Vec<u64>,
     /// What each received in a second.
     pub bytes_down: Vec<u64>,
+    /// Against a real server: how old the bots' newest snapshots were, as a mean for each 5 s.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub snapshot_age_ms: Vec<u32>,
     /// What came of the cheat, if one client cheated.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cheat: Option<CheatScore>,

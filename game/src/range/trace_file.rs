@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
+use hitreg::reading::{self, FileError};
 use hitreg_net::RoundTrips;
 
 use crate::table::{Table, could_group_thousands, parse_number};
-use crate::text::{self, FileError};
 
 const MAX_FILE_MIB: u64 = 64;
 const MAX_PINGS: u64 = 4_000_000;
@@ -21,7 +21,7 @@ type Ping = (f64, Option<f64>);
 
 /// Reads a file of at most 64 MiB. `docs/formats.md` gives the forms that it may have.
 pub fn load_trace(path: impl AsRef<Path>) -> Result<RoundTrips, FileError> {
-    text::load(path.as_ref(), MAX_FILE_MIB, parse)
+    reading::load(path.as_ref(), MAX_FILE_MIB, parse)
 }
 
 fn parse(text: &str) -> Result<RoundTrips, FileError> {

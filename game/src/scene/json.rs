@@ -2,11 +2,10 @@
 
 use std::fmt;
 
+use hitreg::FileError;
 use hitreg::limits::MAX_COORDINATE;
 use hitreg::nalgebra::Vector3;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
-
-use crate::text::FileError;
 
 /// Unlike `serde_json::Value`, it keeps a key that is given twice, so that we can refuse it.
 pub(super) enum Json {

@@ -7,13 +7,13 @@ use hitreg::hecs::{Entity, World};
 use hitreg::limits::{MAX_HITBOXES, MAX_WINDOW_SECONDS};
 use hitreg::nalgebra::{Isometry3, Point3, Vector3};
 use hitreg::rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
+use hitreg::reading::{self, FileError};
 use hitreg::unreal::Rotator;
 use hitreg::{
     Ballistics, BoxInformation, Hitbox, LagCompensation, Layout, ServerTime, Settings, Tick, Timeline, Window,
 };
 
 use super::json::{Json, Node};
-use crate::text::{self, FileError};
 
 const VERSION: f64 = 1.0;
 const MAX_FILE_MIB: u64 = 64;
@@ -47,7 +47,7 @@ pub(super) enum Rpc {
 impl Scene {
     /// Reads a file of at most 64 MiB, in UTF-8 or UTF-16.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        text::load(path.as_ref(), MAX_FILE_MIB, Self::from_json)
+        reading::load(path.as_ref(), MAX_FILE_MIB, Self::from_json)
     }
 
     /// Reads a scene's text.

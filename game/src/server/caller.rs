@@ -15,7 +15,7 @@ pub(super) struct Caller<'a> {
 
 impl Caller<'_> {
     pub(super) fn viewpoint(&self, hit_time: HitTime) -> Viewpoint<'static> {
-        Viewpoint::of(self.player.entity, hit_time)
+        if self.game.rules.checks.self_hit { Viewpoint::of(self.player.entity, hit_time) } else { hit_time.into() }
     }
 
     pub(super) fn past(&self, hit_time: HitTime) -> Result<Past<'_>, Refusal> {
@@ -48,6 +48,10 @@ impl Caller<'_> {
 
     /// `hit_time` is the moment in which the shot was judged, if it got that far.
     pub(super) fn reply(&mut self, shot: ShotId, hit_time: Option<HitTime>, judgement: Result<Judgement, Reason>) {
+        if judgement.as_ref().is_err_and(|&reason| !self.player.conduct.refuse(self.player.id, reason, self.game.now()))
+        {
+            return;
+        }
         let judgement = judgement.unwrap_or_else(Judgement::Refused);
         let rewound = hit_time.and_then(|hit_time| Some(self.game.now().0 - self.past(hit_time).ok()?.time().0));
         // An overflow closes the connection, which the tick then notices.

@@ -1,15 +1,19 @@
-//! Score requests: find the shot, rewind, confirm, then apply damage.
+//! Score requests: find the shot, check the claim against it, rewind, confirm, then apply damage.
 
 use std::sync::Arc;
 
 use hitreg::hecs::Entity;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
-use hitreg::{HitTime, Refusal, Verdict};
+use hitreg::{HitTime, Level, Refusal, Trace, Verdict};
 
 use super::caller::Caller;
 use super::player::Fired;
+use crate::checks::Checks;
 use crate::protocol::{Judgement, PlayerId, Reason, ShotId, Sight};
-use crate::weapons::Kind;
+use crate::weapons::{Kind, Volley, Weapon};
+
+/// Centimetres by which a hit location may be off its bullet's line, since it is rounded to whole ones.
+const LINE_TOLERANCE: f32 = 2.0;
 
 /// The arguments of any of the three score requests.
 pub(super) struct Claim {
@@ -25,56 +29,87 @@ pub(super) enum ClaimedTrace {
     Projectile { initial_velocity: NetQuantize100, last_step: u32 },
 }
 
-impl Caller<'_> {
-    pub(super) fn claim(&mut self, shot: ShotId, claim: &Claim) {
-        let open_shots = &mut self.player.open_shots;
-        // Taking the shot out is what keeps a bullet from doing damage twice.
-        let open =
-            open_shots.binary_search_by_key(&shot, |open| open.id).ok().and_then(|index| open_shots.remove(index));
-        match (open.map(|open| open.claimable), self.hit_time(claim.sight)) {
-            (None, _) => self.reply(shot, None, Err(Reason::UnknownShot)),
-            (Some(None), _) => {}
-            (Some(Some(fired)), hit_time) => {
-                let judgement = hit_time.and_then(|hit_time| self.judge(&fired, claim, hit_time));
-                self.reply(shot, hit_time.ok(), judgement);
-            }
-        }
-    }
-
-    fn judge(&mut self, fired: &Fired, claim: &Claim, hit_time: HitTime) -> Result<Judgement, Reason> {
-        let rules = Arc::clone(&self.game.rules);
-        let weapon = rules.weapons.by_id(fired.weapon).expect("it fired");
-        if claim.trace_start != fired.muzzle {
+impl Claim {
+    /// Checks it against the shot that was fired, and gives it that shot's own rays, so that no tolerance is a gain.
+    fn fit(&mut self, checks: Checks, weapon: &Weapon, fired: &Fired, volley: &Volley) -> Result<(), Reason> {
+        if checks.muzzle && self.trace_start != fired.muzzle {
             return Err(Reason::FarMuzzle);
         }
-        let (viewpoint, stage) = (self.viewpoint(hit_time), &mut self.game.stage);
+        let (claimed, issued) = match (&mut self.trace, weapon.kind, volley) {
+            (ClaimedTrace::Hitscan(claimed), Kind::Hitscan { .. }, Volley::Rays(issued)) => {
+                (std::slice::from_mut(claimed), issued)
+            }
+            (ClaimedTrace::Shotgun(claimed), Kind::Shotgun { .. }, Volley::Rays(issued)) => (&mut claimed[..], issued),
+            (ClaimedTrace::Projectile { initial_velocity, .. }, _, Volley::Projectile(issued)) => {
+                return if checks.projectile && initial_velocity != issued {
+                    Err(Reason::WrongVelocity)
+                } else {
+                    Ok(())
+                };
+            }
+            _ => return if checks.weapon { Err(Reason::WrongWeapon) } else { Ok(()) },
+        };
+        if !checks.scatter {
+            return Ok(());
+        }
+        if claimed.len().max(self.victims.len()) > issued.len() {
+            return Err(Reason::ExtraPellets);
+        }
+        for (claimed, issued) in claimed.iter_mut().zip(issued) {
+            let (offset, line) = (claimed.point() - fired.muzzle.point(), issued.point() - fired.muzzle.point());
+            if offset.norm() > line.norm() * Trace::OVERSHOOT + LINE_TOLERANCE {
+                return Err(Reason::OutOfRange);
+            }
+            if (offset - line * (offset.dot(&line) / line.norm_squared()).max(0.0)).norm() > LINE_TOLERANCE {
+                return Err(Reason::WrongScatter);
+            }
+            *claimed = *issued;
+        }
+        Ok(())
+    }
+}
+
+impl Caller<'_> {
+    pub(super) fn claim(&mut self, shot: ShotId, mut claim: Claim) {
+        let (rules, open_shots) = (Arc::clone(&self.game.rules), &mut self.player.open_shots);
+        let Ok(index) = open_shots.binary_search_by_key(&shot, |open| open.id) else {
+            return self.reply(shot, None, Err(Reason::UnknownShot));
+        };
+        // Taking the shot out is what keeps a bullet from doing damage twice.
+        let open = if rules.checks.once { open_shots.remove(index) } else { open_shots.get(index).cloned() };
+        let Some((fired, volley)) = open.and_then(|open| open.claimable) else { return };
+        let weapon = rules.weapons.by_id(fired.weapon).expect("it fired");
+        let steps = if let ClaimedTrace::Projectile { last_step, .. } = claim.trace { last_step } else { 0 };
+        let hit_time = claim
+            .fit(rules.checks, weapon, &fired, &volley)
+            .and_then(|()| self.claimed_time(shot.0.saturating_add(steps), claim.sight));
+        let judgement = hit_time.and_then(|hit_time| self.judge(&fired, weapon, &claim, hit_time));
+        self.reply(shot, hit_time.ok(), judgement);
+    }
+
+    fn judge(&mut self, fired: &Fired, weapon: &Weapon, claim: &Claim, hit_time: HitTime) -> Result<Judgement, Reason> {
+        let (viewpoint, stage, rules) = (self.viewpoint(hit_time), &mut self.game.stage, &self.game.rules);
         let victims: Option<Vec<Entity>> = claim.victims.iter().map(|&victim| stage.entity(victim)).collect();
         let (victims, start) = (victims.ok_or(Refusal::UnknownCharacter)?, claim.trace_start.point());
+        let level = if rules.checks.walls { Level::from(&stage.physics) } else { Level::EMPTY };
 
-        let mut from = start;
-        let mut rewind = stage.timeline.rewind(viewpoint, &stage.physics)?;
-        let verdicts = match (&claim.trace, weapon.kind) {
-            (ClaimedTrace::Hitscan(location), Kind::Hitscan { .. }) => {
-                vec![rewind.confirm_hit(victims[0], start, location.point())?]
-            }
-            (ClaimedTrace::Shotgun(locations), Kind::Shotgun { pellets, .. }) if locations.len() <= pellets.into() => {
+        let mut rewind = stage.timeline.rewind(viewpoint, level)?;
+        let (verdicts, from) = match claim.trace {
+            ClaimedTrace::Hitscan(location) => (vec![rewind.confirm_hit(victims[0], start, location.point())?], start),
+            ClaimedTrace::Shotgun(ref locations) => {
                 let locations: Vec<_> = locations.iter().map(|location| location.point()).collect();
-                rewind.confirm_shotgun(&victims, start, &locations)?.pellets
+                (rewind.confirm_shotgun(&victims, start, &locations)?.pellets, start)
             }
-            (&ClaimedTrace::Projectile { initial_velocity, last_step }, Kind::Projectile(_)) => {
+            ClaimedTrace::Projectile { initial_velocity, last_step } => {
                 let path = weapon.path(claim.trace_start, initial_velocity, rules.tick_rate)?;
-                from = path.step(last_step).map_or(start, |step| step.start());
-                vec![rewind.confirm_projectile(victims[0], &path, Some(last_step))?]
+                let from = path.step(last_step).ok_or(Reason::WrongFlightTime)?.start();
+                (vec![rewind.confirm_projectile(victims[0], &path, Some(last_step))?], from)
             }
-            _ => return Err(Reason::WrongWeapon),
         };
         drop(rewind);
 
-        let strikes: Vec<_> = verdicts
-            .iter()
-            .enumerate()
-            .filter_map(|(pellet, verdict)| Some(weapon.strike(pellet, verdict.hit()?.clone(), from)))
-            .collect();
+        let strike = |(pellet, verdict): (usize, &Verdict)| Some(weapon.strike(pellet, verdict.hit()?.clone(), from));
+        let strikes: Vec<_> = verdicts.iter().enumerate().filter_map(strike).collect();
         if strikes.is_empty() && verdicts.iter().any(|verdict| matches!(verdict, Verdict::Blocked(_))) {
             return Ok(Judgement::Blocked);
         }

@@ -17,11 +17,23 @@ use super::events::ServerEvent;
 use super::game::Game;
 use super::player::Player;
 use crate::client::Client;
-use crate::protocol::{CharacterState, ClientStub, OwnState, PlayerId, ServerHandler, Snapshot};
+use crate::protocol::{
+    CharacterState, ClientStub, OwnState, PlayerId, Reason, ServerHandler, Snapshot, Terms, VERSION,
+};
 use crate::rules::{Rules, RulesError};
 
 /// Ticks in a row with a command waiting, after which it is not jitter.
 const AHEAD_AFTER_TICKS: u32 = 4;
+
+/// Calls that are run for one player in one tick. The rest wait.
+const MAX_CALLS_A_TICK: usize = 256;
+const MAX_CHARACTERS: usize = 512;
+
+/// The match has as many players and targets as it can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a match holds at most {MAX_CHARACTERS} characters")]
+#[non_exhaustive]
+pub struct ServerFull;
 
 /// The authoritative server of one match.
 ///
@@ -32,12 +44,14 @@ pub struct Server {
     players: BTreeMap<PlayerId, Player>,
     next_player: u32,
     seeds: Pcg64Mcg,
+    terms: Terms,
 }
 
 impl Server {
     /// A server with no players. `seed` decides the scatter that it issues.
     pub fn new(rules: Rules, seed: u64) -> Result<Self, RulesError> {
         Ok(Self {
+            terms: rules.terms(),
             game: Game::new(rules)?,
             players: BTreeMap::new(),
             next_player: 0,
@@ -46,31 +60,33 @@ impl Server {
     }
 
     /// Spawns a player for the client at the other end of `transport`.
-    pub fn accept(&mut self, transport: impl Transport + 'static) -> PlayerId {
-        let ((id, entity), seed) = (self.spawn(), self.seeds.next_u64());
+    pub fn accept(&mut self, transport: impl Transport + 'static) -> Result<PlayerId, ServerFull> {
+        let ((id, entity), seed) = (self.spawn()?, self.seeds.next_u64());
         let mut player = Player::new(id, entity, Connection::new(transport), &self.game, seed);
-        ClientStub(&mut player.connection).welcome(id, player.scatter_seed).expect("it is small, and the first");
+        let mut client = ClientStub(&mut player.connection);
+        client.version(VERSION).and(client.welcome(id, seed, self.terms)).expect("they are small, and the first");
         self.players.insert(id, player);
-        id
+        tracing::info!(player = id.0, "joined");
+        Ok(id)
     }
 
     /// Spawns the player who hosts a listen server, and returns their client.
     ///
     /// It has no link and no interpolation delay: it draws each tick as soon as that is recorded.
-    pub fn host(&mut self) -> (PlayerId, Client) {
+    pub fn host(&mut self) -> Result<(PlayerId, Client), ServerFull> {
         let (client_end, server_end, _) = Link::default().connect(&VirtualClock::default(), 0);
-        let id = self.accept(server_end);
+        let id = self.accept(server_end)?;
         self.players.entry(id).and_modify(|player| player.is_host = true);
         let mut rules = Rules::clone(&self.game.rules);
         (rules.snapshot_rate, rules.interpolation_delay) = (rules.tick_rate, 0.0..=0.0);
-        (id, Client::new(rules, client_end).expect("the rules have been checked"))
+        Ok((id, Client::new(rules, client_end).expect("the rules have been checked")))
     }
 
     /// Spawns a character with no client, which stands wherever [`move_target`](Self::move_target) puts it.
-    pub fn add_target(&mut self, feet: impl Into<Point3<f32>>) -> PlayerId {
-        let (id, _) = self.spawn();
+    pub fn add_target(&mut self, feet: impl Into<Point3<f32>>) -> Result<PlayerId, ServerFull> {
+        let (id, _) = self.spawn()?;
         self.teleport(id, feet);
-        id
+        Ok(id)
     }
 
     /// Moves and turns a target for the next tick. Clients blend across the move. Does nothing to a player.
@@ -80,10 +96,13 @@ impl Server {
         }
     }
 
-    fn spawn(&mut self) -> (PlayerId, Entity) {
+    fn spawn(&mut self) -> Result<(PlayerId, Entity), ServerFull> {
+        if self.game.characters.len() == MAX_CHARACTERS {
+            return Err(ServerFull);
+        }
         let id = PlayerId(self.next_player);
         self.next_player = self.next_player.wrapping_add(1);
-        (id, self.game.spawn(id))
+        Ok((id, self.game.spawn(id)))
     }
 
     /// When the next tick is due, counted from the first.
@@ -114,21 +133,25 @@ impl Server {
 
     fn run_calls(mut caller: Caller, now: Duration) {
         let mut errors = caller.player.connection.receive(now);
-        while let Some(call) = caller.player.poll_call(caller.game) {
+        for _ in 0..MAX_CALLS_A_TICK {
+            let Some(call) = caller.player.poll_call(caller.game) else { break };
             errors.extend(caller.dispatch(&call).err());
         }
         let player = &mut *caller.player;
         player.ticks_waiting = if player.waiting.is_some() { player.ticks_waiting.saturating_add(1) } else { 0 };
         for error in errors {
-            caller.game.report(ServerEvent::Malformed(caller.player.id, error));
+            if player.conduct.refuse(player.id, Reason::Malformed, caller.game.now()) {
+                caller.game.report(ServerEvent::Malformed(player.id, error));
+            }
         }
         caller.fly_in_present();
     }
 
     fn drop_closed(&mut self) {
         self.players.retain(|&id, player| {
-            let closed = player.connection.is_closed();
+            let closed = player.has_left(&self.game);
             if closed {
+                tracing::info!(player = id.0, "left");
                 self.game.characters.remove(&id);
                 self.game.report(ServerEvent::Left(id));
             }
@@ -176,6 +199,15 @@ impl Server {
     /// Who is connected.
     pub fn players(&self) -> impl Iterator<Item = PlayerId> {
         self.players.keys().copied()
+    }
+
+    /// How often each reason has been given to a player, in a flood too.
+    pub fn refusals(&self, player: PlayerId) -> impl Iterator<Item = (Reason, u64)> {
+        self.players
+            .get(&player)
+            .into_iter()
+            .flat_map(|player| &player.conduct.refusals)
+            .map(|(&reason, &count)| (reason, count))
     }
 
     /// A player's health, from 0 to 100.

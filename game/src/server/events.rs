@@ -28,7 +28,7 @@ pub enum ServerEvent {
         /// Whose shot it was.
         killer: PlayerId,
     },
-    /// A player's connection closed.
+    /// A player's connection closed, or was silent for too long.
     Left(PlayerId),
     /// A player sent something that could not be read, and it was dropped.
     Malformed(PlayerId, DecodeError),

@@ -7,6 +7,7 @@ use hitreg::{HitTime, Trace};
 
 use super::caller::Caller;
 use super::player::{Fired, OpenShot, Purpose};
+use super::timing::CLAIM_WITHIN;
 use crate::protocol::{Command, Reason, ShotId, Trigger};
 use crate::weapons::{Volley, Weapon};
 use crate::world::muzzle_of;
@@ -15,25 +16,40 @@ use crate::world::muzzle_of;
 const MUZZLE_TOLERANCE: f32 = 10.0;
 
 impl Caller<'_> {
-    pub(super) fn pull_trigger(&mut self, shot: ShotId, trigger: Trigger, command: &Command) {
-        let claimable = self.fire(shot, trigger, command).unwrap_or_else(|reason| {
+    pub(super) fn pull_trigger(
+        &mut self,
+        shot: ShotId,
+        trigger: Trigger,
+        command: &Command,
+        hit_time: Result<HitTime, Reason>,
+    ) {
+        let claimable = self.fire(shot, trigger, command, hit_time).unwrap_or_else(|reason| {
             self.reply(shot, None, Err(reason));
             None
         });
         let flight_seconds = self.game.rules.weapons.by_id(trigger.weapon).map_or(0.0, Weapon::flight_seconds);
-        let expires = shot.0.saturating_add(((flight_seconds + 1.0) * f64::from(self.game.rules.tick_rate)) as u32);
+        let expires =
+            shot.0.saturating_add(((flight_seconds + CLAIM_WITHIN) * f64::from(self.game.rules.tick_rate)) as u32);
         self.player.open_shots.push_back(OpenShot { id: shot, expires, claimable });
     }
 
     /// Returns the shot if its client is to claim it.
-    fn fire(&mut self, shot: ShotId, trigger: Trigger, command: &Command) -> Result<Option<Fired>, Reason> {
+    fn fire(
+        &mut self,
+        shot: ShotId,
+        trigger: Trigger,
+        command: &Command,
+        hit_time: Result<HitTime, Reason>,
+    ) -> Result<Option<(Fired, Volley)>, Reason> {
         let rules = Arc::clone(&self.game.rules);
         let weapon = rules.weapons.by_id(trigger.weapon).ok_or(Reason::WrongWeapon)?;
-        self.player.armoury.check(trigger.weapon, shot.0)?;
+        if rules.checks.rate_of_fire {
+            self.player.armoury.check(trigger.weapon, shot.0)?;
+        }
         // Spent before the checks that an honest client cannot foresee, so that both ends count alike.
         let shots_before = self.player.armoury.spend(trigger.weapon, weapon, shot.0);
         let trade = self.check_alive()?;
-        let hit_time = if weapon.server_side_rewind { self.hit_time(command.sight)? } else { HitTime::Present };
+        let hit_time = if weapon.server_side_rewind { hit_time? } else { HitTime::Present };
         // In a long stall the server loses track of where the client believes it is, but the age is the cause.
         self.check_muzzle(trigger.muzzle).map_err(|reason| self.past(hit_time).err().map_or(reason, Reason::from))?;
 
@@ -47,7 +63,7 @@ impl Caller<'_> {
             // If the time is refused, the claim will be too, and that is the refusal to report.
             self.trace(&fired, weapon, &volley, hit_time, Purpose::Audit).ok();
         }
-        Ok(Some(fired))
+        Ok(Some((fired, volley)))
     }
 
     /// Returns whether the shot is a trade.
@@ -62,6 +78,9 @@ impl Caller<'_> {
     }
 
     fn check_muzzle(&mut self, muzzle: NetQuantize) -> Result<(), Reason> {
+        if !self.game.rules.checks.muzzle {
+            return Ok(());
+        }
         let bodies = self.game.character(self.player.entity).motion.plausible_bodies();
         let near: Vec<_> =
             bodies.map(muzzle_of).filter(|own| (own - muzzle.point()).norm() <= MUZZLE_TOLERANCE).collect();

@@ -15,7 +15,7 @@ impl ServerHandler for Caller<'_> {
         self.player.open_shots.retain(|open| number <= open.expires);
 
         let (rules, terrain, now) = (Arc::clone(&self.game.rules), Arc::clone(&self.game.terrain), self.game.now());
-        let acknowledged = command.acknowledged.iter().max().copied();
+        let acknowledged = self.acknowledge(&command);
         self.player.clock.advance(acknowledged.map(|tick| rules.time_of(tick)), now);
         let is_stale = self.player.clock.is_stale(now, self.player.ping());
 
@@ -26,10 +26,11 @@ impl ServerHandler for Caller<'_> {
         character.facing = command.facing;
         character.motion.run(&rules, &terrain, number, command.movement, is_stale);
 
+        let hit_time = self.look(command.sight);
         if let Some(trigger) = command.trigger {
-            self.pull_trigger(ShotId(number), trigger, &command);
+            self.pull_trigger(ShotId(number), trigger, &command, hit_time);
         }
-        self.fly_in_view(self.hit_time(command.sight));
+        self.fly_in_view(hit_time);
     }
 
     fn score_request(
@@ -42,7 +43,7 @@ impl ServerHandler for Caller<'_> {
     ) {
         self.claim(
             shot,
-            &Claim { victims: vec![hit_character], trace_start, trace: ClaimedTrace::Hitscan(hit_location), sight },
+            Claim { victims: vec![hit_character], trace_start, trace: ClaimedTrace::Hitscan(hit_location), sight },
         );
     }
 
@@ -56,7 +57,7 @@ impl ServerHandler for Caller<'_> {
         sight: Sight,
     ) {
         let trace = ClaimedTrace::Projectile { initial_velocity, last_step };
-        self.claim(shot, &Claim { victims: vec![hit_character], trace_start, trace, sight });
+        self.claim(shot, Claim { victims: vec![hit_character], trace_start, trace, sight });
     }
 
     fn shotgun_score_request(
@@ -67,6 +68,6 @@ impl ServerHandler for Caller<'_> {
         hit_locations: Vec<NetQuantize>,
         sight: Sight,
     ) {
-        self.claim(shot, &Claim { victims, trace_start, trace: ClaimedTrace::Shotgun(hit_locations), sight });
+        self.claim(shot, Claim { victims, trace_start, trace: ClaimedTrace::Shotgun(hit_locations), sight });
     }
 }

@@ -3,6 +3,7 @@
 mod caller;
 mod character;
 mod claims;
+mod conduct;
 mod driver;
 mod events;
 mod firing;
@@ -14,5 +15,5 @@ mod player;
 mod timing;
 mod unclaimed;
 
-pub use driver::Server;
+pub use driver::{Server, ServerFull};
 pub use events::ServerEvent;

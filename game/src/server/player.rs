@@ -1,16 +1,19 @@
 //! What the server keeps for one connection.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use hitreg::hecs::Entity;
 use hitreg::unreal::NetQuantize;
 use hitreg::{ProjectilePath, ServerTime};
 use hitreg_net::{Call, Connection};
 
+use super::conduct::Conduct;
 use super::game::Game;
 use super::pacing::CommandClock;
+use super::timing::Sights;
 use crate::protocol::{COMMAND_CALL, PlayerId, ShotId, WeaponId};
-use crate::weapons::Armoury;
+use crate::weapons::{Armoury, Volley};
 
 pub(super) struct Player {
     pub(super) id: PlayerId,
@@ -23,6 +26,9 @@ pub(super) struct Player {
     /// A command that has arrived before its time, and for how many ticks in a row there has been one.
     pub(super) waiting: Option<Call>,
     pub(super) ticks_waiting: u32,
+    pub(super) sights: Sights,
+    pub(super) conduct: Conduct,
+    joined_at: Duration,
     pub(super) armoury: Armoury,
     pub(super) scatter_seed: u64,
     /// Oldest first.
@@ -31,12 +37,13 @@ pub(super) struct Player {
 }
 
 /// A trigger pull for which one score request may still come.
+#[derive(Clone)]
 pub(super) struct OpenShot {
     pub(super) id: ShotId,
     /// The last command after which it may come.
     pub(super) expires: u32,
     /// `None` if the shot was refused or traced by the server, so that a request for it is ignored.
-    pub(super) claimable: Option<Fired>,
+    pub(super) claimable: Option<(Fired, Volley)>,
 }
 
 /// A shot that passed its checks.
@@ -88,6 +95,9 @@ impl Player {
             clock: CommandClock::new(game.now(), rules.tick_seconds()),
             waiting: None,
             ticks_waiting: 0,
+            sights: Sights::new(rules),
+            conduct: Conduct::default(),
+            joined_at: rules.clock_at(game.tick),
             armoury: Armoury::new(&rules.weapons, rules.tick_rate),
             scatter_seed,
             open_shots: VecDeque::new(),
@@ -98,6 +108,11 @@ impl Player {
     /// The round trip in seconds, as the server measures it.
     pub(super) fn ping(&self) -> f64 {
         self.connection.clock().round_trip_time().map_or(0.0, |ping| ping.as_secs_f64())
+    }
+
+    pub(super) fn has_left(&self, game: &Game) -> bool {
+        let silence = game.rules.clock_at(game.tick) - self.connection.last_heard().unwrap_or(self.joined_at);
+        self.connection.is_closed() || silence.as_secs_f64() > game.rules.timeout
     }
 
     /// The next call that may run in this tick.

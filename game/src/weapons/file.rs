@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use hitreg::FileError;
+use hitreg::reading::Keys;
+
 use super::weapon::{Blast, Flown, Kind, Projectile, Weapon};
-use crate::text::FileError;
-use crate::toml_keys::Keys;
 
 const VERSION: u32 = 1;
 /// So that a request with a location and a victim for every pellet fits one call.

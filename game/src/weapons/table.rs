@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use hitreg::reading::{self, FileError};
+
 use super::file;
 use super::weapon::Weapon;
 use crate::protocol::WeaponId;
-use crate::text::{self, FileError};
 
 const MAX_WEAPONS: usize = 256;
 const MAX_FILE_MIB: u64 = 1;
@@ -25,7 +26,7 @@ const MAX_FILE_MIB: u64 = 1;
 ///     "#,
 /// )?;
 /// assert!(weapons.get("revolver").is_some());
-/// # Ok::<(), hitreg_game::FileError>(())
+/// # Ok::<(), hitreg::FileError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weapons(Vec<Weapon>);
@@ -53,7 +54,7 @@ impl Weapons {
 
     /// As [`Weapons::add`], from a file of at most 1 MiB.
     pub fn add_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<String>, FileError> {
-        text::load(path.as_ref(), MAX_FILE_MIB, |toml| self.add(toml))
+        reading::load(path.as_ref(), MAX_FILE_MIB, |toml| self.add(toml))
     }
 
     /// The weapon called `name`.

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use hitreg::Hitbox;
+use serde::Serialize;
 
 /// One row of a [`Weapons`](crate::Weapons) table.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Weapon {
     pub(super) name: String,
     pub(crate) kind: Kind,
@@ -21,7 +22,7 @@ pub struct Weapon {
     pub(crate) server_side_rewind: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) enum Kind {
     Hitscan { range: f32 },
     Shotgun { range: f32, pellets: u8 },
@@ -29,7 +30,7 @@ pub(crate) enum Kind {
     Melee { range: f32, degrees: f32 },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct Projectile {
     pub(crate) speed: f32,
     pub(crate) gravity: f32,
@@ -40,7 +41,7 @@ pub(crate) struct Projectile {
 }
 
 /// Who flies a projectile, and through which moment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(crate) enum Flown {
     /// Its client, which claims the hit.
     Claimed,
@@ -51,7 +52,7 @@ pub(crate) enum Flown {
 }
 
 /// Full damage within `inner`, falling evenly to none at `outer`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(super) struct Blast {
     pub(super) damage: Option<f32>,
     pub(super) inner: f32,

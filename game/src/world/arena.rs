@@ -99,6 +99,13 @@ impl Arena {
         (Rotator::new(0.0, (f64::from(index) * GOLDEN_ANGLE % 360.0) as f32, 0.0).forward() * 1350.0).into()
     }
 
+    /// Every number of it.
+    pub(crate) fn pieces(&self) -> impl serde::Serialize {
+        let walls: Vec<_> = self.walls.iter().map(|wall| (wall.pose, wall.extent)).collect();
+        let doors = self.doors.iter().map(|door| (door.shut.pose, door.shut.extent, door.travel, door.period));
+        (walls, doors.collect::<Vec<_>>())
+    }
+
     pub(crate) fn first_bad_piece(&self) -> Option<usize> {
         self.walls.iter().map(Block::is_sound).chain(self.doors.iter().map(Door::is_sound)).position(|sound| !sound)
     }

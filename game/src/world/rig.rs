@@ -120,6 +120,10 @@ impl Rig {
         &self.layout
     }
 
+    pub(crate) fn sample_poses(&self) -> impl serde::Serialize {
+        self.layout.hitboxes().iter().map(Hitbox::name).collect::<Vec<_>>()
+    }
+
     /// The root and every hitbox, in world space.
     pub(crate) fn pose(&self, state: &CharacterState) -> (Isometry3<f32>, [BoxInformation; BONES.len()]) {
         let yaw = Rotator::new(0.0, state.facing.rotator().yaw, 0.0);

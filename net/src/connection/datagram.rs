@@ -12,6 +12,8 @@ const VERSION: u8 = 1;
 const HEADER_BYTES: usize = 70;
 /// What a call's length can take.
 const LENGTH_BYTES: usize = 3;
+/// So that a datagram of tiny calls costs little more than an honest one.
+const MAX_CALLS: usize = 64;
 const _: () = assert!(HEADER_BYTES + LENGTH_BYTES + MAX_CALL_BYTES <= MAX_DATAGRAM_BYTES);
 
 #[derive(Default, Serialize, Deserialize)]
@@ -48,13 +50,17 @@ impl Serialize for Bytes<'_> {
 }
 
 /// The space left for calls in a datagram that is being filled.
-pub(super) struct Room(usize);
+pub(super) struct Room {
+    bytes: usize,
+    calls: usize,
+}
 
 impl Room {
-    pub(super) const WHOLE: Self = Self(MAX_DATAGRAM_BYTES - HEADER_BYTES);
+    pub(super) const WHOLE: Self = Self { bytes: MAX_DATAGRAM_BYTES - HEADER_BYTES, calls: MAX_CALLS };
 
     pub(super) fn take(&mut self, call: &[u8]) -> bool {
-        self.0.checked_sub(call.len() + LENGTH_BYTES).map(|left| self.0 = left).is_some()
+        let left = self.bytes.checked_sub(call.len() + LENGTH_BYTES).zip(self.calls.checked_sub(1));
+        left.map(|(bytes, calls)| *self = Self { bytes, calls }).is_some()
     }
 }
 
@@ -76,6 +82,9 @@ impl<'a> Datagram<'a> {
         };
         if datagram.reliable.iter().chain(&datagram.unreliable).any(|call| call.0.is_empty()) {
             return Err(malformed("it holds an empty call"));
+        }
+        if datagram.reliable.len() + datagram.unreliable.len() > MAX_CALLS {
+            return Err(malformed("it holds over 64 calls"));
         }
         Ok(datagram)
     }

@@ -8,7 +8,7 @@ use super::datagram::{Bytes, Datagram, Room};
 use super::ordering::{InOrder, SeenSerials};
 use super::pings::Pings;
 use crate::clock::ClockSync;
-use crate::transport::Transport;
+use crate::transport::{Closed, Transport};
 use crate::wire::DecodeError;
 
 /// Datagrams read in one [`Connection::receive`], so that a flood cannot hold up a tick.
@@ -182,6 +182,11 @@ impl Connection {
     /// Whether the transport has closed, or a reliable call has [overflowed](SendError::Overflow).
     pub fn is_closed(&self) -> bool {
         self.overflowed || self.transport.is_closed()
+    }
+
+    /// Drops the transport, which tells the peer if it can. Calls that are not yet flushed are lost.
+    pub fn close(&mut self) {
+        self.transport = Box::new(Closed);
     }
 
     /// What has been sent and received.

@@ -153,7 +153,7 @@ const MOVES: &str = "time,player,x,y,z,yaw,pitch\n0,a,0,0,50,170,0\n0,b,0,800,50
 fn targets_replay_recorded_players_and_loop_by_a_teleport() {
     let moves = Moves::load(saved("moves.csv", MOVES)).unwrap();
     let mut game = Harness::new(Rules::default(), 1).unwrap();
-    let (targets, watcher) = (moves.spawn(game.server()), game.join(Link::default(), [0.0; 3]));
+    let (targets, watcher) = (moves.spawn(game.server()).unwrap(), game.join(Link::default(), [0.0; 3]));
     for _ in 0..300 {
         moves.drive(game.server(), &targets);
         game.step();

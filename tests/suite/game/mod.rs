@@ -1,6 +1,9 @@
+mod abuse;
+mod cheats;
 mod damage;
 mod fairness;
 mod flights;
+mod joining;
 mod links;
 mod movement;
 mod range;

@@ -5,6 +5,7 @@ mod reference;
 mod rewinding;
 mod sweeps;
 mod unreal;
+mod views;
 
 use hitreg::hecs::{Entity, RefMut, World};
 use hitreg::nalgebra::Point3;

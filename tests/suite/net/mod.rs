@@ -1,5 +1,6 @@
 mod calls;
 mod clock;
+mod quic;
 mod simulator;
 
 use std::time::Duration;

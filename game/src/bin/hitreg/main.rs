@@ -1,10 +1,13 @@
 //! The `hitreg` command.
 #![forbid(unsafe_code)]
 
+mod bot;
 mod check;
+mod flags;
 mod output;
 mod range;
 mod scores;
+mod serve;
 
 use std::error::Error;
 use std::io;
@@ -24,6 +27,8 @@ struct Arguments {
 enum Command {
     Range(Box<range::Arguments>),
     Check(check::Arguments),
+    Serve(Box<serve::Arguments>),
+    Bot(Box<bot::Arguments>),
 }
 
 type Outcome = Result<(), Box<dyn Error>>;
@@ -31,6 +36,8 @@ type Outcome = Result<(), Box<dyn Error>>;
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Range(arguments) => range::run(&arguments),
+        Command::Serve(arguments) => serve::run(&arguments),
+        Command::Bot(arguments) => bot::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
@@ -39,6 +46,6 @@ fn main() -> ExitCode {
     if output_error == Some(io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    eprintln!("error: {}", hitreg_game::printable(&error.to_string()));
+    eprintln!("error: {}", hitreg::reading::printable(&error.to_string()));
     ExitCode::from(if output_error.is_some() { 1 } else { 2 })
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use hitreg_game::printable;
+use hitreg::reading::printable;
 
 pub(crate) fn line(text: &str) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")

@@ -1,11 +1,13 @@
-//! The table of scores.
+//! Progress through runs, and their scores.
 
+use std::error::Error;
 use std::io;
 
-use hitreg_game::printable;
+use hitreg::reading::printable;
 use hitreg_game::range::Score;
+use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::output;
+use crate::{Outcome, output};
 
 type Count = fn(&Score) -> u64;
 
@@ -25,8 +27,47 @@ const IN_DEATHMATCH: [(&str, Count); 4] = [
 ];
 const WITH_BLASTS: [(&str, Count); 1] = [("splash", |score| score.splash)];
 
-pub(crate) fn table(scores: &[Score]) -> io::Result<()> {
+pub(crate) struct Scoreboard {
+    bar: ProgressBar,
+    json: bool,
+    pub(crate) scores: Vec<Score>,
+}
+
+impl Scoreboard {
+    pub(crate) fn new(shots: u64, json: bool) -> Result<Self, Box<dyn Error>> {
+        let style = ProgressStyle::with_template("{bar:40} {pos}/{len} shots, {eta} left")?;
+        Ok(Self { bar: ProgressBar::new(shots).with_style(style), json, scores: Vec::new() })
+    }
+
+    /// `run` is given where to report how many shots it has fired.
+    pub(crate) fn add<E: Into<Box<dyn Error>>>(
+        &mut self,
+        run: impl FnOnce(&mut dyn FnMut(u64)) -> Result<Score, E>,
+    ) -> Outcome {
+        let before = self.bar.position();
+        let score = run(&mut |fired| self.bar.set_position(before + fired)).map_err(Into::into)?;
+        if self.json {
+            self.bar.suspend(|| output::json_line(&score))?;
+        }
+        self.scores.push(score);
+        Ok(())
+    }
+
+    pub(crate) fn finish(self, title: &str) -> Outcome {
+        self.bar.finish_and_clear();
+        if !self.json {
+            output::line(&format!("{title}\n"))?;
+            table(&self.scores)?;
+        }
+        Ok(())
+    }
+}
+
+fn table(scores: &[Score]) -> io::Result<()> {
     let mut counts = ALWAYS.to_vec();
+    if scores.iter().any(|score| score.ping_ms != scores[0].ping_ms) {
+        counts.insert(0, ("ping (ms)", |score| score.ping_ms.unwrap_or(0.0).round() as u64));
+    }
     if scores.iter().any(|score| score.splash > 0) {
         counts.extend(WITH_BLASTS);
     }

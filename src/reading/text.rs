@@ -14,16 +14,16 @@ pub struct FileError {
 }
 
 impl FileError {
-    pub(crate) fn new(cause: impl fmt::Display) -> Self {
+    pub fn new(cause: impl fmt::Display) -> Self {
         Self { path: None, place: None, cause: cause.to_string() }
     }
 
-    pub(crate) fn at(place: impl fmt::Display, cause: impl fmt::Display) -> Self {
+    pub fn at(place: impl fmt::Display, cause: impl fmt::Display) -> Self {
         Self { place: Some(place.to_string()), ..Self::new(cause) }
     }
 
     /// Names the line of `text` that holds byte `offset`.
-    pub(crate) fn at_offset(text: &str, offset: usize, cause: impl fmt::Display) -> Self {
+    pub fn at_offset(text: &str, offset: usize, cause: impl fmt::Display) -> Self {
         let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         Self::at(format_args!("line {line}"), cause)
     }
@@ -54,11 +54,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// Reads a text file of at most `max_mib` and parses it. Errors name the file.
-pub(crate) fn load<T>(
-    path: &Path,
-    max_mib: u64,
-    parse: impl FnOnce(&str) -> Result<T, FileError>,
-) -> Result<T, FileError> {
+pub fn load<T>(path: &Path, max_mib: u64, parse: impl FnOnce(&str) -> Result<T, FileError>) -> Result<T, FileError> {
     read(path, max_mib)
         .and_then(|text| parse(&text))
         .map_err(|error| FileError { path: Some(path.to_owned()), ..error })

@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::text::FileError;
+use super::text::FileError;
 
 /// One table. Keys ignore ASCII case. Ask for each key that may be there, then call [`Keys::finish`].
-pub(crate) struct Keys<'a> {
+pub struct Keys<'a> {
     text: &'a str,
     start: usize,
     unread: Vec<(Spanned<String>, Spanned<DeValue<'a>>)>,
@@ -18,7 +18,7 @@ pub(crate) struct Keys<'a> {
 }
 
 impl<'a> Keys<'a> {
-    pub(crate) fn parse(text: &'a str) -> Result<Self, FileError> {
+    pub fn parse(text: &'a str) -> Result<Self, FileError> {
         let table = DeTable::parse(text)
             .map_err(|error| FileError::at_offset(text, error.span().map_or(0, |span| span.start), error.message()))?;
         Ok(Self::new(text, 0, table.into_inner()))
@@ -33,7 +33,7 @@ impl<'a> Keys<'a> {
     }
 
     /// An error at the table's own line.
-    pub(crate) fn error(&self, cause: impl std::fmt::Display) -> FileError {
+    pub fn error(&self, cause: impl std::fmt::Display) -> FileError {
         FileError::at_offset(self.text, self.start, cause)
     }
 
@@ -54,19 +54,19 @@ impl<'a> Keys<'a> {
         convert(value.into_inner(), start).map(Some).ok_or_else(error)
     }
 
-    pub(crate) fn number(&mut self, key: &'static str, range: RangeInclusive<f64>) -> Result<Option<f64>, FileError> {
+    pub fn number(&mut self, key: &'static str, range: RangeInclusive<f64>) -> Result<Option<f64>, FileError> {
         let expected = format!("a number from {} to {}", range.start(), range.end());
         self.read(key, expected, |value, _| as_number(&value).filter(|number| range.contains(number)))
     }
 
-    pub(crate) fn count(&mut self, key: &'static str, range: RangeInclusive<u32>) -> Result<Option<u32>, FileError> {
+    pub fn count(&mut self, key: &'static str, range: RangeInclusive<u32>) -> Result<Option<u32>, FileError> {
         let expected = format!("a whole number from {} to {}", range.start(), range.end());
         let whole = |number: f64| Some(number as u32).filter(|&count| f64::from(count) == number);
         self.read(key, expected, |value, _| as_number(&value).and_then(whole).filter(|count| range.contains(count)))
     }
 
     /// A table of numbers under names of the user's, in lower case.
-    pub(crate) fn numbers_by_name(
+    pub fn numbers_by_name(
         &mut self,
         key: &'static str,
         range: RangeInclusive<f64>,
@@ -84,18 +84,18 @@ impl<'a> Keys<'a> {
         Ok(numbers?.unwrap_or_default())
     }
 
-    pub(crate) fn flag(&mut self, key: &'static str) -> Result<Option<bool>, FileError> {
+    pub fn flag(&mut self, key: &'static str) -> Result<Option<bool>, FileError> {
         self.read(key, "true or false", |value, _| value.as_bool())
     }
 
-    pub(crate) fn name(&mut self, key: &'static str) -> Result<Option<String>, FileError> {
+    pub fn name(&mut self, key: &'static str) -> Result<Option<String>, FileError> {
         let fits = |name: &&str| (1..=64).contains(&name.chars().count());
         self.read(key, "1 to 64 characters in quotes", |value, _| {
             value.as_str().map(str::trim).filter(fits).map(str::to_owned)
         })
     }
 
-    pub(crate) fn choice<T: Copy>(&mut self, key: &'static str, choices: &[(&str, T)]) -> Result<Option<T>, FileError> {
+    pub fn choice<T: Copy>(&mut self, key: &'static str, choices: &[(&str, T)]) -> Result<Option<T>, FileError> {
         let names: Vec<String> = choices.iter().map(|(name, _)| format!("{name:?}")).collect();
         self.read(key, format_args!("one of {}", names.join(", ")), |value, _| {
             let given = value.as_str()?.trim();
@@ -104,7 +104,7 @@ impl<'a> Keys<'a> {
     }
 
     /// The tables headed `[[key]]`, or the one headed `[key]`.
-    pub(crate) fn tables(&mut self, key: &'static str) -> Result<Vec<Self>, FileError> {
+    pub fn tables(&mut self, key: &'static str) -> Result<Vec<Self>, FileError> {
         let text = self.text;
         let table = |value: DeValue<'a>, start: usize| match value {
             DeValue::Table(table) => Some(Self::new(text, start, table)),
@@ -123,7 +123,7 @@ impl<'a> Keys<'a> {
 
     /// Notes that the key just asked for is required. Its absence is reported by [`Keys::finish`],
     /// after any unknown key, which is probably its misspelling.
-    pub(crate) fn required<T: Default>(&mut self, value: Option<T>) -> T {
+    pub fn required<T: Default>(&mut self, value: Option<T>) -> T {
         if value.is_none() {
             self.missing = self.missing.or(self.asked.last().copied());
         }
@@ -131,7 +131,7 @@ impl<'a> Keys<'a> {
     }
 
     /// Refuses a key that nobody asked for, and a missing one. `owner` names the table.
-    pub(crate) fn finish(&self, owner: &str) -> Result<(), FileError> {
+    pub fn finish(&self, owner: &str) -> Result<(), FileError> {
         if let Some((key, _)) = self.unread.first() {
             let given = key.get_ref();
             let cause = match nearest(given, self.asked.iter().copied()) {

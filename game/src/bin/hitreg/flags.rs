@@ -1,0 +1,155 @@
+//! Flags that several commands share.
+
+use std::error::Error;
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+
+use clap::value_parser;
+use hitreg::reading::printable;
+use hitreg_game::range::{Range, load_trace};
+use hitreg_game::{Link, Rules};
+
+const SECRET_VARIABLE: &str = "HITREG_SECRET";
+
+#[derive(clap::Args)]
+pub(crate) struct MatchFlags {
+    /// A TOML file of your own weapons
+    #[arg(long, value_name = "FILE")]
+    weapons: Option<PathBuf>,
+    /// Opt everyone out of lag compensation, so that only the interpolation delay is corrected
+    #[arg(long)]
+    opt_out: bool,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ServerFlags {
+    /// Trace in the present above this ping
+    #[arg(long, value_name = "MS", value_parser = up_to::<10_000>)]
+    max_ping: Option<f64>,
+    /// Refuse a hit on a victim who has been behind cover for longer
+    #[arg(long, value_name = "MS", value_parser = up_to::<10_000>)]
+    cover_limit: Option<f64>,
+    /// Let players die and respawn
+    #[arg(long)]
+    deathmatch: bool,
+    /// Refuse every shot that arrives after its shooter's death
+    #[arg(long)]
+    no_trades: bool,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct BotFlags {
+    /// The weapon to fire; may be repeated [default: each in the weapon file, or else each built-in one; for bot, smg]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub(crate) weapon: Vec<String>,
+    /// Trigger pulls for each weapon, of all players together
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u64).range(1..=100_000_000))]
+    shots: u64,
+    /// How many bots play
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u32).range(1..=256))]
+    players: u32,
+    /// The same seed gives a range the same output
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The round trip; may be a list [default: 120; for bot, 0]
+    #[arg(long, value_name = "MS", value_parser = up_to::<10_000>, value_delimiter = ',')]
+    ping: Vec<f64>,
+    /// Plus or minus, each way [default: 20; for bot, 0]
+    #[arg(long, value_name = "MS", value_parser = up_to::<10_000>)]
+    jitter: Option<f64>,
+    /// Datagrams lost, each way [default: 5; for bot, 0]
+    #[arg(long, value_name = "PERCENT", value_parser = up_to::<100>)]
+    loss: Option<f64>,
+    /// Datagrams lost in a row, on average
+    #[arg(long, value_name = "N", value_parser = up_to::<1000>)]
+    burst: Option<f64>,
+    /// Replay measured round trips: the output of ping, a CSV of time,rtt_ms, or one number a line
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["ping", "jitter", "loss", "burst"])]
+    trace: Option<PathBuf>,
+    /// Print a line of JSON for each run
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct SecretFlags {
+    /// A file that holds the join secret [default: the variable HITREG_SECRET, or none]
+    #[arg(long, value_name = "FILE")]
+    secret_file: Option<PathBuf>,
+}
+
+pub(crate) fn up_to<const LIMIT: u32>(text: &str) -> Result<f64, String> {
+    let number = text.trim().parse().ok().filter(|number| (0.0..=f64::from(LIMIT)).contains(number));
+    number.ok_or_else(|| format!("must be a number from 0 to {LIMIT}, without a unit"))
+}
+
+pub(crate) fn address(text: &str) -> Result<SocketAddr, String> {
+    let found = text.trim().to_socket_addrs().map_err(|error| format!("{error}; write it as 127.0.0.1:7777"))?;
+    // A server listens on IPv4 unless it is told otherwise.
+    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "the name has no address".to_owned())
+}
+
+impl MatchFlags {
+    /// Returns the names in the weapon file, if there is one.
+    pub(crate) fn apply(&self, rules: &mut Rules) -> Result<Option<Vec<String>>, Box<dyn Error>> {
+        rules.opt_out = self.opt_out;
+        Ok(self.weapons.as_ref().map(|path| rules.weapons.add_file(path)).transpose()?)
+    }
+}
+
+impl ServerFlags {
+    pub(crate) fn apply(&self, rules: &mut Rules) {
+        (rules.lethal, rules.trades) = (self.deathmatch, !self.no_trades);
+        [rules.max_ping, rules.cover_limit] = [self.max_ping, self.cover_limit].map(|ms| Some(ms? / 1000.0));
+    }
+}
+
+impl BotFlags {
+    /// Returns each link to run on, and a line that describes the set-up. `usual` is the ping, jitter and loss.
+    pub(crate) fn apply(&self, range: &mut Range, usual: [f64; 3]) -> Result<(Vec<Link>, String), Box<dyn Error>> {
+        (range.players, range.shots, range.seed) = (self.players, self.shots, self.seed);
+        range.trace = self.trace.as_ref().map(load_trace).transpose()?;
+        let pings = if self.ping.is_empty() { &usual[..1] } else { &self.ping };
+        let (jitter, loss, burst) =
+            (self.jitter.unwrap_or(usual[1]), self.loss.unwrap_or(usual[2]), self.burst.unwrap_or(1.0));
+        let link = |&ping: &f64| {
+            Link::with_ping_ms(ping).jitter_ms(jitter).loss_percent(loss).each_way(|way| way.burst = burst)
+        };
+        let described = match &self.trace {
+            Some(path) => format!("the round trips of {}", printable(&path.display().to_string())),
+            None => {
+                let pings: Vec<String> = pings.iter().map(f64::to_string).collect();
+                format!("{} ms ping, {jitter} ms jitter, {loss}% loss", pings.join("/"))
+            }
+        };
+        Ok((pings.iter().map(link).collect(), format!("{} players, {described}", self.players)))
+    }
+
+    /// Those that were asked for, or else `usual`.
+    pub(crate) fn weapons(&self, rules: &Rules, usual: Vec<String>) -> Result<Vec<String>, Box<dyn Error>> {
+        if let Some(unknown) = self.weapon.iter().find(|name| rules.weapons.get(name).is_none()) {
+            let all: Vec<&str> = rules.weapons.iter().map(|weapon| weapon.name()).collect();
+            return Err(
+                format!("--weapon: there is no weapon named {unknown:?}; choose from {}", all.join(", ")).into()
+            );
+        }
+        Ok(if self.weapon.is_empty() { usual } else { self.weapon.clone() })
+    }
+}
+
+impl SecretFlags {
+    /// Empty if there is none. One that is given but empty is an error, so that a mistake cannot open a server.
+    pub(crate) fn read(&self) -> Result<String, Box<dyn Error>> {
+        let (place, secret) = match (&self.secret_file, std::env::var_os(SECRET_VARIABLE)) {
+            (Some(path), _) => {
+                (path.display().to_string(), hitreg::reading::load(path, 1, |text| Ok(text.to_owned()))?)
+            }
+            (None, Some(secret)) => (SECRET_VARIABLE.to_owned(), secret.to_string_lossy().into_owned()),
+            (None, None) => return Ok(String::new()),
+        };
+        match secret.trim() {
+            "" => Err(format!("{place}: the join secret is empty").into()),
+            secret => Ok(secret.to_owned()),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! What a client must have in common with its server.
+
+use serde::{Deserialize, Serialize};
+
+/// Of the calls. It changes whenever an older peer would misread them.
+pub const VERSION: u32 = 1;
+
+/// Why a client is no longer in its match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The server speaks this version of the protocol.
+    #[error("the server speaks version {0} of the protocol, and this client version {VERSION}")]
+    WrongVersion(u32),
+    /// The server has another rig.
+    #[error("the server has another rig")]
+    WrongRig,
+    /// The server has another weapon table.
+    #[error("the server has another weapon table")]
+    WrongWeapons,
+    /// The server has another level, tick rate, method of rewinding, slack or bound on the delay.
+    #[error("the server has other rules: its level, tick rate, method of rewinding, slack or delay differs")]
+    WrongRules,
+    /// Nothing was heard for [`Rules::timeout`](crate::Rules::timeout).
+    #[error("the server has fallen silent")]
+    TimedOut,
+    /// The transport closed, or too many calls went unacknowledged.
+    #[error("the connection was closed")]
+    Closed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Terms {
+    pub(crate) rig: u64,
+    pub(crate) weapons: u64,
+    pub(crate) rules: u64,
+    /// A client's may be less.
+    pub(crate) max_delay: f64,
+}
+
+impl Terms {
+    pub(crate) fn check_against(&self, server: &Self) -> Result<(), Ending> {
+        match self {
+            ours if ours.rig != server.rig => Err(Ending::WrongRig),
+            ours if ours.weapons != server.weapons => Err(Ending::WrongWeapons),
+            ours if ours.rules != server.rules || ours.max_delay > server.max_delay => Err(Ending::WrongRules),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// FNV-1a of the JSON. It catches mistakes, and need not resist a cheat, who could lie anyway.
+pub(crate) fn digest(value: &impl Serialize) -> u64 {
+    let bytes = serde_json::to_vec(value).expect("plain data");
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}

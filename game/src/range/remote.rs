@@ -1,0 +1,121 @@
+//! The range's bots against a real server, in real time.
+
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use hitreg_net::quic::{Endpoint, Fingerprint};
+
+use super::bot::Bot;
+use super::run::{PATIENCE, Range, RangeError};
+use super::tally::{Score, Tally};
+use crate::client::{Client, Controls};
+use crate::metronome::Metronome;
+use crate::weapons::Weapon;
+
+const AGE_SECONDS: u64 = 5;
+
+/// A real server, and what it takes to join.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Remote {
+    /// Where it listens.
+    pub address: SocketAddr,
+    /// As it printed.
+    pub fingerprint: Fingerprint,
+    /// Empty if it has none.
+    pub secret: String,
+}
+
+impl Remote {
+    /// A server with no join secret.
+    pub fn new(address: SocketAddr, fingerprint: Fingerprint) -> Self {
+        Self { address, fingerprint, secret: String::new() }
+    }
+}
+
+struct Seat {
+    endpoint: Endpoint,
+    client: Client,
+    controls: Controls,
+    bot: Bot,
+    tally: Tally,
+    /// Our clock less the server's, at the least round trip so far. A later estimate would hide a growing queue.
+    offset: Option<(Duration, f64)>,
+}
+
+impl Range {
+    /// As [`run`](Self::run), but the bots join `remote`, which has the same rules. Their link is added to the real
+    /// one, beneath QUIC. One bot is enough, and `moves` and `cheat` are not used.
+    pub fn run_against(
+        &self,
+        remote: &Remote,
+        weapon: &str,
+        mut progress: impl FnMut(u64),
+    ) -> Result<Score, RangeError> {
+        let weapon = self.check(weapon, 1)?;
+        let mut seats =
+            (0..self.players).map(|index| self.seat(remote, weapon, index)).collect::<Result<Vec<_>, _>>()?;
+        let mut score = self.blank_score(weapon);
+        let (mut metronome, wind_down) =
+            (Metronome::new(&self.rules), Duration::from_secs_f64(weapon.flight_seconds() + 1.5));
+        let (mut fired, mut last_shot_at, mut ages) = (0, Duration::ZERO, Vec::<(f64, f64)>::new());
+        loop {
+            let now = metronome.wait(|now| seats.iter_mut().for_each(|seat| seat.endpoint.poll(now)));
+            ages.resize((now.as_secs() / AGE_SECONDS) as usize + 1, (0.0, 0.0));
+            for seat in &mut seats {
+                if seat.tick(now, fired < self.shots, &mut score)? {
+                    (fired, last_shot_at) = (fired + 1, now);
+                    progress(fired);
+                }
+                if let Some((age, (sum, count))) = seat.snapshot_age(self, now).zip(ages.last_mut()) {
+                    (*sum, *count) = (*sum + age, *count + 1.0);
+                }
+            }
+            match now - last_shot_at {
+                idle if fired == self.shots && idle > wind_down => break,
+                idle if idle > PATIENCE => return Err(RangeError::LinkTooBad),
+                _ => {}
+            }
+        }
+        score.snapshot_age_ms = ages.iter().map(|(sum, count)| (sum / count * 1000.0).round() as u32).collect();
+        for seat in seats {
+            score.note_traffic(seat.client.connection().traffic(), last_shot_at + wind_down);
+            seat.tally.settle(&mut score);
+        }
+        Ok(score)
+    }
+
+    fn seat(&self, remote: &Remote, weapon: &Weapon, index: u32) -> Result<Seat, RangeError> {
+        let seed = self.seed.wrapping_mul(1000).wrapping_add(index.into());
+        let connected = Endpoint::connect(remote.address, remote.fingerprint, &remote.secret, Instant::now());
+        let (mut endpoint, transport) = connected.map_err(|error| RangeError::Socket(error.to_string()))?;
+        endpoint.impair(self.link_of(index), seed);
+        let (client, bot) = (Client::new(self.rules.clone(), transport)?, Bot::new(weapon.clone(), Vec::new(), !seed));
+        Ok(Seat { endpoint, client, controls: Controls::default(), bot, tally: Tally::default(), offset: None })
+    }
+}
+
+impl Seat {
+    /// Returns whether it fired.
+    fn tick(&mut self, now: Duration, may_fire: bool, score: &mut Score) -> Result<bool, RangeError> {
+        if let Some(failure) = self.endpoint.failure() {
+            return Err(failure.clone().into());
+        }
+        self.client.receive(now);
+        if let Some(ending) = self.client.ending() {
+            return Err(ending.into());
+        }
+        let fired = self.bot.play(&mut self.client, &mut self.controls, may_fire);
+        self.client.send(&self.controls);
+        std::iter::from_fn(|| self.client.poll_event()).for_each(|event| self.tally.note(event, score));
+        Ok(fired)
+    }
+
+    fn snapshot_age(&mut self, range: &Range, now: Duration) -> Option<f64> {
+        let clock = self.client.connection().clock();
+        let (ping, offset) = (clock.round_trip_time()?, now.as_secs_f64() - clock.peer_time(now)?);
+        let (_, offset) =
+            *self.offset.insert(self.offset.filter(|&(least, _)| least <= ping).unwrap_or((ping, offset)));
+        Some(now.as_secs_f64() - offset - range.rules.time_of(self.client.newest_snapshot()?).0)
+    }
+}

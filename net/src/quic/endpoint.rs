@@ -1,0 +1,198 @@
+//! A socket and the QUIC connections on it.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::Instant;
+
+use quinn_proto::{ConnectionHandle, DatagramEvent, Incoming, ServerConfig, Transmit};
+
+use super::config;
+use super::identity::{Fingerprint, sha256};
+use super::peer::{Peer, QuicError, QuicTransport};
+use super::socket::{MAX_READS, Socket};
+use crate::simulator::Link;
+
+/// With this many handshakes under way, a new client must first prove its address, which costs it a round trip.
+const RETRY_FROM: usize = 16;
+const MAX_JOINING: usize = 256;
+/// Handshakes begun in one poll, since each costs a signature. The others wait.
+const MAX_HANDSHAKES: usize = 4;
+
+/// A UDP socket, as a server or as one client. Dropping it closes every connection, and tells the peers.
+pub struct Endpoint {
+    socket: Socket,
+    quic: quinn_proto::Endpoint,
+    fingerprint: Fingerprint,
+    secret: [u8; 32],
+    max_clients: usize,
+    peers: BTreeMap<ConnectionHandle, Peer>,
+    waiting: VecDeque<Incoming>,
+    failure: Option<QuicError>,
+    now: Instant,
+    buffer: Vec<u8>,
+}
+
+impl Endpoint {
+    /// A server with a new certificate, for up to `max_clients` who know `secret`. An empty secret is none.
+    pub fn listen(address: SocketAddr, secret: &str, max_clients: usize, now: Instant) -> io::Result<Self> {
+        let (config, fingerprint) = config::server()?;
+        let mut endpoint = Self::new(Socket::bind(address)?, Some(config), fingerprint, secret, now);
+        endpoint.max_clients = max_clients;
+        Ok(endpoint)
+    }
+
+    /// A client of the server at `address`. The transport drops what it is given until the handshake is done.
+    pub fn connect(
+        address: SocketAddr,
+        fingerprint: Fingerprint,
+        secret: &str,
+        now: Instant,
+    ) -> io::Result<(Self, QuicTransport)> {
+        let local: IpAddr = match address.ip() {
+            ip if ip.is_loopback() => ip,
+            IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
+            IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+        };
+        let mut endpoint = Self::new(Socket::bind((local, 0).into())?, None, fingerprint, secret, now);
+        let connecting = endpoint.quic.connect(now, config::client(fingerprint)?, address, config::NAME);
+        let (handle, connection) = connecting.map_err(io::Error::other)?;
+        let mut peer = Peer::new(connection, endpoint.secret, now);
+        let transport = peer.transport.take().expect("a new peer has one");
+        endpoint.peers.insert(handle, peer);
+        Ok((endpoint, transport))
+    }
+
+    fn new(socket: Socket, server: Option<ServerConfig>, fingerprint: Fingerprint, secret: &str, now: Instant) -> Self {
+        let quic = quinn_proto::Endpoint::new(Arc::default(), server.map(Arc::new), false, None);
+        let (secret, peers, buffer) = (sha256(secret.as_bytes()), BTreeMap::new(), Vec::new());
+        Self {
+            socket,
+            quic,
+            fingerprint,
+            secret,
+            max_clients: 0,
+            peers,
+            waiting: VecDeque::new(),
+            failure: None,
+            now,
+            buffer,
+        }
+    }
+
+    /// Puts a simulated link beneath a client's QUIC, to try it under lag and loss. Does nothing to a server.
+    pub fn impair(&mut self, link: Link, seed: u64) {
+        if let Some(peer) = self.peers.values().find(|peer| peer.connection.side().is_client()) {
+            self.socket.impair(peer.connection.remote_address(), link, seed, self.now);
+        }
+    }
+
+    /// The socket's own address.
+    pub fn address(&self) -> io::Result<SocketAddr> {
+        self.socket.udp.local_addr()
+    }
+
+    /// The server's fingerprint.
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.fingerprint
+    }
+
+    /// Why a client's connection has ended, if it has.
+    pub fn failure(&self) -> Option<&QuicError> {
+        self.failure.as_ref()
+    }
+
+    /// The transport of the next client who has joined a server.
+    pub fn poll_joined(&mut self) -> Option<QuicTransport> {
+        self.peers.values_mut().filter(|peer| peer.has_joined).find_map(|peer| peer.transport.take())
+    }
+
+    /// Reads what has arrived, and sends what the transports have been given. Never blocks.
+    pub fn poll(&mut self, now: Instant) {
+        self.now = now;
+        self.socket.advance(now);
+        for _ in 0..MAX_READS {
+            let Some((from, datagram)) = self.socket.receive() else { break };
+            self.buffer.clear();
+            let response = match self.quic.handle(now, from, None, None, datagram[..].into(), &mut self.buffer) {
+                Some(DatagramEvent::ConnectionEvent(handle, event)) => {
+                    self.peers.entry(handle).and_modify(|peer| peer.connection.handle_event(event));
+                    None
+                }
+                Some(DatagramEvent::NewConnection(incoming)) => self.greet(incoming),
+                Some(DatagramEvent::Response(response)) => Some(response),
+                None => None,
+            };
+            self.respond(response);
+        }
+        for _ in 0..MAX_HANDSHAKES {
+            let Some(incoming) = self.waiting.pop_front() else { break };
+            self.buffer.clear();
+            match self.quic.accept(incoming, now, &mut self.buffer, None) {
+                Ok((handle, connection)) => drop(self.peers.insert(handle, Peer::new(connection, self.secret, now))),
+                Err(error) => self.respond(error.response),
+            }
+        }
+        self.pump_peers();
+        self.socket.advance(now);
+    }
+
+    fn respond(&mut self, response: Option<Transmit>) {
+        if let Some(response) = response {
+            self.socket.send(&self.buffer[..response.size], response.destination);
+        }
+    }
+
+    fn greet(&mut self, incoming: Incoming) -> Option<Transmit> {
+        let joining = self.waiting.len() + self.peers.values().filter(|peer| !peer.has_joined).count();
+        if self.clients() >= self.max_clients {
+            return Some(self.quic.refuse(incoming, &mut self.buffer));
+        }
+        if joining >= RETRY_FROM && !incoming.remote_address_validated() {
+            return self.quic.retry(incoming, &mut self.buffer).ok();
+        }
+        if joining < MAX_JOINING {
+            self.waiting.push_back(incoming)
+        } else {
+            self.quic.ignore(incoming)
+        }
+        None
+    }
+
+    fn clients(&self) -> usize {
+        self.peers.values().filter(|peer| peer.has_joined && peer.failure.is_none()).count()
+    }
+
+    fn pump_peers(&mut self) {
+        let mut room = self.max_clients.saturating_sub(self.clients());
+        self.peers.retain(|&handle, peer| {
+            let was_joining = !peer.has_joined && peer.connection.side().is_server();
+            peer.pump(self.now);
+            if was_joining && peer.has_joined && room.checked_sub(1).map(|left| room = left).is_none() {
+                peer.turn_away(self.now);
+            }
+            self.buffer.clear();
+            while let Some(transmit) = peer.connection.poll_transmit(self.now, 1, &mut self.buffer) {
+                self.socket.send(&self.buffer[..transmit.size], transmit.destination);
+                self.buffer.clear();
+            }
+            while let Some(event) = peer.connection.poll_endpoint_events() {
+                self.quic.handle_event(handle, event).into_iter().for_each(|event| peer.connection.handle_event(event));
+            }
+            if peer.connection.side().is_client() {
+                self.failure.clone_from(&peer.failure);
+            }
+            !peer.connection.is_drained()
+        });
+    }
+}
+
+impl Drop for Endpoint {
+    fn drop(&mut self) {
+        self.socket.go_direct();
+        self.waiting.drain(..).for_each(|incoming| self.quic.ignore(incoming));
+        self.peers.values_mut().for_each(|peer| peer.close(self.now, QuicError::Closed));
+        self.pump_peers();
+    }
+}

@@ -1,0 +1,146 @@
+//! Refusing a view that its client could not have drawn.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use crate::limits::MAX_WINDOW_TICKS;
+use crate::settings::Settings;
+use crate::time::{ServerTime, Tick, View};
+
+/// Seconds by which a rounded fraction can move a view.
+const ROUNDING: f64 = 2e-5;
+
+/// Follows one client's views from command to command, and refuses those that it could not have drawn.
+///
+/// The timeline answers any view in its window, so without this a client can pick the moment that suits its shot.
+/// For each command, in order: [`acknowledge`](Self::acknowledge) what it acknowledges, [`advance`](Self::advance)
+/// by the time that it covers, and [`check`](Self::check) its view, whether or not it fires.
+///
+/// ```
+/// use hitreg::{ServerTime, Settings, Tick, View, ViewCheck, ViewError};
+///
+/// let mut client = ViewCheck::new(&Settings::default(), 0.15);
+/// for tick in [10, 12, 14] {
+///     client.acknowledge(Tick(tick), ServerTime(f64::from(tick) / 64.0));
+/// }
+/// assert_eq!(client.check(View::between(Tick(12), Tick(14), 0.25)), Ok(()));
+/// client.advance(1.0 / 64.0);
+/// assert_eq!(client.check(View::between(Tick(12), Tick(14), 0.0)), Err(ViewError::Backwards));
+/// ```
+#[derive(Clone, Debug)]
+pub struct ViewCheck {
+    max_trail: f64,
+    max_gap: f64,
+    /// Oldest first.
+    acknowledged: VecDeque<(Tick, ServerTime)>,
+    /// The newer snapshot and the time of the last view that passed.
+    last: Option<(Tick, f64)>,
+    /// How far the slowest honest client has played by now.
+    slowest: f64,
+}
+
+/// Why a view is not one that its client could have drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, thiserror::Error)]
+#[non_exhaustive]
+pub enum ViewError {
+    /// It names a snapshot that the client has not acknowledged.
+    #[error("the view names a snapshot that the client has not acknowledged")]
+    Unacknowledged,
+    /// Its two snapshots are not neighbours among the acknowledged ones, or are too far apart to blend.
+    #[error("the view's snapshots are not neighbours")]
+    Stretched,
+    /// It is earlier than the client's last view.
+    #[error("the view is earlier than the one before")]
+    Backwards,
+    /// It trails the newest acknowledged snapshot by too much.
+    #[error("the view trails the newest acknowledged snapshot by too much")]
+    Trailing,
+    /// It has not kept up with the client's commands, although there were snapshots to draw.
+    #[error("the view has not kept up with the client's commands")]
+    Dragging,
+}
+
+impl ViewError {
+    /// A stable name for logs and counters, such as `view-backwards`.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Unacknowledged => "view-unacknowledged",
+            Self::Stretched => "view-stretched",
+            Self::Backwards => "view-backwards",
+            Self::Trailing => "view-trailing",
+            Self::Dragging => "view-dragging",
+        }
+    }
+}
+
+impl ViewCheck {
+    /// Seconds by which a view may trail the newest acknowledged snapshot, beyond the greatest interpolation delay.
+    pub const TRAIL_TOLERANCE: f64 = 0.032;
+    /// The share by which a view may run slower than its client's commands. It may always jump forward.
+    pub const RATE_TOLERANCE: f64 = 0.05;
+
+    /// For a client that draws others at most `max_delay` seconds late.
+    pub fn new(settings: &Settings, max_delay: f64) -> Self {
+        let (max_trail, max_gap) = (max_delay + Self::TRAIL_TOLERANCE, settings.max_view_gap);
+        Self { max_trail, max_gap, acknowledged: VecDeque::new(), last: None, slowest: f64::NEG_INFINITY }
+    }
+
+    /// Notes that the client has snapshot `tick`, which was taken at `time`. Pass only snapshots that you sent it.
+    pub fn acknowledge(&mut self, tick: Tick, time: ServerTime) {
+        // A client drops a snapshot that is older than the one that it is blending towards.
+        if let (Err(index), true) = (self.find(tick), self.last.is_none_or(|(newer, _)| tick > newer)) {
+            self.acknowledged.insert(index, (tick, time));
+        }
+        let horizon = self.newest() - self.max_trail;
+        while self.acknowledged.get(1).is_some_and(|(_, next)| next.0 < horizon)
+            || self.acknowledged.len() > MAX_WINDOW_TICKS as usize
+        {
+            self.acknowledged.pop_front();
+        }
+    }
+
+    /// Counts a command that covers `seconds` of the client's time.
+    pub fn advance(&mut self, seconds: f64) {
+        self.slowest = (self.slowest + seconds * (1.0 - Self::RATE_TOLERANCE)).min(self.newest());
+    }
+
+    /// Checks the latest command's view. One that is refused leaves no trace.
+    pub fn check(&mut self, view: View) -> Result<(), ViewError> {
+        let is_forgotten = |tick: Tick| self.acknowledged.front().is_some_and(|&(oldest, _)| tick < oldest);
+        let find = |tick: Tick| {
+            self.find(tick)
+                .map_err(|_| if is_forgotten(tick) { ViewError::Trailing } else { ViewError::Unacknowledged })
+        };
+        let (older, newer) = (find(view.older())?, find(view.newer())?);
+        let (from, to) = (self.acknowledged[older].1, self.acknowledged[newer].1);
+        if !(older..=older + 1).contains(&newer) || to.0 - from.0 > self.max_gap + ROUNDING {
+            return Err(ViewError::Stretched);
+        }
+        let time = view.time(from, to).0;
+        if self.last.is_some_and(|(_, last)| time < last - ROUNDING) {
+            return Err(ViewError::Backwards);
+        }
+        self.check_time(ServerTime(time))?;
+        // Across a gap that is too long to blend, a view holds until the far side is due.
+        let next = self.acknowledged.get(older + 1).filter(|(_, next)| next.0 - from.0 > self.max_gap - ROUNDING);
+        if next.filter(|_| older == newer).map_or(time, |(_, next)| next.0 - 2.0 * ROUNDING) < self.slowest - ROUNDING {
+            return Err(ViewError::Dragging);
+        }
+        (self.last, self.slowest) = (Some((view.newer(), time)), self.slowest.max(time));
+        Ok(())
+    }
+
+    /// The one check that a plain time allows: that it does not trail too far.
+    pub fn check_time(&self, time: ServerTime) -> Result<(), ViewError> {
+        if self.newest() - time.0 <= self.max_trail + ROUNDING { Ok(()) } else { Err(ViewError::Trailing) }
+    }
+
+    fn newest(&self) -> f64 {
+        self.acknowledged.back().map_or(f64::NEG_INFINITY, |(_, time)| time.0)
+    }
+
+    fn find(&self, tick: Tick) -> Result<usize, usize> {
+        self.acknowledged.binary_search_by_key(&tick, |&(tick, _)| tick)
+    }
+}

@@ -1,0 +1,72 @@
+use hitreg_game::protocol::Ending;
+use hitreg_game::{Arena, Client, Server, ServerEvent};
+use hitreg_net::{Call, Connection, Delivery, Transport, VirtualClock};
+
+use super::*;
+
+#[test]
+fn a_client_with_other_weapons_or_rules_says_so_and_leaves() {
+    let cases = [
+        (Rules::default(), None),
+        (rules_with_weapon("kind = 'hitscan'\ndamage = 1"), Some(Ending::WrongWeapons)),
+        (rules(|rules| rules.arena = Arena::with_cover()), Some(Ending::WrongRules)),
+        (rules(|rules| rules.interpolation_delay = 0.1..=0.3), Some(Ending::WrongRules)),
+    ];
+    for (rules, ending) in cases {
+        let (client_end, server_end, _) = Link::default().connect(&VirtualClock::default(), 1);
+        let (mut server, mut client) =
+            (Server::new(Rules::default(), 1).unwrap(), Client::new(rules, client_end).unwrap());
+        server.accept(server_end).unwrap();
+        server.tick();
+        client.receive(ms(0));
+        server.tick();
+        assert_eq!((client.ending(), server.players().count()), (ending, usize::from(ending.is_none())));
+    }
+}
+
+#[test]
+fn a_server_of_another_version_is_named() {
+    for in_datagram in [false, true] {
+        let (client_end, mut server_end, _) = Link::default().connect(&VirtualClock::default(), 1);
+        if in_datagram {
+            server_end.send(&[7, 0, 0]);
+        }
+        let mut server = Connection::new(server_end);
+        server.send(Call::encode(Delivery::Reliable, 0, &if in_datagram { 1_u32 } else { 7 }).unwrap()).unwrap();
+        server.flush(ms(0));
+        let mut client = Client::new(Rules::default(), client_end).unwrap();
+        client.receive(ms(0));
+        assert_eq!(client.ending(), Some(Ending::WrongVersion(7)));
+    }
+}
+
+#[test]
+fn a_silent_client_times_out_on_both_ends_and_can_rejoin() {
+    let mut duel = Duel::new(rules(|rules| rules.timeout = 2.0));
+    duel.game.link(duel.shooter).set(Link::default().loss_percent(100.0));
+    duel.game.run(1.9);
+    assert_eq!(duel.game.server().poll_event(), None);
+    duel.game.run(0.3);
+    assert_eq!(duel.game.server().poll_event(), Some(ServerEvent::Left(duel.shooter)));
+    assert!(duel.game.client(duel.shooter).ending().is_some());
+
+    duel.shooter = duel.game.join(Link::with_ping_ms(120.0), [0.0; 3]);
+    duel.game.aim_at(duel.shooter, duel.target, "head");
+    duel.game.run(1.0);
+    duel.fire("pistol");
+    assert_eq!(duel.health(), 70.0);
+}
+
+#[test]
+fn a_client_gives_up_on_a_server_that_never_answers() {
+    let (client_end, _server_end, _) = Link::default().connect(&VirtualClock::default(), 1);
+    let mut client = Client::new(Rules::default(), client_end).unwrap();
+    let endings = [100_000, 114_000, 116_000].map(|now| (client.receive(ms(now)), client.ending()).1);
+    assert_eq!(endings, [None, None, Some(Ending::TimedOut)]);
+}
+
+#[test]
+fn a_match_holds_512_characters() {
+    let mut server = Server::new(Rules::default(), 1).unwrap();
+    assert_eq!((0..600).filter(|_| server.add_target([0.0; 3]).is_ok()).count(), 512);
+}

@@ -1,0 +1,96 @@
+//! Loopback sockets, driven by a clock of our own so that nothing sleeps.
+
+use std::time::Instant;
+
+use hitreg_net::Transport;
+use hitreg_net::quic::{Endpoint, Fingerprint, QuicError, QuicTransport};
+
+use super::*;
+
+struct Loopback {
+    now: Instant,
+    server: Endpoint,
+    clients: Vec<Endpoint>,
+    joined: Vec<QuicTransport>,
+}
+
+impl Loopback {
+    fn new(secret: &str, max_clients: usize) -> Self {
+        let now = Instant::now();
+        let server = Endpoint::listen(([127, 0, 0, 1], 0).into(), secret, max_clients, now).unwrap();
+        Self { now, server, clients: Vec::new(), joined: Vec::new() }
+    }
+
+    fn connect(&mut self, fingerprint: Option<Fingerprint>, secret: &str) -> QuicTransport {
+        let (address, fingerprint) = (self.server.address().unwrap(), fingerprint.unwrap_or(self.server.fingerprint()));
+        let (client, transport) = Endpoint::connect(address, fingerprint, secret, self.now).unwrap();
+        self.clients.push(client);
+        transport
+    }
+
+    fn run(&mut self, millis: u64) {
+        for _ in 0..millis / 2 {
+            self.now += ms(2);
+            self.clients.iter_mut().chain([&mut self.server]).for_each(|endpoint| endpoint.poll(self.now));
+            self.joined.extend(self.server.poll_joined());
+        }
+    }
+}
+
+#[test]
+fn only_a_client_with_the_fingerprint_and_the_secret_joins_and_only_while_there_is_room() {
+    let mut net = Loopback::new("sesame", 2);
+    let other = "AB:".repeat(32).parse().unwrap();
+    let _refused = [net.connect(Some(other), "sesame"), net.connect(None, "barley"), net.connect(None, "")];
+    let _at_once = [(); 3].map(|()| net.connect(None, "sesame"));
+    net.run(500);
+    let _later = net.connect(None, "sesame");
+    net.run(500);
+    let failures: Vec<_> = net.clients.iter().map(Endpoint::failure).collect();
+    let (secret, full) = (Some(&QuicError::WrongSecret), Some(&QuicError::Full));
+    assert_eq!(failures, [Some(&QuicError::WrongFingerprint), secret, secret, None, None, full, full]);
+    assert_eq!(net.joined.len(), 2);
+    assert_eq!(net.server.fingerprint().to_string().parse(), Ok(net.server.fingerprint()));
+    assert!("abc".parse::<Fingerprint>().is_err());
+}
+
+#[test]
+fn a_crowd_joins_at_once() {
+    let mut net = Loopback::new("", 64);
+    let _transports: Vec<_> = (0..64).map(|_| net.connect(None, "")).collect();
+    net.run(200);
+    assert_eq!(net.joined.len(), 64);
+}
+
+#[test]
+fn an_end_that_is_dropped_closes_at_once_and_one_that_falls_silent_times_out() {
+    let mut net = Loopback::new("", 8);
+    let [leaving, _silent] = [(); 2].map(|()| net.connect(None, ""));
+    net.run(100);
+    let _stopped = net.clients.pop();
+    drop(leaving);
+    net.run(100);
+    assert_eq!(net.joined.iter().map(Transport::is_closed).collect::<Vec<_>>(), [true, false]);
+    net.run(15_100);
+    assert!(net.joined[1].is_closed());
+}
+
+#[test]
+fn a_steady_stream_neither_starves_nor_queues_under_loss_and_noise() {
+    let mut net = Loopback::new("", 8);
+    let mut client = net.connect(None, "");
+    net.clients[0].impair(Link::with_ping_ms(120.0).loss_percent(10.0), 1);
+    net.run(3000);
+    let noise = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let mut ages = Vec::new();
+    for tick in 0..640_u32 {
+        noise.send_to(&[tick as u8; 1300][..1300 - tick as usize % 3 * 600], net.server.address().unwrap()).unwrap();
+        (0..2).for_each(|_| net.joined[0].send(&tick.to_le_bytes().repeat(275)));
+        net.run(16);
+        ages.extend(
+            std::iter::from_fn(|| client.receive())
+                .map(|bytes| tick - u32::from_le_bytes(bytes[..4].try_into().unwrap())),
+        );
+    }
+    assert!(ages.len() > 1100 && ages.iter().all(|&ticks| ticks <= 4), "{} {:?}", ages.len(), ages.iter().max());
+}
