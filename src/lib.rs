@@ -10,6 +10,8 @@ mod past;
 pub mod reading;
 mod refusal;
 mod rewind;
+#[cfg(feature = "rig-file")]
+pub mod rig;
 mod settings;
 mod state;
 mod time;

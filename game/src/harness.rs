@@ -13,7 +13,6 @@ use crate::protocol::{BulletHit, Judgement, PlayerId, ShotId};
 use crate::rules::{Rules, RulesError};
 use crate::server::Server;
 use crate::weapons::FireError;
-use crate::world::Rig;
 
 /// A server and its clients on a simulated network, in virtual time. The same seed gives the same match.
 ///
@@ -61,8 +60,8 @@ struct Seat {
 }
 
 impl Seat {
-    fn tick(&mut self, pilot: impl FnOnce(&mut Client, &mut Controls)) {
-        self.client.receive(self.clock);
+    fn tick(&mut self, now: Duration, pilot: impl FnOnce(&mut Client, &mut Controls)) {
+        self.client.receive(now);
         if let Some(hitbox) = self.tracking.as_ref().and_then(|(target, name)| self.client.drawn_hitbox(*target, name))
         {
             self.controls.aim = Aim::At(hitbox.location);
@@ -134,12 +133,15 @@ impl Harness {
         self.clock.advance_to(self.server.next_tick_at());
         self.server.tick();
         let now = self.clock.now();
+        let tick = now - before;
         for (&player, seat) in &mut self.seats {
-            seat.clock += (now - before).mul_f64(seat.clock_rate);
+            seat.clock += tick.mul_f64(seat.clock_rate);
             seat.ticks_due += if seat.frozen_until <= now { seat.clock_rate } else { 0.0 };
             while seat.ticks_due >= 1.0 {
                 seat.ticks_due -= 1.0;
-                seat.tick(|client, controls| pilot(player, client, controls));
+                seat.tick(seat.clock.saturating_sub(tick.mul_f64(seat.ticks_due.floor())), |client, controls| {
+                    pilot(player, client, controls)
+                });
             }
         }
     }
@@ -164,7 +166,7 @@ impl Harness {
     ///
     /// If the rig has no such hitbox.
     pub fn aim_at(&mut self, shooter: PlayerId, target: PlayerId, hitbox: &str) {
-        assert!(Rig::built_in().layout().index_of(hitbox).is_some(), "the rig has no hitbox named {hitbox:?}");
+        assert!(self.rules.rig.layout().index_of(hitbox).is_some(), "the rig has no hitbox named {hitbox:?}");
         self.seat(shooter).tracking = Some((target, hitbox.to_owned()));
     }
 
@@ -241,7 +243,7 @@ impl Harness {
 
     /// The name of the hitbox that a bullet hit.
     pub fn hitbox_name(&self, hit: BulletHit) -> String {
-        Rig::built_in().layout().hitboxes()[usize::from(hit.hitbox)].name().to_owned()
+        self.rules.rig.layout().hitboxes()[usize::from(hit.hitbox)].name().to_owned()
     }
 
     #[track_caller]

@@ -7,6 +7,8 @@
 mod checks;
 mod client;
 mod harness;
+pub mod import;
+mod json;
 mod metronome;
 pub mod protocol;
 pub mod range;

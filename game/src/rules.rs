@@ -5,13 +5,14 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use hitreg::rig::Rig;
 use hitreg::{ServerTime, SettingsError, Tick, Timeline, ViewCheck};
 use serde::{Deserialize, Serialize};
 
 use crate::checks::Checks;
 use crate::protocol::{Sight, Terms, digest};
 use crate::weapons::{Weapon, Weapons};
-use crate::world::{Arena, Rig};
+use crate::world::{Animator, Arena, built_in_rig};
 
 /// Seconds a second by which a client's interpolation delay may grow.
 pub(crate) const MAX_DELAY_GROWTH: f64 = 0.25;
@@ -56,6 +57,9 @@ pub struct Rules {
     pub history: hitreg::Settings,
     /// The level. Default: an open floor.
     pub arena: Arena,
+    /// Every character. The game plays its clips `idle`, `run`, `crouch`, `crouch_walk` and `jump`, where it has
+    /// them. Default: 18 boxes.
+    pub rig: Rig,
     /// Every player carries them all. Default: the built-in table.
     pub weapons: Weapons,
     /// Whether damage can kill. If not, health stops at 1. Default: true.
@@ -114,6 +118,9 @@ pub enum RulesError {
     /// The history's settings are out of range.
     #[error(transparent)]
     History(#[from] SettingsError),
+    /// The rig's clips put a hitbox out of range.
+    #[error("the rig cannot be posed: {0}")]
+    Rig(#[from] hitreg::PoseError),
     /// A weapon has a multiplier for a hit group that no hitbox is in.
     #[error("weapon {weapon:?} has a multiplier for {group:?}, but the rig's hit groups are {}", .known.join(", "))]
     #[non_exhaustive]
@@ -149,6 +156,7 @@ impl Default for Rules {
             trades: true,
             history: hitreg::Settings::default(),
             arena: Arena::default(),
+            rig: built_in_rig(),
             weapons: Weapons::built_in(),
             lethal: true,
             respawn_delay: 3.0,
@@ -181,12 +189,13 @@ impl Rules {
         }
         Timeline::new(self.history)?;
         self.check_groups()?;
+        Animator::new(&self.rig).samples()?;
         self.arena.first_bad_piece().map_or(Ok(()), |index| Err(RulesError::BadArena(index)))
     }
 
     fn check_groups(&self) -> Result<(), RulesError> {
         let known: BTreeSet<String> =
-            Rig::built_in().layout().hitboxes().iter().map(|hitbox| hitbox.group().to_ascii_lowercase()).collect();
+            self.rig.layout().hitboxes().iter().map(|hitbox| hitbox.group().to_ascii_lowercase()).collect();
         for weapon in self.weapons.iter() {
             if let Some(group) = weapon.multipliers.keys().find(|&group| !known.contains(group)) {
                 let (weapon, known) = (weapon.name().to_owned(), known.into_iter().collect());
@@ -200,7 +209,7 @@ impl Rules {
     pub(crate) fn terms(&self) -> Terms {
         let timing = (self.tick_rate, self.rewind_by, self.opt_out, self.history.max_view_gap);
         Terms {
-            rig: digest(&Rig::built_in().sample_poses()),
+            rig: digest(&Animator::new(&self.rig).samples().ok()),
             weapons: digest(&self.weapons.iter().collect::<Vec<_>>()),
             rules: digest(&(timing, self.slack, self.stop_interval, self.arena.pieces())),
             max_delay: self.max_delay(),

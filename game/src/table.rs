@@ -91,23 +91,29 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// The number in a cell. A comma is a decimal mark, unless it could as well separate thousands.
-    pub(crate) fn number(&self, row: &Row, column: Column, range: RangeInclusive<f64>) -> Result<f64, FileError> {
-        let (cell, name) = (row.text(column), column.name);
-        if self.separator == b',' && could_group_thousands(cell) {
-            return Err(row.error(format_args!(
-                "`{name}` is {cell:?}, which could be thousands or decimals; write it without a comma"
-            )));
-        }
-        parse_number(cell).filter(|number| range.contains(number)).ok_or_else(|| {
-            let shown: String = cell.chars().take(40).collect();
-            row.error(format_args!(
-                "`{name}` is {shown:?}, but must be a number from {} to {}",
-                range.start(),
-                range.end()
-            ))
-        })
+    pub(crate) fn has_decimal_commas(&self) -> bool {
+        self.separator != b','
     }
+
+    pub(crate) fn number(&self, row: &Row, column: Column, range: RangeInclusive<f64>) -> Result<f64, FileError> {
+        number_in(row.text(column), column.name, self.has_decimal_commas(), range).map_err(|cause| row.error(cause))
+    }
+}
+
+/// The number in a cell. A comma is a decimal mark, unless it could as well separate thousands.
+pub(crate) fn number_in(
+    cell: &str,
+    column: &str,
+    has_decimal_commas: bool,
+    range: RangeInclusive<f64>,
+) -> Result<f64, String> {
+    if !has_decimal_commas && could_group_thousands(cell) {
+        return Err(format!("`{column}` is {cell:?}, which could be thousands or decimals; write it without a comma"));
+    }
+    parse_number(cell).filter(|number| range.contains(number)).ok_or_else(|| {
+        let shown: String = cell.chars().take(40).collect();
+        format!("`{column}` is {shown:?}, but must be a number from {} to {}", range.start(), range.end())
+    })
 }
 
 impl Row {
@@ -121,7 +127,15 @@ impl Row {
     }
 
     pub(crate) fn error(&self, cause: impl Display) -> FileError {
-        FileError::at(format_args!("line {}", self.line), cause)
+        FileError::at(self.place(), cause)
+    }
+
+    pub(crate) fn place(&self) -> String {
+        format!("line {}", self.line)
+    }
+
+    pub(crate) fn cells(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter()
     }
 }
 

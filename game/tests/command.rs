@@ -104,3 +104,20 @@ fn serve_lets_in_bots_that_agree_with_it_and_ends_cleanly_on_a_signal() {
     Command::new("sh").args(["-c", &format!("kill -TERM {}", server.id())]).status().unwrap();
     assert!(lines.next().unwrap()["judged"].as_u64() > Some(0) && server.wait().unwrap().success());
 }
+
+#[test]
+fn import_writes_nothing_on_failure_and_replaces_nothing_unasked() {
+    let (asset, broken) =
+        (saved("asset.t3d", include_str!("../../examples/unreal/PA_Guard.T3D")), saved("broken.t3d", "Begin Object"));
+    let (rig, contents) = (saved("rig.toml", "mine"), |path: &str| std::fs::read_to_string(path).unwrap());
+    assert_eq!(
+        [
+            hitreg(&["import", "rig", &asset, "-o", &rig]).0,
+            hitreg(&["import", "rig", &broken, "-o", &rig, "--force"]).0
+        ],
+        [2, 2]
+    );
+    assert_eq!(contents(&rig), "mine");
+    let (code, _, notes) = hitreg(&["import", "rig", &asset, "-o", &rig, "--force"]);
+    assert!(code == 0 && notes.contains("skipped a convex hull") && contents(&rig).contains("radius = 13"));
+}

@@ -1,11 +1,12 @@
 //! Reading a TOML table key by key, so that every error has its line and every key is accounted for.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::names::nearest;
 use super::text::FileError;
 
 /// One table. Keys ignore ASCII case. Ask for each key that may be there, then call [`Keys::finish`].
@@ -15,10 +16,20 @@ pub struct Keys<'a> {
     unread: Vec<(Spanned<String>, Spanned<DeValue<'a>>)>,
     asked: Vec<&'static str>,
     missing: Option<&'static str>,
+    /// Where the last value that was read starts.
+    last: usize,
+}
+
+/// A value under a name of the user's.
+pub struct Entry<T> {
+    pub name: String,
+    pub value: T,
+    pub offset: usize,
 }
 
 impl<'a> Keys<'a> {
     pub fn parse(text: &'a str) -> Result<Self, FileError> {
+        let text = text.trim_start_matches('\u{feff}');
         let table = DeTable::parse(text)
             .map_err(|error| FileError::at_offset(text, error.span().map_or(0, |span| span.start), error.message()))?;
         Ok(Self::new(text, 0, table.into_inner()))
@@ -29,12 +40,31 @@ impl<'a> Keys<'a> {
             table.into_iter().map(|(key, value)| (Spanned::new(key.span(), key.get_ref().to_string()), value));
         let mut unread: Vec<_> = entries.collect();
         unread.sort_by_key(|(key, _)| key.span().start);
-        Self { text, start, unread, asked: Vec::new(), missing: None }
+        Self { text, start, unread, asked: Vec::new(), missing: None, last: start }
     }
 
     /// An error at the table's own line.
     pub fn error(&self, cause: impl std::fmt::Display) -> FileError {
         FileError::at_offset(self.text, self.start, cause)
+    }
+
+    pub fn error_at(&self, offset: usize, cause: impl std::fmt::Display) -> FileError {
+        FileError::at_offset(self.text, offset, cause)
+    }
+
+    /// Where the last value that was read starts, for an error that is found later.
+    pub fn offset(&self) -> usize {
+        self.last
+    }
+
+    /// Refuses a file of a later format than `newest`.
+    pub fn version(&mut self, newest: u32) -> Result<(), FileError> {
+        match self.count("version", 1..=u32::MAX)? {
+            Some(version) if version > newest => Err(FileError::new(format_args!(
+                "the file has version {version}, but this hitreg reads up to {newest}"
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// `convert` gives `None` for a value that is not what `expected` describes.
@@ -50,6 +80,7 @@ impl<'a> Keys<'a> {
         };
         let value = self.unread.remove(index).1;
         let start = value.span().start;
+        self.last = start;
         let error = || FileError::at_offset(self.text, start, format_args!("`{key}` must be {expected}"));
         convert(value.into_inner(), start).map(Some).ok_or_else(error)
     }
@@ -65,23 +96,63 @@ impl<'a> Keys<'a> {
         self.read(key, expected, |value, _| as_number(&value).and_then(whole).filter(|count| range.contains(count)))
     }
 
-    /// A table of numbers under names of the user's, in lower case.
+    /// Three numbers, as a list or under the names `parts`.
+    pub fn triple(&mut self, key: &'static str, parts: [&str; 3]) -> Result<Option<[f32; 3]>, FileError> {
+        self.read(key, format_args!("three numbers, [{}]", parts.join(", ")), |value, _| as_triple(&value, parts))
+    }
+
+    pub fn path(&mut self, key: &'static str) -> Result<Option<String>, FileError> {
+        self.read(key, "a path in quotes", |value, _| value.as_str().map(|path| path.replace('\\', "/")))
+    }
+
+    /// A table of values under distinct names of the user's.
+    fn entries<T>(
+        &mut self,
+        key: &'static str,
+        expected: &str,
+        convert: impl Fn(&DeValue) -> Option<T>,
+    ) -> Result<Vec<Entry<T>>, FileError> {
+        let table =
+            self.read(key, "a table", |value, _| if let DeValue::Table(table) = value { Some(table) } else { None })?;
+        let mut names = HashSet::new();
+        let entry = |(name, value): (Spanned<_>, Spanned<DeValue>)| {
+            let (offset, name) = (name.span().start, String::from(name.into_inner()));
+            if !names.insert(name.to_ascii_lowercase()) {
+                return Err(self.error_at(offset, format_args!("`{key}` has `{name}` twice (names ignore case)")));
+            }
+            let error = || self.error_at(offset, format_args!("`{key}.{name}` must be {expected}"));
+            Ok(Entry { value: convert(value.get_ref()).ok_or_else(error)?, name, offset })
+        };
+        table.into_iter().flatten().map(entry).collect()
+    }
+
     pub fn numbers_by_name(
         &mut self,
         key: &'static str,
         range: RangeInclusive<f64>,
-    ) -> Result<BTreeMap<String, f32>, FileError> {
-        let expected =
-            format!("distinct names with numbers from {} to {}, as in {{ limb = 0.5 }}", range.start(), range.end());
-        let numbers = self.read(key, expected, |value, _| {
-            let table = value.as_table()?;
-            let entries = table.iter().map(|(name, number)| {
-                let number = as_number(number.get_ref()).filter(|number| range.contains(number))?;
-                Some((name.get_ref().to_ascii_lowercase(), number as f32))
-            });
-            entries.collect::<Option<BTreeMap<_, _>>>().filter(|numbers| numbers.len() == table.len())
-        });
-        Ok(numbers?.unwrap_or_default())
+    ) -> Result<Vec<Entry<f32>>, FileError> {
+        let expected = format!("a number from {} to {}", range.start(), range.end());
+        self.entries(key, &expected, |value| {
+            as_number(value).filter(|number| range.contains(number)).map(|number| number as f32)
+        })
+    }
+
+    /// A whole number counts as its digits.
+    pub fn names_by_name(&mut self, key: &'static str) -> Result<Vec<Entry<String>>, FileError> {
+        self.entries(key, "a name in quotes, or an index", |value| {
+            value.as_str().or(value.as_integer().map(|index| index.as_str())).map(|name| name.trim().to_owned())
+        })
+    }
+
+    pub fn triples_by_name(
+        &mut self,
+        key: &'static str,
+        parts: [&str; 3],
+    ) -> Result<Vec<Entry<Vec<[f32; 3]>>>, FileError> {
+        self.entries(key, &format!("a list of one or more [{}]", parts.join(", ")), |value| {
+            let items = value.as_array().filter(|items| !items.is_empty())?;
+            items.iter().map(|item| as_triple(item.get_ref(), parts)).collect()
+        })
     }
 
     pub fn flag(&mut self, key: &'static str) -> Result<Option<bool>, FileError> {
@@ -89,8 +160,8 @@ impl<'a> Keys<'a> {
     }
 
     pub fn name(&mut self, key: &'static str) -> Result<Option<String>, FileError> {
-        let fits = |name: &&str| (1..=64).contains(&name.chars().count());
-        self.read(key, "1 to 64 characters in quotes", |value, _| {
+        let fits = |name: &&str| (1..=128).contains(&name.chars().count());
+        self.read(key, "1 to 128 characters in quotes", |value, _| {
             value.as_str().map(str::trim).filter(fits).map(str::to_owned)
         })
     }
@@ -157,8 +228,18 @@ fn as_number(value: &DeValue) -> Option<f64> {
     }
 }
 
-fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let given: String = given.chars().take(64).collect::<String>().to_ascii_lowercase();
-    let scored = known.map(|name| (strsim::normalized_damerau_levenshtein(&given, name), name));
-    scored.filter(|&(score, _)| score >= 0.6).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+fn as_triple(value: &DeValue, parts: [&str; 3]) -> Option<[f32; 3]> {
+    let number = |value: &Spanned<DeValue>| {
+        as_number(value.get_ref()).filter(|number| number.abs() <= 1e6).map(|number| number as f32)
+    };
+    let numbers: Option<Vec<f32>> = match value {
+        DeValue::Array(items) => items.iter().map(number).collect(),
+        DeValue::Table(table) if table.len() == 3 => {
+            let part =
+                |part: &&str| number(table.iter().find(|(name, _)| name.get_ref().eq_ignore_ascii_case(part))?.1);
+            parts.iter().map(part).collect()
+        }
+        _ => None,
+    };
+    numbers?.try_into().ok()
 }

@@ -2,7 +2,9 @@
 #![allow(missing_docs)]
 
 mod keys;
+mod names;
 mod text;
 
-pub use keys::Keys;
-pub use text::{FileError, load, printable};
+pub use keys::{Entry, Keys};
+pub use names::unknown;
+pub use text::{FileError, load, printable, read_bytes};

@@ -14,16 +14,30 @@ pub struct FileError {
 }
 
 impl FileError {
+    #[doc(hidden)]
     pub fn new(cause: impl fmt::Display) -> Self {
         Self { path: None, place: None, cause: cause.to_string() }
     }
 
+    #[doc(hidden)]
     pub fn at(place: impl fmt::Display, cause: impl fmt::Display) -> Self {
         Self { place: Some(place.to_string()), ..Self::new(cause) }
     }
 
+    /// What is wrong, without the file and the place.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// Names the file, unless one is named already.
+    #[doc(hidden)]
+    pub fn in_file(mut self, path: &Path) -> Self {
+        self.path.get_or_insert_with(|| path.to_owned());
+        self
+    }
+
     /// Names the line of `text` that holds byte `offset`.
-    pub fn at_offset(text: &str, offset: usize, cause: impl fmt::Display) -> Self {
+    pub(crate) fn at_offset(text: &str, offset: usize, cause: impl fmt::Display) -> Self {
         let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         Self::at(format_args!("line {line}"), cause)
     }
@@ -55,18 +69,20 @@ pub fn printable(text: &str) -> String {
 
 /// Reads a text file of at most `max_mib` and parses it. Errors name the file.
 pub fn load<T>(path: &Path, max_mib: u64, parse: impl FnOnce(&str) -> Result<T, FileError>) -> Result<T, FileError> {
-    read(path, max_mib)
-        .and_then(|text| parse(&text))
-        .map_err(|error| FileError { path: Some(path.to_owned()), ..error })
+    read(path, max_mib).and_then(|text| parse(&text)).map_err(|error| error.in_file(path))
 }
 
-fn read(path: &Path, max_mib: u64) -> Result<String, FileError> {
+pub fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>, FileError> {
     let (limit, mut bytes) = (max_mib << 20, Vec::new());
     File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(FileError::new)?;
     if bytes.len() as u64 > limit {
         return Err(FileError::new(format_args!("the file is over the limit of {max_mib} MiB")));
     }
-    let text = decode(&bytes)?;
+    Ok(bytes)
+}
+
+fn read(path: &Path, max_mib: u64) -> Result<String, FileError> {
+    let text = decode(&read_bytes(path, max_mib)?)?;
     // Some old tools end lines with a carriage return alone.
     Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
 }

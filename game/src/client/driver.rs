@@ -44,6 +44,8 @@ pub struct Client {
     pub(crate) sits_out: bool,
     /// The count of commands when it last sat a tick out.
     sat_out_at: u32,
+    /// Seconds on its own clock.
+    next_tick_at: f64,
     to_acknowledge: VecDeque<Tick>,
     assembly: Assembly,
     screen: Screen,
@@ -67,6 +69,7 @@ impl Client {
             commands_sent: 0,
             sits_out: false,
             sat_out_at: 0,
+            next_tick_at: 0.0,
             to_acknowledge: VecDeque::new(),
             assembly: Assembly::default(),
             screen: Screen::new(&rules)?,
@@ -88,7 +91,12 @@ impl Client {
         self.check_connection(&errors);
         self.events.extend(errors.into_iter().map(ClientEvent::Malformed));
         self.events.drain(..self.events.len().saturating_sub(MAX_EVENTS));
-        self.sits_out = false;
+        // Ticks that catch up after a hitch would only queue on the server, and make every later shot late.
+        let (seconds, tick) = (now.as_secs_f64(), self.rules.tick_seconds());
+        self.sits_out = seconds < self.next_tick_at - 1.5 * tick;
+        if !self.sits_out {
+            self.next_tick_at = self.next_tick_at.max(seconds) + tick;
+        }
         if let Some(own) = self.screen.playback.newest().map(|newest| newest.own) {
             self.events.extend(self.prediction.reconcile(&own));
             // Our clock runs fast. Give the server a tick, and wait to hear whether that was enough.

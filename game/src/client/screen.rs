@@ -21,7 +21,7 @@ impl Screen {
         let mut history = Settings::default();
         history.max_view_gap = rules.history.max_view_gap;
         history.max_record_time = Window::Seconds(history.max_view_gap);
-        let stage = Stage::new(&rules.arena, Timeline::new(history)?, false);
+        let stage = Stage::new(&rules.arena, &rules.rig, Timeline::new(history)?, false);
         Ok(Self { rules: Arc::clone(rules), playback: Playback::new(Arc::clone(rules)), stage, posed: None })
     }
 

@@ -17,7 +17,7 @@ pub(crate) use ids::WeaponId;
 pub use ids::{PlayerId, ShotId};
 pub use judgement::{BulletHit, Damage, Judgement, Reason};
 pub(crate) use snapshot::SnapshotPart;
-pub(crate) use snapshot::{Body, CharacterState, Clip, Launch, OwnState, Snapshot};
+pub(crate) use snapshot::{Body, CharacterState, Gait, Launch, OwnState, Playing, Snapshot};
 pub use terms::{Ending, VERSION};
 pub(crate) use terms::{Terms, digest};
 

@@ -15,9 +15,9 @@ pub(crate) struct CharacterState {
     pub(crate) id: PlayerId,
     pub(crate) feet: NetQuantize10,
     pub(crate) facing: Facing,
-    pub(crate) clip: Clip,
-    /// In 256ths of the clip.
-    pub(crate) phase: u8,
+    pub(crate) playing: Playing,
+    /// What played before, and how many 256ths of it are still mixed in.
+    pub(crate) fading: Option<(Playing, u8)>,
     /// Wrapping counts, of which only a change matters.
     pub(crate) teleports: u8,
     pub(crate) respawns: u8,
@@ -25,7 +25,14 @@ pub(crate) struct CharacterState {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Clip {
+pub(crate) struct Playing {
+    pub(crate) gait: Gait,
+    /// In 256ths of the clip.
+    pub(crate) phase: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Gait {
     Idle,
     Run,
     Crouch,

@@ -1,7 +1,8 @@
 //! Judging a scene's requests with the code that the RPC handlers use.
 
 use hitreg::hecs::Entity;
-use hitreg::{Impact, Refusal, Verdict};
+use hitreg::nalgebra::Point3;
+use hitreg::{Impact, Level, Refusal, Trace, Verdict, Viewpoint};
 use serde::{Serialize, Serializer};
 
 use super::read::{Request, Rpc, Scene};
@@ -40,10 +41,22 @@ fn as_object<S: Serializer>(location: &[f32; 3], serializer: S) -> Result<S::Ok,
     serializer.collect_map(["x", "y", "z"].iter().zip(location))
 }
 
+type Confirm = fn(&mut Scene, &Request) -> Result<Vec<Verdict>, Refusal>;
+
 impl Scene {
     /// Judges each request, in order.
-    pub fn judge(mut self) -> impl Iterator<Item = Ruling> {
-        std::mem::take(&mut self.requests).into_iter().map(move |request| match self.confirm(&request) {
+    pub fn judge(self) -> impl Iterator<Item = Ruling> {
+        self.judge_by(Self::confirm)
+    }
+
+    /// Judges as Unreal's component means to: only the named victims exist, and a trace that touches a head
+    /// anywhere along it is a headshot.
+    pub fn judge_as_original(self) -> impl Iterator<Item = Ruling> {
+        self.judge_by(Self::confirm_as_original)
+    }
+
+    fn judge_by(mut self, confirm: Confirm) -> impl Iterator<Item = Ruling> {
+        std::mem::take(&mut self.requests).into_iter().map(move |request| match confirm(&mut self, &request) {
             Ok(verdicts) => self.ruling(&verdicts),
             Err(refusal) => {
                 Ruling { verdict: "refused", reason: Some(refusal.code()), blocked_by: None, hits: Vec::new() }
@@ -63,6 +76,24 @@ impl Scene {
             }
             Rpc::Shotgun(locations) => rewind.confirm_shotgun(&victims, start, locations)?.pellets,
         })
+    }
+
+    fn confirm_as_original(&mut self, request: &Request) -> Result<Vec<Verdict>, Refusal> {
+        // For its refusals, where the original would crash.
+        self.confirm(request)?;
+        let is_named = |entity: Entity| request.victims.iter().any(|name| self.entities[name] == entity);
+        let past = self.timeline.past(Viewpoint::from(request.hit_time).seeing_only(&is_named), Level::EMPTY)?;
+        let ray = |location: &Point3<f32>| Ok(vec![Trace::through(request.trace_start, *location)?]);
+        let paths: Vec<Vec<Trace>> = match &request.rpc {
+            Rpc::Hitscan(location) => vec![ray(location)?],
+            Rpc::Projectile(velocity) => vec![self.ballistics.path(request.trace_start, *velocity)?.steps().collect()],
+            Rpc::Shotgun(locations) => locations.iter().map(ray).collect::<Result<_, Refusal>>()?,
+        };
+        let verdict = |path: &Vec<Trace>| {
+            let hits = path.iter().flat_map(|step| past.trace_all(step)).filter_map(Impact::into_hit);
+            hits.min_by_key(|hit| !hit.hitbox().is_head()).map_or(Verdict::Miss, Verdict::Hit)
+        };
+        Ok(paths.iter().map(verdict).collect())
     }
 
     fn ruling(&self, verdicts: &[Verdict]) -> Ruling {

@@ -1,6 +1,5 @@
 //! Scenes: recorded frames and score requests, spelled as Unreal writes them to JSON.
 
-mod json;
 mod judge;
 mod read;
 

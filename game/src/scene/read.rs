@@ -13,7 +13,7 @@ use hitreg::{
     Ballistics, BoxInformation, Hitbox, LagCompensation, Layout, ServerTime, Settings, Tick, Timeline, Window,
 };
 
-use super::json::{Json, Node};
+use crate::json::{Json, Node, last_segment};
 
 const VERSION: f64 = 1.0;
 const MAX_FILE_MIB: u64 = 64;
@@ -83,7 +83,7 @@ impl Scene {
             let component = history(&node.get("frameHistory")?)?;
             now = component.frames().map(|frame| frame.time().0).chain(now).reduce(f64::max);
             let entity = world.spawn((component,));
-            if self.entities.insert(name.to_lowercase(), entity).is_some() {
+            if self.entities.insert(key_of(&name), entity).is_some() {
                 return Err(node.error(format_args!("two characters are named {name:?} (names ignore case)")));
             }
             self.names.insert(entity, name);
@@ -91,6 +91,11 @@ impl Scene {
         let now = ServerTime(now.ok_or_else(|| characters.error("has no frames"))?);
         self.timeline.record(&mut world, Tick(0), now).map_err(|error| characters.error(error))
     }
+}
+
+/// Unreal writes a character as a reference, which ends in its name.
+fn key_of(name: &str) -> String {
+    if name.contains('\'') || name.starts_with('/') { last_segment(name) } else { name.trim() }.to_lowercase()
 }
 
 fn timeline(root: &Node) -> Result<Timeline, FileError> {
@@ -180,10 +185,10 @@ fn history(node: &Node) -> Result<LagCompensation, FileError> {
 
 fn request(node: &Node) -> Result<Request, FileError> {
     let point = |node: Node| node.vector().map(Point3::from);
-    let name = |node: Node| node.text().map(str::to_lowercase);
+    let name = |node: Node| node.text().map(key_of);
     let one_victim = || Ok::<_, FileError>(vec![name(node.get("hitCharacter")?)?]);
     let rpc = node.get("rpc")?;
-    let (victims, rpc) = match name(rpc)?.as_str() {
+    let (victims, rpc) = match name(rpc)?.trim_end_matches("_implementation") {
         "serverscorerequest" => (one_victim()?, Rpc::Hitscan(point(node.get("hitLocation")?)?)),
         "projectileserverscorerequest" => (one_victim()?, Rpc::Projectile(node.get("initialVelocity")?.vector()?)),
         "shotgunserverscorerequest" => (

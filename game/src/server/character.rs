@@ -4,12 +4,11 @@ use hitreg::ServerTime;
 use hitreg::nalgebra::{Point3, Vector2};
 
 use super::motion::Motion;
-use crate::protocol::{Body, CharacterState, Clip, Facing, PlayerId, Stride};
-use crate::world::standing_at;
+use crate::protocol::{Body, CharacterState, Facing, Gait, PlayerId, Stride};
+use crate::world::{Animator, standing_at};
 
 const FULL_HEALTH: f32 = 100.0;
-/// Strides a second.
-const CADENCE: f64 = 1.6;
+const FADE_SECONDS: f64 = 0.15;
 /// Centimetres in a tick, below which a target that is moved from outside is shown at rest.
 const STILL: f32 = 0.3;
 
@@ -21,12 +20,22 @@ pub(super) struct Character {
     pub(super) health: f32,
     pub(super) died_at: Option<ServerTime>,
     respawns: u8,
+    /// The gait that is playing and the one before, each with the time at which it began.
+    gaits: [(Gait, f64); 2],
 }
 
 impl Character {
     pub(super) fn new(id: PlayerId, feet: Point3<f32>) -> Self {
         let motion = Motion::new(standing_at(feet));
-        Self { id, motion, facing: Facing::default(), health: FULL_HEALTH, died_at: None, respawns: 0 }
+        Self {
+            id,
+            motion,
+            facing: Facing::default(),
+            health: FULL_HEALTH,
+            died_at: None,
+            respawns: 0,
+            gaits: [(Gait::Idle, -FADE_SECONDS); 2],
+        }
     }
 
     pub(super) fn teleport(&mut self, feet: Point3<f32>) {
@@ -55,17 +64,22 @@ impl Character {
     }
 
     /// What others are sent, and what is recorded, if it is shown at `feet`.
-    pub(super) fn state(&self, now: ServerTime, feet: Point3<f32>) -> CharacterState {
+    pub(super) fn state(&mut self, animator: &Animator, now: ServerTime, feet: Point3<f32>) -> CharacterState {
         let Body { grounded, crouched, dead, teleports, .. } = self.motion.body;
-        let clip = match (grounded, crouched, self.motion.stride.is_walking()) {
-            (_, true, false) => Clip::Crouch,
-            (_, true, true) => Clip::CrouchWalk,
-            (false, ..) => Clip::Jump,
-            (true, _, false) => Clip::Idle,
-            (true, _, true) => Clip::Run,
+        let gait = match (grounded, crouched, self.motion.stride.is_walking()) {
+            (_, true, false) => Gait::Crouch,
+            (_, true, true) => Gait::CrouchWalk,
+            (false, ..) => Gait::Jump,
+            (true, _, false) => Gait::Idle,
+            (true, _, true) => Gait::Run,
         };
-        let strides = now.0 * CADENCE + f64::from(self.id.0) * 0.37;
-        let (id, facing, respawns, phase) = (self.id, self.facing, self.respawns, (strides.fract() * 256.0) as u8);
-        CharacterState { id, feet: feet.into(), facing, clip, phase, teleports, respawns, dead }
+        if gait != self.gaits[0].0 {
+            self.gaits = [(gait, now.0), self.gaits[0]];
+        }
+        let [playing, earlier] = self.gaits.map(|(gait, began)| animator.playing(gait, now.0 - began));
+        let weight = ((1.0 - (now.0 - self.gaits[0].1) / FADE_SECONDS) * 256.0) as u8;
+        let (id, facing, respawns, fading) =
+            (self.id, self.facing, self.respawns, (weight > 0).then_some((earlier, weight)));
+        CharacterState { id, feet: feet.into(), facing, playing, fading, teleports, respawns, dead }
     }
 }

@@ -12,7 +12,7 @@ use super::events::ServerEvent;
 use crate::protocol::{CharacterState, Damage, Launch, PlayerId, ShotId};
 use crate::rules::{Rules, RulesError};
 use crate::weapons::Strike;
-use crate::world::{Arena, Stage, Terrain};
+use crate::world::{Animator, Arena, Stage, Terrain};
 
 /// Events that are kept for a caller who does not poll. Older ones make way.
 const MAX_EVENTS: usize = 16_384;
@@ -29,6 +29,7 @@ pub(super) struct Game {
     /// What the other players are to be told at the end of this tick.
     pub(super) launched: Vec<Launch>,
     pub(super) landed: Vec<(PlayerId, ShotId)>,
+    animator: Animator,
     spawns: u32,
 }
 
@@ -36,7 +37,8 @@ impl Game {
     pub(super) fn new(rules: Rules) -> Result<Self, RulesError> {
         rules.check()?;
         Ok(Self {
-            stage: Stage::new(&rules.arena, Timeline::new(rules.history)?, true),
+            stage: Stage::new(&rules.arena, &rules.rig, Timeline::new(rules.history)?, true),
+            animator: Animator::new(&rules.rig),
             terrain: Arc::new(Terrain::new(&rules.arena, rules.tick_seconds())),
             characters: BTreeMap::new(),
             rules: Arc::new(rules),
@@ -71,8 +73,8 @@ impl Game {
 
     pub(super) fn spawn(&mut self, id: PlayerId) -> Entity {
         let feet = self.next_spawn_point();
-        let character = Character::new(id, feet);
-        let entity = self.stage.show(&character.state(self.now(), feet));
+        let mut character = Character::new(id, feet);
+        let entity = self.stage.show(&character.state(&self.animator, self.now(), feet));
         self.characters.insert(id, entity);
         self.stage.world.insert_one(entity, character).expect("it was just spawned");
         entity
@@ -87,17 +89,17 @@ impl Game {
     }
 
     pub(super) fn respawn(&mut self, entity: Entity, feet: Point3<f32>) {
-        let (now, character) = (self.now(), self.character(entity));
+        let (now, animator, character) = (self.now(), self.animator.clone(), self.character(entity));
         character.respawn(feet);
         // Shown at once, so that no claim which arrives before the next frame can reach the new life.
-        let state = character.state(now, character.motion.body.feet);
+        let state = character.state(&animator, now, character.motion.body.feet);
         self.stage.show(&state);
     }
 
     /// Respawns those who are due, poses everyone as they will be sent, and records the tick.
     pub(super) fn record(&mut self) -> Vec<CharacterState> {
         let (now, respawn_delay) = (self.now(), self.rules.respawn_delay);
-        let (rules, terrain) = (Arc::clone(&self.rules), Arc::clone(&self.terrain));
+        let (rules, terrain, animator) = (Arc::clone(&self.rules), Arc::clone(&self.terrain), self.animator.clone());
         let characters: Vec<Entity> = self.characters.values().copied().collect();
         let states = characters.into_iter().map(|entity| {
             let character = self.character(entity);
@@ -107,7 +109,7 @@ impl Game {
             }
             let character = self.character(entity);
             let feet = character.motion.end_tick(&rules, &terrain);
-            let state = character.state(now, feet);
+            let state = character.state(&animator, now, feet);
             self.stage.show(&state);
             state
         });

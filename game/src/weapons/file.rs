@@ -21,12 +21,8 @@ const FLIGHTS: [(&str, Flown); 3] =
     [("claimed", Flown::Claimed), ("owner-view", Flown::InOwnersView), ("present", Flown::InPresent)];
 
 pub(super) fn parse(text: &str) -> Result<Vec<Weapon>, FileError> {
-    let mut file = Keys::parse(text.trim_start_matches('\u{feff}'))?;
-    if let Some(version) = file.count("version", 1..=u32::MAX)?.filter(|&version| version > VERSION) {
-        return Err(FileError::new(format_args!(
-            "the file has version {version}, but this hitreg reads up to {VERSION}"
-        )));
-    }
+    let mut file = Keys::parse(text)?;
+    file.version(VERSION)?;
     let tables = file.tables("weapon")?;
     file.finish("a weapon file")?;
     if tables.is_empty() {
@@ -59,7 +55,11 @@ fn weapon(keys: &mut Keys) -> Result<Weapon, FileError> {
         kind: read_kind(keys)?,
         damage: damage as f32,
         head_damage: keys.number("head_damage", 0.0..=MAX_DAMAGE)?.unwrap_or(damage) as f32,
-        multipliers: keys.numbers_by_name("multipliers", 0.0..=1000.0)?,
+        multipliers: keys
+            .numbers_by_name("multipliers", 0.0..=1000.0)?
+            .into_iter()
+            .map(|entry| (entry.name.to_ascii_lowercase(), entry.value))
+            .collect(),
         fire_delay,
         magazine: keys.count("magazine", 1..=1_000_000)?.unwrap_or(u32::MAX),
         reload_time: keys.number("reload_time", 0.0..=60.0)?.unwrap_or(1.5),

@@ -7,5 +7,5 @@ mod stage;
 
 pub use arena::Arena;
 pub(crate) use movement::{RUN_SPEED, Terrain, muzzle_of, standing_at};
-pub(crate) use rig::Rig;
+pub(crate) use rig::{Animator, built_in_rig};
 pub(crate) use stage::Stage;

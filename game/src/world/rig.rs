@@ -1,149 +1,73 @@
-//! The built-in character: 18 boxes on a procedural skeleton that runs, crouches, jumps and aims.
+//! Posing a rig from what snapshots say about a character.
 
-use std::f32::consts::TAU;
+use std::sync::LazyLock;
 
-use hitreg::nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
+use hitreg::nalgebra::Isometry3;
+use hitreg::rig::{Animation, ClipId, Rig};
 use hitreg::unreal::Rotator;
-use hitreg::{BoxInformation, Hitbox, Layout};
+use hitreg::{BoxInformation, LagCompensation, PoseError, ServerTime};
 
-use crate::protocol::{CharacterState, Clip};
+use crate::protocol::{CharacterState, Gait, Playing};
 
-/// Which angle of a [`Posture`] bends a joint.
-#[derive(Clone, Copy)]
-enum Hinge {
-    Fixed,
-    Spine,
-    Shoulder,
-    Elbow,
-    Hip(usize),
-    Knee(usize),
-    Ankle(usize),
+pub(crate) fn built_in_rig() -> Rig {
+    static RIG: LazyLock<Rig> = LazyLock::new(|| Rig::from_toml(include_str!("character.toml")).expect("it is valid"));
+    RIG.clone()
 }
 
-struct Bone {
-    name: &'static str,
-    group: &'static str,
-    /// An earlier bone. The pelvis hangs from the root.
-    parent: Option<usize>,
-    /// From the parent's joint.
-    joint: [f32; 3],
-    hinge: Hinge,
-    /// From the joint.
-    centre: [f32; 3],
-    extent: [f32; 3],
+/// The clips that the game asks a rig for, in the order of [`Gait`], each followed by those that can stand in.
+const CLIPS: [&[&str]; 5] =
+    [&["idle"], &["run", "idle"], &["crouch", "idle"], &["crouch_walk", "crouch", "run", "idle"], &["jump", "idle"]];
+
+#[derive(Clone)]
+pub(crate) struct Animator {
+    rig: Rig,
+    clips: [Option<ClipId>; CLIPS.len()],
 }
 
-const HIP_HEIGHT: f32 = 92.0;
-const LEG_SEGMENT: f32 = 42.0;
-
-#[rustfmt::skip]
-const BONES: [Bone; 18] = {
-    use Hinge::{Ankle, Elbow, Fixed, Hip, Knee, Shoulder, Spine};
-    const fn bone(name: &'static str, group: &'static str, parent: usize, joint: [f32; 3], hinge: Hinge, centre: [f32; 3], extent: [f32; 3]) -> Bone {
-        Bone { name, group, parent: Some(parent), joint, hinge, centre, extent }
+impl Animator {
+    pub(crate) fn new(rig: &Rig) -> Self {
+        Self { rig: rig.clone(), clips: CLIPS.map(|names| names.iter().find_map(|name| rig.clip(name))) }
     }
-    [
-        Bone { parent: None, ..bone("pelvis", "body", 0, [0., 0., HIP_HEIGHT], Fixed, [0., 0., 3.], [12., 17., 11.]) },
-        bone("spine_02",   "body", 0,  [0., 0., 12.],          Spine,    [0., 0., 10.],   [11., 16., 11.]),
-        bone("spine_03",   "body", 1,  [0., 0., 20.],          Spine,    [0., 0., 14.],   [13., 19., 15.]),
-        bone("head",       "head", 2,  [0., 0., 28.],          Spine,    [1., 0., 13.],   [12., 12., 13.]),
-        bone("backpack",   "body", 2,  [-13., 0., 8.],         Fixed,    [-8., 0., 0.],   [8., 14., 17.]),
-        bone("blanket",    "body", 2,  [-13., 0., 25.],        Fixed,    [-9., 0., 6.],   [6., 21., 6.]),
-        bone("upperarm_l", "limb", 2,  [0., -24., 23.],        Shoulder, [0., 0., -13.],  [6., 6., 16.]),
-        bone("lowerarm_l", "limb", 6,  [0., 2., -28.],         Elbow,    [0., 0., -12.],  [5., 5., 14.]),
-        bone("hand_l",     "limb", 7,  [0., 2., -25.],         Fixed,    [0., 0., -7.],   [5., 4., 8.]),
-        bone("upperarm_r", "limb", 2,  [0., 24., 23.],         Shoulder, [0., 0., -13.],  [6., 6., 16.]),
-        bone("lowerarm_r", "limb", 9,  [0., -2., -28.],        Elbow,    [0., 0., -12.],  [5., 5., 14.]),
-        bone("hand_r",     "limb", 10, [0., -2., -25.],        Fixed,    [0., 0., -7.],   [5., 4., 8.]),
-        bone("thigh_l",    "limb", 0,  [0., -10., 0.],         Hip(0),   [0., 0., -22.],  [9., 8., 22.]),
-        bone("calf_l",     "limb", 12, [0., 0., -LEG_SEGMENT], Knee(0),  [0., 0., -21.],  [7., 7., 22.]),
-        bone("foot_l",     "limb", 13, [0., 0., -LEG_SEGMENT], Ankle(0), [6., 0., -3.],   [13., 6., 5.]),
-        bone("thigh_r",    "limb", 0,  [0., 10., 0.],          Hip(1),   [0., 0., -22.],  [9., 8., 22.]),
-        bone("calf_r",     "limb", 15, [0., 0., -LEG_SEGMENT], Knee(1),  [0., 0., -21.],  [7., 7., 22.]),
-        bone("foot_r",     "limb", 16, [0., 0., -LEG_SEGMENT], Ankle(1), [6., 0., -3.],   [13., 6., 5.]),
-    ]
-};
 
-/// Joint angles in radians. A positive one swings a hanging limb forwards and tips the spine back.
-struct Posture {
-    spine: f32,
-    hips: [f32; 2],
-    knees: [f32; 2],
-    /// How far the bent legs lower the pelvis.
-    sink: f32,
-}
+    pub(super) fn component(&self) -> LagCompensation {
+        LagCompensation::new(self.rig.layout())
+    }
 
-impl Posture {
-    fn of(state: &CharacterState) -> Self {
-        let (squat, stride, lean) = match state.clip {
-            Clip::Idle => (0.0, 0.0, 0.0),
-            Clip::Run => (0.25, 0.6, 0.06),
-            Clip::Crouch => (1.15, 0.0, 0.15),
-            Clip::CrouchWalk => (1.1, 0.25, 0.15),
-            Clip::Jump => (0.55, 0.1, 0.03),
-        };
-        let (swing, lift) = libm::sincosf(f32::from(state.phase) / 256.0 * TAU);
-        Self {
-            // Three joints share half of the aim.
-            spine: state.facing.rotator().pitch.to_radians() / 6.0 - lean,
-            hips: [squat + stride * swing, squat - stride * swing],
-            knees: [lift, -lift].map(|lift| -2.0 * squat - stride * lift.max(0.0)),
-            sink: 2.0 * LEG_SEGMENT * (1.0 - libm::cosf(squat)),
+    /// `gait`, `seconds` after it began, as it is sent.
+    pub(crate) fn playing(&self, gait: Gait, seconds: f64) -> Playing {
+        let loops = self.clips[gait as usize].map_or(0.0, |clip| seconds / self.rig.duration(clip));
+        Playing { gait, phase: (loops.fract() * 256.0) as u8 }
+    }
+
+    fn animation(&self, Playing { gait, phase }: Playing) -> Animation {
+        let playing = |clip: ClipId| Animation::playing(clip, f64::from(phase) / 256.0 * self.rig.duration(clip));
+        self.clips[gait as usize].map(playing).unwrap_or_default()
+    }
+
+    pub(super) fn pose(&self, component: &mut LagCompensation, state: &CharacterState) -> Result<(), PoseError> {
+        let (facing, mut animation) = (state.facing.rotator(), self.animation(state.playing));
+        if let Some((earlier, weight)) = state.fading {
+            animation = animation.fading_from(self.animation(earlier), f32::from(weight) / 256.0);
         }
+        let root = Isometry3::from_parts(state.feet.vector().into(), Rotator::new(0.0, facing.yaw, 0.0).into());
+        self.rig.animate(component, root, &animation.aiming(facing.pitch))
     }
 
-    fn angle(&self, hinge: Hinge) -> f32 {
-        match hinge {
-            Hinge::Fixed => 0.0,
-            Hinge::Spine => self.spine,
-            Hinge::Shoulder => 0.6 + 3.0 * self.spine,
-            Hinge::Elbow => 1.0,
-            Hinge::Hip(side) => self.hips[side],
-            Hinge::Knee(side) => self.knees[side],
-            Hinge::Ankle(side) => -self.hips[side] - self.knees[side],
+    /// Its hitboxes in a few poses of each clip, which two rigs share only if they are the same.
+    pub(crate) fn samples(&self) -> Result<impl serde::Serialize + use<>, PoseError> {
+        let mut component = self.component();
+        let clips = self
+            .clips
+            .iter()
+            .flat_map(|clip| [0.0, 0.23, 0.71].map(|seconds| Some(Animation::playing((*clip)?, seconds))));
+        for (animation, index) in clips.zip(0..) {
+            self.rig.animate(&mut component, [0.0; 3], &animation.unwrap_or_default().aiming(30.0))?;
+            component.save_frame(ServerTime(index.into()))?;
         }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Rig {
-    layout: Layout,
-}
-
-impl Rig {
-    pub(crate) fn built_in() -> Self {
-        let hitboxes = BONES.iter().map(|bone| Hitbox::cuboid(bone.name, bone.extent).in_group(bone.group));
-        Self { layout: Layout::new(hitboxes).expect("the built-in bones have distinct names and sound sizes") }
-    }
-
-    pub(crate) fn layout(&self) -> &Layout {
-        &self.layout
-    }
-
-    pub(crate) fn sample_poses(&self) -> impl serde::Serialize {
-        self.layout.hitboxes().iter().map(Hitbox::name).collect::<Vec<_>>()
-    }
-
-    /// The root and every hitbox, in world space.
-    pub(crate) fn pose(&self, state: &CharacterState) -> (Isometry3<f32>, [BoxInformation; BONES.len()]) {
-        let yaw = Rotator::new(0.0, state.facing.rotator().yaw, 0.0);
-        let root = Isometry3::from_parts(state.feet.vector().into(), yaw.into());
-        let posture = Posture::of(state);
-        let sunk_root = root * Isometry3::translation(0.0, 0.0, -posture.sink);
-        let mut joints = [sunk_root; BONES.len()];
-        let boxes = std::array::from_fn(|index| {
-            let bone = &BONES[index];
-            let (sin, cos) = libm::sincosf(posture.angle(bone.hinge) * -0.5);
-            let bend = UnitQuaternion::new_unchecked(Quaternion::new(cos, 0.0, sin, 0.0));
-            let joint =
-                bone.parent.map_or(sunk_root, |parent| joints[parent]) * Isometry3::from_parts(bone.joint.into(), bend);
-            joints[index] = joint;
-            BoxInformation {
-                location: joint * Point3::from(bone.centre),
-                rotation: joint.rotation,
-                extent: Vector3::from(bone.extent),
-            }
-        });
-        (root, boxes)
+        let numbers = |placed: BoxInformation| (placed.pose(), placed.extent);
+        let poses: Vec<_> = component.frames().flat_map(|frame| frame.boxes().map(numbers)).collect();
+        let names =
+            self.rig.layout().hitboxes().iter().map(|hitbox| [hitbox.name(), hitbox.group()].map(str::to_owned));
+        Ok((names.collect::<Vec<_>>(), poses))
     }
 }

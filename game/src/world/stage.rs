@@ -6,11 +6,12 @@ use hitreg::hecs::{Entity, World};
 use hitreg::limits::MAX_WINDOW_SECONDS;
 use hitreg::nalgebra::Vector3;
 use hitreg::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld};
+use hitreg::rig::Rig;
 use hitreg::{Hit, Hitbox, LagCompensation, Layout, ServerTime, Tick, Timeline};
 
 use super::arena::{Arena, Door};
 use super::movement::{HALF_HEIGHT, RADIUS};
-use super::rig::Rig;
+use super::rig::Animator;
 use crate::protocol::{BulletHit, CharacterState, PlayerId};
 use crate::weapons::Strike;
 
@@ -19,7 +20,7 @@ pub(crate) struct Stage {
     pub(crate) world: World,
     pub(crate) timeline: Timeline,
     pub(crate) physics: PhysicsWorld,
-    rig: Rig,
+    animator: Animator,
     has_meshes: bool,
     members: BTreeMap<PlayerId, Member>,
     players: HashMap<Entity, PlayerId>,
@@ -35,14 +36,14 @@ struct Member {
 
 impl Stage {
     /// A server gives characters mesh colliders. A client has no physics to step, and does without.
-    pub(crate) fn new(arena: &Arena, timeline: Timeline, has_meshes: bool) -> Self {
+    pub(crate) fn new(arena: &Arena, rig: &Rig, timeline: Timeline, has_meshes: bool) -> Self {
         let (members, players) = Default::default();
         let mut world = World::new();
         for door in &arena.doors {
             let layout = Layout::new([Hitbox::cover("door", door.shape())]).expect("the arena has been checked");
             world.spawn((LagCompensation::new(&layout), *door));
         }
-        Self { world, timeline, physics: arena.physics(), rig: Rig::built_in(), has_meshes, members, players }
+        Self { world, timeline, physics: arena.physics(), animator: Animator::new(rig), has_meshes, members, players }
     }
 
     /// Poses a character for the next frame, spawning it if it is new.
@@ -60,8 +61,8 @@ impl Stage {
         if state.dead {
             component.die();
         }
-        let (root, boxes) = self.rig.pose(state);
-        component.pose(root, &boxes).expect("a quantized state is finite and in range");
+        // A clip with an absurd key leaves the last pose standing.
+        self.animator.pose(component, state).ok();
         if let Some(mesh) = member.mesh {
             self.physics.colliders[mesh].set_translation((state.feet.vector() + Vector3::z() * HALF_HEIGHT).into());
         }
@@ -72,7 +73,7 @@ impl Stage {
     fn spawn(&mut self, state: &CharacterState) {
         let capsule = || ColliderBuilder::capsule_z(HALF_HEIGHT - RADIUS, RADIUS);
         let mesh = self.has_meshes.then(|| self.physics.insert_collider(capsule(), None));
-        let component = mesh.into_iter().fold(LagCompensation::new(self.rig.layout()), LagCompensation::with_mesh);
+        let component = mesh.into_iter().fold(self.animator.component(), LagCompensation::with_mesh);
         let entity = self.world.spawn((component,));
         self.players.insert(entity, state.id);
         if let Some(earlier) = self.members.insert(state.id, Member { entity, shown: *state, mesh, left_at: None }) {

@@ -9,6 +9,12 @@ fn a_client_with_other_weapons_or_rules_says_so_and_leaves() {
     let cases = [
         (Rules::default(), None),
         (rules_with_weapon("kind = 'hitscan'\ndamage = 1"), Some(Ending::WrongWeapons)),
+        (
+            rules(|rules| {
+                rules.rig = hitreg::rig::Rig::from_toml("hitbox = [{ bone = 'head', extent = [1, 1, 1] }]").unwrap()
+            }),
+            Some(Ending::WrongRig),
+        ),
         (rules(|rules| rules.arena = Arena::with_cover()), Some(Ending::WrongRules)),
         (rules(|rules| rules.interpolation_delay = 0.1..=0.3), Some(Ending::WrongRules)),
     ];
@@ -69,4 +75,21 @@ fn a_client_gives_up_on_a_server_that_never_answers() {
 fn a_match_holds_512_characters() {
     let mut server = Server::new(Rules::default(), 1).unwrap();
     assert_eq!((0..600).filter(|_| server.add_target([0.0; 3]).is_ok()).count(), 512);
+}
+
+#[test]
+fn ticks_that_catch_up_after_a_hitch_do_not_delay_later_shots() {
+    let mut duel = Duel::new(Rules::default());
+    duel.game.freeze(duel.shooter, ms(500));
+    duel.game.run(0.5);
+    // Its clock is ahead of the harness's by an offset that we find from its estimate of the server's.
+    let (now, client) = (duel.game.now().as_secs_f64(), duel.game.client(duel.shooter));
+    let own = Duration::from_secs_f64(now - client.connection().clock().peer_time(ms(0)).unwrap());
+    for _ in 0..32 {
+        client.receive(own);
+        client.send(&Default::default());
+    }
+    duel.game.run(0.5);
+    duel.fire("pistol");
+    assert_eq!(duel.health(), 70.0);
 }

@@ -3,6 +3,7 @@ mod cheats;
 mod damage;
 mod fairness;
 mod flights;
+mod imports;
 mod joining;
 mod links;
 mod movement;
@@ -18,6 +19,8 @@ use hitreg::unreal::Rotator;
 use hitreg_game::protocol::{Judgement, PlayerId, Reason};
 use hitreg_game::{Aim, ClientEvent, Harness, Link, Rules, Shot};
 
+use crate::saved;
+
 fn rules(change: impl FnOnce(&mut Rules)) -> Rules {
     let mut rules = Rules::default();
     change(&mut rules);
@@ -27,13 +30,6 @@ fn rules(change: impl FnOnce(&mut Rules)) -> Rules {
 /// The default rules with one more weapon, called `custom`.
 fn rules_with_weapon(keys: &str) -> Rules {
     rules(|rules| drop(rules.weapons.add(&format!("[[weapon]]\nname = 'custom'\nfire_delay = 0.1\n{keys}")).unwrap()))
-}
-
-/// The path of a new file that holds `bytes`.
-fn saved(name: &str, bytes: impl AsRef<[u8]>) -> std::path::PathBuf {
-    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-    std::fs::write(&path, bytes).unwrap();
-    path
 }
 
 fn ms(millis: u64) -> Duration {

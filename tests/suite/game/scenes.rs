@@ -59,3 +59,21 @@ fn a_malformed_scene_gets_the_place_and_the_cause() {
     }
     assert!(Scene::from_json(&"[".repeat(100_000)).is_err());
 }
+
+#[test]
+fn a_character_may_be_an_object_reference() {
+    let reference = "\"hitCharacter\": \"/Script/Game.Hero'/Game/Maps/Yard.Yard:PersistentLevel.Runner'\"";
+    assert_eq!(judge(&SCENE.replace("\"hitCharacter\": \"runner\"", reference)), judge(SCENE));
+}
+
+#[test]
+fn as_the_original_a_wall_does_not_block_and_a_ray_through_the_body_into_the_head_is_a_headshot() {
+    let mut scene: serde_json::Value = SCENE.parse().unwrap();
+    let from_below = [("traceStart", 0), ("hitLocation", 170)]
+        .map(|(key, z)| (key, serde_json::json!({"x": 1000, "y": 60, "z": z})));
+    from_below.into_iter().for_each(|(key, point)| scene["requests"][0][key] = point);
+    let (ours, original): (_, Vec<Ruling>) =
+        (judge(&scene.to_string()), Scene::from_json(&scene.to_string()).unwrap().judge_as_original().collect());
+    assert_eq!([&ours[0].hits[0].hitbox, &original[0].hits[0].hitbox], ["pelvis", "head"]);
+    assert_eq!([ours[2].verdict, original[2].verdict, original[3].verdict], ["blocked", "hit", "refused"]);
+}

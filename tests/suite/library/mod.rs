@@ -1,8 +1,10 @@
 mod confirming;
 mod history;
+mod models;
 mod past;
 mod reference;
 mod rewinding;
+mod rigs;
 mod sweeps;
 mod unreal;
 mod views;

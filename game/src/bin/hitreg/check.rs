@@ -11,17 +11,21 @@ use crate::{Outcome, output};
 pub(crate) struct Arguments {
     /// A JSON file of frames and requests, as Unreal writes them
     scene: PathBuf,
+    /// Judge as Unreal's component does: head first, no walls, and only the named victim
+    #[arg(long)]
+    original: bool,
     /// Print a line of JSON for each request
     #[arg(long)]
     json: bool,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Outcome {
-    let mut rulings = Scene::load(&arguments.scene)?.judge();
+    let scene = Scene::load(&arguments.scene)?;
+    let rulings: Vec<Ruling> =
+        if arguments.original { scene.judge_as_original().collect() } else { scene.judge().collect() };
     if arguments.json {
-        return Ok(rulings.try_for_each(|ruling| output::json_line(&ruling))?);
+        return Ok(rulings.iter().try_for_each(output::json_line)?);
     }
-    let rulings: Vec<Ruling> = rulings.collect();
     let rows = rulings
         .iter()
         .enumerate()

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 use hitreg::reading::printable;
+use hitreg::rig::Rig;
 use hitreg_game::range::{Range, load_trace};
 use hitreg_game::{Link, Rules};
 
@@ -16,6 +17,9 @@ pub(crate) struct MatchFlags {
     /// A TOML file of your own weapons
     #[arg(long, value_name = "FILE")]
     weapons: Option<PathBuf>,
+    /// A TOML file of your own hitboxes
+    #[arg(long, value_name = "FILE")]
+    rig: Option<PathBuf>,
     /// Opt everyone out of lag compensation, so that only the interpolation delay is corrected
     #[arg(long)]
     opt_out: bool,
@@ -93,6 +97,9 @@ impl MatchFlags {
     /// Returns the names in the weapon file, if there is one.
     pub(crate) fn apply(&self, rules: &mut Rules) -> Result<Option<Vec<String>>, Box<dyn Error>> {
         rules.opt_out = self.opt_out;
+        if let Some(path) = &self.rig {
+            rules.rig = Rig::load(path)?;
+        }
         Ok(self.weapons.as_ref().map(|path| rules.weapons.add_file(path)).transpose()?)
     }
 }

@@ -1,9 +1,11 @@
 //! The `hitreg` command.
 #![forbid(unsafe_code)]
 
+mod bones;
 mod bot;
 mod check;
 mod flags;
+mod import;
 mod output;
 mod range;
 mod scores;
@@ -29,6 +31,8 @@ enum Command {
     Check(check::Arguments),
     Serve(Box<serve::Arguments>),
     Bot(Box<bot::Arguments>),
+    Bones(bones::Arguments),
+    Import(import::Arguments),
 }
 
 type Outcome = Result<(), Box<dyn Error>>;
@@ -38,6 +42,8 @@ fn main() -> ExitCode {
         Command::Range(arguments) => range::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Bot(arguments) => bot::run(&arguments),
+        Command::Bones(arguments) => bones::run(&arguments),
+        Command::Import(arguments) => import::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

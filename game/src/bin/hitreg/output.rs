@@ -1,8 +1,12 @@
-//! Writing results to standard output.
+//! Writing results to standard output and to files.
 
+use std::fs;
 use std::io::{self, Write};
+use std::path::Path;
 
 use hitreg::reading::printable;
+
+use crate::Outcome;
 
 pub(crate) fn line(text: &str) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")
@@ -31,4 +35,23 @@ pub(crate) fn table(header: &[&str], rows: &[Vec<String>]) -> io::Result<()> {
         line(padded.collect::<Vec<_>>().join("  ").trim_end())?;
     }
     Ok(())
+}
+
+/// Fails if writing `path` would lose a file unasked.
+pub(crate) fn check_free(path: &Path, force: bool) -> Outcome {
+    match path.symlink_metadata() {
+        Ok(_) if !force => Err(format!("{} exists; add --force to replace it", path.display()).into()),
+        _ if !path.with_file_name(".").is_dir() => Err(format!("{}: there is no such folder", path.display()).into()),
+        _ => Ok(()),
+    }
+}
+
+/// Writes all of `bytes` or nothing.
+pub(crate) fn save(path: &Path, force: bool, bytes: &[u8]) -> Outcome {
+    check_free(path, force)?;
+    let partial = path.with_extension(format!("partial-{}", std::process::id()));
+    fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, path)).map_err(|error| {
+        fs::remove_file(&partial).ok();
+        format!("{}: {error}", path.display()).into()
+    })
 }

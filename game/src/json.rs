@@ -8,7 +8,7 @@ use hitreg::nalgebra::Vector3;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
 /// Unlike `serde_json::Value`, it keeps a key that is given twice, so that we can refuse it.
-pub(super) enum Json {
+pub(crate) enum Json {
     Null,
     Flag(bool),
     Number(f64),
@@ -19,8 +19,8 @@ pub(super) enum Json {
 
 /// A value and the way to it.
 #[derive(Clone, Copy)]
-pub(super) struct Node<'a> {
-    json: &'a Json,
+pub(crate) struct Node<'a> {
+    pub(crate) json: &'a Json,
     parent: Option<(&'a Node<'a>, Step<'a>)>,
 }
 
@@ -31,14 +31,24 @@ enum Step<'a> {
 }
 
 impl Json {
-    pub(super) fn parse(text: &str) -> Result<Self, FileError> {
+    pub(crate) fn parse(text: &str) -> Result<Self, FileError> {
         serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|error| FileError::new(format_args!("not JSON: {error}")))
     }
 
-    pub(super) fn root(&self) -> Node<'_> {
+    pub(crate) fn root(&self) -> Node<'_> {
         Node { json: self, parent: None }
     }
+
+    /// Whether `text` is meant as JSON, and not as another format.
+    pub(crate) fn starts(text: &str) -> bool {
+        text.trim_start_matches('\u{feff}').trim_start().starts_with(['[', '{'])
+    }
+}
+
+/// The object's own name in a reference such as `"/Script/Engine.Class'Package.Asset:Name'"`.
+pub(crate) fn last_segment(reference: &str) -> &str {
+    reference.trim().trim_end_matches(['"', '\'']).rsplit(['.', ':', '\'', '"', '/']).next().unwrap_or_default()
 }
 
 impl fmt::Display for Node<'_> {
@@ -53,22 +63,22 @@ impl fmt::Display for Node<'_> {
 }
 
 impl Node<'_> {
-    pub(super) fn error(&self, cause: impl fmt::Display) -> FileError {
+    pub(crate) fn error(&self, cause: impl fmt::Display) -> FileError {
         FileError::at(self, cause)
     }
 
-    pub(super) fn entries(&self) -> Result<impl Iterator<Item = (&str, Node<'_>)>, FileError> {
+    pub(crate) fn entries(&self) -> Result<impl Iterator<Item = (&str, Node<'_>)>, FileError> {
         let Json::Object(entries) = self.json else { return Err(self.error("must be an object")) };
         Ok(entries.iter().map(move |(key, json)| (key.as_str(), Node { json, parent: Some((self, Step::Key(key))) })))
     }
 
-    pub(super) fn items(&self) -> Result<impl Iterator<Item = Node<'_>>, FileError> {
+    pub(crate) fn items(&self) -> Result<impl Iterator<Item = Node<'_>>, FileError> {
         let Json::List(items) = self.json else { return Err(self.error("must be a list")) };
         Ok(items.iter().enumerate().map(move |(index, json)| Node { json, parent: Some((self, Step::Index(index))) }))
     }
 
     /// `null` counts as absent.
-    pub(super) fn optional(&self, key: &str) -> Result<Option<Node<'_>>, FileError> {
+    pub(crate) fn optional(&self, key: &str) -> Result<Option<Node<'_>>, FileError> {
         let mut matches = self.entries()?.filter(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, node)| node);
         match (matches.next(), matches.next()) {
             (_, Some(_)) => Err(self.error(format_args!("has `{key}` twice (keys ignore case)"))),
@@ -76,11 +86,11 @@ impl Node<'_> {
         }
     }
 
-    pub(super) fn get(&self, key: &str) -> Result<Node<'_>, FileError> {
+    pub(crate) fn get(&self, key: &str) -> Result<Node<'_>, FileError> {
         self.optional(key)?.ok_or_else(|| self.error(format_args!("needs `{key}`")))
     }
 
-    pub(super) fn number(&self) -> Result<f64, FileError> {
+    pub(crate) fn number(&self) -> Result<f64, FileError> {
         if let Json::Number(number) = self.json {
             Ok(*number)
         } else {
@@ -88,16 +98,16 @@ impl Node<'_> {
         }
     }
 
-    pub(super) fn flag(&self) -> Result<bool, FileError> {
+    pub(crate) fn flag(&self) -> Result<bool, FileError> {
         if let Json::Flag(flag) = self.json { Ok(*flag) } else { Err(self.error("must be true or false")) }
     }
 
-    pub(super) fn text(&self) -> Result<&str, FileError> {
+    pub(crate) fn text(&self) -> Result<&str, FileError> {
         if let Json::Text(text) = self.json { Ok(text) } else { Err(self.error("must be a string")) }
     }
 
     /// Three numbers in the library's range.
-    pub(super) fn triple(&self, keys: [&str; 3]) -> Result<Vector3<f32>, FileError> {
+    pub(crate) fn triple(&self, keys: [&str; 3]) -> Result<Vector3<f32>, FileError> {
         let part = |key: &str| {
             let node = self.get(key)?;
             let number = Some(node.number()? as f32).filter(|number| number.abs() <= MAX_COORDINATE);
@@ -106,7 +116,7 @@ impl Node<'_> {
         Ok(Vector3::new(part(keys[0])?, part(keys[1])?, part(keys[2])?))
     }
 
-    pub(super) fn vector(&self) -> Result<Vector3<f32>, FileError> {
+    pub(crate) fn vector(&self) -> Result<Vector3<f32>, FileError> {
         self.triple(["x", "y", "z"])
     }
 }

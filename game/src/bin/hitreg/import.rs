@@ -1,0 +1,102 @@
+//! `hitreg import`.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+
+use hitreg::reading::printable;
+use hitreg::rig::Model;
+use hitreg_game::import::{RigDraft, WeaponsDraft};
+
+use crate::{Outcome, output};
+
+/// Make a rig or weapon file from Unreal's assets, or from a glTF model
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    source: Source,
+    /// Write this file [default: standard output]
+    #[arg(long, short, value_name = "FILE", global = true)]
+    output: Option<PathBuf>,
+    /// Replace the output file if it exists
+    #[arg(long, global = true)]
+    force: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Source {
+    /// Make a rig from a physics asset's T3D, copied components or FModel JSON, or fit one to a .glb or .gltf
+    Rig {
+        /// The file to read
+        file: PathBuf,
+        /// The glTF model whose bones and clips are to move Unreal's shapes
+        #[arg(long, value_name = "FILE")]
+        model: Option<PathBuf>,
+        /// Give a line of JSON for each shape, in place of TOML
+        #[arg(long)]
+        json: bool,
+    },
+    /// Make weapons from a DataTable's CSV or JSON
+    Weapons {
+        /// The file to read
+        file: PathBuf,
+        /// Take a field from a column, as in damage=Hurt; may be repeated
+        #[arg(long, value_name = "FIELD=COLUMN", value_parser = pair)]
+        map: Vec<(String, String)>,
+    },
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let (field, column) = text.split_once('=').ok_or("must be a field, an equals sign and a column")?;
+    Ok((field.trim().to_owned(), column.trim().to_owned()))
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Outcome {
+    let (text, notes) = match &arguments.source {
+        Source::Rig { file, model, json } => rig(file, model.as_deref(), *json, arguments.output.as_deref())?,
+        Source::Weapons { file, map } => {
+            WeaponsDraft::load(file, map).map(|draft| (draft.toml().to_owned(), draft.notes().to_vec()))?
+        }
+    };
+    notes.iter().for_each(|note| eprintln!("note: {}", printable(note)));
+    match &arguments.output {
+        Some(path) => output::save(path, arguments.force, text.as_bytes()),
+        None => Ok(output::line(text.trim_end())?),
+    }
+}
+
+fn rig(
+    file: &Path,
+    model: Option<&Path>,
+    json: bool,
+    output: Option<&Path>,
+) -> Result<(String, Vec<String>), Box<dyn Error>> {
+    let is_model = file
+        .extension()
+        .is_some_and(|extension| ["glb", "gltf"].iter().any(|known| extension.eq_ignore_ascii_case(known)));
+    let model = if is_model { Some(file) } else { model };
+    let draft = match model.map(Model::load).transpose()? {
+        Some(model) if is_model => RigDraft::fit(&model),
+        Some(model) => RigDraft::load_unreal(file)?.on(&model),
+        None => RigDraft::load_unreal(file),
+    };
+    let draft = draft.map_err(|error| error.in_file(file))?;
+    let mut notes = draft.notes().to_vec();
+    if json {
+        return Ok((draft.to_json_lines().map(|line| line + "\n").collect(), notes));
+    }
+    let advice = "the file has no bone poses: add --model with a glTF export of the mesh, or give the bones yourself";
+    notes.extend(model.is_none().then(|| advice.to_owned()));
+    Ok((draft.to_toml(model.map(|model| path_from(output, model)).transpose()?.as_deref()), notes))
+}
+
+/// How a rig that is saved as `output` reaches `model`. Absolute if we cannot know where it will be saved.
+fn path_from(output: Option<&Path>, model: &Path) -> Result<String, Box<dyn Error>> {
+    let model = model.canonicalize().map_err(|error| format!("{}: {error}", model.display()))?;
+    let folder = output.and_then(|output| output.with_file_name(".").canonicalize().ok());
+    let shared =
+        folder.iter().flat_map(|folder| folder.ancestors().enumerate()).find(|(_, shared)| model.starts_with(shared));
+    let relative = shared
+        .filter(|(_, shared)| shared.parent().is_some())
+        .and_then(|(ups, shared)| Some(PathBuf::from("../".repeat(ups)).join(model.strip_prefix(shared).ok()?)));
+    Ok(relative.as_ref().unwrap_or(&model).to_str().ok_or("the model's path is not UTF-8")?.to_owned())
+}

@@ -1,0 +1,195 @@
+//! The rig file's format.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use nalgebra::{Isometry3, UnitQuaternion, Vector3, Vector4};
+
+use super::clip::{Channel, Clip, Interpolation, Track};
+use super::posing::{Parts, Rig};
+use super::skeleton::{Local, Node, find_name};
+use crate::history::{Hitbox, Layout};
+use crate::reading::{self, Entry, FileError, Keys};
+use crate::unreal::Rotator;
+
+const VERSION: u32 = 1;
+const MAX_FILE_MIB: u64 = 1;
+const MAX_BONES: usize = 1024;
+const MAX_CLIPS: usize = 1024;
+const MAX_SIZE: f64 = 1e6;
+const XYZ: [&str; 3] = ["x", "y", "z"];
+const ANGLES: [&str; 3] = ["pitch", "yaw", "roll"];
+
+#[derive(Clone, Copy)]
+enum Shape {
+    Box,
+    Sphere,
+    Capsule,
+}
+
+/// The bones and clips that a file can name.
+#[derive(Default)]
+struct Source {
+    nodes: Vec<Node>,
+    clips: Vec<Clip>,
+}
+
+impl Rig {
+    /// Reads a rig file of at most 1 MiB, and the model that it names, relative to itself.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        let path = path.as_ref();
+        reading::load(path, MAX_FILE_MIB, |text| parse(text, path.parent().unwrap_or(path)))
+    }
+
+    /// Reads a rig file's text. Any model is relative to the working folder.
+    pub fn from_toml(text: &str) -> Result<Self, FileError> {
+        parse(text, Path::new(""))
+    }
+}
+
+fn parse(text: &str, folder: &Path) -> Result<Rig, FileError> {
+    let mut file = Keys::parse(text)?;
+    file.version(VERSION)?;
+    let is_unreal = file.choice("space", &[("unreal", true), ("gltf", false)])?.unwrap_or(true);
+    let (model, model_at) = (file.path("model")?, file.offset());
+    let base = placement(&mut file)?;
+    let (roles, aim) = (file.names_by_name("clips")?, file.numbers_by_name("aim", -1.0..=1.0)?);
+    let (bones, own_clips, hitboxes) = (file.tables("bone")?, file.tables("clip")?, file.tables("hitbox")?);
+    file.finish("a rig")?;
+    if hitboxes.is_empty() || bones.len() > MAX_BONES || roles.len() + own_clips.len() > MAX_CLIPS {
+        return Err(FileError::new(format_args!(
+            "a rig needs a [[hitbox]], and takes up to {MAX_BONES} bones and {MAX_CLIPS} clips"
+        )));
+    }
+
+    let is_fed = model.is_none() && bones.is_empty();
+    let mut source = match model {
+        Some(model) => {
+            Source::of_model(&folder.join(model), is_unreal).map_err(|error| file.error_at(model_at, error))?
+        }
+        None => Source::default(),
+    };
+    bones.into_iter().try_for_each(|keys| source.add_bone(keys))?;
+    let hitboxes = hitboxes.into_iter().take(crate::limits::MAX_HITBOXES + 1).map(|keys| source.hitbox(keys, is_fed));
+    let (hitboxes, carriers): (Vec<_>, Vec<_>) = hitboxes.collect::<Result<_, _>>()?;
+    let mut clips = own_clips.into_iter().map(|keys| source.own_clip(keys)).collect::<Result<Vec<_>, _>>()?;
+    for Entry { name, value, offset } in roles {
+        let index = find_clip(&source.clips, &value).map_err(|cause| file.error_at(offset, cause))?;
+        clips.push(Clip { name, ..source.clips[index].clone() });
+    }
+    let mut aim_shares = vec![0.0; source.nodes.len()];
+    for Entry { name, value, offset } in aim {
+        aim_shares[source.bone(&name, &file, offset)?] = value;
+    }
+    let (layout, pitch_axis) =
+        (Layout::new(hitboxes).map_err(FileError::new)?, if is_unreal { -Vector3::y() } else { -Vector3::x() });
+    Ok(Rig(Arc::new(Parts { layout, nodes: source.nodes, carriers, clips, aim_shares, pitch_axis, base }.pruned())))
+}
+
+/// By name, or else by index.
+pub(super) fn find_clip(clips: &[Clip], name: &str) -> Result<usize, String> {
+    let names = clips.iter().map(|clip| clip.name.as_str());
+    let found = find_name(names.clone(), name).or(name.parse().ok().filter(|&index| index < clips.len()));
+    found.ok_or_else(|| reading::unknown("clip", name, names))
+}
+
+fn rotation([pitch, yaw, roll]: [f32; 3]) -> UnitQuaternion<f32> {
+    Rotator::new(pitch, yaw, roll).into()
+}
+
+fn placement(keys: &mut Keys) -> Result<Isometry3<f32>, FileError> {
+    let location = keys.triple("location", XYZ)?.unwrap_or_default();
+    Ok(Isometry3::from_parts(location.into(), rotation(keys.triple("rotation", ANGLES)?.unwrap_or_default())))
+}
+
+impl Source {
+    #[cfg(feature = "gltf")]
+    fn of_model(path: &Path, is_unreal: bool) -> Result<Self, FileError> {
+        super::gltf::Model::load_in(path, is_unreal).map(|model| Self { nodes: model.nodes, clips: model.clips })
+    }
+
+    #[cfg(not(feature = "gltf"))]
+    fn of_model(_: &Path, _: bool) -> Result<Self, FileError> {
+        Err(FileError::new("a model needs hitreg's `gltf` feature"))
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.nodes.iter().map(|node| node.name.as_str())
+    }
+
+    fn bone(&self, name: &str, keys: &Keys, offset: usize) -> Result<usize, FileError> {
+        find_name(self.names(), name).ok_or_else(|| keys.error_at(offset, reading::unknown("bone", name, self.names())))
+    }
+
+    fn add_bone(&mut self, mut keys: Keys) -> Result<(), FileError> {
+        let name = keys.name("name")?;
+        let name = keys.required(name);
+        let (parent, parent_at, rest) = (keys.name("parent")?, keys.offset(), Local::rigid(placement(&mut keys)?));
+        keys.finish("a bone")?;
+        if find_name(self.names(), &name).is_some() {
+            return Err(keys.error(format_args!("two bones are named {name:?} (names ignore case)")));
+        }
+        let earlier = |parent: String| {
+            find_name(self.names(), &parent)
+                .ok_or_else(|| keys.error_at(parent_at, reading::unknown("earlier bone", &parent, self.names())))
+        };
+        let parent = parent.map(earlier).transpose()?;
+        self.nodes.push(Node { name, parent, rest });
+        Ok(())
+    }
+
+    /// In a rig that `is_fed`, naming a bone makes it.
+    fn hitbox(&mut self, mut keys: Keys, is_fed: bool) -> Result<(Hitbox, usize), FileError> {
+        let bone = keys.name("bone")?;
+        let (bone, bone_at) = (keys.required(bone), keys.offset());
+        let name = keys.name("name")?.unwrap_or_else(|| bone.clone());
+        let shapes = [("box", Shape::Box), ("sphere", Shape::Sphere), ("capsule", Shape::Capsule)];
+        let shape = keys.choice("shape", &shapes)?.unwrap_or(Shape::Box);
+        let mut size = |key: &'static str| keys.number(key, 0.0..=MAX_SIZE).map(|size| keys.required(size) as f32);
+        let (owner, hitbox) = match shape {
+            Shape::Sphere => ("a sphere", Hitbox::sphere(&name, size("radius")?)),
+            Shape::Capsule => {
+                let radius = size("radius")?;
+                ("a capsule", Hitbox::capsule(&name, radius, radius + size("length")? / 2.0))
+            }
+            Shape::Box => {
+                let extent = keys.triple("extent", XYZ)?;
+                ("a box", Hitbox::cuboid(&name, keys.required(extent)))
+            }
+        };
+        if hitbox.extent.min() < 0.0 {
+            return Err(keys.error_at(keys.offset(), "`extent` must not be negative"));
+        }
+        let hitbox =
+            keys.name("group")?.iter().fold(hitbox.at(placement(&mut keys)?), |hitbox, group| hitbox.in_group(group));
+        keys.finish(owner)?;
+        if is_fed && find_name(self.names(), &bone).is_none() {
+            self.nodes.push(Node { name: bone.clone(), parent: None, rest: Local::rigid(Isometry3::identity()) });
+        }
+        Ok((hitbox, self.bone(&bone, &keys, bone_at)?))
+    }
+
+    /// Its keys are spread evenly over its duration, and the last leads back to the first.
+    fn own_clip(&self, mut keys: Keys) -> Result<Clip, FileError> {
+        let name = keys.name("name")?;
+        let name = keys.required(name);
+        let length = keys.number("duration", 0.0..=3600.0)?.unwrap_or(1.0) as f32;
+        let channel = |values: &[[f32; 3]], convert: fn([f32; 3]) -> Vector4<f32>| {
+            let times = (0..=values.len()).map(|key| length * key as f32 / values.len() as f32).collect();
+            let values = values.iter().chain(&values[..1]).map(|&value| convert(value)).collect();
+            Some(Channel { times, values, interpolation: Interpolation::Linear })
+        };
+        let mut tracks = BTreeMap::<usize, Track>::new();
+        for Entry { name, value, offset } in keys.triples_by_name("location", XYZ)? {
+            let translation = channel(&value, |location| Vector3::from(location).push(0.0));
+            tracks.entry(self.bone(&name, &keys, offset)?).or_default().translation = translation;
+        }
+        for Entry { name, value, offset } in keys.triples_by_name("rotation", ANGLES)? {
+            tracks.entry(self.bone(&name, &keys, offset)?).or_default().rotation =
+                channel(&value, |angles| rotation(angles).coords);
+        }
+        keys.finish("a clip")?;
+        Ok(Clip { name, start: 0.0, length, tracks: tracks.into_iter().collect() })
+    }
+}

@@ -1,0 +1,164 @@
+//! A rig, and the two ways to pose a component with it.
+
+use std::sync::Arc;
+
+use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3};
+
+use super::clip::Clip;
+use super::skeleton::{self, Node, Placed, find_name};
+use crate::history::{BoxInformation, LagCompensation, Layout, PoseError};
+
+/// Hitboxes on bones, with the clips that move them. Cloning is cheap.
+///
+/// It keeps only the bones that carry hitboxes and their ancestors, so fingers and faces cost nothing.
+///
+/// ```
+/// use hitreg::LagCompensation;
+/// use hitreg::rig::{Animation, Rig};
+///
+/// let rig = Rig::from_toml(
+///     r#"
+///     bone = [{ name = "neck", location = [0, 0, 150] }]
+///     hitbox = [{ name = "head", bone = "neck", shape = "sphere", radius = 12, location = [0, 0, 15] }]
+///     "#,
+/// )?;
+/// let mut component = LagCompensation::new(rig.layout());
+/// rig.animate(&mut component, [1000.0, 0.0, 0.0], &Animation::default())?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Rig(pub(super) Arc<Parts>);
+
+#[derive(Debug)]
+pub(super) struct Parts {
+    pub(super) layout: Layout,
+    pub(super) nodes: Vec<Node>,
+    /// The node of each hitbox.
+    pub(super) carriers: Vec<usize>,
+    pub(super) clips: Vec<Clip>,
+    /// How much of the aim's pitch each node takes.
+    pub(super) aim_shares: Vec<f32>,
+    /// Turning about this raises the aim.
+    pub(super) pitch_axis: Vector3<f32>,
+    /// From the model's space to the root's.
+    pub(super) base: Isometry3<f32>,
+}
+
+/// One of a rig's clips. With another rig it means nothing, but does no harm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ClipId(usize);
+
+/// The inputs of a pose. The default is the rest pose. Send these to clients, quantized, in place of boxes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[must_use]
+pub struct Animation {
+    playing: Option<(ClipId, f64)>,
+    fading: Option<(Option<(ClipId, f64)>, f32)>,
+    pitch: f32,
+}
+
+impl Animation {
+    /// `clip`, `seconds` after it began. It loops.
+    pub fn playing(clip: ClipId, seconds: f64) -> Self {
+        Self { playing: Some((clip, seconds)), ..Self::default() }
+    }
+
+    /// Mixes in the clip of `earlier`, by `weight` from 0 to 1, for a cross-fade.
+    pub fn fading_from(self, earlier: Self, weight: f32) -> Self {
+        Self { fading: Some((earlier.playing, weight.clamp(0.0, 1.0))), ..self }
+    }
+
+    /// Bends the rig's `aim` bones, to look this many degrees upwards.
+    pub fn aiming(self, pitch: f32) -> Self {
+        Self { pitch, ..self }
+    }
+}
+
+impl Rig {
+    /// Its hitboxes, for [`LagCompensation::new`].
+    pub fn layout(&self) -> &Layout {
+        &self.0.layout
+    }
+
+    /// The clip that the rig's file calls `name`, ignoring ASCII case.
+    pub fn clip(&self, name: &str) -> Option<ClipId> {
+        find_name(self.0.clips.iter().map(|clip| clip.name.as_str()), name).map(ClipId)
+    }
+
+    /// The seconds after which `clip` repeats. 0 for one that is a single pose.
+    pub fn duration(&self, clip: ClipId) -> f64 {
+        self.0.clips.get(clip.0).map_or(0.0, |clip| clip.length.into())
+    }
+
+    /// Poses `component` at `root`, which is the entity's position and facing. Every machine gets the same bits.
+    pub fn animate(
+        &self,
+        component: &mut LagCompensation,
+        root: impl Into<Isometry3<f32>>,
+        animation: &Animation,
+    ) -> Result<(), PoseError> {
+        let Parts { nodes, clips, aim_shares, pitch_axis, base, .. } = &*self.0;
+        let resolve =
+            |(ClipId(index), seconds): (ClipId, f64)| clips.get(index).map(|clip| (clip, clip.looped(seconds)));
+        let playing = animation.playing.and_then(resolve);
+        let fading = animation.fading.map(|(earlier, weight)| (earlier.and_then(resolve), weight));
+        let local = |index: usize, node: &Node| {
+            let sample = |clip: Option<(&Clip, f32)>| {
+                clip.map_or(node.rest, |(clip, time)| clip.sample(index, &node.rest, time))
+            };
+            fading.map_or_else(|| sample(playing), |(earlier, weight)| sample(playing).blend(&sample(earlier), weight))
+        };
+        let bend = |index: usize, placed: &mut Placed| {
+            if aim_shares[index] != 0.0 {
+                let (sin, cos) = libm::sincosf((animation.pitch * aim_shares[index]).to_radians() / 2.0);
+                placed.turn(UnitQuaternion::new_unchecked(Quaternion::from_parts(cos, pitch_axis * sin)));
+            }
+        };
+        let (placed, root) = (skeleton::place(nodes, *base, local, bend), root.into());
+        self.attach(component, root, |node| root * placed[node].pose)
+    }
+
+    /// Poses `component` from your own animation. `bone` gives the place in the world of the bone with that name.
+    pub fn pose(
+        &self,
+        component: &mut LagCompensation,
+        root: impl Into<Isometry3<f32>>,
+        mut bone: impl FnMut(&str) -> Isometry3<f32>,
+    ) -> Result<(), PoseError> {
+        self.attach(component, root.into(), |node| bone(&self.0.nodes[node].name))
+    }
+
+    fn attach(
+        &self,
+        component: &mut LagCompensation,
+        root: Isometry3<f32>,
+        mut place: impl FnMut(usize) -> Isometry3<f32>,
+    ) -> Result<(), PoseError> {
+        let hitboxes = self.0.layout.hitboxes().iter().zip(&self.0.carriers);
+        let boxes: Vec<_> =
+            hitboxes.map(|(hitbox, &node)| BoxInformation::new(place(node) * hitbox.offset, hitbox.extent)).collect();
+        component.pose(root, &boxes)
+    }
+}
+
+impl Parts {
+    /// Drops every node that no hitbox depends on.
+    pub(super) fn pruned(mut self) -> Self {
+        let mut is_needed = vec![false; self.nodes.len()];
+        for &carrier in &self.carriers {
+            std::iter::successors(Some(carrier), |&node| self.nodes[node].parent)
+                .for_each(|node| is_needed[node] = true);
+        }
+        let kept: Vec<usize> = (0..self.nodes.len()).filter(|&node| is_needed[node]).collect();
+        let renumbered = |node: usize| kept.partition_point(|&earlier| earlier < node);
+        let node = |&old: &usize| Node { parent: self.nodes[old].parent.map(renumbered), ..self.nodes[old].clone() };
+        (self.nodes, self.aim_shares) =
+            (kept.iter().map(node).collect(), kept.iter().map(|&old| self.aim_shares[old]).collect());
+        self.carriers.iter_mut().for_each(|carrier| *carrier = renumbered(*carrier));
+        for clip in &mut self.clips {
+            clip.tracks.retain(|&(node, _)| is_needed[node]);
+            clip.tracks.iter_mut().for_each(|(node, _)| *node = renumbered(*node));
+        }
+        self
+    }
+}

@@ -1,0 +1,93 @@
+//! Bones, and their places in a model's space.
+
+use nalgebra::{Isometry3, Matrix3, UnitQuaternion, Vector3};
+
+/// A bone relative to its parent.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Local {
+    pub(super) translation: Vector3<f32>,
+    pub(super) rotation: UnitQuaternion<f32>,
+    pub(super) scale: Vector3<f32>,
+}
+
+/// A bone in the model's space. Scale moves its children, but does not reach its hitboxes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Placed {
+    pub(super) linear: Matrix3<f32>,
+    pub(super) pose: Isometry3<f32>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub(super) name: String,
+    /// An earlier node.
+    pub(super) parent: Option<usize>,
+    pub(super) rest: Local,
+}
+
+impl Local {
+    pub(super) fn rigid(pose: Isometry3<f32>) -> Self {
+        Self { translation: pose.translation.vector, rotation: pose.rotation, scale: Vector3::repeat(1.0) }
+    }
+
+    pub(super) fn blend(&self, other: &Self, weight: f32) -> Self {
+        Self {
+            translation: self.translation.lerp(&other.translation, weight),
+            rotation: slerp(&self.rotation, &other.rotation, weight),
+            scale: self.scale.lerp(&other.scale, weight),
+        }
+    }
+}
+
+impl Placed {
+    pub(super) fn rigid(pose: Isometry3<f32>) -> Self {
+        Self { linear: pose.rotation.to_rotation_matrix().into_inner(), pose }
+    }
+
+    pub(super) fn child(&self, local: &Local) -> Self {
+        let position = self.pose.translation.vector + self.linear * local.translation;
+        let linear =
+            self.linear * local.rotation.to_rotation_matrix().into_inner() * Matrix3::from_diagonal(&local.scale);
+        let mut rotation = self.pose.rotation * local.rotation;
+        rotation.renormalize_fast();
+        Self { linear, pose: Isometry3::from_parts(position.into(), rotation) }
+    }
+
+    /// Turns it about its own origin, by a rotation in the model's space.
+    pub(super) fn turn(&mut self, rotation: UnitQuaternion<f32>) {
+        self.linear = rotation.to_rotation_matrix().into_inner() * self.linear;
+        self.pose.rotation = rotation * self.pose.rotation;
+    }
+}
+
+/// Places every node. `adjust` sees each one before its children do.
+pub(super) fn place(
+    nodes: &[Node],
+    base: Isometry3<f32>,
+    local: impl Fn(usize, &Node) -> Local,
+    adjust: impl Fn(usize, &mut Placed),
+) -> Vec<Placed> {
+    let (base, mut placed) = (Placed::rigid(base), Vec::<Placed>::with_capacity(nodes.len()));
+    for (index, node) in nodes.iter().enumerate() {
+        let mut own = node.parent.map_or(&base, |parent| &placed[parent]).child(&local(index, node));
+        adjust(index, &mut own);
+        placed.push(own);
+    }
+    placed
+}
+
+/// By the shortest arc, with `libm`, so that machines agree.
+pub(super) fn slerp(from: &UnitQuaternion<f32>, to: &UnitQuaternion<f32>, fraction: f32) -> UnitQuaternion<f32> {
+    let (cos, mut weights) = (from.dot(to), [1.0 - fraction, fraction]);
+    // Under 16 degrees, a straight line is within 0.01 degree of the arc.
+    if cos.abs() < 0.99 {
+        let angle = libm::acosf(cos.abs());
+        weights = weights.map(|weight| libm::sinf(weight * angle));
+    }
+    UnitQuaternion::new_normalize((from.coords * weights[0] + to.coords * weights[1].copysign(cos)).into())
+}
+
+/// The one called `name`, or failing that the first whose name differs only in case.
+pub(super) fn find_name<'a>(mut names: impl Iterator<Item = &'a str> + Clone, name: &str) -> Option<usize> {
+    names.clone().position(|other| other == name).or_else(|| names.position(|other| other.eq_ignore_ascii_case(name)))
+}
