@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+pub mod evidence;
 mod geometry;
 mod history;
 pub mod limits;

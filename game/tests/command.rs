@@ -121,3 +121,19 @@ fn import_writes_nothing_on_failure_and_replaces_nothing_unasked() {
     let (code, _, notes) = hitreg(&["import", "rig", &asset, "-o", &rig, "--force"]);
     assert!(code == 0 && notes.contains("skipped a convex hull") && contents(&rig).contains("radius = 13"));
 }
+
+#[test]
+fn explain_lists_filters_and_exports_what_range_recorded() {
+    let record = saved("shots.jsonl", "");
+    let range = ["range", "--weapon", "smg", "--shots", "40", "--json", "--record", &record];
+    assert_eq!(hitreg(&range).0, 2);
+    let score = &json_lines(&[&range[..], &["--force"]].concat())[0];
+    let hits = json_lines(&["explain", &record, "--json", "--verdict", "hit"]);
+    assert_eq!((json_lines(&["explain", &record, "--json"]).len(), &score["confirmed"]), (40, &hits.len().into()));
+
+    let shot = hits[3]["shot"].to_string();
+    assert!(hitreg(&["explain", &record, "--shot", &shot]).1.contains("ms back"));
+    let scene = saved("exported.json", hitreg(&["explain", &record, "--shot", &shot, "--scene"]).1);
+    assert_eq!(json_lines(&["check", &scene, "--json"])[0]["hits"][0]["box"], hits[3]["hits"][0]["box"]);
+    assert!(hitreg(&["explain", &record, "--shot", "40"]).2.contains("there is no shot 40"));
+}

@@ -1,13 +1,15 @@
 //! A projectile's flight as a ball swept along the chords of its parabola.
 
 use nalgebra::{Point3, Vector3};
+use serde::{Deserialize, Serialize};
 
 use super::trace::Trace;
 use crate::limits::{MAX_COORDINATE, MAX_PROJECTILE_STEPS, in_range};
 use crate::refusal::Refusal;
 
 /// How a kind of projectile flies. The defaults are in centimetres with Z up.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 #[doc(alias = "FPredictProjectilePathParams")]
 pub struct Ballistics {

@@ -60,6 +60,22 @@ impl Solid<'_> {
         Some(skipped + f64::from(contact.ok()??.time_of_impact))
     }
 
+    /// The least distance between `trace` and this, which lies within `reach` of its centre.
+    pub(crate) fn gap_to(&self, trace: &Trace, reach: f64) -> f64 {
+        let abreast = (self.centre() - trace.origin).dot(&trace.direction);
+        let [mut from, mut to] = [abreast - reach, abreast + reach].map(|along| along.clamp(0.0, trace.length));
+        let away = |along: f64| {
+            let point = trace.origin + trace.direction * along;
+            point - self.nearest_to(&point)
+        };
+        // The distance from a line to a convex shape has one minimum.
+        for _ in 0..16 {
+            let middle = from.midpoint(to);
+            *(if away(middle).dot(&trace.direction) < 0.0 { &mut from } else { &mut to }) = middle;
+        }
+        if self.cast(trace).is_some() { 0.0 } else { (away(from).norm() - trace.radius).max(f64::EPSILON) }
+    }
+
     pub(crate) fn centre(&self) -> Vector3<f64> {
         self.pose.translation.vector.cast()
     }

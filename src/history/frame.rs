@@ -1,13 +1,17 @@
 //! One character at one time.
 
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
+use serde::{Deserialize, Serialize};
 
 use super::layout::Layout;
 use crate::geometry::Bounds;
 use crate::time::ServerTime;
 
 /// Where one hitbox is in the world, and how large.
-#[derive(Clone, Copy, Debug, PartialEq)]
+///
+/// It serializes as ten numbers: the location, the quaternion (x, y, z, w) and the extent.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f32; 10]", into = "[f32; 10]")]
 #[doc(alias = "FBoxInformation")]
 pub struct BoxInformation {
     /// Its centre.
@@ -30,6 +34,40 @@ impl BoxInformation {
     pub fn pose(&self) -> Isometry3<f32> {
         Isometry3::from_parts(self.location.into(), self.rotation)
     }
+
+    pub(crate) fn blend(&self, newer: &Self, fraction: f32) -> Self {
+        Self {
+            location: lerp(&self.location.coords, &newer.location.coords, fraction).into(),
+            rotation: nlerp(&self.rotation, &newer.rotation, fraction),
+            extent: lerp(&self.extent, &newer.extent, fraction),
+        }
+    }
+}
+
+impl From<[f32; 10]> for BoxInformation {
+    fn from([x, y, z, i, j, k, w, length, width, height]: [f32; 10]) -> Self {
+        let rotation = UnitQuaternion::new_unchecked([i, j, k, w].into());
+        Self { location: Point3::new(x, y, z), rotation, extent: Vector3::new(length, width, height) }
+    }
+}
+
+impl From<BoxInformation> for [f32; 10] {
+    fn from(BoxInformation { location, rotation, extent }: BoxInformation) -> Self {
+        [
+            location.x, location.y, location.z, rotation.i, rotation.j, rotation.k, rotation.w, extent.x, extent.y,
+            extent.z,
+        ]
+    }
+}
+
+pub(super) fn lerp(older: &Vector3<f32>, newer: &Vector3<f32>, fraction: f32) -> Vector3<f32> {
+    older + (newer - older) * fraction
+}
+
+/// The shortest arc, without the trigonometry of a slerp, on which platforms disagree.
+pub(super) fn nlerp(older: &UnitQuaternion<f32>, newer: &UnitQuaternion<f32>, fraction: f32) -> UnitQuaternion<f32> {
+    let newer = if older.dot(newer) < 0.0 { -newer.coords } else { newer.coords };
+    UnitQuaternion::new_normalize((older.coords + (newer - older.coords) * fraction).into())
 }
 
 /// One life of one character. No two are equal, even where an entity's id is reused.
@@ -83,6 +121,10 @@ impl FramePackage {
     #[doc(alias = "HitBoxInfo")]
     pub fn boxes(&self) -> impl ExactSizeIterator<Item = BoxInformation> {
         self.boxes.iter().copied()
+    }
+
+    pub(crate) fn hitbox(&self, index: usize) -> BoxInformation {
+        self.boxes[index]
     }
 
     /// Bounds that hold the boxes however they are turned, so that the union of two holds any blend.

@@ -1,10 +1,10 @@
 //! Finding and blending one character's frames.
 
 use hecs::Entity;
-use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, Point3};
 
 use super::component::Frames;
-use super::frame::{BoxInformation, FramePackage, Life};
+use super::frame::{BoxInformation, FramePackage, Life, lerp, nlerp};
 use super::layout::{Hitbox, Layout};
 use super::moment::Moment;
 use crate::geometry::Bounds;
@@ -76,8 +76,8 @@ impl<'a> Sample<'a> {
     /// Its position and facing.
     pub fn root(&self) -> Isometry3<f32> {
         let (older, newer) = (&self.older.root, &self.newer.root);
-        let position = self.lerp(&older.translation.vector, &newer.translation.vector);
-        Isometry3::from_parts(position.into(), self.nlerp(&older.rotation, &newer.rotation))
+        let position = lerp(&older.translation.vector, &newer.translation.vector, self.fraction);
+        Isometry3::from_parts(position.into(), nlerp(&older.rotation, &newer.rotation, self.fraction))
     }
 
     /// The hitbox called `name`, unless it was switched off.
@@ -113,30 +113,19 @@ impl<'a> Sample<'a> {
     /// A sphere around one hitbox, which costs less than blending its rotation.
     pub(crate) fn sphere(&self, index: usize) -> (Point3<f32>, f32) {
         let (older, newer) = (&self.older.boxes[index], &self.newer.boxes[index]);
-        let centre = self.lerp(&older.location.coords, &newer.location.coords);
+        let centre = lerp(&older.location.coords, &newer.location.coords, self.fraction);
         (centre.into(), self.layout().hitboxes()[index].reach(&older.extent.sup(&newer.extent)))
     }
 
     pub(crate) fn blend(&self, index: usize) -> BoxInformation {
-        let (older, newer) = (&self.older.boxes[index], &self.newer.boxes[index]);
-        BoxInformation {
-            location: self.lerp(&older.location.coords, &newer.location.coords).into(),
-            rotation: self.nlerp(&older.rotation, &newer.rotation),
-            extent: self.lerp(&older.extent, &newer.extent),
-        }
+        self.older.hitbox(index).blend(&self.newer.hitbox(index), self.fraction)
+    }
+
+    pub(crate) fn ends(&self) -> [&'a FramePackage; 2] {
+        [self.older, self.newer]
     }
 
     fn is_enabled(&self, index: usize) -> bool {
         self.older.status.switched_off >> index & 1 == 0
-    }
-
-    fn lerp(&self, older: &Vector3<f32>, newer: &Vector3<f32>) -> Vector3<f32> {
-        older + (newer - older) * self.fraction
-    }
-
-    /// The shortest arc, without the trigonometry of a slerp, on which platforms disagree.
-    fn nlerp(&self, older: &UnitQuaternion<f32>, newer: &UnitQuaternion<f32>) -> UnitQuaternion<f32> {
-        let newer = if older.dot(newer) < 0.0 { -newer.coords } else { newer.coords };
-        UnitQuaternion::new_normalize((older.coords + (newer - older.coords) * self.fraction).into())
     }
 }

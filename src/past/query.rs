@@ -21,7 +21,7 @@ use crate::time::{HitTime, ServerTime};
 /// It borrows the timeline and the level, but not the hecs world.
 #[derive(Clone)]
 pub struct Past<'a> {
-    pub(super) recording: &'a Recording,
+    pub(crate) recording: &'a Recording,
     viewpoint: Viewpoint<'a>,
     moment: Moment,
     group_moments: Vec<(u8, Moment)>,
@@ -38,7 +38,7 @@ impl<'a> Past<'a> {
     }
 
     /// The same shooter's world at another time, for every draw group.
-    pub(super) fn at(&self, hit_time: HitTime) -> Result<Self, Refusal> {
+    pub(crate) fn at(&self, hit_time: HitTime) -> Result<Self, Refusal> {
         let mut viewpoint = self.viewpoint.clone();
         (viewpoint.hit_time, viewpoint.group_times) = (hit_time, Vec::new());
         Self::new(self.recording, viewpoint, self.level)
@@ -92,7 +92,7 @@ impl<'a> Past<'a> {
         }
     }
 
-    pub(super) fn walls(&self, near: impl Fn(&Bounds) -> bool) -> impl Iterator<Item = (ColliderHandle, &'a Collider)> {
+    pub(crate) fn walls(&self, near: impl Fn(&Bounds) -> bool) -> impl Iterator<Item = (ColliderHandle, &'a Collider)> {
         self.level.colliders(near).filter(|&(handle, collider)| self.is_wall(handle, collider))
     }
 

@@ -17,6 +17,8 @@ pub struct Controls {
     pub crouch: bool,
     /// The name of the weapon whose trigger is held.
     pub trigger: Option<String>,
+    /// The name of a weapon to reload before it is empty.
+    pub reload: Option<String>,
     /// Opts out of lag compensation. See [`Rules::correct_opted_out`](crate::Rules::correct_opted_out).
     pub opt_out: bool,
     /// Leaves this shot's score request to you. See [`Client::server`](crate::Client::server).

@@ -149,11 +149,22 @@ impl Client {
 
     pub(crate) fn compose_with(&mut self, movement: Movement, controls: &Controls) -> Option<Command> {
         let sight = self.sight(self.view()?, controls.opt_out)?;
-        let weapon = controls.trigger.as_ref().and_then(|name| self.ready_weapon(name).ok());
+        let id_of = |name: &Option<String>| self.rules.weapons.id_of(name.as_ref()?);
+        let (held, reload) = (id_of(&controls.trigger), id_of(&controls.reload));
+        let weapon = self.gun.wants(held).filter(|&weapon| self.check_ready(weapon).is_ok());
+        let drawn = self.view().filter(|_| self.rules.audit_shots && !matches!(sight, Sight::View(_)));
         let muzzle = muzzle_of(&self.prediction.step(movement)?).into();
         let trigger = weapon.map(|weapon| Trigger { weapon, muzzle });
         let facing = controls.aim.rotator(muzzle.point()).into();
-        Some(Command { movement, facing, sight, trigger, acknowledged: self.to_acknowledge.drain(..).collect() })
+        Some(Command {
+            movement,
+            facing,
+            sight,
+            trigger,
+            reload,
+            drawn,
+            acknowledged: self.to_acknowledge.drain(..).collect(),
+        })
     }
 
     pub(crate) fn issue(&mut self, command: &Command, claim_by_hand: bool) -> Result<Option<Shot>, SendError> {
@@ -162,6 +173,9 @@ impl Client {
         let mut around = Surroundings { screen: &mut self.screen, server, events: &mut self.events };
         around.server.command(command.clone())?;
         let fired = command.trigger.map(|trigger| self.gun.fire(shot, trigger, command, claim_by_hand, &mut around));
+        if let Some((id, weapon)) = command.reload.and_then(|id| Some((id, self.rules.weapons.by_id(id)?))) {
+            self.gun.armoury.reload(id, weapon, shot.0);
+        }
         self.gun.fly(command.sight, &mut around)?;
         Ok(fired.transpose()?.flatten())
     }
@@ -185,20 +199,21 @@ impl Client {
         Some(ServerTime(clock.peer_time(self.now)? - clock.single_trip_time()?.as_secs_f64()))
     }
 
-    fn ready_weapon(&self, name: &str) -> Result<WeaponId, FireError> {
-        let weapon = self.rules.weapons.id_of(name).ok_or(FireError::UnknownWeapon)?;
+    fn check_ready(&self, weapon: WeaponId) -> Result<(), FireError> {
         if self.view().is_none() || self.ending.is_some() || self.prediction.body().is_none_or(|body| body.dead) {
             return Err(FireError::NotInPlay);
         }
         if self.sits_out {
             return Err(FireError::TooSoon);
         }
-        self.gun.armoury.check(weapon, self.commands_sent).map(|()| weapon)
+        self.gun.armoury.check(weapon, self.commands_sent)
     }
 
     /// Whether holding the trigger of the weapon called `name` would fire in the next [`send`](Self::send).
     pub fn can_fire(&self, name: &str) -> Result<(), FireError> {
-        self.ready_weapon(name).map(drop)
+        let weapon = self.rules.weapons.id_of(name).ok_or(FireError::UnknownWeapon)?;
+        self.check_ready(weapon)?;
+        if self.gun.awaits_release(weapon) { Err(FireError::TooSoon) } else { Ok(()) }
     }
 
     /// The next thing that happened.
@@ -247,6 +262,15 @@ impl Client {
         past.sample(stage.entity(player)?)?.hitbox(name)
     }
 
+    /// Every hitbox that it draws, with its owner. A door has none.
+    pub fn drawn_hitboxes(&mut self) -> Vec<(Option<PlayerId>, BoxInformation)> {
+        let Some((past, stage)) = self.draw() else { return Vec::new() };
+        let boxes = past.samples().map(|sample| {
+            sample.hitboxes().map(|(_, placed)| (stage.player(sample.entity()), placed)).collect::<Vec<_>>()
+        });
+        boxes.flatten().collect()
+    }
+
     /// The owner and location of each projectile in flight: its own, and those of others that the server flies.
     /// Others' are extrapolated to the server's present, so that they can be dodged.
     pub fn projectiles(&self) -> Vec<(PlayerId, Point3<f32>)> {
@@ -259,7 +283,8 @@ impl Client {
         self.screen.playback.newest().map(|snapshot| snapshot.tick)
     }
 
-    pub(crate) fn muzzle(&self) -> Option<Point3<f32>> {
+    /// Where its next shot would leave from if it stood still, which is also its eye.
+    pub fn muzzle(&self) -> Option<Point3<f32>> {
         self.prediction.body().as_ref().map(muzzle_of)
     }
 

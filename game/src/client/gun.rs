@@ -9,15 +9,19 @@ use hitreg_net::SendError;
 
 use super::events::{ClientEvent, Shot};
 use super::screen::Screen;
-use crate::protocol::{Command, ServerStub, ShotId, Sight, Trigger};
+use crate::protocol::{Command, ServerStub, ShotId, Sight, Trigger, WeaponId};
 use crate::rules::Rules;
-use crate::weapons::{Armoury, Kind, Volley};
+use crate::weapons::{Armoury, FireError, FireMode, Kind, Volley};
 
 pub(super) struct Gun {
     rules: Arc<Rules>,
     pub(super) armoury: Armoury,
     pub(super) scatter_seed: u64,
     flights: Vec<Flight>,
+    /// The weapon of a burst that is not finished.
+    bursting: Option<WeaponId>,
+    /// The semi-automatic weapon whose trigger has been held since it fired.
+    spent_pull: Option<WeaponId>,
 }
 
 struct Flight {
@@ -37,7 +41,24 @@ pub(super) struct Surroundings<'a> {
 impl Gun {
     pub(super) fn new(rules: &Arc<Rules>) -> Self {
         let armoury = Armoury::new(&rules.weapons, rules.tick_rate);
-        Self { rules: Arc::clone(rules), armoury, scatter_seed: 0, flights: Vec::new() }
+        Self {
+            rules: Arc::clone(rules),
+            armoury,
+            scatter_seed: 0,
+            flights: Vec::new(),
+            bursting: None,
+            spent_pull: None,
+        }
+    }
+
+    /// The weapon to fire if it is ready, given whose trigger is `held` in this tick.
+    pub(super) fn wants(&mut self, held: Option<WeaponId>) -> Option<WeaponId> {
+        self.spent_pull = self.spent_pull.filter(|&spent| held == Some(spent));
+        self.bursting.or(held.filter(|_| self.spent_pull.is_none()))
+    }
+
+    pub(super) fn awaits_release(&self, weapon: WeaponId) -> bool {
+        self.spent_pull == Some(weapon)
     }
 
     /// Fires the shot of a command that has just been sent.
@@ -50,7 +71,12 @@ impl Gun {
         around: &mut Surroundings,
     ) -> Result<Option<Shot>, SendError> {
         let Some(weapon) = self.rules.weapons.by_id(trigger.weapon) else { return Ok(None) };
-        let shots_before = self.armoury.spend(trigger.weapon, weapon, id.0);
+        let round = self.armoury.spend(trigger.weapon, weapon, id.0);
+        let has_rounds = self.armoury.check(trigger.weapon, id.0) != Err(FireError::Reloading);
+        let bursts_on =
+            matches!(weapon.fire_mode, FireMode::Burst { shots, .. } if round.in_string % shots < shots - 1);
+        self.bursting = (bursts_on && has_rounds).then_some(trigger.weapon);
+        self.spent_pull = (weapon.fire_mode == FireMode::Semi).then_some(trigger.weapon);
         let claims = !by_hand && self.rules.is_claimed(weapon, command.sight);
         let mut shot = Shot {
             id,
@@ -59,7 +85,7 @@ impl Gun {
             initial_velocity: Default::default(),
             hit_time: command.sight,
         };
-        let volley = Volley::new(weapon, trigger.muzzle, command.facing, self.scatter_seed, shots_before);
+        let volley = Volley::new(weapon, trigger.muzzle, command.facing, self.scatter_seed, round);
         match volley {
             Volley::Rays(ref hit_locations) => shot.hit_locations.clone_from(hit_locations),
             Volley::Swing(_) => {}

@@ -80,6 +80,10 @@ impl WeaponsDraft {
         draft.notes.extend((!unused.is_empty()).then(|| format!("not used: {}", unused.join(", "))));
         let mut names = HashSet::new();
         for row in &table.rows {
+            if ["total", "totals", "sum"].contains(&folded(row.text(columns["name"])).as_str()) {
+                draft.notes.push(format!("skipped {}, which is a spreadsheet's total", row.place));
+                continue;
+            }
             let weapon = weapon(table, &columns, row, &mut draft.notes)?;
             let added = Weapons::built_in().add(&weapon).map_err(|error| FileError::at(&row.place, error.cause()))?;
             if !names.insert(added[0].to_ascii_lowercase()) {

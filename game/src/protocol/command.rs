@@ -14,6 +14,9 @@ pub struct Command {
     pub(crate) facing: Facing,
     pub(crate) sight: Sight,
     pub(crate) trigger: Option<Trigger>,
+    pub(crate) reload: Option<WeaponId>,
+    /// Under an audit, the view that `sight` does not give. It is only recorded.
+    pub(crate) drawn: Option<View>,
     /// The whole snapshots that it has taken in since its last command.
     pub(crate) acknowledged: Vec<Tick>,
 }

@@ -9,7 +9,7 @@ use super::ids::PlayerId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BulletHit {
-    /// Which pellet, or which victim of a swing, counted from 0.
+    /// Which pellet, or which victim of a swing or of a bullet that penetrates, counted from 0.
     pub pellet: u8,
     /// Who was hit.
     pub victim: PlayerId,

@@ -14,6 +14,7 @@ use super::moves::Moves;
 use super::tally::{Score, Tally};
 use crate::harness::Harness;
 use crate::protocol::{Ending, PlayerId};
+use crate::record::ShotRecord;
 use crate::rules::{Rules, RulesError};
 use crate::server::ServerEvent;
 use crate::weapons::Weapon;
@@ -91,9 +92,23 @@ impl Default for Range {
 
 impl Range {
     /// Has every bot fire `weapon` until the shots are spent. `progress` is told how many have been fired.
-    pub fn run(&self, weapon: &str, mut progress: impl FnMut(u64)) -> Result<Score, RangeError> {
+    pub fn run(&self, weapon: &str, progress: impl FnMut(u64)) -> Result<Score, RangeError> {
+        self.play(weapon, progress, None)
+    }
+
+    /// As [`run`](Self::run), and hands over the server's record of each shot.
+    pub fn run_recorded(
+        &self,
+        weapon: &str,
+        progress: impl FnMut(u64),
+        mut keep: impl FnMut(ShotRecord),
+    ) -> Result<Score, RangeError> {
+        self.play(weapon, progress, Some(&mut keep))
+    }
+
+    fn play<'a>(&'a self, weapon: &str, mut progress: impl FnMut(u64), keep: Keep<'a>) -> Result<Score, RangeError> {
         let weapon = self.check(weapon, 2)?;
-        let mut run = Run::new(self, weapon)?;
+        let mut run = Run::new(self, weapon, keep)?;
         // Long enough for the last reply to cross any link on which a shot can count, or the longest usual stall.
         let lag =
             if self.trace.is_some() { Duration::from_secs(30) } else { self.link.up.latency + self.link.down.latency };
@@ -137,7 +152,10 @@ impl Range {
     }
 }
 
+type Keep<'a> = Option<&'a mut dyn FnMut(ShotRecord)>;
+
 struct Run<'a> {
+    keep: Keep<'a>,
     range: &'a Range,
     dice: Pcg64Mcg,
     game: Harness,
@@ -149,9 +167,10 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn new(range: &'a Range, weapon: &Weapon) -> Result<Self, RulesError> {
+    fn new(range: &'a Range, weapon: &Weapon, keep: Keep<'a>) -> Result<Self, RulesError> {
         let mut dice = Pcg64Mcg::seed_from_u64(range.seed);
         let mut game = Harness::new(range.rules.clone(), dice.next_u64())?;
+        game.server().keep_records(keep.is_some());
         let targets = range
             .moves
             .as_ref()
@@ -165,11 +184,11 @@ impl<'a> Run<'a> {
             .collect();
         let cheater = range.cheat.and_then(|cheat| Some(Cheater::new(bots.pop_first()?.0, cheat, &range.rules)));
         let score = range.blank_score(weapon);
-        Ok(Self { range, dice, game, bots, cheater, targets, fired: 0, score })
+        Ok(Self { keep, range, dice, game, bots, cheater, targets, fired: 0, score })
     }
 
     fn step(&mut self) {
-        let Self { range, dice, game, bots, cheater, targets, fired, score } = self;
+        let Self { keep, range, dice, game, bots, cheater, targets, fired, score } = self;
         if let Some(moves) = &range.moves {
             moves.drive(game.server(), targets);
         }
@@ -188,7 +207,11 @@ impl<'a> Run<'a> {
             cheater.watch(&range.rules, game);
         }
         while let Some(event) = game.server().poll_event() {
-            score.deaths += u64::from(matches!(event, ServerEvent::Died { .. }));
+            match (event, &mut *keep) {
+                (ServerEvent::Died { .. }, _) => score.deaths += 1,
+                (ServerEvent::Recorded(record), Some(keep)) => keep(*record),
+                _ => {}
+            }
         }
     }
 

@@ -50,12 +50,14 @@ impl Caller<'_> {
     pub(super) fn reply(&mut self, shot: ShotId, hit_time: Option<HitTime>, judgement: Result<Judgement, Reason>) {
         if judgement.as_ref().is_err_and(|&reason| !self.player.conduct.refuse(self.player.id, reason, self.game.now()))
         {
+            self.player.cases.remove(&shot);
             return;
         }
         let judgement = judgement.unwrap_or_else(Judgement::Refused);
         let rewound = hit_time.and_then(|hit_time| Some(self.game.now().0 - self.past(hit_time).ok()?.time().0));
         // An overflow closes the connection, which the tick then notices.
         ClientStub(&mut self.player.connection).shot_judged(shot, judgement.clone()).ok();
-        self.game.report(ServerEvent::Judged { shooter: self.player.id, shot, judgement, rewound });
+        self.game.report(ServerEvent::Judged { shooter: self.player.id, shot, judgement: judgement.clone(), rewound });
+        self.close_case(shot, Some(&judgement));
     }
 }

@@ -83,6 +83,7 @@ impl Caller<'_> {
         let hit_time = claim
             .fit(rules.checks, weapon, &fired, &volley)
             .and_then(|()| self.claimed_time(shot.0.saturating_add(steps), claim.sight));
+        self.note_claim(shot, &claim.victims, hit_time, steps);
         let judgement = hit_time.and_then(|hit_time| self.judge(&fired, weapon, &claim, hit_time));
         self.reply(shot, hit_time.ok(), judgement);
     }
@@ -108,7 +109,9 @@ impl Caller<'_> {
         };
         drop(rewind);
 
-        let strike = |(pellet, verdict): (usize, &Verdict)| Some(weapon.strike(pellet, verdict.hit()?.clone(), from));
+        let strike = |(pellet, verdict): (usize, &Verdict)| {
+            Some(weapon.strike(pellet, verdict.hit()?.clone(), fired.muzzle, from))
+        };
         let strikes: Vec<_> = verdicts.iter().enumerate().filter_map(strike).collect();
         if strikes.is_empty() && verdicts.iter().any(|verdict| matches!(verdict, Verdict::Blocked(_))) {
             return Ok(Judgement::Blocked);

@@ -191,6 +191,12 @@ impl Server {
         self.game.events.pop_front()
     }
 
+    /// Whether to follow every shot with a [`ServerEvent::Recorded`], misses too. It is off at first, and then
+    /// costs nothing.
+    pub fn keep_records(&mut self, keeps: bool) {
+        self.game.keeps_records = keeps;
+    }
+
     /// The rules of the match.
     pub fn rules(&self) -> &Rules {
         &self.game.rules

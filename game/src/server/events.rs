@@ -3,6 +3,7 @@
 use hitreg_net::DecodeError;
 
 use crate::protocol::{Judgement, PlayerId, ShotId};
+use crate::record::ShotRecord;
 
 /// Something that happened on the server.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +21,8 @@ pub enum ServerEvent {
         /// How many seconds before this tick it was judged, unless it was refused before a time was chosen.
         rewound: Option<f64>,
     },
+    /// All that a shot was judged on. See [`Server::keep_records`](crate::Server::keep_records).
+    Recorded(Box<ShotRecord>),
     /// A character's health ran out.
     #[non_exhaustive]
     Died {

@@ -23,6 +23,7 @@ impl Caller<'_> {
         command: &Command,
         hit_time: Result<HitTime, Reason>,
     ) {
+        self.open_case(shot, trigger, command.facing, hit_time);
         let claimable = self.fire(shot, trigger, command, hit_time).unwrap_or_else(|reason| {
             self.reply(shot, None, Err(reason));
             None
@@ -47,21 +48,24 @@ impl Caller<'_> {
             self.player.armoury.check(trigger.weapon, shot.0)?;
         }
         // Spent before the checks that an honest client cannot foresee, so that both ends count alike.
-        let shots_before = self.player.armoury.spend(trigger.weapon, weapon, shot.0);
+        let round = self.player.armoury.spend(trigger.weapon, weapon, shot.0);
         let trade = self.check_alive()?;
+        let volley = Volley::new(weapon, trigger.muzzle, command.facing, self.player.scatter_seed, round);
+        self.note_volley(shot, &volley);
         let hit_time = if weapon.server_side_rewind { hit_time? } else { HitTime::Present };
         // In a long stall the server loses track of where the client believes it is, but the age is the cause.
         self.check_muzzle(trigger.muzzle).map_err(|reason| self.past(hit_time).err().map_or(reason, Reason::from))?;
 
-        let volley = Volley::new(weapon, trigger.muzzle, command.facing, self.player.scatter_seed, shots_before);
         let fired = Fired { shot, weapon: trigger.weapon, muzzle: trigger.muzzle, trade };
         if !(rules.is_claimed(weapon, command.sight) && self.is_rewound()) {
             self.trace(&fired, weapon, &volley, hit_time, Purpose::Damage)?;
             return Ok(None);
         }
-        if rules.audit_shots {
+        if rules.audit_shots || self.game.keeps_records {
             // If the time is refused, the claim will be too, and that is the refusal to report.
-            self.trace(&fired, weapon, &volley, hit_time, Purpose::Audit).ok();
+            if let Err(reason) = self.trace(&fired, weapon, &volley, hit_time, Purpose::Audit) {
+                self.note_audit(shot, Some(reason));
+            }
         }
         Ok(Some((fired, volley)))
     }

@@ -29,6 +29,7 @@ pub(super) struct Game {
     /// What the other players are to be told at the end of this tick.
     pub(super) launched: Vec<Launch>,
     pub(super) landed: Vec<(PlayerId, ShotId)>,
+    pub(super) keeps_records: bool,
     animator: Animator,
     spawns: u32,
 }
@@ -47,6 +48,7 @@ impl Game {
             launched: Vec::new(),
             landed: Vec::new(),
             spawns: 0,
+            keeps_records: false,
         })
     }
 

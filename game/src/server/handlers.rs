@@ -26,9 +26,14 @@ impl ServerHandler for Caller<'_> {
         character.facing = command.facing;
         character.motion.run(&rules, &terrain, number, command.movement, is_stale);
 
+        self.close_unclaimed_cases();
+        self.player.drawn = if let Sight::View(view) = command.sight { Some(view) } else { command.drawn };
         let hit_time = self.look(command.sight);
         if let Some(trigger) = command.trigger {
             self.pull_trigger(ShotId(number), trigger, &command, hit_time);
+        }
+        if let Some((id, weapon)) = command.reload.and_then(|id| Some((id, rules.weapons.by_id(id)?))) {
+            self.player.armoury.reload(id, weapon, number);
         }
         self.fly_in_view(hit_time);
     }

@@ -1,6 +1,7 @@
 //! The authoritative server.
 
 mod caller;
+mod cases;
 mod character;
 mod claims;
 mod conduct;

@@ -1,13 +1,14 @@
 //! What the server keeps for one connection.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use hitreg::hecs::Entity;
 use hitreg::unreal::NetQuantize;
-use hitreg::{ProjectilePath, ServerTime};
+use hitreg::{ProjectilePath, ServerTime, View};
 use hitreg_net::{Call, Connection};
 
+use super::cases::Case;
 use super::conduct::Conduct;
 use super::game::Game;
 use super::pacing::CommandClock;
@@ -34,6 +35,10 @@ pub(super) struct Player {
     /// Oldest first.
     pub(super) open_shots: VecDeque<OpenShot>,
     pub(super) flights: Vec<Flight>,
+    /// The view of its latest command, if it has said.
+    pub(super) drawn: Option<View>,
+    /// Shots whose records are not finished.
+    pub(super) cases: BTreeMap<ShotId, Case>,
 }
 
 /// A trigger pull for which one score request may still come.
@@ -102,6 +107,8 @@ impl Player {
             scatter_seed,
             open_shots: VecDeque::new(),
             flights: Vec::new(),
+            drawn: None,
+            cases: BTreeMap::new(),
         }
     }
 

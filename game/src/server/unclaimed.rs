@@ -23,6 +23,7 @@ impl Caller<'_> {
     ) -> Result<(), Reason> {
         let &Volley::Projectile(velocity) = volley else {
             let strikes = weapon.strikes(&self.past(hit_time)?, fired.muzzle, volley);
+            self.note_moment(fired.shot, hit_time, 0);
             self.conclude(fired, purpose, Ok((strikes, hit_time)));
             return Ok(());
         };
@@ -76,21 +77,27 @@ impl Caller<'_> {
     }
 
     /// What the flight struck, if this step ends it.
-    fn step(&self, flight: &mut Flight, weapon: &Weapon, hit_time: HitTime) -> Result<Option<Struck>, Reason> {
+    fn step(&mut self, flight: &mut Flight, weapon: &Weapon, hit_time: HitTime) -> Result<Option<Struck>, Reason> {
         let Some(step) = flight.path.step(flight.next_step) else { return Ok(Some((Vec::new(), hit_time))) };
         flight.next_step += 1;
         let past = self.past(hit_time)?;
-        Ok(past.trace(&step).map(|impact| (weapon.land(&past, &step, impact), hit_time)))
+        let strikes = past.trace(&step).map(|impact| weapon.land(&past, flight.fired.muzzle, &step, impact));
+        let is_hit = strikes.iter().flatten().any(|strike| !strike.splash);
+        self.note_step(flight.fired.shot, flight.next_step - 1, &step, hit_time, is_hit);
+        Ok(strikes.map(|strikes| (strikes, hit_time)))
     }
 
     fn conclude(&mut self, fired: &Fired, purpose: Purpose, end: Result<Struck, Reason>) {
+        if purpose == Purpose::Audit {
+            self.note_audit(fired.shot, end.as_ref().err().copied());
+        }
         match (purpose, end) {
             (Purpose::Damage, Ok((strikes, hit_time))) => {
                 let judgement = self.damage(fired, &strikes, hit_time);
                 self.reply(fired.shot, Some(hit_time), judgement);
             }
             (Purpose::Damage, Err(reason)) => self.reply(fired.shot, None, Err(reason)),
-            (Purpose::Audit, Ok((strikes, _))) if !strikes.is_empty() => {
+            (Purpose::Audit, Ok((strikes, _))) if self.game.rules.audit_shots && !strikes.is_empty() => {
                 let hits = self.game.stage.bullet_hits(&strikes);
                 ClientStub(&mut self.player.connection).shot_audited(fired.shot, hits).ok();
             }

@@ -1,7 +1,7 @@
 //! One player's ammunition and rate of fire.
 
 use super::table::Weapons;
-use super::weapon::Weapon;
+use super::weapon::{FireMode, Weapon};
 use crate::protocol::{Reason, WeaponId};
 
 /// Why a trigger pull did not fire.
@@ -11,7 +11,7 @@ pub enum FireError {
     /// The table has no such weapon.
     #[error("there is no such weapon")]
     UnknownWeapon,
-    /// The delay after the last shot has not passed.
+    /// The delay after the last shot has not passed, or the trigger must first be let go.
     #[error("the delay after the last shot has not passed")]
     TooSoon,
     /// The magazine is being reloaded.
@@ -33,6 +33,9 @@ impl From<FireError> for Reason {
     }
 }
 
+/// Seconds that a weapon must rest, once it is ready, to end a string of shots.
+const STRING_ENDS_AFTER: f64 = 0.25;
+
 /// It counts time in the player's own commands, so both ends agree on it whenever those arrive.
 #[derive(Debug)]
 pub(crate) struct Armoury {
@@ -41,6 +44,17 @@ pub(crate) struct Armoury {
     ready_at: f64,
     magazines: Vec<Magazine>,
     shots_fired: u64,
+    /// The weapon of the present string of shots, and how many it has had.
+    string: Option<(WeaponId, u32)>,
+}
+
+/// One shot's place among a player's shots.
+#[derive(Clone, Copy)]
+pub(crate) struct Round {
+    /// It picks the scatter. The command's number would not do, since a client could wait for a good one.
+    pub(super) shots_before: u64,
+    /// Shots before it in its string.
+    pub(crate) in_string: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,7 +66,7 @@ struct Magazine {
 impl Armoury {
     pub(crate) fn new(weapons: &Weapons, tick_rate: u32) -> Self {
         let magazines = vec![Magazine::default(); weapons.iter().count()];
-        Self { tick_rate: tick_rate.into(), ready_at: 0.0, magazines, shots_fired: 0 }
+        Self { tick_rate: tick_rate.into(), ready_at: 0.0, magazines, shots_fired: 0, string: None }
     }
 
     pub(crate) fn check(&self, id: WeaponId, command: u32) -> Result<(), FireError> {
@@ -64,17 +78,32 @@ impl Armoury {
         }
     }
 
-    /// Spends a round of a weapon in the table, and returns how many shots came before it.
-    pub(crate) fn spend(&mut self, id: WeaponId, weapon: &Weapon, command: u32) -> u64 {
+    /// Spends a round of a weapon in the table.
+    pub(crate) fn spend(&mut self, id: WeaponId, weapon: &Weapon, command: u32) -> Round {
         let (now, magazine) = (f64::from(command), &mut self.magazines[usize::from(id.0)]);
+        let string =
+            self.string.filter(|&(last, _)| last == id && now - self.ready_at < STRING_ENDS_AFTER * self.tick_rate);
+        let round = Round { shots_before: self.shots_fired, in_string: string.map_or(0, |(_, shots)| shots) };
+        (self.shots_fired, self.string) = (self.shots_fired + 1, Some((id, round.in_string.saturating_add(1))));
+        let delay = match weapon.fire_mode {
+            FireMode::Burst { shots, pause } if round.in_string % shots == shots - 1 => pause,
+            _ => weapon.fire_delay,
+        };
         // A held trigger carries the part of a tick over, so that the rate is the weapon's and not the tick's.
         let fired_at = if now - self.ready_at < 1.0 { self.ready_at.min(now) } else { now };
-        self.ready_at = fired_at + weapon.fire_delay * self.tick_rate;
+        self.ready_at = fired_at + delay * self.tick_rate;
         magazine.spent += 1;
         if magazine.spent == weapon.magazine {
-            *magazine = Magazine { spent: 0, reloaded_at: now + weapon.reload_time * self.tick_rate };
+            self.reload(id, weapon, command);
         }
-        self.shots_fired += 1;
-        self.shots_fired - 1
+        round
+    }
+
+    /// Starts to refill the magazine of a weapon in the table, unless it is full.
+    pub(crate) fn reload(&mut self, id: WeaponId, weapon: &Weapon, command: u32) {
+        let magazine = &mut self.magazines[usize::from(id.0)];
+        if magazine.spent > 0 {
+            *magazine = Magazine { spent: 0, reloaded_at: f64::from(command) + weapon.reload_time * self.tick_rate };
+        }
     }
 }

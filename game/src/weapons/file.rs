@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use hitreg::FileError;
 use hitreg::reading::Keys;
 
-use super::weapon::{Blast, Flown, Kind, Projectile, Weapon};
+use super::weapon::{Blast, Falloff, FireMode, Flown, Kind, Projectile, Weapon};
 
 const VERSION: u32 = 1;
 /// So that a request with a location and a victim for every pellet fits one call.
@@ -60,14 +60,46 @@ fn weapon(keys: &mut Keys) -> Result<Weapon, FileError> {
             .into_iter()
             .map(|entry| (entry.name.to_ascii_lowercase(), entry.value))
             .collect(),
+        falloff: falloff(keys)?,
+        fire_mode: fire_mode(keys, fire_delay)?,
         fire_delay,
         magazine: keys.count("magazine", 1..=1_000_000)?.unwrap_or(u32::MAX),
         reload_time: keys.number("reload_time", 0.0..=60.0)?.unwrap_or(1.5),
         scatter: keys.number("scatter", 0.0..=750.0)?.unwrap_or(0.0) as f32,
+        bloom: keys.number("bloom", 0.0..=750.0)?.unwrap_or(0.0) as f32,
+        max_scatter: keys.number("max_scatter", 0.0..=750.0)?.unwrap_or(750.0) as f32,
         server_side_rewind: keys.flag("server_side_rewind")?.unwrap_or(true),
     };
     keys.finish(&format!("a {kind_name} weapon"))?;
     Ok(weapon)
+}
+
+fn falloff(keys: &mut Keys) -> Result<Option<Falloff>, FileError> {
+    let least = keys.number("falloff_damage", 0.0..=1.0)?;
+    let start = keys.number("falloff_start", 0.0..=1e6)?;
+    let end = keys.number("falloff_end", start.unwrap_or(0.0)..=1e6)?;
+    let is_given = least.or(start).or(end).is_some();
+    Ok(is_given.then(|| Falloff {
+        start: start.unwrap_or(0.0) as f32,
+        end: keys.required(end) as f32,
+        least: least.unwrap_or(0.5) as f32,
+    }))
+}
+
+fn fire_mode(keys: &mut Keys, fire_delay: f64) -> Result<FireMode, FileError> {
+    let modes = [
+        ("auto", FireMode::Auto),
+        ("semi", FireMode::Semi),
+        ("burst", FireMode::Burst { shots: 3, pause: 3.0 * fire_delay }),
+    ];
+    let (mode, given_shots) = (keys.choice("fire_mode", &modes)?, keys.count("burst_shots", 2..=100)?);
+    match (mode.unwrap_or(FireMode::Auto), keys.number("burst_pause", fire_delay..=60.0)?) {
+        (FireMode::Burst { shots, pause }, given) => {
+            Ok(FireMode::Burst { shots: given_shots.unwrap_or(shots), pause: given.unwrap_or(pause) })
+        }
+        (mode, None) if given_shots.is_none() => Ok(mode),
+        _ => Err(keys.error_at(keys.offset(), "`burst_shots` and `burst_pause` need `fire_mode = \"burst\"`")),
+    }
 }
 
 fn range(keys: &mut Keys) -> Result<f32, FileError> {
@@ -75,7 +107,9 @@ fn range(keys: &mut Keys) -> Result<f32, FileError> {
 }
 
 fn hitscan(keys: &mut Keys) -> Result<Kind, FileError> {
-    Ok(Kind::Hitscan { range: range(keys)? })
+    let penetration = keys.count("penetration", 0..=16)?.unwrap_or(0) as u8;
+    let kept = keys.number("penetration_damage", 0.0..=1.0)?.unwrap_or(0.5) as f32;
+    Ok(Kind::Hitscan { range: range(keys)?, penetration, kept })
 }
 
 fn shotgun(keys: &mut Keys) -> Result<Kind, FileError> {
@@ -107,7 +141,10 @@ fn blast(keys: &mut Keys) -> Result<Option<Blast>, FileError> {
     if outer.is_none() && inner.is_none() && damage.is_none() {
         return Ok(None);
     }
-    Ok(Some(Blast { damage, inner: inner.unwrap_or(0.0) as f32, outer: keys.required(outer) as f32 }))
+    Ok(Some(Blast {
+        damage,
+        falloff: Falloff { start: inner.unwrap_or(0.0) as f32, end: keys.required(outer) as f32, least: 0.0 },
+    }))
 }
 
 fn melee(keys: &mut Keys) -> Result<Kind, FileError> {

@@ -13,4 +13,4 @@ pub(crate) use strike::Strike;
 pub use table::Weapons;
 pub(crate) use volley::Volley;
 pub use weapon::Weapon;
-pub(crate) use weapon::{Flown, Kind};
+pub(crate) use weapon::{FireMode, Flown, Kind};

@@ -5,7 +5,7 @@ use hitreg::unreal::NetQuantize;
 use hitreg::{Area, Hit, Impact, Past, Trace};
 
 use super::volley::Volley;
-use super::weapon::{Blast, Kind, Weapon};
+use super::weapon::{Falloff, Kind, Weapon};
 
 /// The nearest victims of one swing or blast that are hurt, so that the reply fits one call.
 const MAX_VICTIMS: usize = 40;
@@ -24,49 +24,66 @@ pub(crate) struct Strike {
 }
 
 impl Weapon {
-    pub(crate) fn strike(&self, pellet: usize, hit: Hit, from: Point3<f32>) -> Strike {
-        Strike { pellet, amount: self.damage_to(hit.hitbox()), hit, from, splash: false }
+    pub(crate) fn strike(&self, pellet: usize, hit: Hit, muzzle: NetQuantize, from: Point3<f32>) -> Strike {
+        let share = self.falloff.map_or(1.0, |falloff| falloff.share_at((hit.location - muzzle.point()).norm()));
+        Strike { pellet, amount: self.damage_to(hit.hitbox()) * share, hit, from, splash: false }
     }
 
     /// What a volley hits at once. A projectile hits later: see [`Weapon::land`].
     pub(crate) fn strikes(&self, past: &Past, muzzle: NetQuantize, volley: &Volley) -> Vec<Strike> {
         let from = muzzle.point();
         match (volley, self.kind) {
+            (Volley::Rays(hit_locations), Kind::Hitscan { penetration: penetration @ 1.., kept, .. }) => {
+                let impacts = Trace::through(from, hit_locations[0].point()).map(|ray| past.trace_all(&ray));
+                let (mut strikes, mut share) = (Vec::<Strike>::new(), 1.0);
+                for hit in impacts.into_iter().flatten().map_while(Impact::into_hit) {
+                    if strikes.len() <= penetration.into()
+                        && strikes.iter().all(|strike| strike.hit.victim != hit.victim)
+                    {
+                        let strike = self.strike(strikes.len(), hit, muzzle, from);
+                        strikes.push(Strike { amount: strike.amount * share, ..strike });
+                        share *= kept;
+                    }
+                }
+                strikes
+            }
             (Volley::Rays(hit_locations), _) => {
                 let strike = |(pellet, location): (usize, &NetQuantize)| {
                     let hit = past.trace(&Trace::through(from, location.point()).ok()?)?.into_hit()?;
-                    Some(self.strike(pellet, hit, from))
+                    Some(self.strike(pellet, hit, muzzle, from))
                 };
                 hit_locations.iter().enumerate().filter_map(strike).collect()
             }
             (&Volley::Swing(direction), Kind::Melee { range, degrees }) => {
                 let hits = Area::cone(from, direction, range, degrees).map(|cone| past.sweep(&cone.in_line_of_sight()));
                 let hits = hits.into_iter().flatten().take(MAX_VICTIMS).enumerate();
-                hits.map(|(victim, hit)| self.strike(victim, hit, from)).collect()
+                hits.map(|(victim, hit)| self.strike(victim, hit, muzzle, from)).collect()
             }
             _ => Vec::new(),
         }
     }
 
     /// What a projectile hits when `step` of its flight ends in `impact`. Its direct victim takes no splash.
-    pub(crate) fn land(&self, past: &Past, step: &Trace, impact: Impact) -> Vec<Strike> {
+    pub(crate) fn land(&self, past: &Past, muzzle: NetQuantize, step: &Trace, impact: Impact) -> Vec<Strike> {
         let centre = impact.location() + (step.start() - impact.location()).cap_magnitude(BLAST_STANDOFF);
-        let direct = impact.into_hit().map(|hit| self.strike(0, hit, step.start()));
+        let direct = impact.into_hit().map(|hit| self.strike(0, hit, muzzle, step.start()));
         let Some(blast) = self.projectile().and_then(|projectile| projectile.blast) else {
             return Vec::from_iter(direct);
         };
         let spared = direct.as_ref().map(|strike| strike.hit.victim);
-        let hits = Area::sphere(centre, blast.outer).map(|sphere| past.sweep(&sphere.in_line_of_sight()));
+        let hits = Area::sphere(centre, blast.falloff.end).map(|sphere| past.sweep(&sphere.in_line_of_sight()));
         let splash = hits.into_iter().flatten().filter(|hit| Some(hit.victim) != spared).map(|hit| {
-            let amount = blast.damage.unwrap_or(self.damage) * blast.share_at((hit.location - centre).norm());
+            let amount = blast.damage.unwrap_or(self.damage) * blast.falloff.share_at((hit.location - centre).norm());
             Strike { pellet: 0, hit, from: centre, amount, splash: true }
         });
         direct.into_iter().chain(splash.take(MAX_VICTIMS)).collect()
     }
 }
 
-impl Blast {
+impl Falloff {
     fn share_at(&self, distance: f32) -> f32 {
-        if distance <= self.inner { 1.0 } else { ((self.outer - distance) / (self.outer - self.inner)).max(0.0) }
+        let left =
+            if distance <= self.start { 1.0 } else { ((self.end - distance) / (self.end - self.start)).max(0.0) };
+        self.least + (1.0 - self.least) * left
     }
 }

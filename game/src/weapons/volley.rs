@@ -6,6 +6,7 @@ use hitreg::{Ballistics, ProjectilePath, Refusal, Trace};
 use rand::Rng;
 use rand_pcg::Pcg32;
 
+use super::armoury::Round;
 use super::weapon::{Kind, Projectile, Weapon};
 use crate::protocol::Facing;
 
@@ -23,16 +24,22 @@ pub(crate) enum Volley {
 }
 
 impl Volley {
-    /// `shots_before` picks the scatter, not the command's number, which a client could wait for.
-    pub(crate) fn new(weapon: &Weapon, muzzle: NetQuantize, facing: Facing, seed: u64, shots_before: u64) -> Self {
+    pub(crate) fn new(
+        weapon: &Weapon,
+        muzzle: NetQuantize,
+        facing: Facing,
+        seed: u64,
+        Round { shots_before, in_string }: Round,
+    ) -> Self {
+        let spread = (weapon.scatter + weapon.bloom * in_string as f32).min(weapon.max_scatter.max(weapon.scatter));
         let mut dice = Pcg32::new(seed ^ shots_before.wrapping_mul(0x9e37_79b9_7f4a_7c15), shots_before);
         let ahead = facing.rotator().forward() * SCATTER_DISTANCE;
-        let mut direction = || (ahead + scatter(&mut dice) * weapon.scatter).normalize();
+        let mut direction = || (ahead + scatter(&mut dice) * spread).normalize();
         let mut rays = |count: u8, range: f32| {
             Self::Rays((0..count).map(|_| (muzzle.point() + direction() * (range / Trace::OVERSHOOT)).into()).collect())
         };
         match weapon.kind {
-            Kind::Hitscan { range } => rays(1, range),
+            Kind::Hitscan { range, .. } => rays(1, range),
             Kind::Shotgun { range, pellets } => rays(pellets, range),
             Kind::Projectile(projectile) => Self::Projectile((direction() * projectile.speed).into()),
             Kind::Melee { .. } => Self::Swing(direction()),
@@ -53,19 +60,23 @@ fn scatter(dice: &mut Pcg32) -> Vector3<f32> {
 }
 
 impl Weapon {
-    /// A flight of one step a tick.
+    /// One step a tick.
+    pub(crate) fn ballistics(&self, tick_rate: u32) -> Option<Ballistics> {
+        let Projectile { gravity, radius, lifetime, .. } = self.projectile()?;
+        let mut ballistics = Ballistics::default();
+        ballistics.gravity = Vector3::z() * -gravity;
+        ballistics.radius = radius;
+        ballistics.sim_frequency = tick_rate.into();
+        ballistics.max_sim_time = lifetime;
+        Some(ballistics)
+    }
+
     pub(crate) fn path(
         &self,
         start: NetQuantize,
         velocity: NetQuantize100,
         tick_rate: u32,
     ) -> Result<ProjectilePath, Refusal> {
-        let Projectile { gravity, radius, lifetime, .. } = self.projectile().ok_or(Refusal::BadTrace)?;
-        let mut ballistics = Ballistics::default();
-        ballistics.gravity = Vector3::z() * -gravity;
-        ballistics.radius = radius;
-        ballistics.sim_frequency = tick_rate.into();
-        ballistics.max_sim_time = lifetime;
-        ballistics.path(start.point(), velocity.vector())
+        self.ballistics(tick_rate).ok_or(Refusal::BadTrace)?.path(start.point(), velocity.vector())
     }
 }

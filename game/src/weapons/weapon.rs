@@ -14,17 +14,22 @@ pub struct Weapon {
     pub(super) head_damage: f32,
     /// By lower-case hit group.
     pub(crate) multipliers: BTreeMap<String, f32>,
+    pub(super) falloff: Option<Falloff>,
+    pub(crate) fire_mode: FireMode,
     pub(super) fire_delay: f64,
     pub(super) magazine: u32,
     pub(super) reload_time: f64,
     pub(super) scatter: f32,
+    /// Scatter that each shot of a string adds, up to `max_scatter`.
+    pub(super) bloom: f32,
+    pub(super) max_scatter: f32,
     #[doc(alias = "bUseServerSideRewind")]
     pub(crate) server_side_rewind: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) enum Kind {
-    Hitscan { range: f32 },
+    Hitscan { range: f32, penetration: u8, kept: f32 },
     Shotgun { range: f32, pellets: u8 },
     Projectile(Projectile),
     Melee { range: f32, degrees: f32 },
@@ -40,6 +45,26 @@ pub(crate) struct Projectile {
     pub(super) blast: Option<Blast>,
 }
 
+/// Full damage up to `start`, falling evenly to `least` of it at `end`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(super) struct Falloff {
+    pub(super) start: f32,
+    pub(super) end: f32,
+    pub(super) least: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) enum FireMode {
+    Auto,
+    /// The trigger must be let go between shots.
+    Semi,
+    /// One pull fires `shots`, and `pause` seconds follow.
+    Burst {
+        shots: u32,
+        pause: f64,
+    },
+}
+
 /// Who flies a projectile, and through which moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(crate) enum Flown {
@@ -51,12 +76,10 @@ pub(crate) enum Flown {
     InPresent,
 }
 
-/// Full damage within `inner`, falling evenly to none at `outer`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(super) struct Blast {
     pub(super) damage: Option<f32>,
-    pub(super) inner: f32,
-    pub(super) outer: f32,
+    pub(super) falloff: Falloff,
 }
 
 impl Weapon {
@@ -84,7 +107,8 @@ impl Weapon {
     pub(crate) fn is_claimed(&self) -> bool {
         self.server_side_rewind
             && match self.kind {
-                Kind::Hitscan { .. } | Kind::Shotgun { .. } => true,
+                Kind::Hitscan { penetration, .. } => penetration == 0,
+                Kind::Shotgun { .. } => true,
                 Kind::Projectile(projectile) => projectile.flown == Flown::Claimed,
                 Kind::Melee { .. } => false,
             }

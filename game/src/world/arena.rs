@@ -1,9 +1,9 @@
 //! The level, as data.
 
-use hitreg::ServerTime;
 use hitreg::nalgebra::{Isometry3, Point3, Vector3};
 use hitreg::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, SharedShape};
 use hitreg::unreal::Rotator;
+use hitreg::{BoxInformation, ServerTime};
 
 /// How far from the origin the floor reaches, and anything may be put.
 pub(crate) const REACH: f32 = 1_000_000.0;
@@ -91,6 +91,11 @@ impl Arena {
     ) -> Self {
         self.doors.push(Door { shut: Block::new(centre.into(), extent.into(), yaw), travel: travel.into(), period });
         self
+    }
+
+    /// Its walls, to draw them.
+    pub fn walls(&self) -> impl Iterator<Item = BoxInformation> {
+        self.walls.iter().map(|wall| BoxInformation::new(wall.pose, wall.extent))
     }
 
     /// Places on a ring outside the cover, spread evenly however many are used.

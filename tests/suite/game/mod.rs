@@ -8,9 +8,11 @@ mod joining;
 mod links;
 mod movement;
 mod range;
+mod records;
 mod requests;
 mod scenes;
 mod timing;
+mod tuning;
 mod weapon_files;
 
 use std::time::Duration;

@@ -4,8 +4,10 @@
 mod bones;
 mod bot;
 mod check;
+mod explain;
 mod flags;
 mod import;
+mod keeping;
 mod output;
 mod range;
 mod scores;
@@ -29,6 +31,7 @@ struct Arguments {
 enum Command {
     Range(Box<range::Arguments>),
     Check(check::Arguments),
+    Explain(explain::Arguments),
     Serve(Box<serve::Arguments>),
     Bot(Box<bot::Arguments>),
     Bones(bones::Arguments),
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
         Command::Bot(arguments) => bot::run(&arguments),
         Command::Bones(arguments) => bones::run(&arguments),
         Command::Import(arguments) => import::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

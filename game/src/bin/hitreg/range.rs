@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use hitreg_game::RewindBy;
 use hitreg_game::range::{Cheat, Moves, Range};
+use hitreg_game::record::ShotRecord;
 
 use crate::Outcome;
 use crate::flags::{BotFlags, MatchFlags, ServerFlags};
+use crate::keeping::{Recorder, ReportFlags};
 use crate::scores::Scoreboard;
 
 /// Have bots shoot at each other over a simulated network, and count how often the server agrees
@@ -28,6 +30,11 @@ pub(crate) struct Arguments {
     shared: MatchFlags,
     #[command(flatten)]
     server: ServerFlags,
+    /// Keep every shot, for `hitreg explain`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    report: ReportFlags,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Outcome {
@@ -48,15 +55,35 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
         methods => methods.to_vec(),
     };
 
+    let (mut report, mut kept) = (arguments.report.start()?, 0);
+    let mut recorder =
+        arguments.record.as_ref().map(|path| Recorder::create(path, arguments.report.force)).transpose()?;
+    let is_recorded = report.is_some() || recorder.is_some();
+    let mut keep = |shot: ShotRecord| {
+        recorder.iter_mut().for_each(|recorder| recorder.write(&shot));
+        report.iter_mut().for_each(|report| report.add_shot(kept, &shot));
+        kept += 1;
+    };
     let runs = weapons.len() * methods.len() * links.len();
     let mut board = Scoreboard::new(range.shots * runs as u64, arguments.bots.json)?;
     for weapon in &weapons {
         for &method in &methods {
             for link in &links {
                 (range.rules.rewind_by, range.link) = (method, link.clone());
-                board.add(|progress| range.run(weapon, progress))?;
+                board.add(|progress| {
+                    if is_recorded {
+                        range.run_recorded(weapon, progress, &mut keep)
+                    } else {
+                        range.run(weapon, progress)
+                    }
+                })?;
             }
         }
     }
-    board.finish(&title)
+    if let Some(report) = &mut report {
+        board.scores.iter().for_each(|score| report.add_score(score.clone()));
+    }
+    arguments.report.save(report, &title)?;
+    board.finish(&title)?;
+    recorder.map_or(Ok(()), Recorder::finish)
 }

@@ -1,6 +1,7 @@
 //! `hitreg serve`.
 
 use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -11,6 +12,7 @@ use hitreg_game::{Metronome, RewindBy, Server, ServerEvent};
 use hitreg_net::quic::Endpoint;
 
 use crate::flags::{self, MatchFlags, SecretFlags, ServerFlags, up_to};
+use crate::keeping::Recorder;
 use crate::{Outcome, output};
 
 /// Run a real server in the range's level, until it is interrupted
@@ -34,6 +36,12 @@ pub(crate) struct Arguments {
     shared: MatchFlags,
     #[command(flatten)]
     server: ServerFlags,
+    /// Keep every shot, for `hitreg explain`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long)]
+    force: bool,
     /// Print the address and fingerprint as a line of JSON, and the totals as another
     #[arg(long)]
     json: bool,
@@ -49,10 +57,12 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
         Endpoint::listen(arguments.listen, &arguments.secret.read()?, arguments.max_players.into(), Instant::now())
             .map_err(|error| format!("--listen {}: {error}", arguments.listen))?;
 
-    let (is_ending, stderr) = (Arc::new(AtomicBool::new(false)), std::io::stderr);
+    let mut recorder = arguments.record.as_ref().map(|path| Recorder::create(path, arguments.force)).transpose()?;
+    server.keep_records(recorder.is_some());
+    let is_ending = Arc::new(AtomicBool::new(false));
     let signalled = Arc::clone(&is_ending);
     ctrlc::set_handler(move || signalled.store(true, Ordering::Relaxed))?;
-    tracing_subscriber::fmt().with_writer(stderr).with_target(false).init();
+    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
     announce(&endpoint, arguments.json)?;
 
     let (mut metronome, mut joined, mut judged) = (Metronome::new(server.rules()), 0_u64, 0_u64);
@@ -66,10 +76,15 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
         }
         server.tick();
         while let Some(event) = server.poll_event() {
-            judged += u64::from(matches!(event, ServerEvent::Judged { .. }));
+            match (event, &mut recorder) {
+                (ServerEvent::Judged { .. }, _) => judged += 1,
+                (ServerEvent::Recorded(shot), Some(recorder)) => recorder.write(&shot),
+                _ => {}
+            }
         }
     }
     drop(endpoint);
+    recorder.map_or(Ok(()), Recorder::finish)?;
     if arguments.json {
         return Ok(output::json_line(&serde_json::json!({"joined": joined, "judged": judged}))?);
     }

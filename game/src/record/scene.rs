@@ -5,7 +5,7 @@ use std::path::Path;
 
 use hitreg::hecs::{Entity, World};
 use hitreg::limits::{MAX_HITBOXES, MAX_WINDOW_SECONDS};
-use hitreg::nalgebra::{Isometry3, Point3, Vector3};
+use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
 use hitreg::reading::{self, FileError};
 use hitreg::unreal::Rotator;
@@ -13,6 +13,7 @@ use hitreg::{
     Ballistics, BoxInformation, Hitbox, LagCompensation, Layout, ServerTime, Settings, Tick, Timeline, Window,
 };
 
+use super::request::{Call, Request};
 use crate::json::{Json, Node, last_segment};
 
 const VERSION: f64 = 1.0;
@@ -24,24 +25,16 @@ const MAX_WALLS: usize = 10_000;
 pub struct Scene {
     pub(super) timeline: Timeline,
     pub(super) physics: PhysicsWorld,
-    pub(super) ballistics: Ballistics,
     /// By lower-case name.
     pub(super) entities: HashMap<String, Entity>,
     pub(super) names: HashMap<Entity, String>,
-    pub(super) requests: Vec<Request>,
+    pub(super) claims: Vec<Claim>,
 }
 
-pub(super) struct Request {
+pub(super) struct Claim {
     pub(super) victims: Vec<String>,
-    pub(super) trace_start: Point3<f32>,
     pub(super) hit_time: ServerTime,
-    pub(super) rpc: Rpc,
-}
-
-pub(super) enum Rpc {
-    Hitscan(Point3<f32>),
-    Projectile(Vector3<f32>),
-    Shotgun(Vec<Point3<f32>>),
+    pub(super) request: Request,
 }
 
 impl Scene {
@@ -59,15 +52,14 @@ impl Scene {
         {
             return Err(version.error(format_args!("this hitreg reads scenes of version {VERSION}")));
         }
+        let ballistics =
+            root.optional("projectile")?.map_or_else(|| Ok(Ballistics::default()), |node| ballistics(&node))?;
         let mut scene = Self {
             timeline: timeline(&root)?,
             physics: walls(&root)?,
-            ballistics: root
-                .optional("projectile")?
-                .map_or_else(|| Ok(Ballistics::default()), |node| ballistics(&node))?,
             entities: HashMap::new(),
             names: HashMap::new(),
-            requests: root.get("requests")?.items()?.map(|node| request(&node)).collect::<Result<_, _>>()?,
+            claims: root.get("requests")?.items()?.map(|node| claim(&node, ballistics)).collect::<Result<_, _>>()?,
         };
         scene.add_characters(&root.get("characters")?)?;
         Ok(scene)
@@ -151,6 +143,16 @@ fn box_information(node: &Node) -> Result<BoxInformation, FileError> {
     Ok(BoxInformation { location: node.get("location")?.vector()?.into(), rotation, extent: extent.vector()? })
 }
 
+fn hitbox(name: &str, node: &Node, extent: Vector3<f32>) -> Result<Hitbox, FileError> {
+    let Some(shape) = node.optional("shape")? else { return Ok(Hitbox::cuboid(name, extent)) };
+    match shape.text()?.to_ascii_lowercase().as_str() {
+        "box" => Ok(Hitbox::cuboid(name, extent)),
+        "sphere" => Ok(Hitbox::sphere(name, extent.x)),
+        "capsule" => Ok(Hitbox::capsule(name, extent.x, extent.z)),
+        _ => Err(shape.error("must be box, sphere or capsule")),
+    }
+}
+
 fn history(node: &Node) -> Result<LagCompensation, FileError> {
     let mut frames =
         node.items()?.map(|frame| Ok((frame.get("time")?.number()?, frame))).collect::<Result<Vec<_>, FileError>>()?;
@@ -167,14 +169,15 @@ fn history(node: &Node) -> Result<LagCompensation, FileError> {
         entries.sort_by_cached_key(|(name, _)| name.to_ascii_lowercase());
         let boxes = entries.iter().map(|(_, node)| box_information(node)).collect::<Result<Vec<_>, _>>()?;
         if !layout.hitboxes().iter().map(Hitbox::name).eq(entries.iter().map(|&(name, _)| name)) {
-            let hitboxes = entries.iter().zip(&boxes).map(|((name, _), placed)| Hitbox::cuboid(name, placed.extent));
-            layout = Layout::new(hitboxes).map_err(|error| info.error(error))?;
+            let hitboxes = entries.iter().zip(&boxes).map(|((name, node), placed)| hitbox(name, node, placed.extent));
+            layout = Layout::new(hitboxes.collect::<Result<Vec<_>, _>>()?).map_err(|error| info.error(error))?;
             component.set_layout(&layout);
         }
         if frame.optional("teleported")?.map_or(Ok(false), |flag| flag.flag())? {
             component.teleport();
         }
-        let root = boxes.first().map_or_else(Isometry3::identity, BoxInformation::pose);
+        // A scene has no root, so the middle of the boxes stands in.
+        let root = boxes.iter().map(|placed| placed.location.coords / boxes.len() as f32).sum::<Vector3<f32>>();
         component
             .pose(root, &boxes)
             .and_then(|()| component.save_frame(ServerTime(*time)))
@@ -183,17 +186,28 @@ fn history(node: &Node) -> Result<LagCompensation, FileError> {
     Ok(component)
 }
 
-fn request(node: &Node) -> Result<Request, FileError> {
+fn claim(node: &Node, ballistics: Ballistics) -> Result<Claim, FileError> {
     let point = |node: Node| node.vector().map(Point3::from);
     let name = |node: Node| node.text().map(key_of);
     let one_victim = || Ok::<_, FileError>(vec![name(node.get("hitCharacter")?)?]);
     let rpc = node.get("rpc")?;
-    let (victims, rpc) = match name(rpc)?.trim_end_matches("_implementation") {
-        "serverscorerequest" => (one_victim()?, Rpc::Hitscan(point(node.get("hitLocation")?)?)),
-        "projectileserverscorerequest" => (one_victim()?, Rpc::Projectile(node.get("initialVelocity")?.vector()?)),
+    let (victims, call) = match name(rpc)?.trim_end_matches("_implementation") {
+        "serverscorerequest" => (one_victim()?, Call::Hitscan(point(node.get("hitLocation")?)?)),
+        "projectileserverscorerequest" => {
+            let step = |node: Node| {
+                Some(node.number()?)
+                    .filter(|&step| f64::from(step as u32) == step)
+                    .ok_or_else(|| node.error("must be a whole number from 0"))
+            };
+            let last_step = node.optional("lastStep")?.map(step).transpose()?.map(|step| step as u32);
+            (
+                one_victim()?,
+                Call::Projectile { initial_velocity: node.get("initialVelocity")?.vector()?, ballistics, last_step },
+            )
+        }
         "shotgunserverscorerequest" => (
             node.get("hitCharacters")?.items()?.map(name).collect::<Result<_, _>>()?,
-            Rpc::Shotgun(node.get("hitLocations")?.items()?.map(point).collect::<Result<_, _>>()?),
+            Call::Shotgun(node.get("hitLocations")?.items()?.map(point).collect::<Result<_, _>>()?),
         ),
         _ => {
             return Err(
@@ -201,10 +215,6 @@ fn request(node: &Node) -> Result<Request, FileError> {
             );
         }
     };
-    Ok(Request {
-        victims,
-        rpc,
-        trace_start: point(node.get("traceStart")?)?,
-        hit_time: ServerTime(node.get("hitTime")?.number()?),
-    })
+    let request = Request { trace_start: point(node.get("traceStart")?)?, call };
+    Ok(Claim { victims, hit_time: ServerTime(node.get("hitTime")?.number()?), request })
 }

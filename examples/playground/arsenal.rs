@@ -1,0 +1,48 @@
+//! The weapons, and the file that they are reloaded from.
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use hitreg_game::Weapons;
+
+pub(crate) struct Arsenal {
+    pub(crate) weapons: Weapons,
+    pub(crate) chosen: usize,
+    /// Why the file's last version is not in use.
+    pub(crate) error: Option<String>,
+    file: Option<PathBuf>,
+    saved_at: Option<SystemTime>,
+}
+
+impl Arsenal {
+    pub(crate) fn new(file: Option<PathBuf>) -> Self {
+        let mut arsenal =
+            Self { weapons: Weapons::built_in(), chosen: 0, error: None, file, saved_at: Some(SystemTime::UNIX_EPOCH) };
+        arsenal.reload_if_saved(|_| Ok(()));
+        arsenal
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        self.weapons.iter().nth(self.chosen % self.weapons.iter().count()).map_or("", |weapon| weapon.name())
+    }
+
+    /// The old weapons stay unless the file loads and `adopt` takes it.
+    pub(crate) fn reload_if_saved(&mut self, adopt: impl FnOnce(&Weapons) -> Result<(), Box<dyn Error>>) {
+        let Some(file) = &self.file else { return };
+        let saved_at = file.metadata().and_then(|metadata| metadata.modified()).ok();
+        if std::mem::replace(&mut self.saved_at, saved_at) == saved_at {
+            return;
+        }
+        let mut weapons = Weapons::built_in();
+        match weapons.add_file(file).map_err(Box::from).and_then(|names| adopt(&weapons).map(|()| names)) {
+            Ok(names) => {
+                let keeps_choice = names.iter().any(|name| name == self.name());
+                let wanted = if keeps_choice { self.name() } else { &names[0] };
+                self.chosen = weapons.iter().position(|weapon| weapon.name() == wanted).unwrap_or(0);
+                (self.weapons, self.error) = (weapons, None);
+            }
+            Err(error) => self.error = Some(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Walk and shoot at bots through the real client and server, and feel the lag.
+//!
+//! ```sh
+//! cargo run --release --example playground [WEAPONS.toml]
+//! cargo run --release --example playground -- --join ADDRESS FINGERPRINT [WEAPONS.toml]
+//! ```
+
+mod arsenal;
+mod drawing;
+mod game;
+mod hud;
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use arsenal::Arsenal;
+use game::{Game, Options};
+use hitreg::unreal::Rotator;
+use hitreg_game::protocol::Judgement;
+use hitreg_game::record::ShotRecord;
+use hitreg_game::{Aim, ClientEvent, Controls, RewindBy};
+use macroquad::prelude::{KeyCode, MouseButton, get_frame_time, get_time, is_key_down, is_key_pressed, next_frame};
+
+const METHODS: [RewindBy; 6] =
+    [RewindBy::Snapshots, RewindBy::None, RewindBy::SingleTrip, RewindBy::Ping, RewindBy::Tick, RewindBy::Timestamp];
+
+struct Playground {
+    game: Game,
+    arsenal: Arsenal,
+    options: Options,
+    aim: Rotator,
+    /// When a hit was last seen, and when one was last confirmed.
+    markers: [f64; 2],
+    last_shot: Option<Box<ShotRecord>>,
+    explanation: Vec<String>,
+}
+
+fn main() -> ExitCode {
+    let playground = match start() {
+        Ok(playground) => playground,
+        Err(error) => {
+            eprintln!("error: {error}");
+            return ExitCode::from(2);
+        }
+    };
+    let window = macroquad::prelude::Conf {
+        window_title: "hitreg playground".to_owned(),
+        window_width: 1280,
+        window_height: 720,
+        sample_count: 4,
+        ..Default::default()
+    };
+    macroquad::Window::from_config(window, playground.run());
+    ExitCode::SUCCESS
+}
+
+fn start() -> Result<Playground, Box<dyn Error>> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let (remote, file) = match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["--join", address, fingerprint, file @ ..] if file.len() < 2 => {
+            (Some((address.parse()?, fingerprint.parse()?)), file.first().map(PathBuf::from))
+        }
+        [file] if !file.starts_with('-') => (None, Some(PathBuf::from(file))),
+        [] => (None, None),
+        _ => return Err("usage: playground [--join ADDRESS FINGERPRINT] [WEAPONS.toml]".into()),
+    };
+    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
+        return Err(
+            "the playground needs a display, and DISPLAY is not set; `hitreg range --report` works without one".into(),
+        );
+    }
+    let arsenal = Arsenal::new(file);
+    let options =
+        Options { ping: if remote.is_some() { 0.0 } else { 200.0 }, loss: 0.0, rewind_by: METHODS[0], remote };
+    let game = Game::new(&options, &arsenal.weapons, None)?;
+    Ok(Playground {
+        game,
+        arsenal,
+        options,
+        aim: Rotator::default(),
+        markers: [f64::MIN; 2],
+        last_shot: None,
+        explanation: Vec::new(),
+    })
+}
+
+impl Playground {
+    async fn run(mut self) {
+        let (mut is_looking, mut unplayed, mut is_pulled) = (false, 0.0, false);
+        while !is_key_pressed(KeyCode::Q) {
+            let clicks = macroquad::input::is_mouse_button_pressed(MouseButton::Left);
+            let was_looking = is_looking;
+            is_looking = (is_looking || clicks) && !is_key_pressed(KeyCode::Escape);
+            if is_looking != was_looking {
+                macroquad::input::set_cursor_grab(is_looking);
+                macroquad::input::show_mouse(!is_looking);
+            }
+            self.change_settings();
+            self.turn(was_looking);
+            // Kept until a tick has run, since a tap can fall between two.
+            is_pulled |= is_key_pressed(KeyCode::F) || (was_looking && clicks);
+            unplayed = (unplayed + get_frame_time()).min(0.25);
+            while unplayed >= self.game.tick_seconds() {
+                unplayed -= self.game.tick_seconds();
+                let holds = is_key_down(KeyCode::F)
+                    || (was_looking && macroquad::input::is_mouse_button_down(MouseButton::Left));
+                let controls = self.controls(std::mem::take(&mut is_pulled) || holds);
+                self.tick(&controls);
+            }
+            drawing::world(&mut self.game, self.aim, self.last_shot.as_deref());
+            hud::draw(&self);
+            next_frame().await;
+        }
+    }
+
+    fn change_settings(&mut self) {
+        let step =
+            |less: KeyCode, more: KeyCode| f64::from(i8::from(is_key_pressed(more)) - i8::from(is_key_pressed(less)));
+        let (ping, loss) = (step(KeyCode::Key1, KeyCode::Key2) * 50.0, step(KeyCode::Key3, KeyCode::Key4) * 5.0);
+        if ping != 0.0 || loss != 0.0 {
+            (self.options.ping, self.options.loss) =
+                ((self.options.ping + ping).clamp(0.0, 1000.0), (self.options.loss + loss).clamp(0.0, 50.0));
+            self.game.set_link(&self.options);
+        }
+        self.arsenal.chosen += usize::from(is_key_pressed(KeyCode::Tab));
+        let changes_method = is_key_pressed(KeyCode::M) && self.options.remote.is_none();
+        if changes_method {
+            let mut later = METHODS.into_iter().cycle().skip_while(|&method| method != self.options.rewind_by);
+            self.options.rewind_by = later.nth(1).unwrap_or_default();
+        }
+        // Both ends must agree on the rules, so a change starts a new match, where the player stood.
+        let mut restart =
+            |weapons: &_| Game::new(&self.options, weapons, self.game.client().position()).map(|game| self.game = game);
+        if changes_method {
+            self.arsenal.error = restart(&self.arsenal.weapons).err().map(|error| error.to_string());
+        }
+        self.arsenal.reload_if_saved(restart);
+    }
+
+    fn turn(&mut self, by_mouse: bool) {
+        let keys = |less: KeyCode, more: KeyCode| axis(less, more) * 90.0 * get_frame_time();
+        let mouse = macroquad::input::mouse_delta_position() * if by_mouse { 70.0 } else { 0.0 };
+        self.aim.yaw += keys(KeyCode::Left, KeyCode::Right) - mouse.x;
+        self.aim.pitch = (self.aim.pitch + keys(KeyCode::Down, KeyCode::Up) + mouse.y * 0.56).clamp(-89.0, 89.0);
+    }
+
+    fn controls(&self, fires: bool) -> Controls {
+        let [ahead, right] = [0.0, 90.0].map(|turn| Rotator::new(0.0, self.aim.yaw + turn, 0.0).forward().xy());
+        let mut controls = Controls::default();
+        controls.walk = ahead * axis(KeyCode::S, KeyCode::W) + right * axis(KeyCode::A, KeyCode::D);
+        (controls.aim, controls.jump, controls.crouch) =
+            (Aim::Along(self.aim), is_key_down(KeyCode::Space), is_key_down(KeyCode::C));
+        controls.trigger = fires.then(|| self.arsenal.name().to_owned());
+        controls.reload = is_key_down(KeyCode::R).then(|| self.arsenal.name().to_owned());
+        controls
+    }
+
+    fn tick(&mut self, controls: &Controls) {
+        let (events, record) = self.game.tick(controls);
+        for event in events {
+            match event {
+                ClientEvent::Seen(..) => self.markers[0] = get_time(),
+                ClientEvent::Judged(_, judgement) => {
+                    self.markers[1] = if matches!(judgement, Judgement::Hit(_)) { get_time() } else { self.markers[1] };
+                    if self.options.remote.is_some() {
+                        self.explanation = vec![
+                            hud::reply(&judgement),
+                            "For the rest, use serve --record and hitreg explain.".to_owned(),
+                        ];
+                    }
+                }
+                _ => {}
+            }
+        }
+        if let Some(record) = record {
+            self.explanation = record.explain();
+            println!("{}\n", self.explanation.join(" ").replace(char::is_control, " "));
+            self.last_shot = Some(record);
+        }
+    }
+}
+
+fn axis(less: KeyCode, more: KeyCode) -> f32 {
+    f32::from(i8::from(is_key_down(more)) - i8::from(is_key_down(less)))
+}

@@ -1,0 +1,121 @@
+//! `hitreg explain`.
+
+use std::path::PathBuf;
+
+use hitreg::reading::printable;
+use hitreg_game::record::{RecordReader, RulingKind, ShotRecord};
+use serde_json::json;
+
+use crate::keeping::ReportFlags;
+use crate::{Outcome, output};
+
+/// List the shots of a record, or say why one hit or did not
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A file from `range --record` or `serve --record`
+    record: PathBuf,
+    /// Explain this shot
+    #[arg(long, value_name = "N", conflicts_with_all = ["weapon", "player", "verdict", "disputed"])]
+    shot: Option<usize>,
+    /// Print that shot as a scene for `hitreg check`
+    #[arg(long, requires = "shot")]
+    scene: bool,
+    /// List only the shots of this weapon
+    #[arg(long, value_name = "NAME")]
+    weapon: Option<String>,
+    /// List only the shots by or at this player
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// List only the shots with this verdict
+    #[arg(long, ignore_case = true)]
+    verdict: Option<RulingKind>,
+    /// List only the shots on which the server and the shooter's screen disagree
+    #[arg(long)]
+    disputed: bool,
+    #[command(flatten)]
+    report: ReportFlags,
+    /// Print a line of JSON for each shot
+    #[arg(long)]
+    json: bool,
+}
+
+impl Arguments {
+    fn wants(&self, shot: &ShotRecord) -> bool {
+        let involves = |player: &String| {
+            let mut names = shot.shooter().into_iter().chain(shot.victims().iter().map(String::as_str));
+            names.any(|name| name.eq_ignore_ascii_case(player) || name.strip_prefix("player") == Some(player))
+        };
+        self.weapon.as_ref().is_none_or(|weapon| weapon.eq_ignore_ascii_case(shot.weapon()))
+            && self.player.as_ref().is_none_or(involves)
+            && self.verdict.is_none_or(|verdict| verdict == shot.ruling().verdict)
+            && (!self.disputed || shot.is_disputed())
+    }
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Outcome {
+    let (mut reader, mut report, file) =
+        (RecordReader::open(&arguments.record)?, arguments.report.start()?, arguments.record.display());
+    if let Some(number) = arguments.shot {
+        let shot = reader
+            .nth(number)
+            .ok_or_else(|| format!("{file}: there is no shot {number}; they are counted from 0"))??;
+        report.iter_mut().for_each(|report| report.add_shot(number, &shot));
+        explain(arguments, number, &shot)?;
+    } else {
+        let mut rows = Vec::new();
+        for (number, shot) in reader.by_ref().enumerate() {
+            match (shot?, &mut report) {
+                (shot, _) if !arguments.wants(&shot) => {}
+                (shot, Some(report)) => report.add_shot(number, &shot),
+                (shot, None) if arguments.json => output::json_line(&summary(number, &shot)?)?,
+                (shot, None) => rows.push(row(number, &shot)),
+            }
+        }
+        if !arguments.json && report.is_none() {
+            output::table(&["shot", "time (s)", "shooter", "weapon", "ms back", "verdict", "detail (cm)"], &rows)?;
+        }
+        if reader.is_cut_short() {
+            eprintln!("note: the record ends in the middle of a shot, which is left out");
+        }
+    }
+    arguments.report.save(report, &arguments.record.file_name().unwrap_or_default().to_string_lossy())
+}
+
+fn explain(arguments: &Arguments, number: usize, shot: &ShotRecord) -> Outcome {
+    if arguments.scene {
+        return Ok(output::line(&shot.to_scene().map_err(|error| format!("shot {number}: {error}"))?)?);
+    }
+    if arguments.json {
+        let mut line = summary(number, shot)?;
+        (line["explanation"], line["closest"]) =
+            (json!(shot.explain()), json!(shot.evidence().map(|evidence| &evidence.closest)));
+        return Ok(output::json_line(&line)?);
+    }
+    Ok(shot.explain().iter().try_for_each(|line| output::line(&printable(line)))?)
+}
+
+fn summary(number: usize, shot: &ShotRecord) -> serde_json::Result<serde_json::Value> {
+    // Through text, which keeps each `f32` as short as `check` prints it.
+    let mut line: serde_json::Value = serde_json::to_string(shot.ruling())?.parse()?;
+    (line["shot"], line["weapon"], line["shooter"]) = (json!(number), json!(shot.weapon()), json!(shot.shooter()));
+    (line["time"], line["rewound"], line["disputed"]) =
+        (json!(shot.arrived()), json!(shot.rewound()), json!(shot.is_disputed()));
+    Ok(line)
+}
+
+fn row(number: usize, shot: &ShotRecord) -> Vec<String> {
+    let closest = shot.evidence().and_then(|evidence| evidence.closest.as_ref()).zip(shot.victims().first());
+    let miss = closest.filter(|_| shot.ruling().verdict == RulingKind::Miss);
+    vec![
+        number.to_string(),
+        format!("{:.3}", shot.arrived().0),
+        shot.shooter().unwrap_or_default().to_owned(),
+        shot.weapon().to_owned(),
+        shot.rewound().map_or("-".to_owned(), |rewound| format!("{:.0}", rewound * 1000.0)),
+        format!("{}{}", shot.ruling().verdict, if shot.is_disputed() { ", disputed" } else { "" }),
+        miss.map_or_else(
+            || shot.ruling().detail(),
+            |(closest, name)| format!("{:.1} from {name} {}", closest.distance, closest.hitbox),
+        ),
+    ]
+}

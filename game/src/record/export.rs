@@ -1,0 +1,123 @@
+//! A recorded shot as a scene.
+
+use hitreg::evidence::{Body, Evidence, Part, PartShape};
+use hitreg::nalgebra::Vector3;
+use hitreg::unreal::Rotator;
+use hitreg::{BoxInformation, ServerTime};
+use serde_json::{Map, Value, json};
+
+use super::request::{Call, Request};
+use super::ruling::Ruling;
+use super::scene::Scene;
+use super::shot::ShotRecord;
+
+/// A scene cannot hold this shot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "a scene holds only time and geometry, so it cannot judge a swing, a bullet through several players, or a shot that was refused for another cause"
+)]
+#[non_exhaustive]
+pub struct ExportError;
+
+/// How much of our own a scene needs, least first.
+#[derive(Clone, Copy, PartialEq)]
+enum Needs {
+    Nothing,
+    /// The arc before a projectile's last step would meet someone where they stood later.
+    LastStep,
+    /// Or would meet a door, which a scene has as a wall.
+    NoCover,
+}
+
+impl ShotRecord {
+    /// The JSON of a scene with this one request, which is known to get the same verdict and hits.
+    pub fn to_scene(&self) -> Result<String, ExportError> {
+        let (request, evidence) = self.request.as_ref().zip(self.evidence()).ok_or(ExportError)?;
+        let agrees = |ruling: Ruling| {
+            (ruling.verdict, &ruling.reason, ruling.hits.len())
+                == (self.ruling.verdict, &self.ruling.reason, self.ruling.hits.len())
+                && ruling.hits.iter().zip(&self.ruling.hits).all(|(ours, recorded)| {
+                    ours.is_like(recorded)
+                        && (Vector3::from(ours.location) - Vector3::from(recorded.location)).norm() < 1.0
+                })
+        };
+        let mut scenes = [Needs::Nothing, Needs::LastStep, Needs::NoCover]
+            .into_iter()
+            .filter_map(|needs| self.scene(request, evidence, needs));
+        scenes.find(|scene| Scene::from_json(scene).is_ok_and(|scene| scene.judge().all(agrees))).ok_or(ExportError)
+    }
+
+    fn scene(&self, request: &Request, evidence: &Evidence, needs: Needs) -> Option<String> {
+        let is_cover = |body: &Body| body.parts.iter().all(|part| part.shape == PartShape::Cover);
+        let cover = self
+            .bodies()
+            .filter(|(_, body)| is_cover(body) && needs != Needs::NoCover)
+            .flat_map(|(_, body)| body.blended());
+        let walls: Vec<Value> =
+            evidence.walls.iter().map(|&(_, wall)| wall).chain(cover).map(|wall| placed(&wall)).collect();
+        let characters = self.bodies().filter(|(_, body)| !is_cover(body));
+        let characters: Vec<Value> =
+            characters.map(|(name, body)| json!({"name": name, "frameHistory": frames(body, evidence.time)})).collect();
+        let mut scene = json!({"walls": walls, "characters": characters});
+
+        let mut call = match &request.call {
+            Call::Hitscan(location) => {
+                json!({"rpc": "ServerScoreRequest", "hitCharacter": self.victims.first()?, "hitLocation": xyz(location.coords)})
+            }
+            Call::Shotgun(locations) => {
+                let locations: Vec<Value> = locations.iter().map(|location| xyz(location.coords)).collect();
+                json!({"rpc": "ShotgunServerScoreRequest", "hitCharacters": self.victims, "hitLocations": locations})
+            }
+            &Call::Projectile { initial_velocity, ballistics, last_step } => {
+                let flown = last_step.map_or(f64::MAX, |last| (f64::from(last) + 1.0) / ballistics.sim_frequency);
+                scene["projectile"] = json!({
+                    "radius": ballistics.radius,
+                    "simFrequency": ballistics.sim_frequency,
+                    "maxSimTime": ballistics.max_sim_time.min(flown),
+                    "gravityZ": ballistics.gravity.z,
+                });
+                let mut call = json!({"rpc": "ProjectileServerScoreRequest", "hitCharacter": self.victims.first()?, "initialVelocity": xyz(initial_velocity)});
+                if needs != Needs::Nothing {
+                    call["lastStep"] = json!(last_step);
+                }
+                call
+            }
+            Call::Swing(_) => return None,
+        };
+        call["traceStart"] = xyz(request.trace_start.coords);
+        call["hitTime"] = json!(if self.ruling.reason.is_some() { self.hit_time? } else { evidence.time });
+        scene["requests"] = json!([call]);
+        Some(scene.to_string())
+    }
+}
+
+/// A frame that was held is given the time that was asked for, which a later frame would otherwise have to cover.
+fn frames(body: &Body, hit_time: ServerTime) -> Vec<Value> {
+    let hitbox = |(part, information): (&Part, &BoxInformation)| {
+        let mut value = placed(information);
+        if part.shape != PartShape::Box {
+            value["shape"] = json!(part.shape);
+        }
+        (part.name.clone(), value)
+    };
+    let frames = body.frames.iter().map(|frame| {
+        let boxes: Map<String, Value> = body.parts.iter().zip(&frame.boxes).map(hitbox).collect();
+        json!({"time": if body.frames.len() == 1 { hit_time } else { frame.time }, "hitBoxInfo": boxes})
+    });
+    frames.collect()
+}
+
+fn placed(information: &BoxInformation) -> Value {
+    let rotation = Rotator::from(information.rotation);
+    let rotation = json!({"pitch": short(rotation.pitch), "yaw": short(rotation.yaw), "roll": short(rotation.roll)});
+    json!({"location": xyz(information.location.coords), "rotation": rotation, "boxExtent": xyz(information.extent)})
+}
+
+fn xyz(vector: Vector3<f32>) -> Value {
+    json!({"x": short(vector.x), "y": short(vector.y), "z": short(vector.z)})
+}
+
+/// With no more digits than it takes to read back the same `f32`.
+fn short(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or_default()
+}

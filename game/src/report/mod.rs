@@ -1,0 +1,7 @@
+//! One HTML page about many shots.
+
+mod detail;
+mod page;
+mod statistics;
+
+pub use page::Report;

@@ -1,0 +1,104 @@
+//! The types that are stored.
+
+use hecs::Entity;
+use serde::{Deserialize, Serialize};
+
+use crate::history::BoxInformation;
+use crate::time::ServerTime;
+
+/// The frames and walls that bear on one shot. It owns its data, and serializes with serde.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The time that was rewound to.
+    pub time: ServerTime,
+    /// The time of the newest frame.
+    pub now: ServerTime,
+    /// Each recorded entity that was named, or is near the shot. The subject of `closest` is first.
+    pub bodies: Vec<Body>,
+    /// Each wall near the shot, with its collider's index. A shape other than a box is given by the box around it.
+    pub walls: Vec<(u32, BoxInformation)>,
+    /// How near the shot came to the first character who was named, or else to anyone.
+    pub closest: Option<Closest>,
+}
+
+/// A character or a piece of moving cover.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Body {
+    pub(super) entity: u64,
+    /// The hitboxes that were switched on. Every posture has a box for each.
+    pub parts: Vec<Part>,
+    /// The one or two frames that were blended, oldest first.
+    pub frames: Vec<Posture>,
+    /// How far from the first frame to the second.
+    pub fraction: f32,
+    /// For the subject only: a little earlier, then on to the newest frame.
+    pub motion: Vec<Posture>,
+}
+
+/// A hitbox, without its place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Part {
+    /// Its name.
+    pub name: String,
+    /// Its hit group.
+    pub group: String,
+    /// Its shape.
+    pub shape: PartShape,
+}
+
+/// The shape of a [`Part`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PartShape {
+    /// A box.
+    Box,
+    /// A sphere.
+    Sphere,
+    /// A capsule along Z.
+    Capsule,
+    /// Cover, given by the box around it.
+    Cover,
+}
+
+/// Where a body's parts were at one time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Posture {
+    /// When.
+    pub time: ServerTime,
+    /// The entity's position.
+    pub position: [f32; 3],
+    /// A box for each part.
+    pub boxes: Vec<BoxInformation>,
+}
+
+/// How near a shot came to a character.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Closest {
+    /// The name of the nearest hitbox.
+    pub hitbox: String,
+    /// The gap to it, whatever stood between. 0 if the shot's line enters it.
+    pub distance: f32,
+    /// The least shift in seconds, to 4 ms and up to 250 ms, at which the shot hits that character.
+    /// Negative is earlier, and 0 means that it hits as it is.
+    pub shift: Option<f64>,
+}
+
+impl Body {
+    /// Whose it is, in the world where it was gathered.
+    pub fn entity(&self) -> Entity {
+        Entity::from_bits(self.entity).unwrap_or(Entity::DANGLING)
+    }
+
+    /// Its parts as they were rewound.
+    pub fn blended(&self) -> Vec<BoxInformation> {
+        let pairs =
+            self.frames.first().zip(self.frames.last()).map(|(older, newer)| older.boxes.iter().zip(&newer.boxes));
+        pairs.into_iter().flatten().map(|(older, newer)| older.blend(newer, self.fraction)).collect()
+    }
+}

@@ -1,0 +1,131 @@
+use hitreg::nalgebra::Vector3;
+use hitreg_game::range::Range;
+use hitreg_game::record::{RecordReader, RecordWriter, RulingKind, Scene, ShotRecord};
+use hitreg_game::{Arena, RewindBy, ServerEvent};
+
+use super::*;
+
+fn record_of(mut duel: Duel, weapon: &str) -> ShotRecord {
+    duel.game.server().keep_records(true);
+    duel.fire(weapon);
+    duel.game.run(2.5);
+    let events = std::iter::from_fn(|| duel.game.server().poll_event());
+    let records: Vec<_> = events
+        .filter_map(|event| if let ServerEvent::Recorded(record) = event { Some(*record) } else { None })
+        .collect();
+    <[_; 1]>::try_from(records).map(|[record]| record).unwrap()
+}
+
+#[test]
+fn a_hit_says_how_far_back_it_was_judged_and_where_the_target_was() {
+    let rules = rules(|rules| rules.interpolation_delay = 0.1..=0.1);
+    let lines = record_of(Duel::over(Link::with_ping_ms(125.0), rules).strafing(), "pistol").explain();
+    assert_eq!(lines[0], "The pistol shot of player0 hit player1 in the head. It did 30 damage.");
+    // The newest frame is a tick short of the 225 ms, at 600 cm/s.
+    assert!(
+        lines[1].contains("judged 225 ms back")
+            && lines[1].contains("of the way between the frames")
+            && lines[2].ends_with("126 cm further on."),
+        "{lines:?}"
+    );
+}
+
+#[test]
+fn a_miss_says_by_how_much_and_what_shift_in_time_would_have_made_it_a_hit() {
+    let mut duel = Duel::new(Rules::default());
+    let head = duel.game.client(duel.shooter).drawn_hitbox(duel.target, "head").unwrap();
+    duel.game.controls(duel.shooter).aim = Aim::At(head.location + Vector3::z() * (13.0 + 5.0));
+    let still = record_of(duel, "pistol");
+    let closest = still.evidence().unwrap().closest.clone().unwrap();
+    assert!(closest.hitbox == "head" && (closest.distance - 5.0).abs() < 0.3 && closest.shift.is_none(), "{closest:?}");
+
+    let lost = record_of(
+        Duel::over(
+            Link::with_ping_ms(125.0),
+            rules(|rules| (rules.rewind_by, rules.audit_shots) = (RewindBy::None, true)),
+        )
+        .strafing(),
+        "pistol",
+    );
+    let (lines, shift) = (lost.explain(), lost.evidence().unwrap().closest.as_ref().unwrap().shift.unwrap());
+    assert!(lost.is_disputed() && lines[1] == "On the shooter's screen it hit player1 in the head.", "{lines:?}");
+    // 125 ms and a delay of about 88, less a tick, less the 20 ms in which half a head passes.
+    assert!((-0.19..-0.165).contains(&shift) && lines[4].ends_with("ms earlier, it would have hit."), "{lines:?}");
+}
+
+#[test]
+fn a_blocked_shot_a_refused_one_and_a_projectiles_near_miss_say_so() {
+    let walled =
+        Duel::new(rules(|rules| rules.arena = Arena::default().wall([500.0, 0.0, 150.0], [10.0, 200.0, 150.0], 0.0)));
+    assert_eq!(record_of(walled, "pistol").explain()[0], "The pistol shot of player0 was blocked by wall 0.");
+
+    let mut stalled = Duel::new(Rules::default());
+    stalled.game.link(stalled.shooter).stall(ms(450));
+    let refused = record_of(stalled, "pistol");
+    assert!(refused.explain()[0].ends_with("was refused: the time is older than the history window."));
+    assert_eq!(Scene::from_json(&refused.to_scene().unwrap()).unwrap().judge().next().as_ref(), Some(refused.ruling()));
+
+    // It flies on for longer than the history after it has passed behind the target.
+    let behind = record_of(Duel::new(Rules::default()).strafing(), "rifle");
+    let closest = behind.evidence().unwrap().closest.clone().unwrap();
+    assert!(
+        behind.ruling().verdict == RulingKind::Miss
+            && (1.0..40.0).contains(&closest.distance)
+            && closest.shift < Some(0.0),
+        "{closest:?}"
+    );
+}
+
+#[test]
+fn a_thousand_exported_scenes_give_the_recorded_verdicts() {
+    let (mut range, mut verdicts) = (Range::default(), Vec::new());
+    for (weapon, shots) in [("smg", 400), ("shotgun", 200), ("rifle", 400)] {
+        range.shots = shots;
+        let mut hits = 0;
+        let check = |shot: ShotRecord| {
+            let ruling = Scene::from_json(&shot.to_scene().unwrap()).unwrap().judge().next().unwrap();
+            let boxes = [&ruling, shot.ruling()]
+                .map(|ruling| ruling.hits.iter().map(|hit| (&hit.character, &hit.hitbox)).collect::<Vec<_>>());
+            assert!(ruling.verdict == shot.ruling().verdict && boxes[0] == boxes[1] && !shot.is_disputed());
+            hits += ruling.hits.len() as u64;
+            verdicts.push(ruling.verdict);
+        };
+        let score = range.run_recorded(weapon, |_| {}, check).unwrap();
+        assert_eq!(hits, score.confirmed);
+    }
+    assert!(
+        verdicts.len() == 1000 && [RulingKind::Blocked, RulingKind::Miss].iter().all(|kind| verdicts.contains(kind))
+    );
+}
+
+#[test]
+fn a_record_cut_at_any_byte_opens_up_to_its_last_whole_shot_or_says_why_not() {
+    let ball = hitreg::rig::Rig::from_toml(
+        "hitbox = [{ bone = 'head', shape = 'sphere', radius = 30, location = [0, 0, 150] }]",
+    )
+    .unwrap();
+    let (shot, mut bytes) = (record_of(Duel::new(rules(|rules| rules.rig = ball)), "pistol"), Vec::new());
+    assert!(shot.to_scene().unwrap().contains("sphere"));
+    let mut writer = RecordWriter::new(&mut bytes).unwrap();
+    (0..2).for_each(|_| writer.write(&shot).unwrap());
+    for length in 0..=bytes.len() {
+        let whole_lines = bytes.iter().take(length + 1).filter(|&&byte| byte == b'\n').count();
+        match RecordReader::open(saved("cut.jsonl", &bytes[..length])) {
+            Ok(reader) => {
+                assert_eq!(reader.map(Result::unwrap).collect::<Vec<_>>(), vec![shot.clone(); whole_lines - 1])
+            }
+            Err(error) => {
+                assert!(whole_lines == 0 && error.to_string().contains("ends within its first line"), "{error}")
+            }
+        }
+    }
+    let text = String::from_utf8(bytes).unwrap();
+    let error = |text: String| {
+        RecordReader::open(saved("cut.jsonl", text))
+            .and_then(Iterator::collect::<Result<Vec<_>, _>>)
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(error(text.replace("\"version\":1", "\"version\":2")).contains("the record has version 2"));
+    assert!(error(text.replace("\"hit\"", "7")).contains("line 2: not a shot"));
+}
