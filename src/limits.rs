@@ -14,6 +14,7 @@ pub const MAX_WINDOW_SECONDS: f64 = 60.0;
 pub const MAX_WINDOW_TICKS: u32 = 8192;
 
 /// False for NaN too.
+#[inline]
 pub(crate) fn in_range(vector: &nalgebra::Vector3<f32>) -> bool {
-    vector.iter().all(|value| value.abs() <= MAX_COORDINATE)
+    (vector.x.abs() <= MAX_COORDINATE) & (vector.y.abs() <= MAX_COORDINATE) & (vector.z.abs() <= MAX_COORDINATE)
 }

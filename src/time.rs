@@ -7,6 +7,12 @@ use serde::{Deserialize, Serialize};
 #[doc(alias = "GetServerTime")]
 pub struct ServerTime(pub f64);
 
+impl ServerTime {
+    pub(crate) fn fraction_between(self, older: Self, newer: Self) -> f32 {
+        ((self.0 - older.0) / (newer.0 - older.0)) as f32
+    }
+}
+
 /// The number of a server tick, and of the snapshot taken in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Tick(pub u32);

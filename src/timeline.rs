@@ -49,6 +49,7 @@ impl Timeline {
     }
 
     /// A read-only view of the past, for your own gameplay, for clients and for other threads.
+    #[inline]
     pub fn past<'a>(
         &'a self,
         viewpoint: impl Into<Viewpoint<'a>>,

@@ -21,6 +21,7 @@ mod weapons;
 mod world;
 
 pub use hitreg_net::Link;
+pub use {hitreg, hitreg_net};
 
 pub use checks::Checks;
 pub use client::{Aim, Client, ClientEvent, Controls, Shot};

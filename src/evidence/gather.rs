@@ -6,7 +6,7 @@ use nalgebra::Point3;
 use super::data::{Body, Closest, Evidence, Part, PartShape, Posture};
 use crate::geometry::{Bounds, Solid, Trace};
 use crate::history::{BoxInformation, FramePackage, Hitbox, HitboxShape, Sample};
-use crate::past::Past;
+use crate::past::{Blended, Hitboxes, Past};
 use crate::time::ServerTime;
 
 const SHIFT_STEP: f64 = 0.004;
@@ -82,10 +82,7 @@ fn nearer<'a>(mut best: Approach<'a>, sample: Sample<'a>, traces: &[Trace]) -> A
         for trace in traces {
             let least = best.map_or(f64::INFINITY, |(.., distance)| distance);
             if least > 0.0 && trace.may_reach_sphere(&centre, reach + least as f32) {
-                let placed = sample.blend(index);
-                let distance = hitbox.with_shape(&placed.extent, |shape| {
-                    Solid { shape, pose: placed.pose() }.gap_to(trace, reach.into())
-                });
+                let distance = Blended.with_solid(&sample, index, |solid| solid.gap_to(trace, reach.into()));
                 best = if distance < least { Some((sample, hitbox, distance)) } else { best };
             }
         }

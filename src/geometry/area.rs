@@ -5,7 +5,6 @@ use rapier3d::math::{Pose, Vector};
 use rapier3d::parry::query::details::intersection_test_support_map_support_map;
 use rapier3d::parry::shape::SupportMap;
 
-use super::bounds::Bounds;
 use super::solid::{Solid, narrow, widen};
 use super::trace::Trace;
 use crate::limits::in_range;
@@ -21,7 +20,7 @@ const WITNESS_ROUNDS: usize = 256;
 #[must_use]
 pub struct Area {
     /// A line's own trace. Otherwise a ball of no length at the origin.
-    extent: Trace,
+    pub(crate) extent: Trace,
     form: Form,
     pub(crate) needs_line_of_sight: bool,
 }
@@ -71,10 +70,6 @@ impl Area {
 
     pub(crate) fn origin(&self) -> Vector3<f64> {
         self.extent.origin
-    }
-
-    pub(crate) fn may_reach(&self, bounds: &Bounds) -> bool {
-        self.extent.may_reach(bounds, self.extent.length)
     }
 
     /// A point of `solid` that is inside, as near the origin as is cheap to find.

@@ -2,29 +2,38 @@
 
 use nalgebra::{Point3, Vector3};
 use rapier3d::parry::bounding_volume::Aabb;
+use wide::f32x4;
 
 /// An axis-aligned box. Culling may keep too much but never too little, so its tests are padded.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bounds {
-    min: Vector3<f32>,
-    max: Vector3<f32>,
+    /// The lower, then the upper. The fourth lane is unused.
+    pub(super) corners: [f32x4; 2],
 }
 
 impl Bounds {
-    pub(crate) const EMPTY: Self =
-        Self { min: Vector3::new(f32::MAX, f32::MAX, f32::MAX), max: Vector3::new(f32::MIN, f32::MIN, f32::MIN) };
+    pub(crate) const EMPTY: Self = Self { corners: [f32x4::splat(f32::MAX), f32x4::splat(f32::MIN)] };
 
-    pub(crate) fn of_sphere(centre: &Point3<f32>, radius: f32) -> Self {
-        Self { min: centre.coords.add_scalar(-radius), max: centre.coords.add_scalar(radius) }
+    fn new(corners: [[f32; 3]; 2]) -> Self {
+        Self { corners: corners.map(|[x, y, z]| f32x4::from_array([x, y, z, 0.0])) }
     }
 
+    pub(crate) fn of_sphere(centre: &Point3<f32>, radius: f32) -> Self {
+        Self::new([-radius, radius].map(|offset| centre.coords.add_scalar(offset).into()))
+    }
+
+    #[inline]
     pub(crate) fn union(&self, other: &Self) -> Self {
-        Self { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
+        Self { corners: [self.corners[0].fast_min(other.corners[0]), self.corners[1].fast_max(other.corners[1])] }
+    }
+
+    pub(crate) fn middle(&self, axis: usize) -> f32 {
+        self.corners[0].as_array()[axis] * 0.5 + self.corners[1].as_array()[axis] * 0.5
     }
 
     /// The centre and half size, grown by more than `f32` rounding can have moved what is inside.
     pub(crate) fn padded(&self) -> (Vector3<f64>, Vector3<f64>) {
-        let (min, max) = (self.min.cast::<f64>(), self.max.cast::<f64>());
+        let [min, max] = self.corners.map(|corner| Vector3::from_column_slice(&corner.as_array()[..3]).cast::<f64>());
         let (centre, half) = ((min + max) * 0.5, (max - min) * 0.5);
         (centre, half * 1.001 + centre.abs() * 1e-6)
     }
@@ -37,6 +46,6 @@ impl Bounds {
 
 impl From<Aabb> for Bounds {
     fn from(aabb: Aabb) -> Self {
-        Self { min: aabb.mins.into(), max: aabb.maxs.into() }
+        Self::new([aabb.mins.into(), aabb.maxs.into()])
     }
 }

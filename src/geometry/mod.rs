@@ -6,12 +6,14 @@
 mod area;
 mod bounds;
 mod primitives;
+mod probe;
 mod projectile;
 mod solid;
 mod trace;
 
 pub use area::Area;
 pub(crate) use bounds::Bounds;
+pub(crate) use probe::{FourBounds, Probe, take_nearest};
 pub use projectile::{Ballistics, ProjectilePath};
 pub(crate) use solid::Solid;
 pub use trace::Trace;

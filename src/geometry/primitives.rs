@@ -10,6 +10,7 @@ pub(super) struct LocalRay {
 }
 
 impl LocalRay {
+    #[inline]
     pub(super) fn enter_box(&self, half: &Vector3<f64>) -> Option<f64> {
         let (mut enter, mut leave) = (0.0_f64, f64::INFINITY);
         for axis in 0..3 {
@@ -21,18 +22,21 @@ impl LocalRay {
                 continue;
             }
             let far_face = half.copysign(direction);
-            enter = enter.max((-far_face - origin) / direction);
-            leave = leave.min((far_face - origin) / direction);
+            let (near, far) = ((-far_face - origin) / direction, (far_face - origin) / direction);
+            // Comparisons, since `max` and `min` also pay to handle NaN.
+            (enter, leave) = (if near > enter { near } else { enter }, if far < leave { far } else { leave });
         }
         (enter <= leave).then_some(enter)
     }
 
     /// A box grown by `radius`, which is where a ball's centre is when the ball touches the box.
+    #[inline]
     pub(super) fn enter_rounded_box(&self, half: &Vector3<f64>, radius: f64) -> Option<f64> {
         let outer = self.enter_box(&half.add_scalar(radius))?;
-        if radius == 0.0 {
-            return Some(outer);
-        }
+        if radius == 0.0 { Some(outer) } else { self.enter_faces_or_edges(half, radius) }
+    }
+
+    fn enter_faces_or_edges(&self, half: &Vector3<f64>, radius: f64) -> Option<f64> {
         let mut nearest = None;
         for axis in 0..3 {
             let along = Vector3::ith(axis, 1.0);

@@ -74,6 +74,33 @@ impl ProjectilePath {
         (0..).map_while(|index| self.step(index))
     }
 
+    /// The first `count` chords, less runs of them for which `is_near` is false of a ball swept around the run.
+    pub(crate) fn steps_near(&self, count: u32, is_near: impl Fn(&Trace) -> bool) -> impl Iterator<Item = Trace> {
+        let (count, mut next) = (count.min(self.step_count), 0);
+        let mut width = count;
+        std::iter::from_fn(move || {
+            while next < count {
+                width = width.min(count - next);
+                if width == 1 {
+                    (next, width) = (next + 1, 2);
+                    return self.step(next - 1);
+                }
+                (next, width) = if is_near(&self.around(next, next + width)) {
+                    (next, width / 2)
+                } else {
+                    (next + width, width * 2)
+                };
+            }
+            None
+        })
+    }
+
+    fn around(&self, first: u32, end: u32) -> Trace {
+        let [from, to] = [first, end].map(|steps| f64::from(steps) / self.ballistics.sim_frequency);
+        let sag = self.ballistics.gravity.cast::<f64>().norm() * (to - from) * (to - from) / 8.0;
+        Trace::between(self.exact_location(from), self.exact_location(to), f64::from(self.ballistics.radius) + sag)
+    }
+
     /// The point on the parabola after `seconds` of flight.
     pub fn location(&self, seconds: f64) -> Point3<f32> {
         self.exact_location(seconds).cast().into()

@@ -27,6 +27,7 @@ impl<'a> From<&'a Collider> for Solid<'a> {
 
 impl Solid<'_> {
     /// How far `trace` goes before it touches this.
+    #[inline(always)]
     pub(crate) fn cast(&self, trace: &Trace) -> Option<f64> {
         let ray = self.localize(trace);
         let distance = match self.shape.as_typed_shape() {
@@ -76,6 +77,7 @@ impl Solid<'_> {
         if self.cast(trace).is_some() { 0.0 } else { (away(from).norm() - trace.radius).max(f64::EPSILON) }
     }
 
+    #[inline]
     pub(crate) fn centre(&self) -> Vector3<f64> {
         self.pose.translation.vector.cast()
     }
@@ -88,6 +90,7 @@ impl Solid<'_> {
         if projection.is_inside { *point } else { self.centre() + rotation * widen(projection.point) }
     }
 
+    #[inline]
     fn localize(&self, trace: &Trace) -> LocalRay {
         let pose: Isometry3<f64> = self.pose.cast();
         LocalRay {
@@ -114,6 +117,7 @@ impl Solid<'_> {
     }
 }
 
+#[inline]
 pub(super) fn widen(vector: Vector) -> Vector3<f64> {
     Vector3::<f32>::from(vector).cast()
 }

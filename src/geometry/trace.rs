@@ -25,11 +25,13 @@ impl Trace {
 
     /// A ray from `start` to `end`.
     #[doc(alias = "LineTraceSingleByChannel")]
+    #[inline]
     pub fn ray(start: Point3<f32>, end: Point3<f32>) -> Result<Self, Refusal> {
         Self::ball(start, end, 0.0)
     }
 
     /// A ball whose centre goes from `start` to `end`.
+    #[inline]
     pub fn ball(start: Point3<f32>, end: Point3<f32>, radius: f32) -> Result<Self, Refusal> {
         if !(in_range(&start.coords) && in_range(&end.coords) && (0.0..=MAX_COORDINATE).contains(&radius)) {
             return Err(Refusal::BadTrace);
@@ -53,12 +55,14 @@ impl Trace {
         self.point_at(self.length)
     }
 
+    #[inline]
     pub(crate) fn between(origin: Vector3<f64>, end: Vector3<f64>, radius: f64) -> Self {
         let length = (end - origin).norm();
         let direction = if length > 0.0 { (end - origin) / length } else { Vector3::x() };
         Self { origin, direction, length, radius }
     }
 
+    #[inline]
     pub(crate) fn point_at(&self, distance: f64) -> Point3<f32> {
         (self.origin + self.direction * distance).cast().into()
     }

@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use nalgebra::Isometry3;
 use rapier3d::prelude::ColliderHandle;
 
-use super::frame::{BoxInformation, FramePackage, Life, Status};
+use super::frame::{BoxInformation, FramePackage, Life};
 use super::layout::{Layout, is_pose, is_size};
+use super::storage::{Form, Places};
 use crate::geometry::Bounds;
 use crate::time::ServerTime;
 
@@ -29,12 +30,13 @@ pub struct LagCompensation {
     pub(super) slot: Option<usize>,
     pub(super) meshes: Vec<ColliderHandle>,
     pub(super) draw_group: u8,
-    layout: Layout,
+    /// The time of the last frame that was saved by hand, and so is on no tick.
+    loaded_until: Option<ServerTime>,
+    form: Arc<Form>,
     root: Option<Isometry3<f32>>,
-    boxes: Vec<BoxInformation>,
-    status: Status,
-    /// The buffer of the last trimmed frame, so that steady recording does not allocate.
-    spare: Vec<BoxInformation>,
+    places: Places,
+    /// The newest frame has taken the pose, and `places` is only a buffer for the next.
+    is_handed_over: bool,
 }
 
 /// Why a pose or frame was refused. The component is left as it was.
@@ -83,11 +85,11 @@ impl LagCompensation {
             slot: None,
             meshes: Vec::new(),
             draw_group: 0,
-            layout: layout.clone(),
+            loaded_until: None,
+            form: Arc::new(Form::new(layout)),
             root: None,
-            boxes: Vec::new(),
-            status: Status::default(),
-            spare: Vec::new(),
+            places: Places::default(),
+            is_handed_over: false,
         }
     }
 
@@ -113,16 +115,30 @@ impl LagCompensation {
         if !is_pose(&root) {
             return Err(PoseError::BadRoot);
         }
-        self.root = Some(root);
-        self.boxes.clear();
-        let hitboxes = self.layout.hitboxes().iter();
-        self.boxes.extend(hitboxes.map(|hitbox| BoxInformation::new(root * hitbox.offset, hitbox.extent)));
+        let layout = self.form.layout.clone();
+        self.set_pose(
+            root,
+            layout.hitboxes().iter().map(|hitbox| BoxInformation::new(root * hitbox.offset, hitbox.extent)),
+        );
         Ok(())
+    }
+
+    fn set_pose(&mut self, root: Isometry3<f32>, boxes: impl ExactSizeIterator<Item = BoxInformation> + Clone) {
+        (self.root, self.is_handed_over) = (Some(root), false);
+        self.places.fit(boxes.len());
+        let mut is_resized = self.form.extents.len() != boxes.len();
+        for (index, placed) in boxes.clone().enumerate() {
+            self.places.set(index, &placed.location, &placed.rotation);
+            is_resized = is_resized || self.form.extents[index] != placed.extent;
+        }
+        if is_resized {
+            Arc::make_mut(&mut self.form).resize(boxes.map(|placed| placed.extent));
+        }
     }
 
     /// Poses each hitbox in world space, in the layout's order. `root` is the entity's position and facing.
     pub fn pose(&mut self, root: impl Into<Isometry3<f32>>, boxes: &[BoxInformation]) -> Result<(), PoseError> {
-        let (root, hitboxes) = (root.into(), self.layout.hitboxes());
+        let (root, hitboxes) = (root.into(), self.form.layout.hitboxes());
         if boxes.len() != hitboxes.len() {
             return Err(PoseError::WrongCount { given: boxes.len(), expected: hitboxes.len() });
         }
@@ -137,50 +153,54 @@ impl LagCompensation {
                 return Err(PoseError::BadExtent(hitbox.name().to_owned()));
             }
         }
-        self.root = Some(root);
-        self.boxes.clear();
-        self.boxes.extend_from_slice(boxes);
+        self.set_pose(root, boxes.iter().copied());
         Ok(())
     }
 
     /// Declares that the next frame does not follow from the last, so the two are never blended.
     pub fn teleport(&mut self) {
-        self.status.breaks = self.status.breaks.wrapping_add(1);
+        Arc::make_mut(&mut self.form).breaks = self.form.breaks.wrapping_add(1);
     }
 
     /// Starts a new [`Life`], alive. Like a teleport, it is never blended across.
     pub fn respawn(&mut self) {
         self.teleport();
-        self.status.respawns = self.status.respawns.wrapping_add(1);
-        self.status.dead = false;
+        let form = Arc::make_mut(&mut self.form);
+        (form.respawns, form.dead) = (form.respawns.wrapping_add(1), false);
     }
 
     /// Marks it dead until it respawns. Shots pass through the dead unless a viewpoint includes them.
     pub fn die(&mut self) {
-        self.status.dead = true;
+        if !self.form.dead {
+            Arc::make_mut(&mut self.form).dead = true;
+        }
     }
 
     /// Sets its team, for [`Viewpoint::ignoring_team`](crate::Viewpoint::ignoring_team).
     pub fn set_team(&mut self, team: Option<u8>) {
-        self.status.team = team;
+        if self.form.team != team {
+            Arc::make_mut(&mut self.form).team = team;
+        }
     }
 
     /// Switches one hitbox off or on, from the next frame.
     pub fn set_enabled(&mut self, name: &str, enabled: bool) -> Result<(), PoseError> {
-        let bit = 1 << self.layout.index_of(name).ok_or_else(|| PoseError::UnknownHitbox(name.to_owned()))?;
-        self.status.switched_off =
-            if enabled { self.status.switched_off & !bit } else { self.status.switched_off | bit };
+        let bit = 1 << self.form.layout.index_of(name).ok_or_else(|| PoseError::UnknownHitbox(name.to_owned()))?;
+        if enabled != (self.form.enabled & bit != 0) {
+            Arc::make_mut(&mut self.form).enabled ^= bit;
+        }
         Ok(())
     }
 
     /// Changes its hitboxes, which stand at their offsets until it is next posed.
     /// Frames with different sets of hitboxes are never blended.
     pub fn set_layout(&mut self, layout: &Layout) {
-        if !self.layout.blends_with(layout) {
-            self.teleport();
-            self.status.switched_off = 0;
+        let form = Arc::make_mut(&mut self.form);
+        if !std::mem::replace(&mut form.layout, layout.clone()).blends_with(layout) {
+            form.enable_all();
+            form.breaks = form.breaks.wrapping_add(1);
         }
-        self.layout = layout.clone();
+        form.resize(layout.hitboxes().iter().map(|hitbox| hitbox.extent));
         if let Some(root) = self.root {
             self.place(root).expect("the root was checked when it was set");
         }
@@ -188,7 +208,7 @@ impl LagCompensation {
 
     /// The life that it is in now. Apply a hit's damage only if [`Hit::life`](crate::Hit::life) equals this.
     pub fn life(&self) -> Life {
-        Life { character: self.id, respawns: self.status.respawns }
+        Life { character: self.id, respawns: self.form.respawns }
     }
 
     /// Its history, oldest first.
@@ -205,26 +225,57 @@ impl LagCompensation {
         if !time.0.is_finite() || self.frames.back().is_some_and(|newest| newest.time >= time) {
             return Err(PoseError::BadTime(time));
         }
-        let mut boxes = std::mem::take(&mut self.spare);
-        boxes.clone_from(&self.boxes);
-        let (layout, status) = (self.layout.clone(), self.status);
-        let mut frame = FramePackage { time, layout, root, boxes, bounds: Bounds::EMPTY, status };
-        frame.measure();
+        self.take_pose_back();
+        let (form, places) = (Arc::clone(&self.form), self.places.clone());
+        let frame = FramePackage { time, root, bounds: places.bounds(&form), form, places };
         Arc::make_mut(&mut self.frames).push_back(frame);
+        self.loaded_until = Some(time);
         Ok(())
     }
 
-    /// Drops every frame that is not needed to blend a time from `horizon` on.
-    pub(super) fn trim(&mut self, horizon: ServerTime) {
-        let frames = Arc::make_mut(&mut self.frames);
+    /// Drops every frame that is not needed to blend a time from `horizon` on, and saves the pose at `time`, unless
+    /// there is none or frames were loaded up to then. Returns the bounds that it saved.
+    pub(super) fn record(&mut self, time: ServerTime, horizon: ServerTime) -> Bounds {
+        self.take_pose_back();
+        let (frames, mut spare) = (Arc::make_mut(&mut self.frames), None);
         while frames.get(1).is_some_and(|next| next.time <= horizon) {
-            self.spare = frames.pop_front().map(|frame| frame.boxes).unwrap_or_default();
+            spare = frames.pop_front();
         }
+        let Some(root) = self.root.filter(|_| self.loaded_until < Some(time)) else { return Bounds::EMPTY };
+        // A trimmed frame is used again, which spares an allocation and two atomic counts.
+        let (form, buffer) = spare.map(|frame| (frame.form, frame.places)).unzip();
+        let form = form.filter(|form| Arc::ptr_eq(form, &self.form)).unwrap_or_else(|| Arc::clone(&self.form));
+        // Swapped, not copied: most entities are posed again before the next tick.
+        let (bounds, places) =
+            (self.places.bounds(&form), std::mem::replace(&mut self.places, buffer.unwrap_or_default()));
+        frames.push_back(FramePackage { time, root, form, places, bounds });
+        self.is_handed_over = true;
+        bounds
+    }
+
+    #[inline]
+    fn take_pose_back(&mut self) {
+        if std::mem::take(&mut self.is_handed_over)
+            && let Some(newest) = self.frames.back()
+        {
+            self.places.copy_from(&newest.places);
+        }
+    }
+
+    /// Forgets its frames, and keeps its pose.
+    pub(super) fn clear(&mut self) {
+        self.take_pose_back();
+        self.frames = Arc::default();
+    }
+
+    /// Whether it has a frame for each tick from its first on, and no others.
+    pub(super) fn is_on_ticks(&self) -> bool {
+        self.loaded_until.is_none() || self.frames.front().is_none_or(|oldest| Some(oldest.time) > self.loaded_until)
     }
 
     /// Becomes a new character with no past.
     pub(super) fn start_over(&mut self) {
         self.id = next_id();
-        self.frames = Arc::default();
+        self.clear();
     }
 }

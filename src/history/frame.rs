@@ -1,9 +1,12 @@
 //! One character at one time.
 
+use std::sync::Arc;
+
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
 use super::layout::Layout;
+use super::storage::{Form, Places};
 use crate::geometry::Bounds;
 use crate::time::ServerTime;
 
@@ -31,10 +34,12 @@ impl BoxInformation {
     }
 
     /// Its location and rotation together.
+    #[inline]
     pub fn pose(&self) -> Isometry3<f32> {
         Isometry3::from_parts(self.location.into(), self.rotation)
     }
 
+    #[inline]
     pub(crate) fn blend(&self, newer: &Self, fraction: f32) -> Self {
         Self {
             location: lerp(&self.location.coords, &newer.location.coords, fraction).into(),
@@ -60,11 +65,13 @@ impl From<BoxInformation> for [f32; 10] {
     }
 }
 
+#[inline]
 pub(super) fn lerp(older: &Vector3<f32>, newer: &Vector3<f32>, fraction: f32) -> Vector3<f32> {
     older + (newer - older) * fraction
 }
 
 /// The shortest arc, without the trigonometry of a slerp, on which platforms disagree.
+#[inline]
 pub(super) fn nlerp(older: &UnitQuaternion<f32>, newer: &UnitQuaternion<f32>, fraction: f32) -> UnitQuaternion<f32> {
     let newer = if older.dot(newer) < 0.0 { -newer.coords } else { newer.coords };
     UnitQuaternion::new_normalize((older.coords + (newer - older.coords) * fraction).into())
@@ -82,23 +89,10 @@ pub struct Life {
 #[doc(alias = "FFramePackage")]
 pub struct FramePackage {
     pub(super) time: ServerTime,
-    pub(super) layout: Layout,
     pub(super) root: Isometry3<f32>,
-    pub(super) boxes: Vec<BoxInformation>,
+    pub(super) form: Arc<Form>,
+    pub(super) places: Places,
     pub(super) bounds: Bounds,
-    pub(super) status: Status,
-}
-
-/// What is never blended.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Status {
-    /// Counted, not flagged, because the two frames of a view need not be neighbours.
-    pub(super) breaks: u32,
-    pub(super) respawns: u32,
-    /// A bit for each hitbox.
-    pub(super) switched_off: u128,
-    pub(super) team: Option<u8>,
-    pub(super) dead: bool,
 }
 
 impl FramePackage {
@@ -114,24 +108,18 @@ impl FramePackage {
 
     /// The names and shapes of its hitboxes.
     pub fn layout(&self) -> &Layout {
-        &self.layout
+        &self.form.layout
     }
 
     /// Its hitboxes, in the layout's order.
     #[doc(alias = "HitBoxInfo")]
     pub fn boxes(&self) -> impl ExactSizeIterator<Item = BoxInformation> {
-        self.boxes.iter().copied()
+        (0..self.form.extents.len()).map(|index| self.hitbox(index))
     }
 
+    #[inline]
     pub(crate) fn hitbox(&self, index: usize) -> BoxInformation {
-        self.boxes[index]
-    }
-
-    /// Bounds that hold the boxes however they are turned, so that the union of two holds any blend.
-    pub(super) fn measure(&mut self) {
-        let spheres = self.layout.hitboxes().iter().zip(&self.boxes);
-        self.bounds = spheres.fold(Bounds::EMPTY, |bounds, (hitbox, placed)| {
-            bounds.union(&Bounds::of_sphere(&placed.location, hitbox.reach(&placed.extent)))
-        });
+        let (location, rotation) = self.places.get(index);
+        BoxInformation { location, rotation, extent: self.form.extents[index] }
     }
 }

@@ -83,11 +83,13 @@ impl Hitbox {
         self.group.eq_ignore_ascii_case(Self::HEAD)
     }
 
+    #[inline]
     pub(crate) fn is_cover(&self) -> bool {
         matches!(self.shape, HitboxShape::Cover(_))
     }
 
     /// Lends the rapier shape that this has at size `extent`, without allocating.
+    #[inline]
     pub(crate) fn with_shape<R>(&self, extent: &Vector3<f32>, borrow: impl FnOnce(&dyn Shape) -> R) -> R {
         match &self.shape {
             HitboxShape::Box => borrow(&Cuboid::new((*extent).into())),
@@ -142,6 +144,7 @@ impl Layout {
     }
 
     /// The hitboxes, in the order in which a frame holds their poses.
+    #[inline]
     pub fn hitboxes(&self) -> &[Hitbox] {
         &self.0
     }
@@ -164,10 +167,12 @@ impl Layout {
     }
 }
 
+#[inline]
 pub(super) fn is_size(extent: &Vector3<f32>) -> bool {
     in_range(extent) && extent.min() >= 0.0
 }
 
+#[inline]
 pub(crate) fn is_pose(pose: &Isometry3<f32>) -> bool {
     in_range(&pose.translation.vector) && (pose.rotation.norm_squared() - 1.0).abs() < 1e-4
 }

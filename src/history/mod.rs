@@ -2,10 +2,13 @@
 
 mod component;
 mod frame;
+mod index;
 mod layout;
 mod moment;
 mod recording;
 mod sample;
+mod storage;
+mod track;
 
 pub use component::{LagCompensation, PoseError};
 pub use frame::{BoxInformation, FramePackage, Life};
@@ -15,3 +18,4 @@ pub(crate) use moment::Moment;
 pub use recording::RecordError;
 pub(crate) use recording::Recording;
 pub use sample::{FramesUsed, Sample};
+pub(crate) use storage::Form;

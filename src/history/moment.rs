@@ -14,9 +14,17 @@ const ROUNDING: f64 = 1e-9;
 pub(crate) struct Moment {
     pub(crate) time: ServerTime,
     pub(crate) clamped: bool,
-    /// The times of a view's snapshots, and its fraction. A plain time has none.
-    pub(super) view: Option<(ServerTime, ServerTime, f32)>,
+    pub(super) is_view: bool,
+    /// The two ticks that it lies between. A loaded history can reach back before any.
+    pub(super) span: Option<Span>,
     pub(super) sampling: Sampling,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span {
+    /// Positions among the recorded ticks.
+    pub(super) rows: [usize; 2],
+    pub(super) fraction: f32,
 }
 
 #[derive(Debug, Default)]
@@ -71,8 +79,7 @@ impl Ticks {
     pub(super) fn resolve(&self, hit_time: HitTime) -> Result<Moment, Refusal> {
         let ((newest, now), first_frame) = self.newest().zip(self.first_frame).ok_or(Refusal::NoHistory)?;
         let window_start = self.window_start(newest, now);
-        let plain =
-            |time: ServerTime, clamped: bool| Moment { time, clamped, view: None, sampling: self.settings.sampling };
+        let plain = |time: ServerTime, clamped: bool| self.plain(time, clamped);
         let asked = match hit_time {
             HitTime::Present => Ok(plain(now, false)),
             HitTime::Time(time) if time.0.is_nan() => Err(Refusal::BadTime),
@@ -95,6 +102,35 @@ impl Ticks {
         }
     }
 
+    fn plain(&self, time: ServerTime, clamped: bool) -> Moment {
+        let span = self.row_at(time).map(|row| match self.recorded.get(row + 1) {
+            Some(&(_, newer)) => {
+                Span { rows: [row, row + 1], fraction: time.fraction_between(self.time_at(row), newer) }
+            }
+            None => Span { rows: [row; 2], fraction: 0.0 },
+        });
+        Moment { time, clamped, is_view: false, span, sampling: self.settings.sampling }
+    }
+
+    /// The last tick that is not after `time`.
+    fn row_at(&self, time: ServerTime) -> Option<usize> {
+        // Where ticks are even, there is no need to search.
+        let (oldest, last) = (self.time_at(0), self.len() - 1);
+        let guess = ((time.0 - oldest.0) / (self.time_at(last).0 - oldest.0) * last as f64) as usize;
+        if guess < last && self.time_at(guess) <= time && time < self.time_at(guess + 1) {
+            return Some(guess);
+        }
+        self.recorded.partition_point(|&(_, recorded)| recorded <= time).checked_sub(1)
+    }
+
+    pub(super) fn time_at(&self, row: usize) -> ServerTime {
+        self.recorded[row].1
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.recorded.len()
+    }
+
     fn resolve_view(&self, view: View, newest: Tick) -> Result<Moment, Refusal> {
         if view.older() > view.newer() {
             return Err(Refusal::BadTime);
@@ -102,21 +138,28 @@ impl Ticks {
         if view.newer() > newest {
             return Err(Refusal::Future);
         }
-        let (older, newer) = (self.time_of(view.older())?, self.time_of(view.newer())?);
+        let rows = [self.row_of(view.older())?, self.row_of(view.newer())?];
+        let [older, newer] = rows.map(|row| self.time_at(row));
         if newer.0 - older.0 > self.settings.max_view_gap + ROUNDING {
             return Err(Refusal::BadTime);
         }
         Ok(Moment {
             time: view.time(older, newer),
             clamped: false,
-            view: Some((older, newer, view.fraction())),
+            is_view: true,
+            span: Some(Span { rows, fraction: view.fraction() }),
             sampling: self.settings.sampling,
         })
     }
 
-    fn time_of(&self, tick: Tick) -> Result<ServerTime, Refusal> {
+    fn row_of(&self, tick: Tick) -> Result<usize, Refusal> {
+        // Where no number was skipped, there is no need to search.
+        let guess = tick.0.wrapping_sub(self.recorded[0].0.0) as usize;
+        if self.recorded.get(guess).is_some_and(|&(recorded, _)| recorded == tick) {
+            return Ok(guess);
+        }
         match self.recorded.binary_search_by_key(&tick, |&(tick, _)| tick) {
-            Ok(index) => Ok(self.recorded[index].1),
+            Ok(index) => Ok(index),
             Err(0) if Some(self.recorded[0].1) == self.first_frame => Err(Refusal::NoHistory),
             Err(0) => Err(Refusal::TooOld),
             Err(_) => Err(Refusal::BadTime),

@@ -1,14 +1,16 @@
 //! The recording system, and the index through which queries reach every history.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use hecs::{Entity, World};
 use rapier3d::prelude::ColliderHandle;
 
-use super::component::{Frames, LagCompensation};
+use super::component::LagCompensation;
+use super::index::Index;
 use super::moment::{Moment, Ticks};
 use super::sample::Sample;
+use super::track::Track;
+use crate::geometry::{Bounds, FourBounds, Probe};
 use crate::refusal::Refusal;
 use crate::settings::Settings;
 use crate::time::{HitTime, ServerTime, Tick};
@@ -25,25 +27,22 @@ pub enum RecordError {
     BadTick(Tick),
 }
 
-/// The timeline's handle on one component's frames.
-#[derive(Debug)]
-struct Track {
-    character: u64,
-    entity: Entity,
-    frames: Option<Arc<Frames>>,
-    meshes: Vec<ColliderHandle>,
-    draw_group: u8,
-    last_seen: Tick,
-    /// The first tick at which the component was missing.
-    left_at: Option<ServerTime>,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Recording {
     ticks: Ticks,
     tracks: Vec<Option<Track>>,
     free_slots: Vec<usize>,
-    meshes: HashSet<ColliderHandle>,
+    index: Index,
+    /// Of the tick being recorded, by slot.
+    bounds: Vec<Bounds>,
+    /// The slots that the index does not cover.
+    off_ticks: Vec<usize>,
+    /// Sorted. An entity has several slots for a while after its component is replaced.
+    slots: Vec<(Entity, usize)>,
+    /// Sorted.
+    meshes: Vec<(u32, u32)>,
+    /// Whether those two are out of date.
+    has_changed: bool,
 }
 
 impl Recording {
@@ -60,21 +59,23 @@ impl Recording {
             return Err(RecordError::BadTick(tick));
         }
         let horizon = self.ticks.push(tick, time);
+        self.bounds.fill(Bounds::EMPTY);
+        self.tracks.iter_mut().flatten().for_each(|track| track.absent += 1);
         for (entity, component) in world.query_mut::<(Entity, &mut LagCompensation)>() {
-            let track = self.track_of(entity, component);
+            let (slot, track) = self.track_of(entity, component);
             // Letting go first means that the component changes its frames in place, without a copy.
             track.frames = None;
-            component.trim(horizon);
-            // It fails only for a component that is not posed yet or was loaded up to this time.
-            component.save_frame(time).ok();
-            track.frames = Some(Arc::clone(&component.frames));
-            track.last_seen = tick;
+            let bounds = component.record(time, horizon);
+            (track.frames, track.is_on_ticks, track.absent) =
+                (Some(Arc::clone(&component.frames)), component.is_on_ticks(), 0);
+            self.bounds[slot] = bounds;
         }
-        self.retire(tick, time, horizon);
+        self.retire(time, horizon);
+        self.index.push(&self.bounds, self.ticks.len());
         Ok(())
     }
 
-    fn track_of(&mut self, entity: Entity, component: &mut LagCompensation) -> &mut Track {
+    fn track_of(&mut self, entity: Entity, component: &mut LagCompensation) -> (usize, &mut Track) {
         let continues =
             |track: &Track| track.character == component.id && track.entity == entity && track.left_at.is_none();
         let slot = match component.slot {
@@ -87,38 +88,45 @@ impl Recording {
                 if let Some(loaded) = component.frames.front() {
                     self.ticks.note_frame(loaded.time);
                 }
-                self.meshes.extend(&component.meshes);
+                self.has_changed = true;
                 self.free_slots.pop().unwrap_or_else(|| {
                     self.tracks.push(None);
+                    self.bounds.push(Bounds::EMPTY);
                     self.tracks.len() - 1
                 })
             }
         };
         component.slot = Some(slot);
-        self.tracks[slot].get_or_insert_with(|| Track {
+        let track = self.tracks[slot].get_or_insert_with(|| Track {
             character: component.id,
             entity,
             frames: None,
             meshes: component.meshes.clone(),
             draw_group: component.draw_group,
-            last_seen: Tick(0),
+            is_on_ticks: true,
+            absent: 0,
             left_at: None,
-        })
+        });
+        (slot, track)
     }
 
     /// Notes who has left, and forgets those whom no request can reach any more.
-    fn retire(&mut self, tick: Tick, time: ServerTime, horizon: ServerTime) {
-        let free_before = self.free_slots.len();
+    fn retire(&mut self, time: ServerTime, horizon: ServerTime) {
+        self.off_ticks.clear();
         for (slot, entry) in self.tracks.iter_mut().enumerate() {
-            if entry.take_if(|track| track.last_seen != tick && *track.left_at.get_or_insert(time) <= horizon).is_some()
-            {
+            if entry.take_if(|track| track.absent > 0 && *track.left_at.get_or_insert(time) <= horizon).is_some() {
                 self.free_slots.push(slot);
+                self.has_changed = true;
+            } else if entry.as_ref().is_some_and(|track| !track.is_on_ticks) {
+                self.off_ticks.push(slot);
             }
         }
-        // Rebuilt, because a replaced component can share its mesh with its successor.
-        if self.free_slots.len() > free_before {
-            self.meshes.clear();
-            self.meshes.extend(self.tracks.iter().flatten().flat_map(|track| &track.meshes));
+        if std::mem::take(&mut self.has_changed) {
+            let tracks = || self.tracks.iter().enumerate().filter_map(|(slot, track)| Some((slot, track.as_ref()?)));
+            self.slots = tracks().map(|(slot, track)| (track.entity, slot)).collect();
+            self.slots.sort_unstable();
+            self.meshes = tracks().flat_map(|(_, track)| &track.meshes).map(|mesh| mesh.into_raw_parts()).collect();
+            self.meshes.sort_unstable();
         }
     }
 
@@ -127,7 +135,7 @@ impl Recording {
             track.frames = None;
         }
         if let Ok(component) = world.query_one_mut::<&mut LagCompensation>(entity) {
-            component.frames = Arc::default();
+            component.clear();
         }
     }
 
@@ -145,27 +153,54 @@ impl Recording {
     }
 
     pub(crate) fn is_mesh(&self, collider: ColliderHandle) -> bool {
-        self.meshes.contains(&collider)
+        self.meshes.binary_search(&collider.into_raw_parts()).is_ok()
     }
 
     pub(crate) fn knows(&self, entity: Entity) -> bool {
-        self.tracks.iter().flatten().any(|track| track.entity == entity)
+        self.tracks_of(entity).next().is_some()
     }
 
-    /// Each `wanted` entity that existed at the moment of its draw group.
-    pub(crate) fn samples<'a>(
+    fn tracks_of(&self, entity: Entity) -> impl Iterator<Item = &Track> {
+        let later = &self.slots[self.slots.partition_point(|&(other, _)| other < entity)..];
+        later.iter().take_while(move |&&(other, _)| other == entity).filter_map(|&(_, slot)| self.tracks[slot].as_ref())
+    }
+
+    /// `entity` at the moment of its draw group, if it existed.
+    pub(crate) fn sample<'m>(&self, entity: Entity, moment_of: impl Fn(u8) -> &'m Moment) -> Option<Sample<'_>> {
+        self.tracks_of(entity).find_map(|track| track.sample(&self.ticks, moment_of(track.draw_group)))
+    }
+
+    /// Each entity that existed at the moment of its draw group.
+    pub(crate) fn samples<'m>(&self, moment_of: impl Fn(u8) -> &'m Moment) -> impl Iterator<Item = Sample<'_>> {
+        self.tracks.iter().flatten().filter_map(move |track| track.sample(&self.ticks, moment_of(track.draw_group)))
+    }
+
+    /// Calls `meet` with each entity of the `wanted` draw groups that `probe` may reach at `moment`.
+    /// `meet` returns how far the search must still go.
+    #[inline]
+    pub(crate) fn search<'a>(
         &'a self,
-        wanted: impl Fn(Entity) -> bool,
-        moment_of: impl Fn(u8) -> Moment,
-    ) -> impl Iterator<Item = Sample<'a>> {
-        self.tracks.iter().flatten().filter(move |track| wanted(track.entity)).filter_map(move |track| {
-            let moment = moment_of(track.draw_group);
-            // A client draws whoever is in the older snapshot of its view.
-            let drawn_from = moment.view.map_or(moment.time, |(older, ..)| older);
-            if track.left_at.is_some_and(|left_at| left_at <= drawn_from) {
-                return None;
+        (moment, wanted): (&Moment, impl Fn(u8) -> bool),
+        probe: &Probe,
+        mut within: f32,
+        mut meet: impl FnMut(Sample<'a>) -> f32,
+    ) {
+        let sample = |slot: usize, is_on_ticks: bool| {
+            let track = self.tracks[slot]
+                .as_ref()
+                .filter(|track| track.is_on_ticks == is_on_ticks && wanted(track.draw_group))?;
+            track.sample(&self.ticks, moment)
+        };
+        for sample in self.off_ticks.iter().filter_map(|&slot| sample(slot, false)) {
+            if probe.enter_bounds(&FourBounds::new([sample.bounds(); 4]), within).0 != 0 {
+                within = meet(sample);
             }
-            Sample::find(track.entity, track.character, track.frames.as_deref()?, &moment)
-        })
+        }
+        if let Some(span) = moment.span {
+            self.index.search(span.rows, probe, within, |slot| {
+                within = sample(slot, true).map_or(within, &mut meet);
+                within
+            });
+        }
     }
 }

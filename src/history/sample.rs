@@ -1,13 +1,15 @@
 //! Finding and blending one character's frames.
 
+use std::sync::Arc;
+
 use hecs::Entity;
 use nalgebra::{Isometry3, Point3};
+use wide::f32x4;
 
-use super::component::Frames;
 use super::frame::{BoxInformation, FramePackage, Life, lerp, nlerp};
 use super::layout::{Hitbox, Layout};
-use super::moment::Moment;
-use crate::geometry::Bounds;
+use super::storage::Form;
+use crate::geometry::{Bounds, Probe, take_nearest};
 use crate::settings::Sampling;
 use crate::time::ServerTime;
 
@@ -35,27 +37,22 @@ pub struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    /// `None` before the first frame.
-    pub(super) fn find(entity: Entity, character: u64, frames: &'a Frames, moment: &Moment) -> Option<Self> {
-        let index_at = |time: ServerTime| frames.partition_point(|frame| frame.time <= time).checked_sub(1);
-        let (older, newer, fraction) = match moment.view {
-            Some((older, newer, fraction)) => (&frames[index_at(older)?], &frames[index_at(newer)?], fraction),
-            None => {
-                let index = index_at(moment.time)?;
-                let older = &frames[index];
-                frames.get(index + 1).map_or((older, older, 0.0), |newer| {
-                    (older, newer, ((moment.time.0 - older.time.0) / (newer.time.0 - older.time.0)) as f32)
-                })
-            }
-        };
+    #[inline]
+    pub(super) fn new(
+        entity: Entity,
+        character: u64,
+        [older, newer]: [&'a FramePackage; 2],
+        fraction: f32,
+        sampling: Sampling,
+    ) -> Self {
         let holding = |frame: &'a FramePackage| Self { entity, character, older: frame, newer: frame, fraction: 0.0 };
-        Some(match moment.sampling {
+        match sampling {
             Sampling::Nearest => holding(if fraction < 0.5 { older } else { newer }),
-            _ if fraction == 0.0 || older.time == newer.time || older.status.breaks != newer.status.breaks => {
+            _ if fraction == 0.0 || older.time == newer.time || older.form.breaks != newer.form.breaks => {
                 holding(older)
             }
             _ => Self { entity, character, older, newer, fraction },
-        })
+        }
     }
 
     /// Whose it is.
@@ -65,7 +62,7 @@ impl<'a> Sample<'a> {
 
     /// The life that it was in.
     pub fn life(&self) -> Life {
-        Life { character: self.character, respawns: self.older.status.respawns }
+        Life { character: self.character, respawns: self.older.form.respawns }
     }
 
     /// The frames that it is blended from.
@@ -90,16 +87,21 @@ impl<'a> Sample<'a> {
         self.enabled().map(|(index, hitbox)| (hitbox, self.blend(index)))
     }
 
+    #[inline]
     pub(crate) fn layout(&self) -> &'a Layout {
-        &self.older.layout
+        &self.older.form.layout
+    }
+
+    pub(crate) fn form(&self) -> &'a Arc<Form> {
+        &self.older.form
     }
 
     pub(crate) fn team(&self) -> Option<u8> {
-        self.older.status.team
+        self.older.form.team
     }
 
     pub(crate) fn is_dead(&self) -> bool {
-        self.older.status.dead
+        self.older.form.dead
     }
 
     pub(crate) fn bounds(&self) -> Bounds {
@@ -112,11 +114,41 @@ impl<'a> Sample<'a> {
 
     /// A sphere around one hitbox, which costs less than blending its rotation.
     pub(crate) fn sphere(&self, index: usize) -> (Point3<f32>, f32) {
-        let (older, newer) = (&self.older.boxes[index], &self.newer.boxes[index]);
+        let (older, newer) = (self.older.hitbox(index), self.newer.hitbox(index));
         let centre = lerp(&older.location.coords, &newer.location.coords, self.fraction);
         (centre.into(), self.layout().hitboxes()[index].reach(&older.extent.sup(&newer.extent)))
     }
 
+    /// Calls `meet` with each enabled hitbox that `probe` may reach, roughly nearest first.
+    /// `meet` returns how far the search must still go.
+    #[inline]
+    pub(crate) fn search(&self, probe: &Probe, mut within: f32, mut meet: impl FnMut(usize) -> f32) {
+        let (older, newer, fraction) = (self.older, self.newer, f32x4::splat(self.fraction));
+        let fours = older
+            .form
+            .reaches
+            .iter()
+            .zip(&newer.form.reaches)
+            .zip(older.places.centres().iter().zip(newer.places.centres()));
+        let (mut lanes, mut entries) = (0, [0.0; 32]);
+        for (four, ((&reach, &newer_reach), (from, to))) in fours.enumerate() {
+            let centres = std::array::from_fn(|axis| from[axis] + (to[axis] - from[axis]) * fraction);
+            let (bits, enter) = probe.enter_spheres(&centres, reach.fast_max(newer_reach));
+            let lane = four % 8 * 4;
+            lanes |= bits << lane;
+            entries[lane..lane + 4].copy_from_slice(enter.as_array());
+            if lane == 28 || four + 1 == older.form.reaches.len() {
+                let first = four / 8 * 32;
+                lanes &= (older.form.enabled >> first) as u32;
+                while let Some(lane) = take_nearest(&mut lanes, &entries, within) {
+                    within = meet(first + lane);
+                }
+                lanes = 0;
+            }
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn blend(&self, index: usize) -> BoxInformation {
         self.older.hitbox(index).blend(&self.newer.hitbox(index), self.fraction)
     }
@@ -126,6 +158,6 @@ impl<'a> Sample<'a> {
     }
 
     fn is_enabled(&self, index: usize) -> bool {
-        self.older.status.switched_off >> index & 1 == 0
+        self.older.form.enabled >> index & 1 == 1
     }
 }

@@ -6,7 +6,7 @@ use rapier3d::parry::shape::Shape;
 use super::impact::{Hit, Impact};
 use super::nearest::{Blended, Hitboxes, Nearest, Rank, Target};
 use super::query::Past;
-use crate::geometry::{Area, Solid, Trace};
+use crate::geometry::{Area, Probe, Solid, Trace};
 use crate::history::{Sample, is_pose};
 use crate::refusal::Refusal;
 
@@ -20,9 +20,14 @@ impl<'a> Past<'a> {
         for (handle, collider) in self.walls(|bounds| trace.may_reach(bounds, trace.length)) {
             meet(Target::Wall(handle), &Solid::from(collider));
         }
-        for sample in self.samples().filter(|sample| trace.may_reach(&sample.bounds(), trace.length)) {
-            Blended.visit(&sample, trace, |index, solid| meet(Target::Hitbox(sample, index), &solid));
-        }
+        let (probe, length) = (Probe::new(trace), trace.length as f32);
+        self.search(&probe, length, |sample| {
+            sample.search(&probe, length, |index| {
+                Blended.with_solid(&sample, index, |solid| meet(Target::Hitbox(sample, index), solid));
+                length
+            });
+            length
+        });
         contacts.sort_by(|a, b| a.0.order(&b.0));
         contacts.iter().map(|(rank, target)| target.impact(trace.point_at(rank.distance))).collect()
     }
@@ -43,25 +48,27 @@ impl<'a> Past<'a> {
         let cast = |solid: &Solid| solid.cast_shape(&trace, shape, &start.rotation);
         let mut nearest = Nearest::along(&trace);
         self.meet_walls(&mut nearest, cast);
-        self.meet_hitboxes(&mut nearest, &mut Blended, |_| true, |_, solid| cast(solid));
+        self.meet_hitboxes(&mut nearest, &mut Blended, |_, solid| cast(solid));
         Ok(nearest.impact())
     }
 
     /// One hit for each character with a hitbox in `area`: its nearest such hitbox. The nearest character is first.
     pub fn sweep(&self, area: &Area) -> Vec<Hit> {
-        let reached = self.samples().filter(|sample| area.may_reach(&sample.bounds()));
-        let mut hits: Vec<(Rank, Hit)> = reached.filter_map(|sample| self.sweep_one(area, sample)).collect();
+        let (mut hits, length) = (Vec::<(Rank, Hit)>::new(), area.extent.length as f32);
+        self.search(&Probe::new(&area.extent), length, |sample| {
+            hits.extend(self.sweep_one(area, sample));
+            length
+        });
         hits.sort_by(|a, b| a.0.order(&b.0));
         hits.into_iter().map(|(_, hit)| hit).collect()
     }
 
     fn sweep_one(&self, area: &Area, sample: Sample<'a>) -> Option<(Rank, Hit)> {
         let origin = area.origin();
-        let touches = sample.enabled().filter(|(_, hitbox)| !hitbox.is_cover()).filter_map(|(index, hitbox)| {
-            let (placed, target) = (sample.blend(index), Target::Hitbox(sample, index));
-            hitbox.with_shape(&placed.extent, |shape| {
-                let solid = Solid { shape, pose: placed.pose() };
-                area.touch(&solid).map(|point| (target.rank(&solid, &origin, (point - origin).norm()), target, point))
+        let touches = sample.enabled().filter(|(_, hitbox)| !hitbox.is_cover()).filter_map(|(index, _)| {
+            let target = Target::Hitbox(sample, index);
+            Blended.with_solid(&sample, index, |solid| {
+                area.touch(solid).map(|point| (target.rank(solid, &origin, (point - origin).norm()), target, point))
             })
         });
         let mut touches: Vec<(Rank, Target, Vector3<f64>)> = touches.collect();
@@ -76,7 +83,7 @@ impl<'a> Past<'a> {
         let ray = Trace::between(from, to, 0.0);
         let mut nearest = Nearest::along(&ray);
         self.meet_walls(&mut nearest, |solid| solid.cast(&ray));
-        self.meet_hitboxes(&mut nearest, &mut Blended, |_| true, |is_cover, solid| is_cover.then(|| solid.cast(&ray))?);
+        self.meet_hitboxes(&mut nearest, &mut Blended, |is_cover, solid| is_cover.then(|| solid.cast(&ray))?);
         nearest.impact().is_none()
     }
 }

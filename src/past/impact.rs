@@ -1,10 +1,12 @@
 //! What a query met.
 
+use std::sync::Arc;
+
 use hecs::{Entity, World};
 use nalgebra::Point3;
 use rapier3d::prelude::ColliderHandle;
 
-use crate::history::{FramesUsed, Hitbox, LagCompensation, Layout, Life, Sample};
+use crate::history::{Form, FramesUsed, Hitbox, LagCompensation, Life, Sample};
 
 /// A hitbox that was hit.
 #[derive(Clone, Debug)]
@@ -20,13 +22,14 @@ pub struct Hit {
     pub frames: FramesUsed,
     /// The hitbox's position in the victim's layout.
     pub hitbox_index: usize,
-    layout: Layout,
+    /// The victim's own, so that threads do not contend for one count.
+    form: Arc<Form>,
 }
 
 impl Hit {
     /// The hitbox, with its name and hit group.
     pub fn hitbox(&self) -> &Hitbox {
-        &self.layout.hitboxes()[self.hitbox_index]
+        &self.form.layout.hitboxes()[self.hitbox_index]
     }
 
     /// Whether the victim is still in `world` and has not respawned, so that damage would reach the life that was hit.
@@ -90,6 +93,6 @@ impl Impact {
             return Self::Cover { entity: victim, location };
         }
         let (life, frames) = (sample.life(), sample.frames());
-        Self::Character(Hit { victim, life, location, frames, hitbox_index, layout: layout.clone() })
+        Self::Character(Hit { victim, life, location, frames, hitbox_index, form: Arc::clone(sample.form()) })
     }
 }

@@ -42,6 +42,10 @@ impl<'a> Level<'a> {
         Self { blocks: Some(blocks), ..self }
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.sets.is_none()
+    }
+
     pub(crate) fn blocks(&self, handle: ColliderHandle, collider: &Collider) -> bool {
         collider.is_enabled() && !collider.is_sensor() && self.blocks.is_none_or(|blocks| blocks(handle, collider))
     }

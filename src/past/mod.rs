@@ -10,6 +10,6 @@ mod viewpoint;
 
 pub use impact::{Hit, Impact};
 pub use level::Level;
-pub(crate) use nearest::{Hitboxes, Nearest};
+pub(crate) use nearest::{Blended, Hitboxes, Nearest};
 pub use query::Past;
 pub use viewpoint::Viewpoint;

@@ -11,22 +11,19 @@ use crate::history::Sample;
 
 /// Where a query gets a character's posed hitboxes from.
 pub(crate) trait Hitboxes {
-    /// Calls `meet` with at least every enabled hitbox of `sample` that `trace` can touch.
-    fn visit(&mut self, sample: &Sample, trace: &Trace, meet: impl FnMut(usize, Solid));
+    /// Lends one hitbox of `sample`.
+    fn with_solid<R>(&mut self, sample: &Sample, index: usize, borrow: impl FnOnce(&Solid) -> R) -> R;
 }
 
 /// Blends hitboxes on the spot, and so changes nothing.
-pub(super) struct Blended;
+pub(crate) struct Blended;
 
 impl Hitboxes for Blended {
-    fn visit(&mut self, sample: &Sample, trace: &Trace, mut meet: impl FnMut(usize, Solid)) {
-        for (index, hitbox) in sample.enabled() {
-            let (centre, radius) = sample.sphere(index);
-            if trace.may_reach_sphere(&centre, radius) {
-                let placed = sample.blend(index);
-                hitbox.with_shape(&placed.extent, |shape| meet(index, Solid { shape, pose: placed.pose() }));
-            }
-        }
+    #[inline]
+    fn with_solid<R>(&mut self, sample: &Sample, index: usize, borrow: impl FnOnce(&Solid) -> R) -> R {
+        let placed = sample.blend(index);
+        sample.layout().hitboxes()[index]
+            .with_shape(&placed.extent, |shape| borrow(&Solid { shape, pose: placed.pose() }))
     }
 }
 
@@ -53,6 +50,7 @@ pub(crate) struct Nearest<'a> {
 impl Target<'_> {
     /// A query can start inside several solids. Client and server visit them in different orders,
     /// so the tie goes by geometry: a wall first, then the nearest centre.
+    #[inline]
     pub(super) fn rank(&self, solid: &Solid, origin: &Vector3<f64>, distance: f64) -> Rank {
         let tie_breaker = match self {
             Self::Wall(_) => -1.0,
@@ -76,6 +74,7 @@ impl Rank {
 }
 
 impl<'a> Nearest<'a> {
+    #[inline]
     pub(crate) fn along(trace: &Trace) -> Self {
         Self { trace: *trace, rank: Rank { distance: trace.length, tie_breaker: f64::INFINITY }, target: None }
     }
@@ -84,6 +83,13 @@ impl<'a> Nearest<'a> {
         self.rank.distance
     }
 
+    /// The distance, for a [`Probe`](crate::geometry::Probe), whose padding covers the rounding.
+    #[inline]
+    pub(super) fn within(&self) -> f32 {
+        self.rank.distance as f32
+    }
+
+    #[inline]
     pub(super) fn offer(&mut self, target: Target<'a>, solid: &Solid, distance: Option<f64>) {
         let rank = distance.map(|distance| target.rank(solid, &self.trace.origin, distance));
         if let Some(rank) = rank.filter(|&rank| rank < self.rank) {

@@ -10,7 +10,7 @@ use super::impact::Impact;
 use super::level::Level;
 use super::nearest::{Blended, Hitboxes, Nearest, Target};
 use super::viewpoint::Viewpoint;
-use crate::geometry::{Bounds, Solid, Trace};
+use crate::geometry::{Bounds, Probe, Solid, Trace};
 use crate::history::{Moment, Recording, Sample};
 use crate::refusal::Refusal;
 use crate::time::{HitTime, ServerTime};
@@ -29,11 +29,13 @@ pub struct Past<'a> {
 }
 
 impl<'a> Past<'a> {
+    #[inline]
     pub(crate) fn new(recording: &'a Recording, viewpoint: Viewpoint<'a>, level: Level<'a>) -> Result<Self, Refusal> {
         let moment = recording.resolve(viewpoint.hit_time)?;
-        let groups = viewpoint.group_times.iter();
-        let group_moments =
-            groups.map(|&(group, time)| Ok((group, recording.resolve(time)?))).collect::<Result<_, _>>()?;
+        let mut group_moments = Vec::new();
+        for &(group, time) in &viewpoint.group_times {
+            group_moments.push((group, recording.resolve(time)?));
+        }
         Ok(Self { recording, viewpoint, moment, group_moments, level })
     }
 
@@ -56,7 +58,7 @@ impl<'a> Past<'a> {
 
     /// One entity as it was then, if it existed. This answers for any entity, even the shooter.
     pub fn sample(&self, entity: Entity) -> Option<Sample<'a>> {
-        self.recording.samples(|other| other == entity, |group| self.moment_of(group)).next()
+        self.recording.sample(entity, |group| self.moment_of(group))
     }
 
     /// An entity's position and facing as they were seen. That is `present` for one with no history at that time,
@@ -68,10 +70,11 @@ impl<'a> Past<'a> {
 
     /// Every entity that the viewpoint can hit.
     pub fn samples(&self) -> impl Iterator<Item = Sample<'a>> {
-        self.samples_of(|_| true)
+        self.recording.samples(|group| self.moment_of(group)).filter(|sample| self.viewpoint.can_hit(sample))
     }
 
     /// The first thing that `trace` meets: a character, cover or a wall.
+    #[inline]
     pub fn trace(&self, trace: &Trace) -> Option<Impact> {
         self.trace_in(&mut Blended, trace)
     }
@@ -79,11 +82,14 @@ impl<'a> Past<'a> {
     pub(crate) fn trace_in(&self, hitboxes: &mut impl Hitboxes, trace: &Trace) -> Option<Impact> {
         let mut nearest = Nearest::along(trace);
         self.meet_walls(&mut nearest, |solid| solid.cast(trace));
-        self.meet_hitboxes(&mut nearest, hitboxes, |_| true, |_, solid| solid.cast(trace));
+        self.meet_hitboxes(&mut nearest, hitboxes, |_, solid| solid.cast(trace));
         nearest.impact()
     }
 
     pub(crate) fn meet_walls(&self, nearest: &mut Nearest<'a>, cast: impl Fn(&Solid) -> Option<f64>) {
+        if self.level.is_empty() {
+            return;
+        }
         let (trace, within) = (nearest.trace, Cell::new(nearest.distance()));
         for (handle, collider) in self.walls(|bounds| trace.may_reach(bounds, within.get())) {
             let solid = Solid::from(collider);
@@ -101,18 +107,60 @@ impl<'a> Past<'a> {
         &self,
         nearest: &mut Nearest<'a>,
         hitboxes: &mut impl Hitboxes,
-        wanted: impl Fn(Entity) -> bool,
         cast: impl Fn(bool, &Solid) -> Option<f64>,
     ) {
-        let trace = nearest.trace;
-        for sample in self.samples_of(wanted) {
-            if trace.may_reach(&sample.bounds(), nearest.distance()) {
-                hitboxes.visit(&sample, &trace, |index, solid| {
-                    let is_cover = sample.layout().hitboxes()[index].is_cover();
-                    nearest.offer(Target::Hitbox(sample, index), &solid, cast(is_cover, &solid));
+        let probe = Probe::new(&nearest.trace);
+        self.search(&probe, nearest.within(), |sample| {
+            sample.search(&probe, nearest.within(), |index| {
+                let is_cover = sample.layout().hitboxes()[index].is_cover();
+                hitboxes.with_solid(&sample, index, |solid| {
+                    nearest.offer(Target::Hitbox(sample, index), solid, cast(is_cover, solid))
                 });
-            }
+                nearest.within()
+            });
+            nearest.within()
+        });
+    }
+
+    /// Calls `meet` with each entity that the viewpoint can hit and `probe` may reach.
+    /// `meet` returns how far the search must still go.
+    #[inline]
+    pub(crate) fn search(&self, probe: &Probe, mut within: f32, mut meet: impl FnMut(Sample<'a>) -> f32) {
+        for moment in std::iter::once(&self.moment).chain(self.group_moments.iter().map(|(_, moment)| moment)) {
+            let is_drawn_then = |group: u8| std::ptr::eq(self.moment_of(group), moment);
+            self.recording.search((moment, is_drawn_then), probe, within, |sample| {
+                within = if self.viewpoint.can_hit(&sample) { meet(sample) } else { within };
+                within
+            });
         }
+    }
+
+    pub(crate) fn is_near_wall(&self, trace: &Trace) -> bool {
+        self.walls(|bounds| trace.may_reach(bounds, trace.length)).next().is_some()
+    }
+
+    pub(crate) fn is_near_anything(&self, trace: &Trace) -> bool {
+        let mut is_near = self.is_near_wall(trace);
+        self.search(&Probe::new(trace), if is_near { f32::MIN } else { trace.length as f32 }, |_| {
+            is_near = true;
+            f32::MIN
+        });
+        is_near
+    }
+
+    /// Whether `trace` leads to a hitbox of one of `victims`, whatever stands before it.
+    pub(crate) fn reaches(&self, victims: &[Entity], trace: &Trace) -> bool {
+        let (probe, mut is_reached) = (Probe::new(trace), false);
+        for sample in
+            victims.iter().filter_map(|&victim| self.sample(victim)).filter(|sample| self.viewpoint.can_hit(sample))
+        {
+            sample.search(&probe, trace.length as f32, |index| {
+                is_reached |= !sample.layout().hitboxes()[index].is_cover()
+                    && Blended.with_solid(&sample, index, |solid| solid.cast(trace).is_some());
+                if is_reached { f32::MIN } else { trace.length as f32 }
+            });
+        }
+        is_reached
     }
 
     /// Mesh collision is turned off by this filter, because switching a live collider would wake bodies.
@@ -134,11 +182,7 @@ impl<'a> Past<'a> {
         Ok(())
     }
 
-    fn samples_of(&self, wanted: impl Fn(Entity) -> bool) -> impl Iterator<Item = Sample<'a>> {
-        self.recording.samples(wanted, |group| self.moment_of(group)).filter(|sample| self.viewpoint.can_hit(sample))
-    }
-
-    fn moment_of(&self, draw_group: u8) -> Moment {
-        self.group_moments.iter().find(|&&(group, _)| group == draw_group).map_or(self.moment, |&(_, moment)| moment)
+    fn moment_of(&self, draw_group: u8) -> &Moment {
+        self.group_moments.iter().find(|&&(group, _)| group == draw_group).map_or(&self.moment, |(_, moment)| moment)
     }
 }

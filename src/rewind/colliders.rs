@@ -1,7 +1,5 @@
 //! The rapier colliders that stand in for hitboxes during a rewind.
 
-use std::ops::Range;
-
 use hecs::Entity;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query::DefaultQueryDispatcher;
@@ -10,7 +8,7 @@ use rapier3d::prelude::{
     Collider, ColliderBuilder, ColliderHandle, ColliderSet, QueryFilter, QueryPipeline, RigidBodySet,
 };
 
-use crate::geometry::{Solid, Trace};
+use crate::geometry::Solid;
 use crate::history::{BoxInformation, Hitbox, HitboxShape, Sample};
 use crate::past::Hitboxes;
 
@@ -24,10 +22,10 @@ pub(crate) struct HitboxColliders {
     bvh: Bvh,
     /// One pool for each kind of shape, so that lending one resizes it in place.
     pools: [Pool; 4],
-    /// Each lent collider and its hitbox's index.
-    lent: Vec<(ColliderHandle, usize)>,
-    /// Each moved character and its part of `lent`.
-    moved: Vec<(Entity, Range<usize>)>,
+    /// For each moved character, a place for the collider of each of its hitboxes.
+    lent: Vec<Option<ColliderHandle>>,
+    /// Each moved character, and where its places start.
+    moved: Vec<(Entity, usize)>,
 }
 
 #[derive(Default)]
@@ -37,18 +35,28 @@ struct Pool {
 }
 
 impl HitboxColliders {
-    /// Moves a character's boxes, unless this rewind already has.
-    pub(super) fn move_boxes(&mut self, sample: &Sample) -> Range<usize> {
-        if let Some((_, lent)) = self.moved.iter().find(|(entity, _)| *entity == sample.entity()) {
-            return lent.clone();
-        }
-        let first = self.lent.len();
-        for (index, hitbox) in sample.enabled() {
-            let handle = self.lend(hitbox, &sample.blend(index));
-            self.lent.push((handle, index));
-        }
-        self.moved.push((sample.entity(), first..self.lent.len()));
-        first..self.lent.len()
+    pub(super) fn move_boxes(&mut self, sample: &Sample) {
+        let first = self.places_of(sample);
+        sample.enabled().for_each(|(index, _)| _ = self.move_box(sample, first, index));
+    }
+
+    fn places_of(&mut self, sample: &Sample) -> usize {
+        self.moved.iter().rfind(|(entity, _)| *entity == sample.entity()).map(|&(_, first)| first).unwrap_or_else(
+            || {
+                let first = self.lent.len();
+                self.lent.resize(first + sample.layout().hitboxes().len(), None);
+                self.moved.push((sample.entity(), first));
+                first
+            },
+        )
+    }
+
+    /// Unless this rewind already has.
+    fn move_box(&mut self, sample: &Sample, first: usize, index: usize) -> &Collider {
+        let handle = self.lent[first + index]
+            .unwrap_or_else(|| self.lend(&sample.layout().hitboxes()[index], &sample.blend(index)));
+        self.lent[first + index] = Some(handle);
+        &self.colliders[handle]
     }
 
     fn lend(&mut self, hitbox: &Hitbox, placed: &BoxInformation) -> ColliderHandle {
@@ -83,9 +91,8 @@ impl HitboxColliders {
     }
 
     pub(super) fn owner(&self, collider: ColliderHandle) -> Option<(Entity, usize)> {
-        let position = self.lent.iter().position(|&(handle, _)| handle == collider)?;
-        let (entity, _) = self.moved.iter().find(|(_, lent)| lent.contains(&position))?;
-        Some((*entity, self.lent[position].1))
+        let position = self.lent.iter().position(|&handle| handle == Some(collider))?;
+        self.moved.iter().rfind(|&&(_, first)| first <= position).map(|&(entity, first)| (entity, position - first))
     }
 
     /// Makes the moved boxes findable by [`Self::pipeline`]. Our own traces do not need it.
@@ -93,7 +100,8 @@ impl HitboxColliders {
         let leaves = self
             .lent
             .iter()
-            .map(|&(handle, _)| (handle.into_raw_parts().0 as usize, self.colliders[handle].compute_aabb()));
+            .flatten()
+            .map(|&handle| (handle.into_raw_parts().0 as usize, self.colliders[handle].compute_aabb()));
         self.bvh = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
     }
 
@@ -115,13 +123,8 @@ fn reshape(collider: &mut Collider, wanted: &dyn Shape) {
 }
 
 impl Hitboxes for HitboxColliders {
-    fn visit(&mut self, sample: &Sample, trace: &Trace, mut meet: impl FnMut(usize, Solid)) {
-        let lent = self.move_boxes(sample);
-        for &(handle, index) in &self.lent[lent] {
-            let (centre, radius) = sample.sphere(index);
-            if trace.may_reach_sphere(&centre, radius) {
-                meet(index, Solid::from(&self.colliders[handle]));
-            }
-        }
+    fn with_solid<R>(&mut self, sample: &Sample, index: usize, borrow: impl FnOnce(&Solid) -> R) -> R {
+        let first = self.places_of(sample);
+        borrow(&Solid::from(self.move_box(sample, first, index)))
     }
 }

@@ -14,7 +14,7 @@ use crate::refusal::Refusal;
 
 /// A rewind in progress, which confirms claims against real rapier colliders.
 ///
-/// Each trace moves the boxes of only those characters that it can reach. Dropping the guard resets them,
+/// Each trace moves only the boxes that it can reach. Dropping the guard resets them,
 /// in a panic too. Your physics world is only read, so a rewind cannot change the simulation.
 #[doc(alias = "MoveBoxes", alias = "ResetBoxes", alias = "ServerSideRewind")]
 pub struct Rewind<'a> {
@@ -71,7 +71,7 @@ impl<'a> Rewind<'a> {
     ) -> Result<Verdict, Refusal> {
         let ray = Trace::through(trace_start, hit_location)?;
         self.past.check_victims(&[hit_character])?;
-        Ok(self.judge(&[hit_character], std::iter::once(ray)))
+        Ok(self.judge(&[hit_character], ray))
     }
 
     /// Judges a shotgun claim, with one ray for each of `hit_locations`. Each pellet counts once.
@@ -86,10 +86,11 @@ impl<'a> Rewind<'a> {
             return Err(Refusal::TooLarge);
         }
         self.past.check_victims(hit_characters)?;
-        let pellets = hit_locations
-            .iter()
-            .map(|&location| Ok(self.judge(hit_characters, std::iter::once(Trace::through(trace_start, location)?))));
-        Ok(ShotgunVerdict { pellets: pellets.collect::<Result<_, _>>()? })
+        let mut pellets = Vec::with_capacity(hit_locations.len());
+        for &location in hit_locations {
+            pellets.push(self.judge(hit_characters, Trace::through(trace_start, location)?));
+        }
+        Ok(ShotgunVerdict { pellets })
     }
 
     /// Judges a projectile claim.
@@ -107,15 +108,16 @@ impl<'a> Rewind<'a> {
         let victims = [hit_character];
         self.past.check_victims(&victims)?;
         let Some(last_step) = last_step else {
-            return Ok(self.judge(&victims, path.steps()));
+            let steps = path.steps_near(u32::MAX, |run| self.past.is_near_anything(run));
+            return Ok(judge(&self.past, self.colliders, &victims, steps));
         };
         let last = path.step(last_step).ok_or(Refusal::BadTrace)?;
-        let wall = path.steps().take(last_step as usize).find_map(|step| {
+        let wall = path.steps_near(last_step, |run| self.past.is_near_wall(run)).find_map(|step| {
             let mut nearest = Nearest::along(&step);
             self.past.meet_walls(&mut nearest, |solid| solid.cast(&step));
             nearest.impact()
         });
-        Ok(match (self.judge(&victims, std::iter::once(last)), wall) {
+        Ok(match (self.judge(&victims, last), wall) {
             (Verdict::Hit(_) | Verdict::Blocked(_), Some(wall)) => Verdict::Blocked(wall),
             (verdict, _) => verdict,
         })
@@ -136,24 +138,24 @@ impl<'a> Rewind<'a> {
         query(RapierQueries { hitboxes, level, rewind: self })
     }
 
-    fn judge(&mut self, victims: &[Entity], mut path: impl Iterator<Item = Trace>) -> Verdict {
-        match path.by_ref().find_map(|step| Some((step, self.trace(&step)?))) {
-            None => Verdict::Miss,
-            Some((_, Impact::Character(hit))) if victims.contains(&hit.victim) => Verdict::Hit(hit),
-            Some((stopped, first)) => {
-                let leads_to_victim = std::iter::once(stopped).chain(path).any(|step| self.reaches(victims, &step));
-                if leads_to_victim { Verdict::Blocked(first) } else { Verdict::Miss }
-            }
-        }
+    fn judge(&mut self, victims: &[Entity], trace: Trace) -> Verdict {
+        judge(&self.past, self.colliders, victims, std::iter::once(trace))
     }
+}
 
-    fn reaches(&mut self, victims: &[Entity], trace: &Trace) -> bool {
-        let mut nearest = Nearest::along(trace);
-        let is_victim = |entity: Entity| victims.contains(&entity);
-        self.past.meet_hitboxes(&mut nearest, self.colliders, is_victim, |is_cover, solid| {
-            solid.cast(trace).filter(|_| !is_cover)
-        });
-        nearest.impact().is_some()
+fn judge(
+    past: &Past,
+    colliders: &mut HitboxColliders,
+    victims: &[Entity],
+    mut path: impl Iterator<Item = Trace>,
+) -> Verdict {
+    match path.by_ref().find_map(|step| Some((step, past.trace_in(colliders, &step)?))) {
+        None => Verdict::Miss,
+        Some((_, Impact::Character(hit))) if victims.contains(&hit.victim) => Verdict::Hit(hit),
+        Some((stopped, first)) => {
+            let leads_to_victim = std::iter::once(stopped).chain(path).any(|step| past.reaches(victims, &step));
+            if leads_to_victim { Verdict::Blocked(first) } else { Verdict::Miss }
+        }
     }
 }
 

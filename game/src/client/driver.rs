@@ -16,8 +16,8 @@ use super::prediction::Prediction;
 use super::screen::Screen;
 use super::sky::Sky;
 use crate::protocol::{
-    BulletHit, ClientHandler, Command, Ending, Judgement, Launch, Movement, PlayerId, ServerStub, ShotId, Sight,
-    SnapshotPart, Stride, Terms, Trigger, VERSION, WeaponId,
+    BulletHit, ClientHandler, Command, Ending, Judgement, Launch, Movement, OwnState, PlayerId, ServerStub, ShotId,
+    Sight, SnapshotPart, Stride, Terms, Trigger, VERSION, WeaponId,
 };
 use crate::rules::{RewindBy, Rules, RulesError};
 use crate::weapons::FireError;
@@ -106,6 +106,16 @@ impl Client {
         }
         if let Some(arriving) = self.one_trip_ago().filter(|_| self.player.is_some() && !self.sits_out) {
             self.screen.playback.advance(arriving.0);
+        }
+    }
+
+    fn take_in(&mut self, tick: Tick) {
+        let Some(snapshot) = self.player.and_then(|player| self.assembly.take(tick, player)) else { return };
+        if self.screen.playback.insert(snapshot) {
+            if self.to_acknowledge.len() == MAX_ACKNOWLEDGED {
+                self.to_acknowledge.pop_front();
+            }
+            self.to_acknowledge.insert(self.to_acknowledge.partition_point(|&earlier| earlier < tick), tick);
         }
     }
 
@@ -308,14 +318,14 @@ impl ClientHandler for Client {
     }
 
     fn snapshot(&mut self, part: SnapshotPart) {
-        let Some(snapshot) = self.assembly.add(part) else { return };
-        let tick = snapshot.tick;
-        if self.screen.playback.insert(snapshot) {
-            if self.to_acknowledge.len() == MAX_ACKNOWLEDGED {
-                self.to_acknowledge.pop_front();
-            }
-            self.to_acknowledge.insert(self.to_acknowledge.partition_point(|&earlier| earlier < tick), tick);
-        }
+        let tick = part.tick;
+        self.assembly.add_part(part);
+        self.take_in(tick);
+    }
+
+    fn own_state(&mut self, tick: Tick, own: OwnState) {
+        self.assembly.add_own(tick, own);
+        self.take_in(tick);
     }
 
     fn shot_judged(&mut self, shot: ShotId, judgement: Judgement) {

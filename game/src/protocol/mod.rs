@@ -9,6 +9,7 @@ mod judgement;
 mod snapshot;
 mod terms;
 
+use hitreg::Tick;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 
 pub use command::{Command, Sight};
@@ -23,6 +24,8 @@ pub(crate) use terms::{Terms, digest};
 
 /// The number of [`ServerStub::command`].
 pub(crate) const COMMAND_CALL: u8 = 0;
+/// The number of [`ClientHandler::snapshot`].
+const SNAPSHOT_CALL: u8 = 2;
 
 hitreg_net::rpc! {
     /// A client's calls on the server.
@@ -72,7 +75,10 @@ hitreg_net::rpc! {
         /// Who the client is, the seed of its scatter, and what it must agree on.
         Reliable fn welcome(player: PlayerId, scatter_seed: u64, terms: Terms);
         /// A part of one tick's snapshot.
+        #[allow(dead_code, reason = "`SnapshotPart::calls` encodes it once for all clients")]
         Unreliable fn snapshot(part: SnapshotPart);
+        /// The part of it that is for this client alone.
+        Unreliable fn own_state(tick: Tick, own: OwnState);
         /// The reply to a score request, or the result of a shot that the server traced itself.
         Reliable fn shot_judged(shot: ShotId, judgement: Judgement);
         /// What a shot would have hit, had it been claimed. See `Rules::audit_shots`.

@@ -3,7 +3,7 @@
 use hitreg::Tick;
 use hitreg::nalgebra::Point3;
 use hitreg::unreal::{NetQuantize, NetQuantize10, NetQuantize100};
-use hitreg_net::{MAX_CALL_BYTES, encoded_len};
+use hitreg_net::{Call, Delivery, MAX_CALL_BYTES, encoded_len};
 use serde::{Deserialize, Serialize};
 
 use super::command::Facing;
@@ -82,35 +82,32 @@ pub(crate) struct Snapshot {
     pub(crate) others: Vec<CharacterState>,
 }
 
-/// As much of a snapshot as fits one datagram.
+/// As much of a snapshot as fits one datagram. Every client gets the same.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SnapshotPart {
     pub(crate) tick: Tick,
     pub(crate) index: u8,
     pub(crate) count: u8,
-    /// In the first part only.
-    pub(crate) own: Option<OwnState>,
-    pub(crate) others: Vec<CharacterState>,
+    pub(crate) characters: Vec<CharacterState>,
 }
 
-impl Snapshot {
-    /// More than a part takes without its characters.
-    const HEADER_BYTES: usize = 48;
+impl SnapshotPart {
+    /// Room for a part's own header, and for the owner's state in the same datagram.
+    const SPARE_BYTES: usize = 64;
 
-    /// How many of `states` surely fit one part.
-    pub(crate) fn characters_a_part(states: &[CharacterState]) -> usize {
-        (MAX_CALL_BYTES - Self::HEADER_BYTES) / states.iter().filter_map(encoded_len).max().unwrap_or(1)
-    }
-
-    pub(crate) fn parts(&self, characters_a_part: usize) -> impl Iterator<Item = SnapshotPart> {
-        let count = self.others.len().div_ceil(characters_a_part).max(1) as u8;
-        let mut chunks = self.others.chunks(characters_a_part);
-        (0..count).map(move |index| SnapshotPart {
-            tick: self.tick,
+    /// The calls that carry `states`, encoded once for all clients.
+    pub(crate) fn calls(tick: Tick, states: &[CharacterState]) -> Vec<Call> {
+        let characters_a_part =
+            (MAX_CALL_BYTES - Self::SPARE_BYTES) / states.iter().filter_map(encoded_len).max().unwrap_or(1);
+        let count = states.len().div_ceil(characters_a_part) as u8;
+        let parts = states.chunks(characters_a_part).zip(0..).map(|(characters, index)| Self {
+            tick,
             index,
             count,
-            own: (index == 0).then_some(self.own),
-            others: chunks.next().unwrap_or_default().to_vec(),
-        })
+            characters: characters.to_vec(),
+        });
+        parts
+            .map(|part| Call::encode(Delivery::Unreliable, super::SNAPSHOT_CALL, &part).expect("parts are cut to fit"))
+            .collect()
     }
 }

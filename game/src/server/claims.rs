@@ -71,6 +71,7 @@ impl Claim {
 
 impl Caller<'_> {
     pub(super) fn claim(&mut self, shot: ShotId, mut claim: Claim) {
+        let _span = tracing::trace_span!("claims").entered();
         let (rules, open_shots) = (Arc::clone(&self.game.rules), &mut self.player.open_shots);
         let Ok(index) = open_shots.binary_search_by_key(&shot, |open| open.id) else {
             return self.reply(shot, None, Err(Reason::UnknownShot));

@@ -1,5 +1,6 @@
 //! The server's tick, and its public face.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -7,9 +8,10 @@ use hitreg::Tick;
 use hitreg::hecs::Entity;
 use hitreg::nalgebra::Point3;
 use hitreg::unreal::Rotator;
-use hitreg_net::{Connection, Link, MAX_PENDING_CALLS, Transport, VirtualClock};
+use hitreg_net::{Call, Connection, Link, MAX_PENDING_CALLS, Transport, VirtualClock};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
+use tracing::trace_span;
 
 use super::caller::Caller;
 use super::character::Character;
@@ -17,9 +19,7 @@ use super::events::ServerEvent;
 use super::game::Game;
 use super::player::Player;
 use crate::client::Client;
-use crate::protocol::{
-    CharacterState, ClientStub, OwnState, PlayerId, Reason, ServerHandler, Snapshot, Terms, VERSION,
-};
+use crate::protocol::{ClientStub, OwnState, PlayerId, Reason, ServerHandler, SnapshotPart, Terms, VERSION};
 use crate::rules::{Rules, RulesError};
 
 /// Ticks in a row with a command waiting, after which it is not jitter.
@@ -111,17 +111,19 @@ impl Server {
     }
 
     /// Runs one tick: the calls that have arrived, then recording, then snapshots and replies.
+    /// Each part has a `tracing` span at the trace level.
     pub fn tick(&mut self) {
-        let now = self.next_tick_at();
+        let (now, _tick) = (self.next_tick_at(), trace_span!("tick").entered());
         for player in self.players.values_mut() {
             Self::run_calls(Caller { game: &mut self.game, player }, now);
         }
         self.drop_closed();
         let states = self.game.record();
-        let characters_a_part = Snapshot::characters_a_part(&states);
+        let (tick, parts) = (self.game.tick, OnceCell::<Vec<Call>>::new());
+        let _sending = trace_span!("sending").entered();
         for player in self.players.values_mut() {
             if player.is_host || self.game.rules.is_snapshot_tick(self.game.tick) {
-                Self::send_snapshot(&mut self.game, player, &states, characters_a_part);
+                Self::send_snapshot(&mut self.game, player, parts.get_or_init(|| SnapshotPart::calls(tick, &states)));
             }
             Self::send_projectiles(&self.game, player);
             player.connection.flush(now);
@@ -132,7 +134,7 @@ impl Server {
     }
 
     fn run_calls(mut caller: Caller, now: Duration) {
-        let mut errors = caller.player.connection.receive(now);
+        let mut errors = trace_span!("receiving").in_scope(|| caller.player.connection.receive(now));
         for _ in 0..MAX_CALLS_A_TICK {
             let Some(call) = caller.player.poll_call(caller.game) else { break };
             errors.extend(caller.dispatch(&call).err());
@@ -160,16 +162,14 @@ impl Server {
         self.game.stage.retain(|id| self.game.characters.contains_key(&id));
     }
 
-    fn send_snapshot(game: &mut Game, player: &mut Player, states: &[CharacterState], characters_a_part: usize) {
+    fn send_snapshot(game: &mut Game, player: &mut Player, parts: &[Call]) {
         let tick = game.tick;
         let Character { motion, health, .. } = game.character(player.entity);
         motion.tell(tick);
         let is_ahead = player.ticks_waiting >= AHEAD_AFTER_TICKS;
         let own = OwnState { commands_run: player.commands_run, body: motion.body, health: *health, is_ahead };
-        let others = states.iter().filter(|state| state.id != player.id).copied().collect();
-        for part in (Snapshot { tick, own, others }).parts(characters_a_part) {
-            ClientStub(&mut player.connection).snapshot(part).expect("parts are cut to fit");
-        }
+        ClientStub(&mut player.connection).own_state(tick, own).expect("it is small");
+        parts.iter().for_each(|part| player.connection.send(part.clone()).expect("an unreliable call is always taken"));
     }
 
     fn send_projectiles(game: &Game, player: &mut Player) {

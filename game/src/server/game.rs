@@ -115,7 +115,7 @@ impl Game {
             self.stage.show(&state);
             state
         });
-        let states = states.collect();
+        let states = tracing::trace_span!("posing").in_scope(|| states.collect());
         self.stage.record(self.tick, now);
         states
     }

@@ -24,7 +24,8 @@ impl ServerHandler for Caller<'_> {
             character.motion.acknowledge(newest);
         }
         character.facing = command.facing;
-        character.motion.run(&rules, &terrain, number, command.movement, is_stale);
+        tracing::trace_span!("movement")
+            .in_scope(|| character.motion.run(&rules, &terrain, number, command.movement, is_stale));
 
         self.close_unclaimed_cases();
         self.player.drawn = if let Sight::View(view) = command.sight { Some(view) } else { command.drawn };

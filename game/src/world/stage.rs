@@ -101,11 +101,12 @@ impl Stage {
     /// Does nothing for a tick that is not later than the last.
     pub(crate) fn record(&mut self, tick: Tick, time: ServerTime) {
         if self.has_meshes {
-            self.physics.step();
+            tracing::trace_span!("physics").in_scope(|| self.physics.step());
         }
         for (component, door) in self.world.query_mut::<(&mut LagCompensation, &Door)>() {
             component.place(door.pose_at(time)).expect("the arena has been checked");
         }
+        let _span = self.has_meshes.then(|| tracing::trace_span!("recording").entered());
         self.timeline.record(&mut self.world, tick, time).ok();
     }
 

@@ -37,7 +37,10 @@ fn a_miss_says_by_how_much_and_what_shift_in_time_would_have_made_it_a_hit() {
     duel.game.controls(duel.shooter).aim = Aim::At(head.location + Vector3::z() * (13.0 + 5.0));
     let still = record_of(duel, "pistol");
     let closest = still.evidence().unwrap().closest.clone().unwrap();
-    assert!(closest.hitbox == "head" && (closest.distance - 5.0).abs() < 0.3 && closest.shift.is_none(), "{closest:?}");
+    assert!(
+        closest.hitbox == "head" && (4.5..5.0).contains(&closest.distance) && closest.shift.is_none(),
+        "{closest:?}"
+    );
 
     let lost = record_of(
         Duel::over(

@@ -1,4 +1,5 @@
 mod confirming;
+mod crowds;
 mod history;
 mod models;
 mod past;

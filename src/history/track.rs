@@ -1,0 +1,60 @@
+//! The timeline's handle on one component's frames.
+
+use std::sync::Arc;
+
+use hecs::Entity;
+use rapier3d::prelude::ColliderHandle;
+
+use super::component::Frames;
+use super::frame::FramePackage;
+use super::moment::{Moment, Ticks};
+use super::sample::Sample;
+use crate::time::ServerTime;
+
+#[derive(Debug)]
+pub(super) struct Track {
+    pub(super) character: u64,
+    pub(super) entity: Entity,
+    pub(super) frames: Option<Arc<Frames>>,
+    pub(super) draw_group: u8,
+    /// Its frames are those of consecutive ticks, so they are found by counting and the index covers them.
+    pub(super) is_on_ticks: bool,
+    /// Ticks since its component was last there.
+    pub(super) absent: usize,
+    /// The first tick at which the component was missing.
+    pub(super) left_at: Option<ServerTime>,
+    pub(super) meshes: Vec<ColliderHandle>,
+}
+
+impl Track {
+    /// `None` before its first frame, and after it has left.
+    #[inline(always)]
+    pub(super) fn sample(&self, ticks: &Ticks, moment: &Moment) -> Option<Sample<'_>> {
+        let frames = self.frames.as_deref()?;
+        let (ends, fraction) = if self.is_on_ticks {
+            let (span, last_row) = (moment.span?, (ticks.len() - 1).checked_sub(self.absent)?);
+            // A client draws whoever is in the older snapshot of its view.
+            let (older, newer) = (last_row.checked_sub(span.rows[0])?, last_row.saturating_sub(span.rows[1]));
+            let back = |ticks: usize| frames.get(frames.len().checked_sub(ticks + 1)?);
+            ([back(older)?, back(newer)?], span.fraction)
+        } else {
+            self.search(frames, ticks, moment)?
+        };
+        Some(Sample::new(self.entity, self.character, ends, fraction, moment.sampling))
+    }
+
+    #[cold]
+    fn search<'a>(&self, frames: &'a Frames, ticks: &Ticks, moment: &Moment) -> Option<([&'a FramePackage; 2], f32)> {
+        let index_at = |time: ServerTime| frames.partition_point(|frame| frame.time <= time).checked_sub(1);
+        let view =
+            moment.span.filter(|_| moment.is_view).map(|span| (span.rows.map(|row| ticks.time_at(row)), span.fraction));
+        let drawn_from = view.map_or(moment.time, |([older, _], _)| older);
+        let index = index_at(drawn_from).filter(|_| self.left_at.is_none_or(|left_at| drawn_from < left_at))?;
+        let older = &frames[index];
+        Some(match (view, frames.get(index + 1)) {
+            (Some(([_, newer], fraction)), _) => ([older, &frames[index_at(newer)?]], fraction),
+            (None, Some(newer)) => ([older, newer], moment.time.fraction_between(older.time, newer.time)),
+            (None, None) => ([older; 2], 0.0),
+        })
+    }
+}
