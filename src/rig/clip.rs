@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use nalgebra::{UnitQuaternion, Vector4};
 
-use super::skeleton::{Local, slerp};
+use super::skeleton::{Local, find_name, slerp};
+use crate::reading;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(feature = "gltf"), allow(dead_code))]
@@ -84,4 +85,11 @@ impl Clip {
             scale: scale.as_ref().map_or(rest.scale, vector),
         }
     }
+}
+
+/// By name, or else by index.
+pub(super) fn find_clip(clips: &[Clip], name: &str) -> Result<usize, String> {
+    let names = clips.iter().map(|clip| clip.name.as_str());
+    let found = find_name(names.clone(), name).or(name.parse().ok().filter(|&index| index < clips.len()));
+    found.ok_or_else(|| reading::unknown("clip", name, names))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use nalgebra::{Isometry3, UnitQuaternion, Vector3, Vector4};
 
-use super::clip::{Channel, Clip, Interpolation, Track};
+use super::clip::{Channel, Clip, Interpolation, Track, find_clip};
 use super::posing::{Parts, Rig};
 use super::skeleton::{Local, Node, find_name};
 use crate::history::{Hitbox, Layout};
@@ -85,13 +85,6 @@ fn parse(text: &str, folder: &Path) -> Result<Rig, FileError> {
     let (layout, pitch_axis) =
         (Layout::new(hitboxes).map_err(FileError::new)?, if is_unreal { -Vector3::y() } else { -Vector3::x() });
     Ok(Rig(Arc::new(Parts { layout, nodes: source.nodes, carriers, clips, aim_shares, pitch_axis, base }.pruned())))
-}
-
-/// By name, or else by index.
-pub(super) fn find_clip(clips: &[Clip], name: &str) -> Result<usize, String> {
-    let names = clips.iter().map(|clip| clip.name.as_str());
-    let found = find_name(names.clone(), name).or(name.parse().ok().filter(|&index| index < clips.len()));
-    found.ok_or_else(|| reading::unknown("clip", name, names))
 }
 
 fn rotation([pitch, yaw, roll]: [f32; 3]) -> UnitQuaternion<f32> {

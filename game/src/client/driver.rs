@@ -1,11 +1,10 @@
-//! The client's tick, and its public face.
+//! The client's tick.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hitreg::nalgebra::Point3;
-use hitreg::{BoxInformation, Past, ServerTime, Tick, View};
+use hitreg::{ServerTime, Tick, View};
 use hitreg_net::{Connection, DecodeError, SendError, Transport};
 
 use super::assembly::Assembly;
@@ -16,29 +15,26 @@ use super::prediction::Prediction;
 use super::screen::Screen;
 use super::sky::Sky;
 use crate::protocol::{
-    BulletHit, ClientHandler, Command, Ending, Judgement, Launch, Movement, OwnState, PlayerId, ServerStub, ShotId,
-    Sight, SnapshotPart, Stride, Terms, Trigger, VERSION, WeaponId,
+    ClientHandler, Command, Ending, Movement, PlayerId, ServerStub, ShotId, Sight, Stride, Trigger, WeaponId,
 };
 use crate::rules::{RewindBy, Rules, RulesError};
 use crate::weapons::FireError;
-use crate::world::{Stage, muzzle_of};
+use crate::world::muzzle_of;
 
 /// Events that are kept for a caller who does not poll. Older ones make way.
 const MAX_EVENTS: usize = 16_384;
-/// Snapshots that one command can acknowledge. More than this arrive at once only after a long stall.
-const MAX_ACKNOWLEDGED: usize = 128;
 
 /// One player's end of a match. It knows only what the server has sent it.
 ///
 /// Once a tick, call [`receive`](Self::receive), look at what it draws, call [`send`](Self::send) with the
 /// player's controls, and then [`poll_event`](Self::poll_event).
 pub struct Client {
-    rules: Arc<Rules>,
-    connection: Connection,
-    now: Duration,
+    pub(super) rules: Arc<Rules>,
+    pub(super) connection: Connection,
+    pub(super) now: Duration,
     started_at: Option<Duration>,
     ending: Option<Ending>,
-    player: Option<PlayerId>,
+    pub(super) player: Option<PlayerId>,
     pub(crate) commands_sent: u32,
     /// This tick sends no command.
     pub(crate) sits_out: bool,
@@ -46,13 +42,13 @@ pub struct Client {
     sat_out_at: u32,
     /// Seconds on its own clock.
     next_tick_at: f64,
-    to_acknowledge: VecDeque<Tick>,
-    assembly: Assembly,
-    screen: Screen,
+    pub(super) to_acknowledge: VecDeque<Tick>,
+    pub(super) assembly: Assembly,
+    pub(super) screen: Screen,
     pub(crate) prediction: Prediction,
-    gun: Gun,
-    sky: Sky,
-    events: VecDeque<ClientEvent>,
+    pub(super) gun: Gun,
+    pub(super) sky: Sky,
+    pub(super) events: VecDeque<ClientEvent>,
 }
 
 impl Client {
@@ -109,16 +105,6 @@ impl Client {
         }
     }
 
-    fn take_in(&mut self, tick: Tick) {
-        let Some(snapshot) = self.player.and_then(|player| self.assembly.take(tick, player)) else { return };
-        if self.screen.playback.insert(snapshot) {
-            if self.to_acknowledge.len() == MAX_ACKNOWLEDGED {
-                self.to_acknowledge.pop_front();
-            }
-            self.to_acknowledge.insert(self.to_acknowledge.partition_point(|&earlier| earlier < tick), tick);
-        }
-    }
-
     fn check_connection(&mut self, errors: &[DecodeError]) {
         let heard = self.connection.last_heard().unwrap_or(*self.started_at.get_or_insert(self.now));
         if let (None, Some(&DecodeError::Version(version))) = (self.player, errors.first()) {
@@ -130,7 +116,7 @@ impl Client {
         }
     }
 
-    fn end(&mut self, ending: Ending) {
+    pub(super) fn end(&mut self, ending: Ending) {
         self.ending.get_or_insert(ending);
         self.connection.close();
     }
@@ -244,103 +230,5 @@ impl Client {
     /// The server's RPCs, to call by hand. They leave with the next [`send`](Self::send).
     pub fn server(&mut self) -> ServerStub<'_> {
         ServerStub(&mut self.connection)
-    }
-
-    /// The snapshots that it is drawing, once it has enough.
-    pub fn view(&self) -> Option<View> {
-        self.screen.playback.view()
-    }
-
-    /// The time on the server's clock that it is drawing.
-    pub fn view_time(&self) -> Option<ServerTime> {
-        self.view().map(|view| self.screen.playback.time_of(view))
-    }
-
-    /// The seconds by which it aims to draw others late, on top of its latency.
-    pub fn interpolation_delay(&self) -> f64 {
-        self.screen.playback.delay
-    }
-
-    /// Where it draws its own feet: where it predicts them, less any correction that is still being eased in.
-    pub fn position(&self) -> Option<Point3<f32>> {
-        self.prediction.drawn_feet()
-    }
-
-    /// Where it draws one hitbox of another player.
-    pub fn drawn_hitbox(&mut self, player: PlayerId, name: &str) -> Option<BoxInformation> {
-        let (past, stage) = self.draw()?;
-        past.sample(stage.entity(player)?)?.hitbox(name)
-    }
-
-    /// Every hitbox that it draws, with its owner. A door has none.
-    pub fn drawn_hitboxes(&mut self) -> Vec<(Option<PlayerId>, BoxInformation)> {
-        let Some((past, stage)) = self.draw() else { return Vec::new() };
-        let boxes = past.samples().map(|sample| {
-            sample.hitboxes().map(|(_, placed)| (stage.player(sample.entity()), placed)).collect::<Vec<_>>()
-        });
-        boxes.flatten().collect()
-    }
-
-    /// The owner and location of each projectile in flight: its own, and those of others that the server flies.
-    /// Others' are extrapolated to the server's present, so that they can be dodged.
-    pub fn projectiles(&self) -> Vec<(PlayerId, Point3<f32>)> {
-        let own = self.gun.projectiles().filter_map(|location| Some((self.player?, location)));
-        let now = self.connection.clock().peer_time(self.now).map(ServerTime);
-        own.chain(now.into_iter().flat_map(|now| self.sky.at(now))).collect()
-    }
-
-    pub(crate) fn newest_snapshot(&self) -> Option<Tick> {
-        self.screen.playback.newest().map(|snapshot| snapshot.tick)
-    }
-
-    /// Where its next shot would leave from if it stood still, which is also its eye.
-    pub fn muzzle(&self) -> Option<Point3<f32>> {
-        self.prediction.body().as_ref().map(muzzle_of)
-    }
-
-    pub(crate) fn draw(&mut self) -> Option<(Past<'_>, &Stage)> {
-        self.screen.draw()
-    }
-}
-
-impl ClientHandler for Client {
-    fn version(&mut self, version: u32) {
-        if version != VERSION {
-            self.end(Ending::WrongVersion(version));
-        }
-    }
-
-    fn welcome(&mut self, player: PlayerId, scatter_seed: u64, terms: Terms) {
-        match self.rules.terms().check_against(&terms) {
-            Ok(()) => (self.player, self.gun.scatter_seed) = (Some(player), scatter_seed),
-            Err(ending) => self.end(ending),
-        }
-    }
-
-    fn snapshot(&mut self, part: SnapshotPart) {
-        let tick = part.tick;
-        self.assembly.add_part(part);
-        self.take_in(tick);
-    }
-
-    fn own_state(&mut self, tick: Tick, own: OwnState) {
-        self.assembly.add_own(tick, own);
-        self.take_in(tick);
-    }
-
-    fn shot_judged(&mut self, shot: ShotId, judgement: Judgement) {
-        self.events.push_back(ClientEvent::Judged(shot, judgement));
-    }
-
-    fn projectile_launched(&mut self, launch: Launch) {
-        self.sky.launch(&self.rules, &launch);
-    }
-
-    fn projectile_ended(&mut self, owner: PlayerId, shot: ShotId) {
-        self.sky.end(owner, shot);
-    }
-
-    fn shot_audited(&mut self, shot: ShotId, hits: Vec<BulletHit>) {
-        self.events.push_back(ClientEvent::Audited(shot, hits));
     }
 }

@@ -5,6 +5,8 @@ mod controls;
 mod driver;
 mod events;
 mod gun;
+mod handlers;
+mod picture;
 mod playback;
 mod prediction;
 mod screen;

@@ -48,7 +48,16 @@ impl Fit {
     }
 }
 
-pub(super) fn boxes(model: &Model, draft: &mut RigDraft) -> Result<(), FileError> {
+impl RigDraft {
+    /// Fits a box to each bone of `model` that moves enough of its mesh, and picks clips for it.
+    pub fn fit(model: &Model) -> Result<Self, FileError> {
+        let mut draft = Self::default();
+        boxes(model, &mut draft)?;
+        draft.finished("the model has no skinned mesh to fit hitboxes to")?.on(model)
+    }
+}
+
+fn boxes(model: &Model, draft: &mut RigDraft) -> Result<(), FileError> {
     let (bones, poses, mut vertices): (Vec<_>, _, _) =
         (model.bones().collect(), model.pose(None, 0.0)?, model.vertices()?);
     let height = Fit::around(&vertices.concat(), Isometry3::identity()).map_or(0.0, |whole| whole.size().z);

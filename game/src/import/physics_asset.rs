@@ -1,10 +1,11 @@
 //! The shapes of a physics asset or of copied components, from Unreal text or FModel JSON.
 
 use std::collections::HashMap;
+use std::path::Path;
 
-use hitreg::FileError;
 use hitreg::nalgebra::Vector3;
 use hitreg::unreal::Rotator;
+use hitreg::{FileError, reading};
 
 use super::rig_draft::{Form, RigDraft, Shape};
 use super::t3d::{self, Object};
@@ -12,7 +13,23 @@ use crate::json::{Json, Node, last_segment};
 
 const XYZ: [&str; 3] = ["X", "Y", "Z"];
 
-pub(super) fn read(text: &str, draft: &mut RigDraft) -> Result<(), FileError> {
+const MAX_FILE_MIB: u64 = 64;
+
+impl RigDraft {
+    /// Reads a physics asset's T3D, copied components or FModel JSON, of at most 64 MiB in UTF-8 or UTF-16.
+    pub fn load_unreal(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        reading::load(path.as_ref(), MAX_FILE_MIB, Self::from_unreal)
+    }
+
+    /// As [`load_unreal`](Self::load_unreal), from text.
+    pub fn from_unreal(text: &str) -> Result<Self, FileError> {
+        let mut draft = Self::default();
+        read(text, &mut draft)?;
+        draft.finished("it has no box, sphere or capsule")
+    }
+}
+
+fn read(text: &str, draft: &mut RigDraft) -> Result<(), FileError> {
     if Json::starts(text) {
         read_fmodel(&Json::parse(text)?.root(), draft)
     } else {

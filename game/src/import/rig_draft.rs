@@ -1,7 +1,6 @@
 //! A rig that has been imported, and its TOML.
 
 use std::fmt::Write;
-use std::path::Path;
 
 use hitreg::limits::MAX_HITBOXES;
 use hitreg::nalgebra::Vector3;
@@ -10,9 +9,8 @@ use hitreg::unreal::Rotator;
 use hitreg::{FileError, reading};
 use serde_json::{Value, json};
 
-use super::{fit, physics_asset, quoted};
+use super::quoted;
 
-const MAX_FILE_MIB: u64 = 64;
 /// In the name of a bone that is part of a limb.
 const LIMBS: [&str; 10] = ["finger", "thumb", "arm", "hand", "thigh", "calf", "shin", "leg", "foot", "toe"];
 /// How much of the aim the spine takes.
@@ -71,26 +69,7 @@ impl Shape {
 }
 
 impl RigDraft {
-    /// Reads a physics asset's T3D, copied components or FModel JSON, of at most 64 MiB in UTF-8 or UTF-16.
-    pub fn load_unreal(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        reading::load(path.as_ref(), MAX_FILE_MIB, Self::from_unreal)
-    }
-
-    /// As [`load_unreal`](Self::load_unreal), from text.
-    pub fn from_unreal(text: &str) -> Result<Self, FileError> {
-        let mut draft = Self::default();
-        physics_asset::read(text, &mut draft)?;
-        draft.finished("it has no box, sphere or capsule")
-    }
-
-    /// Fits a box to each bone of `model` that moves enough of its mesh, and picks clips for it.
-    pub fn fit(model: &Model) -> Result<Self, FileError> {
-        let mut draft = Self::default();
-        fit::boxes(model, &mut draft)?;
-        draft.finished("the model has no skinned mesh to fit hitboxes to")?.on(model)
-    }
-
-    fn finished(self, if_empty: &str) -> Result<Self, FileError> {
+    pub(super) fn finished(self, if_empty: &str) -> Result<Self, FileError> {
         let first_note = self.notes.first().map(|note| format!(" ({note})")).unwrap_or_default();
         if self.shapes.is_empty() { Err(FileError::new(format_args!("{if_empty}{first_note}"))) } else { Ok(self) }
     }

@@ -31,7 +31,7 @@ hitreg_net::rpc! {
     /// A client's calls on the server.
     pub struct ServerStub;
     /// What the server does with them.
-    pub trait ServerHandler {
+    pub(crate) trait ServerHandler {
         /// One tick of a client. Its number is the count of commands before it.
         Reliable fn command(command: Command);
         /// Claims a hitscan hit.

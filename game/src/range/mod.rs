@@ -2,6 +2,7 @@
 
 mod bot;
 mod cheat;
+mod cheater;
 mod forger;
 mod moves;
 mod remote;

@@ -9,7 +9,8 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::bot::Bot;
-use super::cheat::{Cheat, Cheater};
+use super::cheat::Cheat;
+use super::cheater::Cheater;
 use super::moves::Moves;
 use super::tally::{Score, Tally};
 use crate::harness::Harness;

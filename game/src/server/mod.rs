@@ -1,7 +1,7 @@
 //! The authoritative server.
 
 mod caller;
-mod cases;
+mod case;
 mod character;
 mod claims;
 mod conduct;
@@ -13,6 +13,8 @@ mod handlers;
 mod motion;
 mod pacing;
 mod player;
+mod recorder;
+mod sights;
 mod timing;
 mod unclaimed;
 

@@ -8,11 +8,11 @@ use hitreg::unreal::NetQuantize;
 use hitreg::{ProjectilePath, ServerTime, View};
 use hitreg_net::{Call, Connection};
 
-use super::cases::Case;
+use super::case::Case;
 use super::conduct::Conduct;
 use super::game::Game;
 use super::pacing::CommandClock;
-use super::timing::Sights;
+use super::sights::Sights;
 use crate::protocol::{COMMAND_CALL, PlayerId, ShotId, WeaponId};
 use crate::weapons::{Armoury, Volley};
 

@@ -1,31 +1,13 @@
 //! Choosing and checking the moment in which each of a player's commands is judged.
 
-use std::collections::VecDeque;
-
-use hitreg::{HitTime, ServerTime, Tick, ViewCheck};
+use hitreg::{HitTime, ServerTime, Tick};
 
 use super::caller::Caller;
 use crate::protocol::{Command, Reason, Sight};
-use crate::rules::{MAX_DELAY_GROWTH, RewindBy, Rules};
+use crate::rules::{MAX_DELAY_GROWTH, RewindBy};
 
 /// Seconds of commands for which a request can still name the moment.
 pub(super) const CLAIM_WITHIN: f64 = 1.0;
-
-/// What one player has said about the moments that it drew.
-pub(super) struct Sights {
-    check: ViewCheck,
-    /// The interpolation delay that is granted to a client which sends no view.
-    delay: f64,
-    /// Of the latest commands, oldest first.
-    recent: VecDeque<(Sight, Result<HitTime, Reason>)>,
-}
-
-impl Sights {
-    pub(super) fn new(rules: &Rules) -> Self {
-        let check = ViewCheck::new(&rules.history, rules.max_delay());
-        Self { check, delay: *rules.interpolation_delay.start(), recent: VecDeque::new() }
-    }
-}
 
 impl Caller<'_> {
     /// Takes in the next command's acknowledgements, and returns the newest. Only what has been sent counts.

@@ -11,8 +11,7 @@ use nalgebra::{Isometry3, Vector4};
 use super::document::Document;
 use super::space::Space;
 use crate::reading::FileError;
-use crate::rig::clip::{Channel, Clip, Interpolation, Track};
-use crate::rig::file::find_clip;
+use crate::rig::clip::{Channel, Clip, Interpolation, Track, find_clip};
 use crate::rig::skeleton::{self, Node, Placed};
 
 const MAX_NODES: usize = 16_384;

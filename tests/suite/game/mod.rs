@@ -10,6 +10,7 @@ mod movement;
 mod range;
 mod records;
 mod requests;
+mod samples;
 mod scenes;
 mod timing;
 mod tuning;

@@ -5,7 +5,7 @@ mod models;
 mod past;
 mod reference;
 mod rewinding;
-mod rigs;
+pub(crate) mod rigs;
 mod sweeps;
 mod unreal;
 mod views;

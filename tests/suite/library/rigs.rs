@@ -30,7 +30,7 @@ shoulder = 0.5
 "#;
 
 /// The centre of the rig's last hitbox, to a hundredth.
-pub(super) fn centre(rig: &Rig, animation: Animation) -> [f32; 3] {
+pub(crate) fn centre(rig: &Rig, animation: Animation) -> [f32; 3] {
     let mut component = LagCompensation::new(rig.layout());
     rig.animate(&mut component, [0.0; 3], &animation).unwrap();
     component.save_frame(ServerTime(0.0)).unwrap();

@@ -5,35 +5,14 @@ use std::sync::Arc;
 use hitreg::hecs::Entity;
 use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::unreal::Rotator;
-use hitreg::{HitTime, Trace, View};
+use hitreg::{HitTime, Trace};
 
 use super::caller::Caller;
+use super::case::{Case, Moment};
 use super::events::ServerEvent;
 use crate::protocol::{Facing, Judgement, PlayerId, Reason, ShotId, Trigger};
 use crate::record::{Call, Request, Ruling, RulingHit, ShotRecord};
 use crate::weapons::{Kind, Volley, Weapon};
-
-pub(super) struct Case {
-    trigger: Trigger,
-    facing: Facing,
-    volley: Option<Volley>,
-    /// Whom its client claimed, if it did.
-    claimed: Option<Vec<PlayerId>>,
-    moment: Option<Moment>,
-    /// How near a projectile has come to anyone.
-    least_gap: f32,
-    /// Gathered while `moment` was still in the history.
-    draft: Option<ShotRecord>,
-    /// It has been traced without damage, and will close with the next command unless a claim comes first.
-    is_audited: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Moment {
-    hit_time: HitTime,
-    step: u32,
-    drawn: Option<View>,
-}
 
 impl Caller<'_> {
     pub(super) fn open_case(

@@ -1,0 +1,66 @@
+//! The client's RPC handlers.
+
+use hitreg::Tick;
+
+use super::driver::Client;
+use super::events::ClientEvent;
+use crate::protocol::{
+    BulletHit, ClientHandler, Ending, Judgement, Launch, OwnState, PlayerId, ShotId, SnapshotPart, Terms, VERSION,
+};
+
+/// Snapshots that one command can acknowledge. More than this arrive at once only after a long stall.
+const MAX_ACKNOWLEDGED: usize = 128;
+
+impl Client {
+    fn take_in(&mut self, tick: Tick) {
+        let Some(snapshot) = self.player.and_then(|player| self.assembly.take(tick, player)) else { return };
+        if self.screen.playback.insert(snapshot) {
+            if self.to_acknowledge.len() == MAX_ACKNOWLEDGED {
+                self.to_acknowledge.pop_front();
+            }
+            self.to_acknowledge.insert(self.to_acknowledge.partition_point(|&earlier| earlier < tick), tick);
+        }
+    }
+}
+
+impl ClientHandler for Client {
+    fn version(&mut self, version: u32) {
+        if version != VERSION {
+            self.end(Ending::WrongVersion(version));
+        }
+    }
+
+    fn welcome(&mut self, player: PlayerId, scatter_seed: u64, terms: Terms) {
+        match self.rules.terms().check_against(&terms) {
+            Ok(()) => (self.player, self.gun.scatter_seed) = (Some(player), scatter_seed),
+            Err(ending) => self.end(ending),
+        }
+    }
+
+    fn snapshot(&mut self, part: SnapshotPart) {
+        let tick = part.tick;
+        self.assembly.add_part(part);
+        self.take_in(tick);
+    }
+
+    fn own_state(&mut self, tick: Tick, own: OwnState) {
+        self.assembly.add_own(tick, own);
+        self.take_in(tick);
+    }
+
+    fn shot_judged(&mut self, shot: ShotId, judgement: Judgement) {
+        self.events.push_back(ClientEvent::Judged(shot, judgement));
+    }
+
+    fn projectile_launched(&mut self, launch: Launch) {
+        self.sky.launch(&self.rules, &launch);
+    }
+
+    fn projectile_ended(&mut self, owner: PlayerId, shot: ShotId) {
+        self.sky.end(owner, shot);
+    }
+
+    fn shot_audited(&mut self, shot: ShotId, hits: Vec<BulletHit>) {
+        self.events.push_back(ClientEvent::Audited(shot, hits));
+    }
+}

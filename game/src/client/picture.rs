@@ -1,0 +1,66 @@
+//! What a client draws, for whoever renders it or aims by it.
+
+use hitreg::nalgebra::Point3;
+use hitreg::{BoxInformation, Past, ServerTime, Tick, View};
+
+use super::driver::Client;
+use crate::protocol::PlayerId;
+use crate::world::{Stage, muzzle_of};
+
+impl Client {
+    /// The snapshots that it is drawing, once it has enough.
+    pub fn view(&self) -> Option<View> {
+        self.screen.playback.view()
+    }
+
+    /// The time on the server's clock that it is drawing.
+    pub fn view_time(&self) -> Option<ServerTime> {
+        self.view().map(|view| self.screen.playback.time_of(view))
+    }
+
+    /// The seconds by which it aims to draw others late, on top of its latency.
+    pub fn interpolation_delay(&self) -> f64 {
+        self.screen.playback.delay
+    }
+
+    /// Where it draws its own feet: where it predicts them, less any correction that is still being eased in.
+    pub fn position(&self) -> Option<Point3<f32>> {
+        self.prediction.drawn_feet()
+    }
+
+    /// Where it draws one hitbox of another player.
+    pub fn drawn_hitbox(&mut self, player: PlayerId, name: &str) -> Option<BoxInformation> {
+        let (past, stage) = self.draw()?;
+        past.sample(stage.entity(player)?)?.hitbox(name)
+    }
+
+    /// Every hitbox that it draws, with its owner. A door has none.
+    pub fn drawn_hitboxes(&mut self) -> Vec<(Option<PlayerId>, BoxInformation)> {
+        let Some((past, stage)) = self.draw() else { return Vec::new() };
+        let boxes = past.samples().map(|sample| {
+            sample.hitboxes().map(|(_, placed)| (stage.player(sample.entity()), placed)).collect::<Vec<_>>()
+        });
+        boxes.flatten().collect()
+    }
+
+    /// The owner and location of each projectile in flight: its own, and those of others that the server flies.
+    /// Others' are extrapolated to the server's present, so that they can be dodged.
+    pub fn projectiles(&self) -> Vec<(PlayerId, Point3<f32>)> {
+        let own = self.gun.projectiles().filter_map(|location| Some((self.player?, location)));
+        let now = self.connection.clock().peer_time(self.now).map(ServerTime);
+        own.chain(now.into_iter().flat_map(|now| self.sky.at(now))).collect()
+    }
+
+    pub(crate) fn newest_snapshot(&self) -> Option<Tick> {
+        self.screen.playback.newest().map(|snapshot| snapshot.tick)
+    }
+
+    /// Where its next shot would leave from if it stood still, which is also its eye.
+    pub fn muzzle(&self) -> Option<Point3<f32>> {
+        self.prediction.body().as_ref().map(muzzle_of)
+    }
+
+    pub(crate) fn draw(&mut self) -> Option<(Past<'_>, &Stage)> {
+        self.screen.draw()
+    }
+}
