@@ -103,14 +103,18 @@ fn volleys(game: &mut Match) {
 }
 
 fn threads(game: &mut Match) {
-    let (shots, game) = (game.shots(100_000, true), &*game);
-    let batch = |shots: &[Shot]| shots.iter().filter(|shot| is_hit(game, shot)).count();
-    let speed_up = |_| {
+    let (shots, game, other) = (game.shots(100_000, true), &*game, &Match::new(100));
+    let batch = |game: &Match, shots: &[Shot]| shots.iter().filter(|shot| is_hit(game, shot)).count();
+    let speed_up = |second_game: &Match| {
         let (first, second) = shots.split_at(shots.len() / 2);
-        let both = || std::thread::scope(|scope| (scope.spawn(|| batch(first)), batch(second)).0.join().unwrap());
-        timed(|| batch(&shots)).0 / timed(both).0
+        let both = || {
+            std::thread::scope(|scope| {
+                (scope.spawn(|| batch(second_game, first)), batch(game, second)).0.join().unwrap()
+            })
+        };
+        median((0..15).map(|_| timed(|| batch(game, &shots)).0 / timed(both).0).collect())
     };
-    println!("two threads: {:.2} times as fast", median((0..15).map(speed_up).collect()));
+    println!("two threads: {:.2} times as fast, and {:.2} if they share nothing", speed_up(game), speed_up(other));
 }
 
 fn server_ticks() {

@@ -72,7 +72,8 @@ pub struct Rules {
 }
 
 /// How the server chooses the time of a shot.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "command", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum RewindBy {
@@ -93,7 +94,7 @@ pub enum RewindBy {
 
 impl fmt::Display for RewindBy {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        clap::ValueEnum::to_possible_value(self).map_or(Ok(()), |value| formatter.write_str(value.get_name()))
+        self.serialize(formatter)
     }
 }
 

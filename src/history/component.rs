@@ -94,7 +94,8 @@ impl LagCompensation {
     }
 
     /// Names a live collider of this entity, such as its movement capsule, which rewinds then ignore.
-    /// Otherwise it would block shots, like a wall, where the entity is now.
+    /// Otherwise it would block shots, like a wall, where the entity is now. The other colliders of a body
+    /// that can move are ignored with it. For more bodies, call this again.
     #[must_use]
     #[doc(alias = "EnableCharacterMeshCollision")]
     pub fn with_mesh(mut self, collider: ColliderHandle) -> Self {

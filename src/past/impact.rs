@@ -1,5 +1,6 @@
 //! What a query met.
 
+use std::fmt;
 use std::sync::Arc;
 
 use hecs::{Entity, World};
@@ -9,7 +10,7 @@ use rapier3d::prelude::ColliderHandle;
 use crate::history::{Form, FramesUsed, Hitbox, LagCompensation, Life, Sample};
 
 /// A hitbox that was hit.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[doc(alias = "FServerSideRewindResult")]
 pub struct Hit {
     /// Whose it is. The entity may have respawned or left since: see [`Hit::is_on_current_life`].
@@ -35,6 +36,14 @@ impl Hit {
     /// Whether the victim is still in `world` and has not respawned, so that damage would reach the life that was hit.
     pub fn is_on_current_life(&self, world: &World) -> bool {
         world.get::<&LagCompensation>(self.victim).is_ok_and(|component| component.life() == self.life)
+    }
+}
+
+impl fmt::Debug for Hit {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut hit = formatter.debug_struct("Hit");
+        hit.field("victim", &self.victim).field("hitbox", &self.hitbox().name());
+        hit.field("location", &self.location).field("frames", &self.frames).finish_non_exhaustive()
     }
 }
 

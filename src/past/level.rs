@@ -50,6 +50,12 @@ impl<'a> Level<'a> {
         collider.is_enabled() && !collider.is_sensor() && self.blocks.is_none_or(|blocks| blocks(handle, collider))
     }
 
+    /// Every collider of the same body, unless that is fixed and so may hold the whole level.
+    pub(crate) fn siblings(&self, collider: &Collider) -> &'a [ColliderHandle] {
+        let body = self.sets.zip(collider.parent()).and_then(|((_, bodies, _), parent)| bodies.get(parent));
+        body.filter(|body| !body.is_fixed()).map_or(&[], |body| body.colliders())
+    }
+
     /// The colliders whose bounds are `near`.
     pub(crate) fn colliders(
         &self,

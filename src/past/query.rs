@@ -165,7 +165,8 @@ impl<'a> Past<'a> {
 
     /// Mesh collision is turned off by this filter, because switching a live collider would wake bodies.
     pub(crate) fn is_wall(&self, handle: ColliderHandle, collider: &Collider) -> bool {
-        self.level.blocks(handle, collider) && !self.recording.is_mesh(handle)
+        self.level.blocks(handle, collider)
+            && !self.level.siblings(collider).iter().chain([&handle]).any(|&part| self.recording.is_mesh(part))
     }
 
     /// Refuses a claim on `victims` that cannot be judged.

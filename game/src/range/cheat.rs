@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 /// A way to cheat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "command", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Cheat {
     /// Shoot at what was drawn 50 to 200 ms ago

@@ -5,6 +5,7 @@ mod cheat;
 mod cheater;
 mod forger;
 mod moves;
+#[cfg(feature = "quic")]
 mod remote;
 mod run;
 mod speed_hack;
@@ -13,6 +14,7 @@ mod trace_file;
 
 pub use cheat::{Cheat, CheatScore};
 pub use moves::Moves;
+#[cfg(feature = "quic")]
 pub use remote::Remote;
 pub use run::{Range, RangeError};
 pub use tally::Score;

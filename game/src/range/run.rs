@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use hitreg_net::quic::QuicError;
 use hitreg_net::{Link, RoundTrips};
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -70,7 +69,8 @@ pub enum RangeError {
     Socket(String),
     /// A bot could not join a real server, or lost it.
     #[error(transparent)]
-    Quic(#[from] QuicError),
+    #[cfg(feature = "quic")]
+    Quic(#[from] hitreg_net::quic::QuicError),
     /// A bot did not agree with a real server, or lost it.
     #[error(transparent)]
     Ended(#[from] Ending),

@@ -23,7 +23,8 @@ pub struct Ruling {
 }
 
 /// What became of a request.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "command", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum RulingKind {
@@ -73,7 +74,7 @@ mod as_object {
 
 impl fmt::Display for RulingKind {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        clap::ValueEnum::to_possible_value(self).map_or(Ok(()), |value| formatter.write_str(value.get_name()))
+        self.serialize(formatter)
     }
 }
 

@@ -127,3 +127,17 @@ fn sensors_and_filtered_colliders_do_not_block() {
     assert_eq!(first((&game.physics).into()), bush);
     assert_eq!(first(Level::from(&game.physics).blocking_only(&|handle, _| handle != bush)), wall);
 }
+
+#[test]
+fn the_other_colliders_of_a_characters_body_do_not_block_but_those_of_a_fixed_body_do() {
+    use hitreg::rapier3d::prelude::RigidBodyBuilder;
+    for (body, hits) in [(RigidBodyBuilder::kinematic_position_based(), true), (RigidBodyBuilder::fixed(), false)] {
+        let mut game = Fixture::default();
+        let (body, mesh) = game.physics.insert(body, ColliderBuilder::ball(30.0));
+        game.physics.insert_collider(ColliderBuilder::ball(30.0).translation(Vector::Y * -100.0), Some(body));
+        game.physics.step();
+        let target = game.world.spawn((LagCompensation::new(&head()).with_mesh(mesh),));
+        game.run_to(1, |game, _| game.move_to_x(target, 0.0));
+        assert_eq!(game.hits(target, Tick(1), 0.0), hits);
+    }
+}
