@@ -1,4 +1,4 @@
-//! The memory of a match of 64 players, one of whom is replaced every second, over an hour of virtual time.
+//! The memory of a match of 64 players, one of whom is replaced every second and opens fire, over an hour of virtual time.
 
 #[path = "support/allocator.rs"]
 mod allocator;
@@ -10,6 +10,8 @@ use hitreg_game::{Aim, Arena, Harness, Link, Rules, ServerEvent};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut rules = Rules::default();
+    // A low rate, so that the hour takes minutes.
+    (rules.tick_rate, rules.snapshot_rate) = (16, 16);
     rules.arena = Arena::with_cover();
     let weapons: Vec<String> = rules.weapons.iter().map(|weapon| weapon.name().to_owned()).collect();
     let (mut game, mut players, mut deaths) = (Harness::new(rules, 1)?, VecDeque::new(), 0);
@@ -18,7 +20,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let newcomer = game.join(link, [angle.cos() * 1300.0, angle.sin() * 1300.0, 0.0]);
         game.controls(newcomer).trigger = Some(weapons[second % weapons.len()].clone());
         game.controls(newcomer).walk = [angle.sin() * 0.05, angle.cos() * 0.05].into();
-        game.controls(newcomer).aim = Aim::At([0.0, 0.0, 120.0].into());
+        game.controls(newcomer).aim =
+            Aim::At([(angle - 19.0).cos() * 1300.0, (angle - 19.0).sin() * 1300.0, 120.0].into());
+        players.back().into_iter().for_each(|&last| game.controls(last).trigger = None);
         players.push_back(newcomer);
         players.drain(..players.len().saturating_sub(64)).for_each(|oldest| game.leave(oldest));
 

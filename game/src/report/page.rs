@@ -12,7 +12,7 @@ use crate::record::ShotRecord;
 
 /// Shots whose details are compressed together, and unpacked when one of them is chosen.
 const CHUNK: usize = 100;
-/// Shots after these get a briefer 3D view, which keeps 100,000 to about 60 MB.
+/// Shots after these get a briefer 3D view, which keeps 100,000 to about 85 MB.
 const FULL_DETAILS: usize = 10_000;
 
 /// One HTML page that works offline: statistics, a list of shots, and a 3D view of each.
