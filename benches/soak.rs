@@ -13,7 +13,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     // A low rate, so that the hour takes minutes.
     (rules.tick_rate, rules.snapshot_rate) = (16, 16);
     rules.arena = Arena::with_cover();
-    let weapons: Vec<String> = rules.weapons.iter().map(|weapon| weapon.name().to_owned()).collect();
+    let weapons: Vec<String> = rules.weapons.names().map(str::to_owned).collect();
     let (mut game, mut players, mut deaths) = (Harness::new(rules, 1)?, VecDeque::new(), 0);
     for second in 1..=3600_usize {
         let (angle, link) = (second as f32, Link::with_ping_ms(120.0).jitter_ms(20.0).loss_percent(5.0));

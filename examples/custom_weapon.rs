@@ -46,7 +46,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let bank_shot = Vector3::new(1.0, 1.0, 0.0).normalize();
     for (label, time) in [("as seen", View::between(Tick(14), Tick(16), 0.5).into()), ("now", HitTime::Present)] {
-        match timeline.with_past(time, &physics, |past| ricochet(past, &physics, Point3::origin(), bank_shot))? {
+        match ricochet(&timeline.past(time, &physics)?, &physics, Point3::origin(), bank_shot) {
             Some((hit, damage)) => println!("judged {label}: {damage} damage to the {}", hit.hitbox().name()),
             None => println!("judged {label}: a miss"),
         }

@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let runner = game.join(Link::with_ping_ms(40.0), [150.0, -900.0, 0.0]);
         game.controls(runner).walk.y = 1.0;
         while game.client(attacker).drawn_hitbox(runner, "pelvis").is_none_or(|pelvis| pelvis.location.y < 0.0) {
-            game.step();
+            game.tick();
         }
 
         game.fire(attacker, "sword")?;

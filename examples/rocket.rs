@@ -1,6 +1,6 @@
 //! Fires a rocket at a target who sidesteps at the last moment: flown in its owner's view, and in the present.
 
-use hitreg_game::protocol::Judgement;
+use hitreg_game::protocol::Reply;
 use hitreg_game::{Arena, Harness, Link, Rules};
 
 const BAZOOKA: &str = r#"
@@ -29,11 +29,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
         let shot = game.fire(shooter, "bazooka")?;
         while game.client(target).projectiles().iter().all(|(_, rocket)| rocket.x < 1200.0) {
-            game.step();
+            game.tick();
         }
         game.controls(target).walk.y = 1.0;
         game.run(1.0);
-        let Some(Judgement::Hit(hits)) = game.judgement(shooter, shot.id) else { return Err("nobody was hurt".into()) };
+        let Some(Reply::Hit(hits)) = game.reply(shooter, shot.id) else { return Err("nobody was hurt".into()) };
         for hit in hits {
             println!(
                 "flight {flight}: {:.0} damage from {}",

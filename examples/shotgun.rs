@@ -1,6 +1,6 @@
 //! Defines a sawn-off shotgun, and shows what its pellets do at three distances over a laggy link.
 
-use hitreg_game::protocol::Judgement;
+use hitreg_game::protocol::Reply;
 use hitreg_game::{Harness, Link, Rules};
 
 const SAWN_OFF: &str = r#"
@@ -30,8 +30,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
         let shot = game.fire(shooter, "sawn-off")?;
         game.run(0.5);
-        let confirmed = match game.judgement(shooter, shot.id) {
-            Some(Judgement::Hit(pellets)) => pellets,
+        let confirmed = match game.reply(shooter, shot.id) {
+            Some(Reply::Hit(pellets)) => pellets,
             _ => Vec::new(),
         };
         let in_head = confirmed.iter().filter(|pellet| game.hitbox_name(pellet.hit) == "head").count();

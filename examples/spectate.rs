@@ -2,7 +2,9 @@
 
 use hitreg::hecs::World;
 use hitreg::nalgebra::Point3;
-use hitreg::{Compensated, HitTime, Hitbox, LagCompensation, Layout, Level, ServerTime, Tick, Timeline, Trace, View};
+use hitreg::{
+    Compensated, HitTime, Hitbox, Impact, LagCompensation, Layout, Level, ServerTime, Tick, Timeline, Trace, View,
+};
 
 /// A message of the game's own protocol.
 struct Follow {
@@ -34,7 +36,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let request =
             Follow { camera: Point3::new(0.0, 480.0, 300.0), towards: Point3::new(1000.0, 480.0, 88.0), view };
         let pointer = Trace::through(request.camera, request.towards)?;
-        let picked = timeline.with_past(&request, Level::EMPTY, |past| past.trace(&pointer)?.into_hit())?;
+        let picked = timeline.past(&request, Level::EMPTY)?.trace(&pointer).and_then(Impact::into_hit);
         let name = picked.map_or(Ok("nobody"), |hit| world.get::<&&str>(hit.victim).map(|name| *name))?;
         println!("a request {label} its view follows {name}");
     }

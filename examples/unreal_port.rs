@@ -10,7 +10,6 @@ use hitreg::nalgebra::{Isometry3, Point3};
 use hitreg::rig::Rig;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 use hitreg::{Ballistics, LagCompensation, Level, Refusal, Rewind, ServerTime, Tick, Timeline, Trace, Verdict, View};
-use hitreg_game::import::RigDraft;
 use hitreg_net::{Connection, Link, VirtualClock};
 
 hitreg_net::rpc! {
@@ -39,9 +38,9 @@ fn bullet() -> Ballistics {
 }
 
 impl Game {
-    /// `SetupCollisionBoxes`. You would run `hitreg import rig` once, and `Rig::load` its file.
+    /// `SetupCollisionBoxes`. The rig is what `hitreg import rig` made of the physics asset beside it.
     fn new() -> Result<Self, Box<dyn Error>> {
-        let rig = Rig::from_toml(&RigDraft::from_unreal(include_str!("unreal/PA_Guard.T3D"))?.to_toml(None))?;
+        let rig = Rig::from_toml(include_str!("unreal/guard.toml"))?;
         let mut world = World::new();
         let characters = vec![world.spawn((LagCompensation::new(rig.layout()), 100.0_f32))];
         Ok(Self { world, timeline: Timeline::default(), rig, characters })

@@ -1,4 +1,26 @@
-#![doc = include_str!("../README.md")]
+//! Server-side lag compensation for shooters, on [`hecs`] and [`rapier3d`].
+//!
+//! A player aims at a picture of the past. This crate rewinds to exactly that picture, and judges the shot there.
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Give a character hitboxes and a history | [`LagCompensation`], [`Layout`] |
+//! | Record each tick | [`Timeline`], [`Settings`] |
+//! | Say what a client drew, and check that it could have | [`View`], [`ViewCheck`] |
+//! | Confirm a hitscan, shotgun or projectile claim | [`Rewind`], [`Verdict`] |
+//! | Ask anything else of the past | [`Past`], [`StateHistory`] |
+//! | Port from Unreal | [`unreal`], and search here for an Unreal name |
+//!
+//! # Units
+//!
+//! Times are in seconds. Lengths are in whichever unit your world uses, and any axis may be up. Only the defaults of
+//! [`Ballistics`] and the module [`unreal`] assume centimetres with Z up. Points and vectors are [`nalgebra`]'s, and
+//! `.into()` converts rapier's.
+//!
+//! # Features
+//!
+//! Neither is on by default. `rig-file` adds the module `rig`, which poses hitboxes on a skeleton from a TOML file.
+//! `gltf` lets that file take its bones and clips from a model.
 #![forbid(unsafe_code)]
 
 pub mod evidence;
@@ -7,8 +29,7 @@ mod history;
 pub mod limits;
 mod past;
 #[cfg(feature = "rig-file")]
-#[doc(hidden)]
-pub mod reading;
+mod reading;
 mod refusal;
 mod rewind;
 #[cfg(feature = "rig-file")]
@@ -20,14 +41,15 @@ mod timeline;
 pub mod unreal;
 mod view_check;
 
-pub use {hecs, nalgebra, rapier3d};
-
 pub use geometry::{Area, Ballistics, ProjectilePath, Trace};
+pub use hecs;
 pub use history::{
     BoxInformation, FramePackage, FramesUsed, Hitbox, LagCompensation, Layout, LayoutError, Life, PoseError,
     RecordError, Sample,
 };
+pub use nalgebra;
 pub use past::{Hit, Impact, Level, Past, Viewpoint};
+pub use rapier3d;
 #[cfg(feature = "rig-file")]
 pub use reading::FileError;
 pub use refusal::Refusal;
@@ -37,3 +59,16 @@ pub use state::StateHistory;
 pub use time::{Compensated, HitTime, ServerTime, Tick, View};
 pub use timeline::Timeline;
 pub use view_check::{ViewCheck, ViewError};
+
+/// What `hitreg-game` shares with us, and pins our version for. It is not part of the API.
+#[doc(hidden)]
+#[cfg(feature = "rig-file")]
+pub mod internal {
+    pub use crate::reading::{Entry, Keys, load, printable, unknown};
+    #[cfg(feature = "gltf")]
+    pub use crate::rig::gltf::Model;
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,6 +1,6 @@
 //! Sizes past which input is refused.
 
-/// The largest magnitude of a coordinate, extent or velocity, in your units.
+/// The largest magnitude of a coordinate, extent or velocity, in your world's units.
 pub const MAX_COORDINATE: f32 = 1e9;
 /// The most hitboxes in one layout.
 pub const MAX_HITBOXES: usize = 128;

@@ -7,6 +7,15 @@ use crate::limits::{MAX_WINDOW_SECONDS, MAX_WINDOW_TICKS};
 /// How much history a [`Timeline`](crate::Timeline) keeps, and how it is read.
 ///
 /// It deserializes from a section of your own config file, in which every key is optional.
+///
+/// ```
+/// use hitreg::{Settings, Timeline, Window};
+///
+/// let mut settings = Settings::default();
+/// settings.max_record_time = Window::Seconds(0.3);
+/// let timeline = Timeline::new(settings)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -14,9 +23,9 @@ pub struct Settings {
     /// How far back a request may reach. Default: 0.5 s.
     #[doc(alias = "MaxRecordTime")]
     pub max_record_time: Window,
-    /// How a time between two frames is read.
+    /// How a time between two frames is read. Default: blended.
     pub sampling: Sampling,
-    /// What happens to a time outside the window.
+    /// What happens to a time outside the window. Default: it is refused.
     pub outside_window: OutsideWindow,
     /// Seconds past the newest frame within which a plain time uses that frame. Default: 0.05.
     pub future_tolerance: f64,

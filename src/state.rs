@@ -10,6 +10,22 @@ use crate::timeline::Timeline;
 ///
 /// Only changes are stored, for as long as the timeline keeps frames. Values are never blended: like a client,
 /// it shows what the older snapshot of a view held.
+///
+/// ```
+/// # use hitreg::{hecs::World, LagCompensation, Layout, Level, ServerTime, StateHistory, Tick, Timeline};
+/// # let (mut world, mut timeline) = (World::new(), Timeline::default());
+/// # let target = world.spawn((LagCompensation::new(&Layout::new([])?),));
+/// # world.get::<&mut LagCompensation>(target)?.place([0.0; 3])?;
+/// let mut is_shielded = StateHistory::default();
+/// for tick in 0..10 {
+///     timeline.record(&mut world, Tick(tick), ServerTime(f64::from(tick) / 60.0))?;
+///     is_shielded.record(&timeline, tick >= 5);
+/// }
+///
+/// let seen = timeline.past(Tick(3), Level::EMPTY)?.sample(target).unwrap().frames();
+/// assert_eq!(is_shielded.seen_in(seen), Some(&false));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct StateHistory<T> {
     /// Oldest first.

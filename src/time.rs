@@ -96,7 +96,27 @@ impl From<Tick> for HitTime {
 }
 
 /// A request from a client. A reference to one serves wherever a time is asked for, so one dispatcher can run every
-/// handler in the right moment. See [`Timeline::with_past`](crate::Timeline::with_past).
+/// handler in the right moment.
+///
+/// ```
+/// # use hitreg::{hecs::World, Area, Compensated, HitTime, Level, ServerTime, Tick, Timeline, View, Viewpoint};
+/// struct Cleave {
+///     view: View,
+/// }
+/// impl Compensated for Cleave {
+///     fn hit_time(&self) -> HitTime {
+///         self.view.into()
+///     }
+/// }
+/// # let (mut world, mut timeline) = (World::new(), Timeline::default());
+/// # let (attacker, request) = (world.spawn(()), Cleave { view: View::holding(Tick(0)) });
+/// # timeline.record(&mut world, Tick(0), ServerTime(0.0))?;
+///
+/// let swing = Area::cone([0.0, 0.0, 150.0].into(), [1.0, 0.0, 0.0].into(), 250.0, 100.0)?;
+/// let hits = timeline.past(Viewpoint::of(attacker, &request), Level::EMPTY)?.sweep(&swing);
+/// # assert!(hits.is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Compensated {
     /// The moment that its sender saw. A request that carries none runs in the present.
     fn hit_time(&self) -> HitTime {

@@ -1,5 +1,7 @@
 //! The entry point: record each tick, then rewind.
 
+use std::fmt;
+
 use hecs::{Entity, World};
 
 use crate::history::{RecordError, Recording};
@@ -12,10 +14,33 @@ use crate::time::{ServerTime, Tick};
 /// Records every [`LagCompensation`](crate::LagCompensation) in one hecs world, and rewinds them.
 ///
 /// A client can keep one too, fed with its snapshots, so that it traces with the very code that judges it.
+///
+/// ```
+/// use hitreg::hecs::World;
+/// use hitreg::{Hitbox, LagCompensation, Layout, Level, ServerTime, Tick, Timeline, View};
+///
+/// let (mut world, mut timeline) = (World::new(), Timeline::default());
+/// let target = world.spawn((LagCompensation::new(&Layout::new([Hitbox::sphere("head", 12.0)])?),));
+/// for tick in 0..10 {
+///     world.get::<&mut LagCompensation>(target)?.place([1000.0, tick as f32 * 10.0, 0.0])?;
+///     timeline.record(&mut world, Tick(tick), ServerTime(f64::from(tick) / 60.0))?;
+/// }
+///
+/// let mut rewind = timeline.rewind(View::between(Tick(2), Tick(4), 0.5), Level::EMPTY)?;
+/// let verdict = rewind.confirm_hit(target, [0.0, 0.0, 0.0].into(), [1000.0, 30.0, 0.0].into())?;
+/// assert!(verdict.hit().is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Default)]
 pub struct Timeline {
     pub(crate) recording: Recording,
     colliders: HitboxColliders,
+}
+
+impl fmt::Debug for Timeline {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Timeline").field("now", &self.now()).finish_non_exhaustive()
+    }
 }
 
 impl Timeline {
@@ -40,6 +65,8 @@ impl Timeline {
     }
 
     /// Starts a rewind, to confirm claims. It ends when the guard is dropped.
+    ///
+    /// `viewpoint` is a [`Viewpoint`] or a bare time. `level` is your `&PhysicsWorld`, or a [`Level`].
     pub fn rewind<'a>(
         &'a mut self,
         viewpoint: impl Into<Viewpoint<'a>>,
@@ -49,6 +76,9 @@ impl Timeline {
     }
 
     /// A read-only view of the past, for your own gameplay, for clients and for other threads.
+    ///
+    /// It takes the same arguments as [`rewind`](Self::rewind).
+    #[doc(alias = "RewindWorld")]
     #[inline]
     pub fn past<'a>(
         &'a self,
@@ -56,36 +86,6 @@ impl Timeline {
         level: impl Into<Level<'a>>,
     ) -> Result<Past<'a>, Refusal> {
         Past::new(&self.recording, viewpoint.into(), level.into())
-    }
-
-    /// Runs `handler` in the [`past`](Self::past), and returns what it returns.
-    ///
-    /// ```
-    /// # use hitreg::{hecs::World, Area, Compensated, HitTime, Level, ServerTime, Tick, Timeline, View, Viewpoint};
-    /// struct Cleave {
-    ///     view: View,
-    /// }
-    /// impl Compensated for Cleave {
-    ///     fn hit_time(&self) -> HitTime {
-    ///         self.view.into()
-    ///     }
-    /// }
-    /// # let (mut world, mut timeline) = (World::new(), Timeline::default());
-    /// # let (attacker, request) = (world.spawn(()), Cleave { view: View::holding(Tick(0)) });
-    /// # timeline.record(&mut world, Tick(0), ServerTime(0.0))?;
-    ///
-    /// let swing = Area::cone([0.0, 0.0, 150.0].into(), [1.0, 0.0, 0.0].into(), 250.0, 100.0)?;
-    /// let hits = timeline.with_past(Viewpoint::of(attacker, &request), Level::EMPTY, |past| past.sweep(&swing))?;
-    /// # assert!(hits.is_empty());
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn with_past<'a, R>(
-        &'a self,
-        viewpoint: impl Into<Viewpoint<'a>>,
-        level: impl Into<Level<'a>>,
-        handler: impl FnOnce(&Past<'a>) -> R,
-    ) -> Result<R, Refusal> {
-        self.past(viewpoint, level).map(|past| handler(&past))
     }
 
     /// Forgets an entity's frames at once, even if it has been despawned. Recording goes on.

@@ -24,7 +24,7 @@ impl Arsenal {
     }
 
     pub(crate) fn name(&self) -> &str {
-        self.weapons.iter().nth(self.chosen % self.weapons.iter().count()).map_or("", |weapon| weapon.name())
+        self.weapons.names().nth(self.chosen % self.weapons.names().len()).unwrap_or_default()
     }
 
     /// The old weapons stay unless the file loads and `adopt` takes it.
@@ -39,7 +39,7 @@ impl Arsenal {
             Ok(names) => {
                 let keeps_choice = names.iter().any(|name| name == self.name());
                 let wanted = if keeps_choice { self.name() } else { &names[0] };
-                self.chosen = weapons.iter().position(|weapon| weapon.name() == wanted).unwrap_or(0);
+                self.chosen = weapons.names().position(|name| name == wanted).unwrap_or(0);
                 (self.weapons, self.error) = (weapons, None);
             }
             Err(error) => self.error = Some(error.to_string()),

@@ -103,7 +103,7 @@ impl Game {
                     steering.aim = Aim::Along(Rotator::new(0.0, 180.0, 0.0));
                     harness.events(bot).clear();
                 }
-                harness.step();
+                harness.tick();
                 let records = std::iter::from_fn(|| harness.server().poll_event());
                 let record = records
                     .filter_map(|event| if let ServerEvent::Recorded(record) = event { Some(record) } else { None })

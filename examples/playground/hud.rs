@@ -1,6 +1,6 @@
 //! Text and markers over the world.
 
-use hitreg_game::protocol::Judgement;
+use hitreg_game::protocol::Reply;
 use macroquad::prelude::{
     Color, GRAY, WHITE, draw_circle, draw_line, draw_rectangle, draw_text, get_time, screen_height, screen_width,
 };
@@ -13,13 +13,13 @@ const FONT: f32 = 16.0;
 const LINE: f32 = 20.0;
 const MARKER_SECONDS: f64 = 0.3;
 
-pub(crate) fn reply(judgement: &Judgement) -> String {
-    match judgement {
-        Judgement::Hit(damage) => {
+pub(crate) fn reply(reply: &Reply) -> String {
+    match reply {
+        Reply::Hit(damage) => {
             format!("The server confirmed {} damage.", damage.iter().map(|damage| damage.amount).sum::<f32>())
         }
-        Judgement::Refused(reason) => format!("The server refused the shot: {reason}."),
-        Judgement::Blocked => "The server found the shot blocked.".to_owned(),
+        Reply::Refused(reason) => format!("The server refused the shot: {reason}."),
+        Reply::Blocked => "The server found the shot blocked.".to_owned(),
         _ => "The server found a miss.".to_owned(),
     }
 }

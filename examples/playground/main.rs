@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use arsenal::Arsenal;
 use game::{Game, Options};
 use hitreg::unreal::Rotator;
-use hitreg_game::protocol::Judgement;
+use hitreg_game::protocol::Reply;
 use hitreg_game::record::ShotRecord;
 use hitreg_game::{Aim, ClientEvent, Controls, RewindBy};
 use macroquad::prelude::{KeyCode, MouseButton, get_frame_time, get_time, is_key_down, is_key_pressed, next_frame};
@@ -161,13 +161,11 @@ impl Playground {
         for event in events {
             match event {
                 ClientEvent::Seen(..) => self.markers[0] = get_time(),
-                ClientEvent::Judged(_, judgement) => {
-                    self.markers[1] = if matches!(judgement, Judgement::Hit(_)) { get_time() } else { self.markers[1] };
+                ClientEvent::Judged(_, reply) => {
+                    self.markers[1] = if matches!(reply, Reply::Hit(_)) { get_time() } else { self.markers[1] };
                     if self.options.remote.is_some() {
-                        self.explanation = vec![
-                            hud::reply(&judgement),
-                            "For the rest, use serve --record and hitreg explain.".to_owned(),
-                        ];
+                        self.explanation =
+                            vec![hud::reply(&reply), "For the rest, use serve --record and hitreg explain.".to_owned()];
                     }
                 }
                 _ => {}

@@ -2,7 +2,7 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Ok(draft) = hitreg_game::import::RigDraft::from_unreal(text) {
-        hitreg::rig::Rig::from_toml(&draft.to_toml(None)).unwrap();
+    if let Some(toml) = hitreg_game::import_rig(text) {
+        hitreg::rig::Rig::from_toml(&toml).unwrap();
     }
 });

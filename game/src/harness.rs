@@ -1,6 +1,7 @@
 //! A server, its clients and their clock, in one value.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::time::Duration;
 
 use hitreg::nalgebra::Point3;
@@ -9,7 +10,7 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use crate::client::{Aim, Client, ClientEvent, Controls, Shot};
-use crate::protocol::{BulletHit, Judgement, PlayerId, ShotId};
+use crate::protocol::{BulletHit, PlayerId, Reply, ShotId};
 use crate::rules::{Rules, RulesError};
 use crate::server::Server;
 use crate::weapons::FireError;
@@ -72,6 +73,16 @@ impl Seat {
     }
 }
 
+impl fmt::Debug for Harness {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Harness")
+            .field("now", &self.now())
+            .field("server", &self.server)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Harness {
     /// A match with no players, at time 0.
     pub fn new(rules: Rules, seed: u64) -> Result<Self, RulesError> {
@@ -123,12 +134,12 @@ impl Harness {
     }
 
     /// Runs one tick of the server, then one of each client.
-    pub fn step(&mut self) {
-        self.step_with(|_, _, _| {});
+    pub fn tick(&mut self) {
+        self.tick_with(|_, _, _| {});
     }
 
-    /// As [`step`](Self::step), but `pilot` sets each player's controls after their client has taken in the tick.
-    pub fn step_with(&mut self, mut pilot: impl FnMut(PlayerId, &mut Client, &mut Controls)) {
+    /// As [`tick`](Self::tick), but `pilot` sets each player's controls after their client has taken in the tick.
+    pub fn tick_with(&mut self, mut pilot: impl FnMut(PlayerId, &mut Client, &mut Controls)) {
         let before = self.clock.now();
         self.clock.advance_to(self.server.next_tick_at());
         self.server.tick();
@@ -146,10 +157,10 @@ impl Harness {
         }
     }
 
-    /// Steps for `seconds`, to the nearest tick.
+    /// Runs for `seconds`, to the nearest tick.
     pub fn run(&mut self, seconds: f64) {
         for _ in 0..(seconds * f64::from(self.rules.tick_rate)).round() as u64 {
-            self.step();
+            self.tick();
         }
     }
 
@@ -170,12 +181,12 @@ impl Harness {
         self.seat(shooter).tracking = Some((target, hitbox.to_owned()));
     }
 
-    /// Steps once with the trigger of `weapon` held.
+    /// Runs one tick with the trigger of `weapon` held.
     pub fn fire(&mut self, shooter: PlayerId, weapon: &str) -> Result<Shot, FireError> {
         let seat = self.seat(shooter);
         seat.client.can_fire(weapon)?;
         let (held, events_before) = (seat.controls.trigger.replace(weapon.to_owned()), seat.events.len());
-        self.step();
+        self.tick();
         let seat = self.seat(shooter);
         seat.controls.trigger = held;
         let fired = seat.events[events_before..].iter().find_map(|event| match event {
@@ -234,9 +245,9 @@ impl Harness {
     }
 
     /// The server's first reply about a shot, once it has reached the shooter. An unclaimed miss has none.
-    pub fn judgement(&mut self, shooter: PlayerId, shot: ShotId) -> Option<Judgement> {
+    pub fn reply(&mut self, shooter: PlayerId, shot: ShotId) -> Option<Reply> {
         self.events(shooter).iter().find_map(|event| match event {
-            ClientEvent::Judged(id, judgement) if *id == shot => Some(judgement.clone()),
+            ClientEvent::Judged(id, reply) if *id == shot => Some(reply.clone()),
             _ => None,
         })
     }

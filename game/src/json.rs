@@ -41,6 +41,7 @@ impl Json {
     }
 
     /// Whether `text` is meant as JSON, and not as another format.
+    #[cfg(feature = "command")]
     pub(crate) fn starts(text: &str) -> bool {
         text.trim_start_matches('\u{feff}').trim_start().starts_with(['[', '{'])
     }
@@ -79,10 +80,15 @@ impl Node<'_> {
 
     /// `null` counts as absent.
     pub(crate) fn optional(&self, key: &str) -> Result<Option<Node<'_>>, FileError> {
+        Ok(self.written(key)?.filter(|node| !matches!(node.json, Json::Null)))
+    }
+
+    /// Whatever is written at `key`, even `null`.
+    pub(crate) fn written(&self, key: &str) -> Result<Option<Node<'_>>, FileError> {
         let mut matches = self.entries()?.filter(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, node)| node);
         match (matches.next(), matches.next()) {
             (_, Some(_)) => Err(self.error(format_args!("has `{key}` twice (keys ignore case)"))),
-            (first, None) => Ok(first.filter(|node| !matches!(node.json, Json::Null))),
+            (first, None) => Ok(first),
         }
     }
 

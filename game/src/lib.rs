@@ -1,37 +1,60 @@
 //! A reference shooter for [`hitreg`]: weapons as data, a server, a client, and a [`Harness`] that runs
 //! them together on a simulated network.
 //!
-//! Units are Unreal's: centimetres, degrees, Z up.
+//! | To | Start at |
+//! |---|---|
+//! | Write a test or try a weapon | [`Harness`], [`Weapons`], [`Rules`] |
+//! | Send score requests by hand | [`protocol::ServerStub`] |
+//! | Run each end yourself | [`Server`], [`Client`] |
+//! | Measure agreement with bots | [`range::Range`] |
+//! | Keep and explain shots | [`record::ShotRecord`] |
+//!
+//! Units are Unreal's: centimetres, seconds and degrees, with Z up.
+//!
+//! The default feature `command` builds the `hitreg` command, and turns on `quic`, which adds real sockets to
+//! [`hitreg_net`]. Tests need neither.
 #![forbid(unsafe_code)]
 
 mod checks;
+#[cfg(feature = "command")]
+mod cli;
 mod client;
 mod harness;
-pub mod import;
+#[cfg(feature = "command")]
+mod import;
 mod json;
 mod metronome;
 pub mod protocol;
 pub mod range;
 pub mod record;
+#[cfg(feature = "command")]
 mod report;
+mod request;
 mod rules;
 mod server;
 mod table;
 mod weapons;
 mod world;
 
-pub use hitreg_net::Link;
-pub use {hitreg, hitreg_net};
-
 pub use checks::Checks;
+#[cfg(feature = "command")]
+#[doc(hidden)]
+pub use cli::run_command;
 pub use client::{Aim, Client, ClientEvent, Controls, Shot};
 pub use harness::Harness;
+pub use hitreg;
+pub use hitreg_net::{self, Link};
 pub use metronome::Metronome;
-pub use report::Report;
 pub use rules::{RewindBy, Rules, RulesError};
 pub use server::{Server, ServerEvent, ServerFull};
-pub use weapons::{FireError, Weapon, Weapons};
+pub use weapons::{FireError, Weapons};
 pub use world::Arena;
+
+/// For the fuzzer: the rig file that Unreal's text imports to.
+#[cfg(fuzzing)]
+pub fn import_rig(text: &str) -> Option<String> {
+    import::RigDraft::from_unreal(text).ok().map(|draft| draft.to_toml(None))
+}
 
 /// Runs the manual's examples as doctests.
 #[cfg(doctest)]

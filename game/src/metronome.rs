@@ -11,6 +11,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(2);
 const MAX_CATCH_UP: Duration = Duration::from_secs(1);
 
 /// Paces a loop at a match's tick rate, by the wall clock.
+#[derive(Debug)]
 pub struct Metronome {
     rules: Rules,
     started: Instant,

@@ -6,11 +6,11 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use hitreg::rig::Rig;
-use hitreg::{ServerTime, SettingsError, Tick, Timeline, ViewCheck};
+use hitreg::{ServerTime, SettingsError, Tick, Timeline, View, ViewCheck};
 use serde::{Deserialize, Serialize};
 
 use crate::checks::Checks;
-use crate::protocol::{Sight, Terms, digest};
+use crate::protocol::{ReportedTime, Terms, digest};
 use crate::weapons::{Weapon, Weapons};
 use crate::world::{Animator, Arena, built_in_rig};
 
@@ -39,7 +39,7 @@ pub struct Rules {
     pub timeout: f64,
     /// Which of the server's checks are on. Default: all.
     pub checks: Checks,
-    /// How the server chooses the time of a shot.
+    /// How the server chooses the time of a shot. Default: by the snapshots that the client drew.
     pub rewind_by: RewindBy,
     /// Whether the server opts every player out of lag compensation, as [`Controls::opt_out`](crate::Controls::opt_out)
     /// does for one. Default: false.
@@ -73,22 +73,21 @@ pub struct Rules {
 
 /// How the server chooses the time of a shot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "command", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum RewindBy {
-    /// The two snapshots and the fraction that the client drew
+    /// The two snapshots and the fraction that the client drew.
     #[default]
     Snapshots,
-    /// The time that the client drew
+    /// The time that the client drew.
     Timestamp,
-    /// The tick nearest to the time that the client drew
+    /// The tick nearest to the time that the client drew.
     Tick,
-    /// The ping that the server measures, plus the interpolation delay that the client reports
+    /// The ping that the server measures, plus the interpolation delay that the client reports.
     Ping,
-    /// Server time less one trip, as in Unreal's component
+    /// Server time less one trip, as in Unreal's component.
     SingleTrip,
-    /// No rewind: shots are traced in the present
+    /// No rewind: shots are traced in the present.
     None,
 }
 
@@ -167,7 +166,8 @@ impl Default for Rules {
 }
 
 impl Rules {
-    pub(crate) fn check(&self) -> Result<(), RulesError> {
+    /// Returns what a client must have in common with its server.
+    pub(crate) fn check(&self) -> Result<Terms, RulesError> {
         for (key, value, range) in [
             ("tick_rate", f64::from(self.tick_rate), 10.0..=256.0),
             ("snapshot_rate", f64::from(self.snapshot_rate), 1.0..=f64::from(self.tick_rate)),
@@ -190,8 +190,16 @@ impl Rules {
         }
         Timeline::new(self.history)?;
         self.check_groups()?;
-        Animator::new(&self.rig).samples()?;
-        self.arena.first_bad_piece().map_or(Ok(()), |index| Err(RulesError::BadArena(index)))
+        if let Some(index) = self.arena.first_bad_piece() {
+            return Err(RulesError::BadArena(index));
+        }
+        let timing = (self.tick_rate, self.rewind_by, self.opt_out, self.history.max_view_gap);
+        Ok(Terms {
+            rig: digest(&Animator::new(&self.rig).samples()?),
+            weapons: digest(&self.weapons.iter().collect::<Vec<_>>()),
+            rules: digest(&(timing, self.slack, self.stop_interval, self.arena.pieces())),
+            max_delay: self.max_delay(),
+        })
     }
 
     fn check_groups(&self) -> Result<(), RulesError> {
@@ -206,17 +214,6 @@ impl Rules {
         Ok(())
     }
 
-    /// What a client must have in common with its server.
-    pub(crate) fn terms(&self) -> Terms {
-        let timing = (self.tick_rate, self.rewind_by, self.opt_out, self.history.max_view_gap);
-        Terms {
-            rig: digest(&Animator::new(&self.rig).samples().ok()),
-            weapons: digest(&self.weapons.iter().collect::<Vec<_>>()),
-            rules: digest(&(timing, self.slack, self.stop_interval, self.arena.pieces())),
-            max_delay: self.max_delay(),
-        }
-    }
-
     pub(crate) fn tick_seconds(&self) -> f64 {
         1.0 / f64::from(self.tick_rate)
     }
@@ -227,6 +224,10 @@ impl Rules {
 
     pub(crate) fn time_of(&self, tick: Tick) -> ServerTime {
         ServerTime(f64::from(tick.0) / f64::from(self.tick_rate))
+    }
+
+    pub(crate) fn time_of_view(&self, view: View) -> ServerTime {
+        view.time(self.time_of(view.older()), self.time_of(view.newer()))
     }
 
     pub(crate) fn clock_at(&self, tick: Tick) -> Duration {
@@ -252,7 +253,7 @@ impl Rules {
     }
 
     /// Whether a client claims the hits of this shot. If not, the server traces it itself.
-    pub(crate) fn is_claimed(&self, weapon: &Weapon, sight: Sight) -> bool {
-        weapon.is_claimed() && self.rewind_by != RewindBy::None && !matches!(sight, Sight::OptedOut { .. })
+    pub(crate) fn is_claimed(&self, weapon: &Weapon, reported: ReportedTime) -> bool {
+        weapon.is_claimed() && self.rewind_by != RewindBy::None && !matches!(reported, ReportedTime::OptedOut { .. })
     }
 }

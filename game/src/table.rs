@@ -134,6 +134,7 @@ impl Row {
         format!("line {}", self.line)
     }
 
+    #[cfg(feature = "command")]
     pub(crate) fn cells(&self) -> impl Iterator<Item = &str> {
         self.cells.iter()
     }

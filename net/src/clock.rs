@@ -10,6 +10,8 @@ const SAMPLES: usize = 21;
 ///
 /// The round trip is their median. The clock comes from their faster half, since a slow exchange
 /// was probably slow in one direction only.
+///
+/// Each [`Connection`](crate::Connection) keeps one. With messages of your own, start from the default and add samples.
 #[derive(Clone, Debug, Default)]
 pub struct ClockSync {
     samples: VecDeque<Sample>,

@@ -2,6 +2,8 @@
 //!
 //! Declare calls once with [`rpc!`], put a [`Connection`] on each end of a [`Transport`], and each tick
 //! receive, dispatch, call and flush. Nothing here reads a clock: time is an argument.
+//!
+//! The transport is a simulated [`Link`], one of your own, or with the feature `quic` a real socket.
 #![forbid(unsafe_code)]
 
 mod clock;
@@ -14,7 +16,7 @@ mod transport;
 mod wire;
 
 pub use clock::ClockSync;
-pub use connection::{Call, Connection, Delivery, MAX_CALL_BYTES, MAX_PENDING_CALLS, SendError, Traffic};
+pub use connection::{Call, Connection, Delivery, MAX_CALL_BYTES, MAX_PENDING_CALLS, Outbox, SendError, Traffic};
 pub use simulator::{Conditions, Link, LinkControl, RoundTrips, SimulatedTransport, VirtualClock};
 pub use transport::{MAX_DATAGRAM_BYTES, Transport};
 pub use wire::{DecodeError, encoded_len};

@@ -51,7 +51,7 @@ macro_rules! rpc {
         }
     ) => {
         $(#[$stub_meta])*
-        $stub_vis struct $stub<'a>(#[doc = "The connection to the handler."] $stub_vis &'a mut $crate::Connection);
+        $stub_vis struct $stub<'a>(#[doc = "Usually the connection to the handler."] $stub_vis &'a mut dyn $crate::Outbox);
 
         $(#[$handler_meta])*
         #[allow(clippy::too_many_arguments)]

@@ -14,7 +14,7 @@ pub struct Evidence {
     pub time: ServerTime,
     /// The time of the newest frame.
     pub now: ServerTime,
-    /// Each recorded entity that was named, or is near the shot. The subject of `closest` is first.
+    /// Each recorded entity that was named, or is near the shot. The one that `closest` measures is first.
     pub bodies: Vec<Body>,
     /// Each wall near the shot, with its collider's index. A shape other than a box is given by the box around it.
     pub walls: Vec<(u32, BoxInformation)>,
@@ -31,9 +31,9 @@ pub struct Body {
     pub parts: Vec<Part>,
     /// The one or two frames that were blended, oldest first.
     pub frames: Vec<Posture>,
-    /// How far from the first frame to the second.
+    /// How far from the first frame to the second, from 0 to 1.
     pub fraction: f32,
-    /// For the subject only: a little earlier, then on to the newest frame.
+    /// Where it was a little earlier, and then on to the newest frame. Only the first body has these.
     pub motion: Vec<Posture>,
 }
 
@@ -82,7 +82,7 @@ pub struct Posture {
 pub struct Closest {
     /// The name of the nearest hitbox.
     pub hitbox: String,
-    /// The gap to it, whatever stood between. 0 if the shot's line enters it.
+    /// The gap to it in your world's units, whatever stood between. 0 if the shot's line enters it.
     pub distance: f32,
     /// The least shift in seconds, to 4 ms and up to 250 ms, at which the shot hits that character.
     /// Negative is earlier, and 0 means that it hits as it is.

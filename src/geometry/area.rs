@@ -19,7 +19,7 @@ const WITNESS_ROUNDS: usize = 256;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Area {
-    /// A line's own trace. Otherwise a ball of no length at the origin.
+    /// A line's own trace. Otherwise a sphere of no length at the origin.
     pub(crate) extent: Trace,
     form: Form,
     pub(crate) needs_line_of_sight: bool,
@@ -32,7 +32,7 @@ enum Form {
     Line,
 }
 
-/// The part of a ball within some angle of an axis, relative to the ball's centre.
+/// The part of a sphere within some angle of an axis, relative to the sphere's centre.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Sector {
     axis: Vector3<f64>,
@@ -45,7 +45,7 @@ struct Sector {
 impl Area {
     /// Everything within `radius` of `centre`.
     pub fn sphere(centre: Point3<f32>, radius: f32) -> Result<Self, Refusal> {
-        Ok(Self { extent: Trace::ball(centre, centre, radius)?, form: Form::Sphere, needs_line_of_sight: false })
+        Ok(Self { extent: Trace::sphere(centre, centre, radius)?, form: Form::Sphere, needs_line_of_sight: false })
     }
 
     /// Everything within `range` of `apex` and half of `degrees` of `direction`. `degrees` is at most 180.
@@ -59,7 +59,7 @@ impl Area {
 
     /// Everything within `radius` of the line from `start` to `end`.
     pub fn line(start: Point3<f32>, end: Point3<f32>, radius: f32) -> Result<Self, Refusal> {
-        Ok(Self { extent: Trace::ball(start, end, radius)?, form: Form::Line, needs_line_of_sight: false })
+        Ok(Self { extent: Trace::sphere(start, end, radius)?, form: Form::Line, needs_line_of_sight: false })
     }
 
     /// Leaves out each hitbox whose nearest point is hidden from the centre, apex or start by a wall or cover.

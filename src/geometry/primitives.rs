@@ -29,7 +29,7 @@ impl LocalRay {
         (enter <= leave).then_some(enter)
     }
 
-    /// A box grown by `radius`, which is where a ball's centre is when the ball touches the box.
+    /// A box grown by `radius`, which is where a sphere's centre is when the sphere touches the box.
     #[inline]
     pub(super) fn enter_rounded_box(&self, half: &Vector3<f64>, radius: f64) -> Option<f64> {
         let outer = self.enter_box(&half.add_scalar(radius))?;

@@ -1,4 +1,4 @@
-//! A projectile's flight as a ball swept along the chords of its parabola.
+//! A projectile's flight as a sphere swept along the chords of its parabola.
 
 use nalgebra::{Point3, Vector3};
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ use crate::refusal::Refusal;
 pub struct Ballistics {
     /// Acceleration, in units a second squared. Zero means none. Default: 980 down Z.
     pub gravity: Vector3<f32>,
-    /// The ball's radius. Default: 5.
+    /// The sphere's radius. Default: 5.
     pub radius: f32,
     /// Steps a second. Default: 15.
     pub sim_frequency: f64,
@@ -74,7 +74,7 @@ impl ProjectilePath {
         (0..).map_while(|index| self.step(index))
     }
 
-    /// The first `count` chords, less runs of them for which `is_near` is false of a ball swept around the run.
+    /// The first `count` chords, less runs of them for which `is_near` is false of a sphere swept around the run.
     pub(crate) fn steps_near(&self, count: u32, is_near: impl Fn(&Trace) -> bool) -> impl Iterator<Item = Trace> {
         let (count, mut next) = (count.min(self.step_count), 0);
         let mut width = count;

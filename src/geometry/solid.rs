@@ -42,7 +42,7 @@ impl Solid<'_> {
         distance.filter(|&distance| distance <= trace.length)
     }
 
-    /// How far `shape`, turned by `rotation`, goes before it touches this. The trace's ball must hold the shape.
+    /// How far `shape`, turned by `rotation`, goes before it touches this. The trace's sphere must hold the shape.
     pub(crate) fn cast_shape(&self, trace: &Trace, shape: &dyn Shape, rotation: &UnitQuaternion<f32>) -> Option<f64> {
         let ray = self.localize(trace);
         let (skipped, length) = self.approach(&ray, trace)?;

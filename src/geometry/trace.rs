@@ -1,4 +1,4 @@
-//! A ray or swept ball whose numbers have been checked.
+//! A ray or swept sphere whose numbers have been checked.
 
 use nalgebra::{Point3, Vector3};
 
@@ -7,7 +7,7 @@ use super::primitives::LocalRay;
 use crate::limits::{MAX_COORDINATE, in_range};
 use crate::refusal::Refusal;
 
-/// A ray, or a ball swept along a straight line.
+/// A ray, or a sphere swept along a straight line.
 ///
 /// The constructors refuse numbers that are not finite, so a `Trace` is safe to make from a client's message.
 /// One of no length tests its starting point.
@@ -27,12 +27,12 @@ impl Trace {
     #[doc(alias = "LineTraceSingleByChannel")]
     #[inline]
     pub fn ray(start: Point3<f32>, end: Point3<f32>) -> Result<Self, Refusal> {
-        Self::ball(start, end, 0.0)
+        Self::sphere(start, end, 0.0)
     }
 
-    /// A ball whose centre goes from `start` to `end`.
+    /// A sphere whose centre goes from `start` to `end`.
     #[inline]
-    pub fn ball(start: Point3<f32>, end: Point3<f32>, radius: f32) -> Result<Self, Refusal> {
+    pub fn sphere(start: Point3<f32>, end: Point3<f32>, radius: f32) -> Result<Self, Refusal> {
         if !(in_range(&start.coords) && in_range(&end.coords) && (0.0..=MAX_COORDINATE).contains(&radius)) {
             return Err(Refusal::BadTrace);
         }

@@ -21,6 +21,20 @@ pub(super) type Frames = VecDeque<FramePackage>;
 /// Pose it whenever the entity moves; [`Timeline::record`](crate::Timeline::record) then saves that pose
 /// as a frame. It has no frames until it is first posed. When the entity is despawned, the timeline keeps
 /// the frames for as long as a request can reach them.
+///
+/// ```
+/// use hitreg::nalgebra::Isometry3;
+/// use hitreg::{BoxInformation, Hitbox, LagCompensation, Layout};
+///
+/// let layout = Layout::new([Hitbox::cuboid("head", [12.0; 3]).at([0.0, 0.0, 170.0])])?;
+/// let mut component = LagCompensation::new(&layout);
+///
+/// // Rigidly, or else with each hitbox where your animation has put it.
+/// component.place([500.0, 0.0, 0.0])?;
+/// let ducking = BoxInformation::new(Isometry3::translation(520.0, 0.0, 110.0), [12.0; 3].into());
+/// component.pose([500.0, 0.0, 0.0], &[ducking])?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 #[doc(alias = "ULagCompensationComponent")]
 pub struct LagCompensation {
@@ -207,7 +221,7 @@ impl LagCompensation {
         }
     }
 
-    /// The life that it is in now. Apply a hit's damage only if [`Hit::life`](crate::Hit::life) equals this.
+    /// The life that it is in now. [`Hit::is_on_current_life`](crate::Hit::is_on_current_life) compares a hit's with it.
     pub fn life(&self) -> Life {
         Life { character: self.id, respawns: self.form.respawns }
     }

@@ -30,7 +30,7 @@ impl Hitbox {
     /// The hit group that [`Hitbox::is_head`] looks for.
     pub const HEAD: &str = "head";
 
-    /// A box with half sizes `extent`.
+    /// A box with half sizes `extent`, in your world's unit of length.
     pub fn cuboid(name: &str, extent: impl Into<Vector3<f32>>) -> Self {
         Self::new(name, HitboxShape::Box, extent.into())
     }
@@ -106,6 +106,18 @@ impl Hitbox {
 }
 
 /// A set of hitboxes. Cloning is cheap, so make one for each kind of character and share it.
+///
+/// ```
+/// use hitreg::{Hitbox, Layout};
+///
+/// let layout = Layout::new([
+///     Hitbox::sphere("head", 12.0).at([0.0, 0.0, 165.0]),
+///     Hitbox::cuboid("chest", [15.0, 22.0, 30.0]).at([0.0, 0.0, 122.0]),
+///     Hitbox::capsule("legs", 18.0, 46.0).at([0.0, 0.0, 46.0]).in_group("limb"),
+/// ])?;
+/// assert_eq!(layout.hitboxes().iter().map(Hitbox::group).collect::<Vec<_>>(), ["head", "body", "limb"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[doc(alias = "HitCollisionBoxes")]
 pub struct Layout(Arc<[Hitbox]>);

@@ -44,7 +44,7 @@ impl<'a> Past<'a> {
         if !is_pose(&start) {
             return Err(Refusal::BadTrace);
         }
-        let trace = Trace::ball(start.translation.vector.into(), end, sphere.center.length() + sphere.radius)?;
+        let trace = Trace::sphere(start.translation.vector.into(), end, sphere.center.length() + sphere.radius)?;
         let cast = |solid: &Solid| solid.cast_shape(&trace, shape, &start.rotation);
         let mut nearest = Nearest::along(&trace);
         self.meet_walls(&mut nearest, cast);

@@ -17,7 +17,7 @@ pub struct Hit {
     pub victim: Entity,
     /// The life that was hit.
     pub life: Life,
-    /// Where, in the rewound world. For a swept ball or shape, this is its centre at contact.
+    /// Where, in the rewound world. For a swept sphere or shape, this is its centre at contact.
     pub location: Point3<f32>,
     /// The frames that the victim's pose was blended from.
     pub frames: FramesUsed,

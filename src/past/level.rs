@@ -1,5 +1,7 @@
 //! The part of the user's rapier world that blocks shots.
 
+use std::fmt;
+
 use rapier3d::parry::partitioning::Bvh;
 use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::prelude::{
@@ -24,6 +26,12 @@ type Blocks<'a> = &'a (dyn Fn(ColliderHandle, &Collider) -> bool + Sync);
 impl<'a> From<&'a PhysicsWorld> for Level<'a> {
     fn from(physics: &'a PhysicsWorld) -> Self {
         Self::new(&physics.broad_phase, &physics.bodies, &physics.colliders)
+    }
+}
+
+impl fmt::Debug for Level<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Level").field("is_empty", &self.is_empty()).finish_non_exhaustive()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The world at one moment, and the traces through it.
 
 use std::cell::Cell;
+use std::fmt;
 
 use hecs::Entity;
 use nalgebra::Isometry3;
@@ -19,6 +20,29 @@ use crate::time::{HitTime, ServerTime};
 ///
 /// Making one moves nothing and blends nothing, so any number can exist at once, nested or on many threads.
 /// It borrows the timeline and the level, but not the hecs world.
+///
+/// ```
+/// use hitreg::{Area, Impact, Trace};
+/// # use hitreg::{hecs::World, Hitbox, LagCompensation, Layout, Level, ServerTime, Tick, Timeline, View, Viewpoint};
+/// # let (mut world, mut timeline) = (World::new(), Timeline::default());
+/// # let layout = Layout::new([Hitbox::sphere("head", 12.0)])?;
+/// # let (shooter, target) = (world.spawn(()), world.spawn((LagCompensation::new(&layout),)));
+/// # for tick in 0..10 {
+/// #     world.get::<&mut LagCompensation>(target)?.place([1000.0, tick as f32 * 10.0, 0.0])?;
+/// #     timeline.record(&mut world, Tick(tick), ServerTime(f64::from(tick) / 60.0))?;
+/// # }
+///
+/// // The target ran along Y, and was drawn at y = 30.
+/// let past = timeline.past(Viewpoint::of(shooter, View::between(Tick(2), Tick(4), 0.5)), Level::EMPTY)?;
+/// assert_eq!(past.sample(target).unwrap().root().translation.y, 30.0);
+///
+/// let ray = Trace::ray([0.0, 30.0, 0.0].into(), [2000.0, 30.0, 0.0].into())?;
+/// assert!(matches!(past.trace(&ray), Some(Impact::Character(hit)) if hit.victim == target));
+///
+/// let blast = Area::sphere([1000.0, -50.0, 0.0].into(), 100.0)?.in_line_of_sight();
+/// assert_eq!(past.sweep(&blast).len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Past<'a> {
     pub(crate) recording: &'a Recording,
@@ -26,6 +50,16 @@ pub struct Past<'a> {
     moment: Moment,
     group_moments: Vec<(u8, Moment)>,
     pub(crate) level: Level<'a>,
+}
+
+impl fmt::Debug for Past<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Past")
+            .field("time", &self.time())
+            .field("viewpoint", &self.viewpoint)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<'a> Past<'a> {

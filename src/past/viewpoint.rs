@@ -1,5 +1,7 @@
 //! Who is looking, at what time, and what they can hit.
 
+use std::fmt;
+
 use hecs::Entity;
 
 use crate::history::Sample;
@@ -30,6 +32,16 @@ impl<T: Into<HitTime>> From<T> for Viewpoint<'_> {
             includes_dead: false,
             visible: None,
         }
+    }
+}
+
+impl fmt::Debug for Viewpoint<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Viewpoint")
+            .field("shooter", &self.shooter)
+            .field("hit_time", &self.hit_time)
+            .finish_non_exhaustive()
     }
 }
 

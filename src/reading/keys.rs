@@ -10,6 +10,7 @@ use super::names::nearest;
 use super::text::FileError;
 
 /// One table. Keys ignore ASCII case. Ask for each key that may be there, then call [`Keys::finish`].
+#[derive(Debug)]
 pub struct Keys<'a> {
     text: &'a str,
     start: usize,
@@ -21,6 +22,7 @@ pub struct Keys<'a> {
 }
 
 /// A value under a name of the user's.
+#[derive(Debug)]
 pub struct Entry<T> {
     pub name: String,
     pub value: T,

@@ -1,4 +1,4 @@
-//! Reading users' files. `hitreg-game` shares this, and pins our version for it: it is not part of the API.
+//! Reading users' files.
 #![allow(missing_docs)]
 
 mod keys;
@@ -7,4 +7,6 @@ mod text;
 
 pub use keys::{Entry, Keys};
 pub use names::unknown;
-pub use text::{FileError, load, printable, read_bytes};
+#[cfg(feature = "gltf")]
+pub(crate) use text::read_bytes;
+pub use text::{FileError, load, printable};

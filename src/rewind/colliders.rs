@@ -86,10 +86,6 @@ impl HitboxColliders {
         self.pools.iter_mut().for_each(|pool| pool.in_use = 0);
     }
 
-    pub(super) fn moved(&self) -> impl Iterator<Item = Entity> {
-        self.moved.iter().map(|&(entity, _)| entity)
-    }
-
     pub(super) fn owner(&self, collider: ColliderHandle) -> Option<(Entity, usize)> {
         let position = self.lent.iter().position(|&handle| handle == Some(collider))?;
         self.moved.iter().rfind(|&&(_, first)| first <= position).map(|&(entity, first)| (entity, position - first))

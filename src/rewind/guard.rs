@@ -1,5 +1,7 @@
 //! The guard that moves boxes, confirms claims, and resets when it is dropped.
 
+use std::fmt;
+
 use hecs::Entity;
 use nalgebra::Point3;
 use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline};
@@ -16,6 +18,31 @@ use crate::refusal::Refusal;
 ///
 /// Each trace moves only the boxes that it can reach. Dropping the guard resets them,
 /// in a panic too. Your physics world is only read, so a rewind cannot change the simulation.
+///
+/// ```
+/// use hitreg::nalgebra::Point3;
+/// use hitreg::{Ballistics, Verdict};
+/// # use hitreg::{hecs::World, Hitbox, LagCompensation, Layout, Level, ServerTime, Tick, Timeline, View, Viewpoint};
+/// # let (mut world, mut timeline) = (World::new(), Timeline::default());
+/// # let layout = Layout::new([Hitbox::sphere("head", 12.0)])?;
+/// # let (shooter, target) = (world.spawn(()), world.spawn((LagCompensation::new(&layout),)));
+/// # for tick in 0..10 {
+/// #     world.get::<&mut LagCompensation>(target)?.place([1000.0, tick as f32 * 10.0, 0.0])?;
+/// #     timeline.record(&mut world, Tick(tick), ServerTime(f64::from(tick) / 60.0))?;
+/// # }
+///
+/// let mut rewind = timeline.rewind(Viewpoint::of(shooter, View::between(Tick(2), Tick(4), 0.5)), Level::EMPTY)?;
+/// let (muzzle, seen, now) = (Point3::origin(), Point3::new(1000.0, 30.0, 0.0), Point3::new(1000.0, 90.0, 0.0));
+///
+/// assert!(matches!(rewind.confirm_hit(target, muzzle, seen)?, Verdict::Hit(_)));
+/// assert_eq!(rewind.confirm_shotgun(&[target], muzzle, &[seen, seen, now])?.counts()[0].head, 2);
+///
+/// let path = Ballistics::default().path(muzzle, (seen - muzzle) * 10.0)?;
+/// let verdict = rewind.confirm_projectile(target, &path, Some(1))?;
+/// drop(rewind);
+/// assert!(verdict.hit().is_some_and(|hit| hit.is_on_current_life(&world)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[doc(alias = "MoveBoxes", alias = "ResetBoxes", alias = "ServerSideRewind")]
 pub struct Rewind<'a> {
     past: Past<'a>,
@@ -31,11 +58,23 @@ pub struct RapierQueries<'a> {
     rewind: &'a Rewind<'a>,
 }
 
+impl fmt::Debug for RapierQueries<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("RapierQueries").field("rewind", &self.rewind).finish_non_exhaustive()
+    }
+}
+
 impl RapierQueries<'_> {
     /// Which entity and hitbox a collider of [`Self::hitboxes`] stands for.
     pub fn owner(&self, collider: ColliderHandle) -> Option<(Entity, &Hitbox)> {
         let (entity, index) = self.rewind.colliders.owner(collider)?;
         Some((entity, &self.rewind.past.sample(entity)?.layout().hitboxes()[index]))
+    }
+}
+
+impl fmt::Debug for Rewind<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Rewind").field("past", &self.past).finish_non_exhaustive()
     }
 }
 
@@ -51,17 +90,7 @@ impl<'a> Rewind<'a> {
         &self.past
     }
 
-    /// The entities whose boxes have been moved so far.
-    pub fn moved(&self) -> impl Iterator<Item = Entity> {
-        self.colliders.moved()
-    }
-
-    /// The first thing that `trace` meets, whoever it is.
-    pub fn trace(&mut self, trace: &Trace) -> Option<Impact> {
-        self.past.trace_in(self.colliders, trace)
-    }
-
-    /// Judges a hitscan claim along [`Trace::through`].
+    /// Judges a hitscan claim, along a ray from `trace_start` [through](Trace::through) `hit_location`.
     #[doc(alias = "ConfirmHit")]
     pub fn confirm_hit(
         &mut self,
@@ -124,6 +153,26 @@ impl<'a> Rewind<'a> {
     }
 
     /// Moves the boxes of everyone within `radius` of `centre`, and runs your own rapier queries.
+    ///
+    /// ```
+    /// use hitreg::rapier3d::prelude::{Ray, Vector};
+    /// # use hitreg::{hecs::World, Hitbox, LagCompensation, Layout, Level, ServerTime, Tick, Timeline, View, Viewpoint};
+    /// # let (mut world, mut timeline) = (World::new(), Timeline::default());
+    /// # let layout = Layout::new([Hitbox::sphere("head", 12.0)])?;
+    /// # let (shooter, target) = (world.spawn(()), world.spawn((LagCompensation::new(&layout),)));
+    /// # for tick in 0..10 {
+    /// #     world.get::<&mut LagCompensation>(target)?.place([1000.0, tick as f32 * 10.0, 0.0])?;
+    /// #     timeline.record(&mut world, Tick(tick), ServerTime(f64::from(tick) / 60.0))?;
+    /// # }
+    ///
+    /// let mut rewind = timeline.rewind(Viewpoint::of(shooter, Tick(3)), Level::EMPTY)?;
+    /// let found = rewind.with_rapier([1000.0, 0.0, 0.0].into(), 200.0, |queries| {
+    ///     let (collider, _) = queries.hitboxes.cast_ray(&Ray::new(Vector::Y * 30.0, Vector::X), 2000.0, true)?;
+    ///     queries.owner(collider).map(|(entity, _)| entity)
+    /// });
+    /// assert_eq!(found, Some(target));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn with_rapier<R>(&mut self, centre: Point3<f32>, radius: f32, query: impl FnOnce(RapierQueries) -> R) -> R {
         let reach = Bounds::of_sphere(&centre, radius.min(f32::MAX / 4.0));
         for sample in self.past.samples().filter(|sample| sample.bounds().overlaps(&reach)) {

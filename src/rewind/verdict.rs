@@ -4,7 +4,7 @@ use hecs::Entity;
 
 use crate::past::{Hit, Impact};
 
-/// What became of one bullet or pellet.
+/// What became of one bullet or pellet. These three cover every case, so there will be no more.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
     /// The first thing on the trace was a hitbox of a character that the claim names.

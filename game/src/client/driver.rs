@@ -1,6 +1,7 @@
 //! The client's tick.
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,7 +16,8 @@ use super::prediction::Prediction;
 use super::screen::Screen;
 use super::sky::Sky;
 use crate::protocol::{
-    ClientHandler, Command, Ending, Movement, PlayerId, ServerStub, ShotId, Sight, Stride, Trigger, WeaponId,
+    ClientHandler, Command, Ending, Movement, PlayerId, ReportedTime, ServerStub, ShotId, Stride, Terms, Trigger,
+    WeaponId,
 };
 use crate::rules::{RewindBy, Rules, RulesError};
 use crate::weapons::FireError;
@@ -27,9 +29,10 @@ const MAX_EVENTS: usize = 16_384;
 /// One player's end of a match. It knows only what the server has sent it.
 ///
 /// Once a tick, call [`receive`](Self::receive), look at what it draws, call [`send`](Self::send) with the
-/// player's controls, and then [`poll_event`](Self::poll_event).
+/// player's controls, and then [`poll_event`](Self::poll_event). [`Server`](crate::Server) has an example.
 pub struct Client {
     pub(super) rules: Arc<Rules>,
+    pub(super) terms: Terms,
     pub(super) connection: Connection,
     pub(super) now: Duration,
     started_at: Option<Duration>,
@@ -51,12 +54,23 @@ pub struct Client {
     pub(super) events: VecDeque<ClientEvent>,
 }
 
+impl fmt::Debug for Client {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Client")
+            .field("player", &self.player)
+            .field("view", &self.view())
+            .field("ending", &self.ending)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Client {
     /// A client of the server at the other end of `transport`, which has the same `rules`.
     pub fn new(rules: Rules, transport: impl Transport + 'static) -> Result<Self, RulesError> {
-        rules.check()?;
         let rules = Arc::new(rules);
         Ok(Self {
+            terms: rules.check()?,
             connection: Connection::new(transport),
             now: Duration::ZERO,
             started_at: None,
@@ -144,18 +158,18 @@ impl Client {
     }
 
     pub(crate) fn compose_with(&mut self, movement: Movement, controls: &Controls) -> Option<Command> {
-        let sight = self.sight(self.view()?, controls.opt_out)?;
+        let reported = self.reported(self.view()?, controls.opt_out)?;
         let id_of = |name: &Option<String>| self.rules.weapons.id_of(name.as_ref()?);
         let (held, reload) = (id_of(&controls.trigger), id_of(&controls.reload));
         let weapon = self.gun.wants(held).filter(|&weapon| self.check_ready(weapon).is_ok());
-        let drawn = self.view().filter(|_| self.rules.audit_shots && !matches!(sight, Sight::View(_)));
+        let drawn = self.view().filter(|_| self.rules.audit_shots && !matches!(reported, ReportedTime::View(_)));
         let muzzle = muzzle_of(&self.prediction.step(movement)?).into();
         let trigger = weapon.map(|weapon| Trigger { weapon, muzzle });
         let facing = controls.aim.rotator(muzzle.point()).into();
         Some(Command {
             movement,
             facing,
-            sight,
+            reported,
             trigger,
             reload,
             drawn,
@@ -169,24 +183,23 @@ impl Client {
         let mut around = Surroundings { screen: &mut self.screen, server, events: &mut self.events };
         around.server.command(command.clone())?;
         let fired = command.trigger.map(|trigger| self.gun.fire(shot, trigger, command, claim_by_hand, &mut around));
-        if let Some((id, weapon)) = command.reload.and_then(|id| Some((id, self.rules.weapons.by_id(id)?))) {
-            self.gun.armoury.reload(id, weapon, shot.0);
+        if let Some(weapon) = command.reload {
+            self.gun.armoury.reload(weapon, shot.0);
         }
-        self.gun.fly(command.sight, &mut around)?;
+        self.gun.fly(command.reported, &mut around)?;
         Ok(fired.transpose()?.flatten())
     }
 
-    fn sight(&self, view: View, opt_out: bool) -> Option<Sight> {
-        let (drawn, millis) =
-            (self.screen.playback.time_of(view), (self.interpolation_delay() * 1000.0).round() as u16);
+    fn reported(&self, view: View, opt_out: bool) -> Option<ReportedTime> {
+        let (drawn, millis) = (self.rules.time_of_view(view), (self.interpolation_delay() * 1000.0).round() as u16);
         Some(match self.rules.rewind_by {
-            RewindBy::None => Sight::None,
-            _ if opt_out || self.rules.opt_out => Sight::OptedOut { millis },
-            RewindBy::Snapshots => Sight::View(view),
-            RewindBy::Timestamp => Sight::Time(drawn),
-            RewindBy::Tick => Sight::Tick(Tick((drawn.0 * f64::from(self.rules.tick_rate)).round() as u32)),
-            RewindBy::Ping => Sight::Delay { millis },
-            RewindBy::SingleTrip => Sight::Time(self.one_trip_ago()?),
+            RewindBy::None => ReportedTime::None,
+            _ if opt_out || self.rules.opt_out => ReportedTime::OptedOut { millis },
+            RewindBy::Snapshots => ReportedTime::View(view),
+            RewindBy::Timestamp => ReportedTime::Time(drawn),
+            RewindBy::Tick => ReportedTime::Tick(Tick((drawn.0 * f64::from(self.rules.tick_rate)).round() as u32)),
+            RewindBy::Ping => ReportedTime::Delay { millis },
+            RewindBy::SingleTrip => ReportedTime::Time(self.one_trip_ago()?),
         })
     }
 
@@ -207,7 +220,7 @@ impl Client {
 
     /// Whether holding the trigger of the weapon called `name` would fire in the next [`send`](Self::send).
     pub fn can_fire(&self, name: &str) -> Result<(), FireError> {
-        let weapon = self.rules.weapons.id_of(name).ok_or(FireError::UnknownWeapon)?;
+        let weapon = self.rules.weapons.id_of(name).ok_or_else(|| FireError::UnknownWeapon(name.to_owned()))?;
         self.check_ready(weapon)?;
         if self.gun.awaits_release(weapon) { Err(FireError::TooSoon) } else { Ok(()) }
     }

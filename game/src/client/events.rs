@@ -3,7 +3,7 @@
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 use hitreg_net::DecodeError;
 
-use crate::protocol::{BulletHit, Judgement, ShotId, Sight};
+use crate::protocol::{BulletHit, Reply, ReportedTime, ShotId};
 
 /// A shot that a client fired, with the arguments that its score request needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +18,7 @@ pub struct Shot {
     /// A projectile's velocity. Otherwise zero.
     pub initial_velocity: NetQuantize100,
     /// The moment that the client was drawing.
-    pub hit_time: Sight,
+    pub hit_time: ReportedTime,
 }
 
 /// Something that happened on a client.
@@ -30,7 +30,7 @@ pub enum ClientEvent {
     /// These bullets of a shot hit on its screen.
     Seen(ShotId, Vec<BulletHit>),
     /// The server judged a shot.
-    Judged(ShotId, Judgement),
+    Judged(ShotId, Reply),
     /// The server says what a shot would have hit. See [`Rules::audit_shots`](crate::Rules::audit_shots).
     Audited(ShotId, Vec<BulletHit>),
     /// Its prediction was wrong, other than by a teleport.

@@ -9,7 +9,7 @@ use hitreg_net::SendError;
 
 use super::events::{ClientEvent, Shot};
 use super::screen::Screen;
-use crate::protocol::{Command, ServerStub, ShotId, Sight, Trigger, WeaponId};
+use crate::protocol::{Command, ReportedTime, ServerStub, ShotId, Trigger, WeaponId};
 use crate::rules::Rules;
 use crate::weapons::{Armoury, FireError, FireMode, Kind, Volley};
 
@@ -77,13 +77,13 @@ impl Gun {
             matches!(weapon.fire_mode, FireMode::Burst { shots, .. } if round.in_string % shots < shots - 1);
         self.bursting = (bursts_on && has_rounds).then_some(trigger.weapon);
         self.spent_pull = (weapon.fire_mode == FireMode::Semi).then_some(trigger.weapon);
-        let claims = !by_hand && self.rules.is_claimed(weapon, command.sight);
+        let claims = !by_hand && self.rules.is_claimed(weapon, command.reported);
         let mut shot = Shot {
             id,
             trace_start: trigger.muzzle,
             hit_locations: Vec::new(),
             initial_velocity: Default::default(),
-            hit_time: command.sight,
+            hit_time: command.reported,
         };
         let volley = Volley::new(weapon, trigger.muzzle, command.facing, self.scatter_seed, round);
         match volley {
@@ -121,7 +121,7 @@ impl Gun {
     }
 
     /// Flies one step of each projectile through the present view.
-    pub(super) fn fly(&mut self, sight: Sight, around: &mut Surroundings) -> Result<(), SendError> {
+    pub(super) fn fly(&mut self, reported: ReportedTime, around: &mut Surroundings) -> Result<(), SendError> {
         if self.flights.is_empty() {
             return Ok(());
         }
@@ -142,7 +142,7 @@ impl Gun {
                         shot.trace_start,
                         shot.initial_velocity,
                         *next_step,
-                        sight,
+                        reported,
                     );
                 }
             }

@@ -5,7 +5,7 @@ use hitreg::Tick;
 use super::driver::Client;
 use super::events::ClientEvent;
 use crate::protocol::{
-    BulletHit, ClientHandler, Ending, Judgement, Launch, OwnState, PlayerId, ShotId, SnapshotPart, Terms, VERSION,
+    BulletHit, ClientHandler, Ending, Launch, OwnState, PlayerId, Reply, ShotId, SnapshotPart, Terms, VERSION,
 };
 
 /// Snapshots that one command can acknowledge. More than this arrive at once only after a long stall.
@@ -31,7 +31,7 @@ impl ClientHandler for Client {
     }
 
     fn welcome(&mut self, player: PlayerId, scatter_seed: u64, terms: Terms) {
-        match self.rules.terms().check_against(&terms) {
+        match self.terms.check_against(&terms) {
             Ok(()) => (self.player, self.gun.scatter_seed) = (Some(player), scatter_seed),
             Err(ending) => self.end(ending),
         }
@@ -48,8 +48,8 @@ impl ClientHandler for Client {
         self.take_in(tick);
     }
 
-    fn shot_judged(&mut self, shot: ShotId, judgement: Judgement) {
-        self.events.push_back(ClientEvent::Judged(shot, judgement));
+    fn shot_judged(&mut self, shot: ShotId, reply: Reply) {
+        self.events.push_back(ClientEvent::Judged(shot, reply));
     }
 
     fn projectile_launched(&mut self, launch: Launch) {

@@ -15,7 +15,7 @@ impl Client {
 
     /// The time on the server's clock that it is drawing.
     pub fn view_time(&self) -> Option<ServerTime> {
-        self.view().map(|view| self.screen.playback.time_of(view))
+        self.view().map(|view| self.rules.time_of_view(view))
     }
 
     /// The seconds by which it aims to draw others late, on top of its latency.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use hitreg::{ServerTime, Tick, View};
+use hitreg::{Tick, View};
 
 use crate::protocol::Snapshot;
 use crate::rules::{MAX_DELAY_GROWTH, Rules};
@@ -37,10 +37,6 @@ impl Playback {
 
     pub(super) fn view(&self) -> Option<View> {
         self.view
-    }
-
-    pub(super) fn time_of(&self, view: View) -> ServerTime {
-        view.time(self.rules.time_of(view.older()), self.rules.time_of(view.newer()))
     }
 
     pub(super) fn newest(&self) -> Option<&Snapshot> {

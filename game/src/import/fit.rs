@@ -1,8 +1,8 @@
 //! Fitting boxes to a skinned mesh.
 
 use hitreg::FileError;
+use hitreg::internal::Model;
 use hitreg::nalgebra::{Isometry3, Matrix3, Point3, Rotation3, UnitQuaternion, Vector3};
-use hitreg::rig::Model;
 
 use super::rig_draft::{Form, RigDraft, Shape};
 
@@ -50,7 +50,7 @@ impl Fit {
 
 impl RigDraft {
     /// Fits a box to each bone of `model` that moves enough of its mesh, and picks clips for it.
-    pub fn fit(model: &Model) -> Result<Self, FileError> {
+    pub(crate) fn fit(model: &Model) -> Result<Self, FileError> {
         let mut draft = Self::default();
         boxes(model, &mut draft)?;
         draft.finished("the model has no skinned mesh to fit hitboxes to")?.on(model)

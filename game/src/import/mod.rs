@@ -7,8 +7,8 @@ mod rig_draft;
 mod t3d;
 mod weapon_draft;
 
-pub use rig_draft::RigDraft;
-pub use weapon_draft::WeaponsDraft;
+pub(crate) use rig_draft::RigDraft;
+pub(crate) use weapon_draft::WeaponsDraft;
 
 /// As a TOML string.
 fn quoted(text: &str) -> String {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use hitreg::nalgebra::Vector3;
 use hitreg::unreal::Rotator;
-use hitreg::{FileError, reading};
+use hitreg::{FileError, internal};
 
 use super::rig_draft::{Form, RigDraft, Shape};
 use super::t3d::{self, Object};
@@ -17,12 +17,12 @@ const MAX_FILE_MIB: u64 = 64;
 
 impl RigDraft {
     /// Reads a physics asset's T3D, copied components or FModel JSON, of at most 64 MiB in UTF-8 or UTF-16.
-    pub fn load_unreal(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        reading::load(path.as_ref(), MAX_FILE_MIB, Self::from_unreal)
+    pub(crate) fn load_unreal(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        internal::load(path.as_ref(), MAX_FILE_MIB, Self::from_unreal)
     }
 
     /// As [`load_unreal`](Self::load_unreal), from text.
-    pub fn from_unreal(text: &str) -> Result<Self, FileError> {
+    pub(crate) fn from_unreal(text: &str) -> Result<Self, FileError> {
         let mut draft = Self::default();
         read(text, &mut draft)?;
         draft.finished("it has no box, sphere or capsule")
@@ -106,9 +106,9 @@ fn read_body(bone: &str, shapes: &Node, is_off: bool, draft: &mut RigDraft) -> R
             } else if let Some(form) = form(kind, &element, bone, draft)? {
                 let name = element.optional("Name")?.and_then(|name| name.text().ok().map(str::to_owned));
                 let location =
-                    element.optional("Center")?.map(|centre| parts(&centre, XYZ, 0.0)).transpose()?.unwrap_or_default();
+                    element.written("Center")?.map(|centre| parts(&centre, XYZ, 0.0)).transpose()?.unwrap_or_default();
                 let rotation =
-                    element.optional("Rotation")?.map(|rotation| rotator(&rotation)).transpose()?.unwrap_or_default();
+                    element.written("Rotation")?.map(|rotation| rotator(&rotation)).transpose()?.unwrap_or_default();
                 draft.add(Shape::new(
                     name.filter(|name| name != "None").as_deref().unwrap_or(bone),
                     bone,
@@ -123,7 +123,7 @@ fn read_body(bone: &str, shapes: &Node, is_off: bool, draft: &mut RigDraft) -> R
 }
 
 fn form(kind: &str, element: &Node, bone: &str, draft: &mut RigDraft) -> Result<Option<Form>, FileError> {
-    let size = |key: &str| element.optional(key)?.map_or(Ok(1.0), |node| size(&node));
+    let size = |key: &str| element.written(key)?.map_or(Ok(1.0), |node| size(&node));
     Ok(Some(match kind.to_ascii_lowercase().as_str() {
         "boxelems" => Form::Box(Vector3::new(size("X")?, size("Y")?, size("Z")?) / 2.0),
         "sphereelems" => Form::Sphere(size("Radius")?),
@@ -192,7 +192,7 @@ fn size(node: &Node) -> Result<f32, FileError> {
 
 /// Unreal leaves out a part that has its default.
 fn parts(node: &Node, keys: [&str; 3], default: f32) -> Result<Vector3<f32>, FileError> {
-    let part = |key: &str| node.optional(key)?.map_or(Ok(default), |part| bounded(&part, -1e6));
+    let part = |key: &str| node.written(key)?.map_or(Ok(default), |part| bounded(&part, -1e6));
     Ok(Vector3::new(part(keys[0])?, part(keys[1])?, part(keys[2])?))
 }
 

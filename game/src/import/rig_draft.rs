@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
+use hitreg::internal::Model;
 use hitreg::limits::MAX_HITBOXES;
 use hitreg::nalgebra::Vector3;
-use hitreg::rig::Model;
 use hitreg::unreal::Rotator;
-use hitreg::{FileError, reading};
+use hitreg::{FileError, internal};
 use serde_json::{Value, json};
 
 use super::quoted;
@@ -29,7 +29,7 @@ const GAITS: [(&str, &[Words], Words); 5] = [
 
 /// Hitboxes that have been imported or fitted, to be saved as a rig file and edited.
 #[derive(Clone, Debug, Default)]
-pub struct RigDraft {
+pub(crate) struct RigDraft {
     pub(super) shapes: Vec<Shape>,
     pub(super) notes: Vec<String>,
     clips: Vec<(&'static str, String)>,
@@ -75,11 +75,11 @@ impl RigDraft {
     }
 
     /// Checks its bones against `model`, and picks clips by their names and the bones that bend to aim.
-    pub fn on(mut self, model: &Model) -> Result<Self, FileError> {
+    pub(crate) fn on(mut self, model: &Model) -> Result<Self, FileError> {
         let bones: Vec<(&str, Option<usize>)> = model.bones().collect();
         let find = |name: &str| bones.iter().position(|(bone, _)| bone.eq_ignore_ascii_case(name));
         if let Some(shape) = self.shapes.iter().find(|shape| find(&shape.bone).is_none()) {
-            return Err(FileError::new(reading::unknown(
+            return Err(FileError::new(internal::unknown(
                 "bone in the model called",
                 &shape.bone,
                 bones.iter().map(|bone| bone.0),
@@ -129,12 +129,12 @@ impl RigDraft {
     }
 
     /// What was skipped, changed or chosen.
-    pub fn notes(&self) -> &[String] {
+    pub(crate) fn notes(&self) -> &[String] {
         &self.notes
     }
 
     /// The rig file. `model` is the path to write in it, from the folder where it will be saved.
-    pub fn to_toml(&self, model: Option<&str>) -> String {
+    pub(crate) fn to_toml(&self, model: Option<&str>) -> String {
         let mut toml = "version = 1\n".to_owned();
         let mut line = |line: String| writeln!(toml, "{line}").expect("a string takes anything");
         if let Some(model) = model {
@@ -166,7 +166,7 @@ impl RigDraft {
     }
 
     /// A line of JSON for each shape.
-    pub fn to_json_lines(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn to_json_lines(&self) -> impl Iterator<Item = String> {
         let xyz = |vector: Vector3<f32>| json!({"x": tidy(vector.x), "y": tidy(vector.y), "z": tidy(vector.z)});
         self.shapes.iter().map(move |Shape { name, bone, group, form, location, rotation }| {
             let mut line = match *form {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use hitreg::{FileError, reading};
+use hitreg::{FileError, internal};
 
 use super::data_table::{DataTable, Record};
 use super::quoted;
@@ -40,7 +40,7 @@ const FIELDS: [(&str, &str); 17] = [
 
 /// Weapons that have been imported, as a weapon file that is known to load.
 #[derive(Clone, Debug)]
-pub struct WeaponsDraft {
+pub(crate) struct WeaponsDraft {
     toml: String,
     notes: Vec<String>,
 }
@@ -51,8 +51,8 @@ type Columns = BTreeMap<&'static str, usize>;
 impl WeaponsDraft {
     /// Reads a DataTable's CSV or JSON, of at most 16 MiB. `map` pairs fields with the columns that are not
     /// recognised. `docs/porting.md` lists the fields.
-    pub fn load(path: impl AsRef<Path>, map: &[(String, String)]) -> Result<Self, FileError> {
-        reading::load(path.as_ref(), MAX_FILE_MIB, |text| {
+    pub(crate) fn load(path: impl AsRef<Path>, map: &[(String, String)]) -> Result<Self, FileError> {
+        internal::load(path.as_ref(), MAX_FILE_MIB, |text| {
             let is_known =
                 |name: &str| field_of(name).is_some() || map.iter().any(|(_, column)| key_of(column) == key_of(name));
             Self::from_table(&DataTable::parse(text, is_known)?, map)
@@ -60,12 +60,12 @@ impl WeaponsDraft {
     }
 
     /// The weapon file.
-    pub fn toml(&self) -> &str {
+    pub(crate) fn toml(&self) -> &str {
         &self.toml
     }
 
     /// Which column gave each field, and what was left out.
-    pub fn notes(&self) -> &[String] {
+    pub(crate) fn notes(&self) -> &[String] {
         &self.notes
     }
 
@@ -129,10 +129,11 @@ fn choose_columns(table: &DataTable, map: &[(String, String)]) -> Result<Columns
     for (field, column) in map {
         let field = fields()
             .find(|known| folded(known) == folded(field))
-            .ok_or_else(|| FileError::at("--map", reading::unknown("field", field, fields())))?;
+            .ok_or_else(|| FileError::at("--map", internal::unknown("field", field, fields())))?;
         let found =
             names().position(|name| name == column).or_else(|| names().position(|name| key_of(name) == key_of(column)));
-        mapped.insert(field, found.ok_or_else(|| FileError::at("--map", reading::unknown("column", column, names())))?);
+        mapped
+            .insert(field, found.ok_or_else(|| FileError::at("--map", internal::unknown("column", column, names())))?);
     }
     // The rate's fields are one choice, and so are the head's.
     let rivals = |a: &str, b: &str| {

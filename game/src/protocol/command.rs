@@ -12,10 +12,10 @@ use super::ids::WeaponId;
 pub struct Command {
     pub(crate) movement: Movement,
     pub(crate) facing: Facing,
-    pub(crate) sight: Sight,
+    pub(crate) reported: ReportedTime,
     pub(crate) trigger: Option<Trigger>,
     pub(crate) reload: Option<WeaponId>,
-    /// Under an audit, the view that `sight` does not give. It is only recorded.
+    /// Under an audit, the view that `reported` does not give. It is only recorded.
     pub(crate) drawn: Option<View>,
     /// The whole snapshots that it has taken in since its last command.
     pub(crate) acknowledged: Vec<Tick>,
@@ -25,7 +25,7 @@ pub struct Command {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[doc(alias = "HitTime")]
-pub enum Sight {
+pub enum ReportedTime {
     /// Nothing: its shots are judged in the present.
     None,
     /// Two snapshots and a fraction.
@@ -36,12 +36,12 @@ pub enum Sight {
     Tick(Tick),
     /// Only how late it draws others. The server adds the ping.
     Delay {
-        /// The interpolation delay.
+        /// The interpolation delay, in milliseconds.
         millis: u16,
     },
     /// It wants no lag compensation.
     OptedOut {
-        /// The interpolation delay.
+        /// The interpolation delay, in milliseconds.
         millis: u16,
     },
 }

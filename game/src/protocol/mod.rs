@@ -1,31 +1,24 @@
 //! What client and server say to each other.
 //!
-//! A client sends one numbered [`Command`] a tick. Commands and score requests are reliable calls in one
+//! A client sends one numbered command a tick, with its input, view and trigger. Commands and score requests are reliable calls in one
 //! order, so a request is always judged after the command that fired its shot.
 
 mod command;
 mod ids;
-mod judgement;
+mod reply;
 mod snapshot;
 mod terms;
 
+pub use command::ReportedTime;
+pub(crate) use command::{Command, Facing, Movement, Stop, Stride, Trigger};
 use hitreg::Tick;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
-
-pub use command::{Command, Sight};
-pub(crate) use command::{Facing, Movement, Stop, Stride, Trigger};
 pub(crate) use ids::WeaponId;
 pub use ids::{PlayerId, ShotId};
-pub use judgement::{BulletHit, Damage, Judgement, Reason};
-pub(crate) use snapshot::SnapshotPart;
-pub(crate) use snapshot::{Body, CharacterState, Gait, Launch, OwnState, Playing, Snapshot};
+pub use reply::{BulletHit, Damage, Reason, Reply};
+pub(crate) use snapshot::{Body, CharacterState, Gait, Launch, OwnState, Playing, Snapshot, SnapshotPart};
 pub use terms::{Ending, VERSION};
 pub(crate) use terms::{Terms, digest};
-
-/// The number of [`ServerStub::command`].
-pub(crate) const COMMAND_CALL: u8 = 0;
-/// The number of [`ClientHandler::snapshot`].
-const SNAPSHOT_CALL: u8 = 2;
 
 hitreg_net::rpc! {
     /// A client's calls on the server.
@@ -33,6 +26,7 @@ hitreg_net::rpc! {
     /// What the server does with them.
     pub(crate) trait ServerHandler {
         /// One tick of a client. Its number is the count of commands before it.
+        #[doc(hidden)]
         Reliable fn command(command: Command);
         /// Claims a hitscan hit.
         #[doc(alias = "ServerScoreRequest")]
@@ -41,7 +35,7 @@ hitreg_net::rpc! {
             hit_character: PlayerId,
             trace_start: NetQuantize,
             hit_location: NetQuantize,
-            hit_time: Sight,
+            hit_time: ReportedTime,
         );
         /// Claims that a projectile hit in step `last_step` of its flight, which was flown at `hit_time`.
         #[doc(alias = "ProjectileServerScoreRequest")]
@@ -51,7 +45,7 @@ hitreg_net::rpc! {
             trace_start: NetQuantize,
             initial_velocity: NetQuantize100,
             last_step: u32,
-            hit_time: Sight,
+            hit_time: ReportedTime,
         );
         /// Claims a shotgun's hits, with a location for every pellet.
         #[doc(alias = "ShotgunServerScoreRequest")]
@@ -60,7 +54,7 @@ hitreg_net::rpc! {
             hit_characters: Vec<PlayerId>,
             trace_start: NetQuantize,
             hit_locations: Vec<NetQuantize>,
-            hit_time: Sight,
+            hit_time: ReportedTime,
         );
     }
 }
@@ -75,12 +69,11 @@ hitreg_net::rpc! {
         /// Who the client is, the seed of its scatter, and what it must agree on.
         Reliable fn welcome(player: PlayerId, scatter_seed: u64, terms: Terms);
         /// A part of one tick's snapshot.
-        #[allow(dead_code, reason = "`SnapshotPart::calls` encodes it once for all clients")]
         Unreliable fn snapshot(part: SnapshotPart);
         /// The part of it that is for this client alone.
         Unreliable fn own_state(tick: Tick, own: OwnState);
         /// The reply to a score request, or the result of a shot that the server traced itself.
-        Reliable fn shot_judged(shot: ShotId, judgement: Judgement);
+        Reliable fn shot_judged(shot: ShotId, reply: Reply);
         /// What a shot would have hit, had it been claimed. See `Rules::audit_shots`.
         Reliable fn shot_audited(shot: ShotId, hits: Vec<BulletHit>);
         /// Another player has fired a projectile that the server flies.

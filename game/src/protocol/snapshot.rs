@@ -3,7 +3,7 @@
 use hitreg::Tick;
 use hitreg::nalgebra::Point3;
 use hitreg::unreal::{NetQuantize, NetQuantize10, NetQuantize100};
-use hitreg_net::{Call, Delivery, MAX_CALL_BYTES, encoded_len};
+use hitreg_net::{MAX_CALL_BYTES, encoded_len};
 use serde::{Deserialize, Serialize};
 
 use super::command::Facing;
@@ -95,19 +95,16 @@ impl SnapshotPart {
     /// Room for a part's own header, and for the owner's state in the same datagram.
     const SPARE_BYTES: usize = 64;
 
-    /// The calls that carry `states`, encoded once for all clients.
-    pub(crate) fn calls(tick: Tick, states: &[CharacterState]) -> Vec<Call> {
+    /// Cuts `states` into parts that each fit a call.
+    pub(crate) fn cut(tick: Tick, states: &[CharacterState]) -> impl Iterator<Item = Self> {
         let characters_a_part =
             (MAX_CALL_BYTES - Self::SPARE_BYTES) / states.iter().filter_map(encoded_len).max().unwrap_or(1);
         let count = states.len().div_ceil(characters_a_part) as u8;
-        let parts = states.chunks(characters_a_part).zip(0..).map(|(characters, index)| Self {
+        states.chunks(characters_a_part).zip(0..).map(move |(characters, index)| Self {
             tick,
             index,
             count,
             characters: characters.to_vec(),
-        });
-        parts
-            .map(|part| Call::encode(Delivery::Unreliable, super::SNAPSHOT_CALL, &part).expect("parts are cut to fit"))
-            .collect()
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Of the calls. It changes whenever an older peer would misread them.
+/// The version of the calls. It changes whenever an older peer would misread them.
 pub const VERSION: u32 = 1;
 
 /// Why a client is no longer in its match.

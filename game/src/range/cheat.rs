@@ -4,34 +4,33 @@ use serde::Serialize;
 
 /// A way to cheat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "command", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Cheat {
-    /// Shoot at what was drawn 50 to 200 ms ago
+    /// Shoot at what was drawn 50 to 200 ms ago.
     Backtrack,
-    /// Name snapshots that have not arrived
+    /// Name snapshots that have not arrived.
     Future,
-    /// Blend two snapshots that are not neighbours
+    /// Blend two snapshots that are not neighbours.
     StretchedView,
-    /// Shoot from right in front of the victim
+    /// Shoot from right in front of the victim.
     FarMuzzle,
-    /// Claim hits through walls
+    /// Claim hits through walls.
     Wallbang,
-    /// Fire in every tick
+    /// Fire in every tick.
     RapidFire,
-    /// Claim each hit five times
+    /// Claim each hit five times.
     Replay,
-    /// Add pellets to a shotgun's
+    /// Add pellets to a shotgun's.
     ExtraPellets,
-    /// Put every pellet on the victim
+    /// Put every pellet on the victim.
     TightSpread,
-    /// Claim that a projectile arrived at once
+    /// Claim that a projectile arrived at once.
     FastBullet,
-    /// Claim a single bullet as a shotgun's volley
+    /// Claim a single bullet as a shotgun's volley.
     WeaponSwap,
-    /// Claim hits on oneself
+    /// Claim hits on oneself.
     SelfHit,
-    /// Run a fast clock, and claim to have stopped further on
+    /// Run a fast clock, and claim to have stopped further on.
     SpeedHack,
 }
 

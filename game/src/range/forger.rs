@@ -8,7 +8,7 @@ use hitreg::{Impact, Tick, Trace, View};
 
 use super::cheat::Cheat;
 use crate::client::{Client, ClientEvent, Controls, Shot};
-use crate::protocol::{Command, Judgement, PlayerId, ShotId, Sight, Trigger, WeaponId};
+use crate::protocol::{Command, PlayerId, Reply, ReportedTime, ShotId, Trigger, WeaponId};
 use crate::rules::Rules;
 use crate::weapons::{Armoury, Kind, Weapon};
 use crate::world::muzzle_of;
@@ -35,7 +35,7 @@ pub(super) struct Forger {
 struct Mark {
     victim: PlayerId,
     point: Point3<f32>,
-    sight: Sight,
+    reported: ReportedTime,
 }
 
 impl Forger {
@@ -61,7 +61,7 @@ impl Forger {
     pub(super) fn play(&mut self, rules: &Rules, client: &mut Client, controls: &Controls) -> Option<()> {
         let mut command = (!std::mem::replace(&mut client.sits_out, true)).then(|| client.compose(controls))??;
         let (muzzle, number) = (muzzle_of(&client.prediction.body()?), client.commands_sent);
-        self.marks.push_front(self.mark(client, muzzle, command.sight));
+        self.marks.push_front(self.mark(client, muzzle, command.reported));
         self.marks.truncate(rules.tick_rate as usize);
 
         let is_ready = self.weapon.is_some_and(|weapon| self.armoury.check(weapon, number).is_ok());
@@ -75,7 +75,7 @@ impl Forger {
         let shot = client.issue(&command, true).ok()??;
         self.shots += 1;
         self.claim(rules, client, &shot, &mark?)?;
-        let is_forged = rules.is_claimed(rules.weapons.by_id(self.weapon?)?, command.sight);
+        let is_forged = rules.is_claimed(rules.weapons.by_id(self.weapon?)?, command.reported);
         (is_forged && !(self.cheat == Cheat::RapidFire && is_ready)).then(|| {
             self.forged.insert(shot.id, u32::from(self.cheat == Cheat::Replay));
             self.forged.retain(|old, _| number - old.0 < 60 * rules.tick_rate);
@@ -83,7 +83,7 @@ impl Forger {
     }
 
     /// The middle of the nearest player who is in sight, or for a wallbang, who is well behind a wall.
-    fn mark(&self, client: &mut Client, muzzle: Point3<f32>, sight: Sight) -> Option<Mark> {
+    fn mark(&self, client: &mut Client, muzzle: Point3<f32>, reported: ReportedTime) -> Option<Mark> {
         let (past, stage) = client.draw()?;
         let marks = past.samples().filter_map(|sample| {
             let point = Point3::from(sample.root().translation.vector + Vector3::z() * 100.0);
@@ -98,7 +98,7 @@ impl Forger {
                 }
                 impact => self.cheat != Cheat::Wallbang && impact.into_hit()?.victim == sample.entity(),
             };
-            suits.then_some(Mark { victim: stage.player(sample.entity())?, point, sight })
+            suits.then_some(Mark { victim: stage.player(sample.entity())?, point, reported })
         });
         marks.min_by(|a, b| (a.point - muzzle).norm().total_cmp(&(b.point - muzzle).norm()))
     }
@@ -106,12 +106,12 @@ impl Forger {
     /// Whom it claims, where, and in which moment. `None` if the server's method leaves nothing to lie about.
     fn aim(&self, rules: &Rules, client: &Client) -> Option<Mark> {
         let (mark, step) = (self.marks[0]?, rules.tick_rate / rules.snapshot_rate);
-        let view = if let Sight::View(view) = mark.sight { Some(view) } else { None };
-        let seeing = |view: View| Some(Mark { sight: Sight::View(view), ..mark });
+        let view = if let ReportedTime::View(view) = mark.reported { Some(view) } else { None };
+        let seeing = |view: View| Some(Mark { reported: ReportedTime::View(view), ..mark });
         match self.cheat {
             Cheat::Backtrack => {
                 let ticks = BACKTRACKS[self.shots / 2 % BACKTRACKS.len()] / 1000.0 / rules.tick_seconds();
-                (*self.marks.get(ticks.ceil() as usize)?).filter(|old| old.sight != mark.sight)
+                (*self.marks.get(ticks.ceil() as usize)?).filter(|old| old.reported != mark.reported)
             }
             Cheat::Future => {
                 seeing(View::holding(view.and(client.newest_snapshot()).map(|newest| Tick(newest.0 + step))?))
@@ -137,30 +137,30 @@ impl Forger {
         command.facing = Rotator::facing(mark.point - muzzle).into();
         // Every other time the command is honest, and only the request lies.
         if self.shots.is_multiple_of(2) {
-            command.sight = mark.sight;
+            command.reported = mark.reported;
         }
     }
 
     fn claim(&self, rules: &Rules, client: &mut Client, shot: &Shot, mark: &Mark) -> Option<()> {
-        let (&Shot { id, trace_start: start, .. }, &Mark { victim, point, sight }) = (shot, mark);
+        let (&Shot { id, trace_start: start, .. }, &Mark { victim, point, reported }) = (shot, mark);
         let (mut server, mut locations) = (client.server(), shot.hit_locations.clone());
         match self.cheat {
             Cheat::FastBullet => {
                 let velocity = (point - start.point()) * rules.tick_rate as f32 * 1.1;
-                return server.projectile_score_request(id, victim, start, velocity.into(), 0, sight).ok();
+                return server.projectile_score_request(id, victim, start, velocity.into(), 0, reported).ok();
             }
             Cheat::ExtraPellets | Cheat::WeaponSwap => locations.extend([locations[0]; COPIES]),
             Cheat::TightSpread => locations.fill(point.into()),
             _ => {
                 let mut copies = 0..if self.cheat == Cheat::Replay { COPIES } else { 1 };
-                return copies.try_for_each(|_| server.score_request(id, victim, start, locations[0], sight)).ok();
+                return copies.try_for_each(|_| server.score_request(id, victim, start, locations[0], reported)).ok();
             }
         }
-        server.shotgun_score_request(id, vec![victim], start, locations, sight).ok()
+        server.shotgun_score_request(id, vec![victim], start, locations, reported).ok()
     }
 
     pub(super) fn note(&mut self, event: &ClientEvent) {
-        if let ClientEvent::Judged(shot, Judgement::Hit(_)) = event
+        if let ClientEvent::Judged(shot, Reply::Hit(_)) = event
             && let Some(allowed) = self.forged.get_mut(shot)
             && allowed.checked_sub(1).map(|left| *allowed = left).is_none()
         {

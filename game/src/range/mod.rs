@@ -5,17 +5,18 @@ mod cheat;
 mod cheater;
 mod forger;
 mod moves;
-#[cfg(feature = "quic")]
+#[cfg(feature = "command")]
 mod remote;
+mod round_trips;
 mod run;
+mod setup;
 mod speed_hack;
 mod tally;
-mod trace_file;
 
 pub use cheat::{Cheat, CheatScore};
 pub use moves::Moves;
-#[cfg(feature = "quic")]
-pub use remote::Remote;
-pub use run::{Range, RangeError};
+#[cfg(feature = "command")]
+pub(crate) use remote::Remote;
+pub use round_trips::load_round_trips;
+pub use setup::{Range, RangeError};
 pub use tally::Score;
-pub use trace_file::load_trace;

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hitreg::nalgebra::{Point3, Vector3};
-use hitreg::reading::{self, FileError};
 use hitreg::unreal::Rotator;
+use hitreg::{FileError, internal};
 
 use crate::protocol::PlayerId;
 use crate::server::{Server, ServerFull};
@@ -33,7 +33,7 @@ struct Key {
 impl Moves {
     /// Reads a CSV of `time,player,x,y,z,yaw,pitch`, of at most 256 MiB.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        reading::load(path.as_ref(), MAX_FILE_MIB, Self::parse)
+        internal::load(path.as_ref(), MAX_FILE_MIB, Self::parse)
     }
 
     fn parse(text: &str) -> Result<Self, FileError> {

@@ -1,36 +1,42 @@
 //! The range's bots against a real server, in real time.
 
+use std::io;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use hitreg_net::quic::{Endpoint, Fingerprint};
+use hitreg_net::quic::{Endpoint, Fingerprint, QuicError};
 
 use super::bot::Bot;
-use super::run::{PATIENCE, Range, RangeError};
+use super::setup::{PATIENCE, Range, RangeError};
 use super::tally::{Score, Tally};
 use crate::client::{Client, Controls};
 use crate::metronome::Metronome;
+use crate::protocol::Ending;
 use crate::weapons::Weapon;
 
 const AGE_SECONDS: u64 = 5;
 
 /// A real server, and what it takes to join.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct Remote {
+pub(crate) struct Remote {
     /// Where it listens.
-    pub address: SocketAddr,
+    pub(crate) address: SocketAddr,
     /// As it printed.
-    pub fingerprint: Fingerprint,
+    pub(crate) fingerprint: Fingerprint,
     /// Empty if it has none.
-    pub secret: String,
+    pub(crate) secret: String,
 }
 
-impl Remote {
-    /// A server with no join secret.
-    pub fn new(address: SocketAddr, fingerprint: Fingerprint) -> Self {
-        Self { address, fingerprint, secret: String::new() }
-    }
+/// Why bots could not play on a real server.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum RemoteError {
+    #[error(transparent)]
+    Range(#[from] RangeError),
+    #[error("cannot open a socket: {0}")]
+    Socket(#[from] io::Error),
+    #[error(transparent)]
+    Quic(#[from] QuicError),
+    #[error(transparent)]
+    Ended(#[from] Ending),
 }
 
 struct Seat {
@@ -46,12 +52,12 @@ struct Seat {
 impl Range {
     /// As [`run`](Self::run), but the bots join `remote`, which has the same rules. Their link is added to the real
     /// one, beneath QUIC. One bot is enough, and `moves` and `cheat` are not used.
-    pub fn run_against(
+    pub(crate) fn run_against(
         &self,
         remote: &Remote,
         weapon: &str,
         mut progress: impl FnMut(u64),
-    ) -> Result<Score, RangeError> {
+    ) -> Result<Score, RemoteError> {
         let weapon = self.check(weapon, 1)?;
         let mut seats =
             (0..self.players).map(|index| self.seat(remote, weapon, index)).collect::<Result<Vec<_>, _>>()?;
@@ -73,7 +79,7 @@ impl Range {
             }
             match now - last_shot_at {
                 idle if fired == self.shots && idle > wind_down => break,
-                idle if idle > PATIENCE => return Err(RangeError::LinkTooBad),
+                idle if idle > PATIENCE => return Err(RangeError::LinkTooBad.into()),
                 _ => {}
             }
         }
@@ -85,19 +91,22 @@ impl Range {
         Ok(score)
     }
 
-    fn seat(&self, remote: &Remote, weapon: &Weapon, index: u32) -> Result<Seat, RangeError> {
+    fn seat(&self, remote: &Remote, weapon: &Weapon, index: u32) -> Result<Seat, RemoteError> {
         let seed = self.seed.wrapping_mul(1000).wrapping_add(index.into());
-        let connected = Endpoint::connect(remote.address, remote.fingerprint, &remote.secret, Instant::now());
-        let (mut endpoint, transport) = connected.map_err(|error| RangeError::Socket(error.to_string()))?;
+        let (mut endpoint, transport) =
+            Endpoint::connect(remote.address, remote.fingerprint, &remote.secret, Instant::now())?;
         endpoint.impair(self.link_of(index), seed);
-        let (client, bot) = (Client::new(self.rules.clone(), transport)?, Bot::new(weapon.clone(), Vec::new(), !seed));
+        let (client, bot) = (
+            Client::new(self.rules.clone(), transport).map_err(RangeError::from)?,
+            Bot::new(weapon.clone(), Vec::new(), !seed),
+        );
         Ok(Seat { endpoint, client, controls: Controls::default(), bot, tally: Tally::default(), offset: None })
     }
 }
 
 impl Seat {
     /// Returns whether it fired.
-    fn tick(&mut self, now: Duration, may_fire: bool, score: &mut Score) -> Result<bool, RangeError> {
+    fn tick(&mut self, now: Duration, may_fire: bool, score: &mut Score) -> Result<bool, RemoteError> {
         if let Some(failure) = self.endpoint.failure() {
             return Err(failure.clone().into());
         }

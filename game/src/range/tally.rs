@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::cheat::CheatScore;
 use crate::client::ClientEvent;
-use crate::protocol::{BulletHit, Damage, Judgement, ShotId};
+use crate::protocol::{BulletHit, Damage, Reply, ShotId};
 use crate::rules::RewindBy;
 
 /// A shot this many commands old can get no more replies: its flight is over, and the connection's queues are shorter.
@@ -22,7 +22,7 @@ pub struct Score {
     pub weapon: String,
     /// How the server chose the time.
     pub rewind_by: RewindBy,
-    /// The round trip of the simulated link, unless it replayed a trace.
+    /// The round trip of the simulated link in milliseconds, unless it replayed a trace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ping_ms: Option<f64>,
     /// Trigger pulls.
@@ -51,13 +51,13 @@ pub struct Score {
     pub longest_behind_cover_ms: u16,
     /// Refused shots and requests, by reason.
     pub refused: BTreeMap<&'static str, u64>,
-    /// What each honest client sent in a second, without the headers of UDP and QUIC.
+    /// The bytes that each honest client sent in a second, without the headers of UDP and QUIC.
     pub bytes_up: Vec<u64>,
-    /// What each received in a second.
+    /// The bytes that each received in a second.
     pub bytes_down: Vec<u64>,
     /// Against a real server: how old the bots' newest snapshots were, as a mean for each 5 s.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub snapshot_age_ms: Vec<u32>,
+    pub(crate) snapshot_age_ms: Vec<u32>,
     /// What came of the cheat, if one client cheated.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cheat: Option<CheatScore>,
@@ -95,8 +95,8 @@ impl Tally {
             }
             ClientEvent::Seen(shot, hits) => self.0.entry(shot).or_default().seen.extend(hits),
             ClientEvent::Audited(shot, hits) => self.0.entry(shot).or_default().audited.extend(hits),
-            ClientEvent::Judged(shot, Judgement::Hit(damage)) => self.0.entry(shot).or_default().damaged.extend(damage),
-            ClientEvent::Judged(_, Judgement::Refused(reason)) => *score.refused.entry(reason.code()).or_default() += 1,
+            ClientEvent::Judged(shot, Reply::Hit(damage)) => self.0.entry(shot).or_default().damaged.extend(damage),
+            ClientEvent::Judged(_, Reply::Refused(reason)) => *score.refused.entry(reason.code()).or_default() += 1,
             _ => {}
         }
     }
@@ -157,9 +157,9 @@ mod tests {
         ];
         for event in [
             ClientEvent::Seen(shot, (0..5).map(|pellet| hit(pellet, 1, 5)).collect()),
-            ClientEvent::Judged(shot, Judgement::Hit(damaged)),
+            ClientEvent::Judged(shot, Reply::Hit(damaged)),
             ClientEvent::Audited(shot, vec![hit(0, 1, 5), hit(5, 1, 5), hit(6, 1, 5)]),
-            ClientEvent::Judged(ShotId(4), Judgement::Refused(Reason::FarMuzzle)),
+            ClientEvent::Judged(ShotId(4), Reply::Refused(Reason::FarMuzzle)),
         ] {
             tally.note(event, &mut score);
         }

@@ -3,8 +3,8 @@
 use hitreg::evidence::{Body, Closest};
 use hitreg::nalgebra::Vector3;
 
-use super::ruling::{RulingHit, RulingKind};
 use super::shot::ShotRecord;
+use super::verdict::{NamedHit, VerdictKind};
 
 impl ShotRecord {
     /// What happened to it and why, a sentence or two to a line.
@@ -13,7 +13,7 @@ impl ShotRecord {
         lines.extend(self.screen());
         lines.extend(self.rewound().map(|rewound| self.timing(rewound)));
         if let Some((evidence, (name, body))) =
-            self.evidence().filter(|_| self.ruling.verdict != RulingKind::Refused).zip(self.bodies().next())
+            self.evidence().filter(|_| self.verdict.kind != VerdictKind::Refused).zip(self.bodies().next())
         {
             lines.extend(
                 evidence
@@ -33,23 +33,23 @@ impl ShotRecord {
         );
         // From 0, since the sum of nothing is minus zero.
         let damage = self.damage.iter().fold(0.0, |sum, (_, amount)| sum + amount);
-        let dealt = match self.ruling.verdict {
+        let dealt = match self.verdict.kind {
             _ if !self.damage.is_empty() => format!(" It did {} damage.", (damage * 10.0).round() / 10.0),
-            RulingKind::Hit if !self.counted => " Its client did not claim it, so it did no damage.".to_owned(),
-            RulingKind::Hit if self.shooter.is_some() => {
+            VerdictKind::Hit if !self.counted => " Its client did not claim it, so it did no damage.".to_owned(),
+            VerdictKind::Hit if self.shooter.is_some() => {
                 " That life had already ended, so it did no damage.".to_owned()
             }
             _ => String::new(),
         };
-        match self.ruling.verdict {
-            RulingKind::Hit => format!("{shot} hit {}.{dealt}", listed(&self.ruling.hits)),
-            RulingKind::Blocked => {
-                format!("{shot} was blocked by {}.{dealt}", self.ruling.blocked_by.as_deref().unwrap_or("something"))
+        match self.verdict.kind {
+            VerdictKind::Hit => format!("{shot} hit {}.{dealt}", listed(&self.verdict.hits)),
+            VerdictKind::Blocked => {
+                format!("{shot} was blocked by {}.{dealt}", self.verdict.blocked_by.as_deref().unwrap_or("something"))
             }
-            RulingKind::Miss => format!("{shot} missed.{}", dealt.replace("It did", "Its blast did")),
-            RulingKind::Refused => format!(
+            VerdictKind::Miss => format!("{shot} missed.{}", dealt.replace("It did", "Its blast did")),
+            VerdictKind::Refused => format!(
                 "{shot} was refused: {}.",
-                self.cause.as_deref().or(self.ruling.reason.as_deref()).unwrap_or_default()
+                self.cause.as_deref().or(self.verdict.reason.as_deref()).unwrap_or_default()
             ),
         }
     }
@@ -64,7 +64,7 @@ impl ShotRecord {
 
     fn timing(&self, rewound: f64) -> String {
         let (millis, arrived) = (rewound * 1000.0, self.arrived.0);
-        if self.ruling.verdict == RulingKind::Refused {
+        if self.verdict.kind == VerdictKind::Refused {
             return format!("It arrived at {arrived:.3} s, and asked for {millis:.0} ms before that.");
         }
         let snapshots = self
@@ -86,7 +86,7 @@ impl ShotRecord {
 
     fn nearness(&self, name: &str, closest: &Closest) -> Option<String> {
         let gap = match closest.distance {
-            _ if self.ruling.verdict == RulingKind::Hit => return None,
+            _ if self.verdict.kind == VerdictKind::Hit => return None,
             0.0 => format!("Its line leads to the {} of {name}.", closest.hitbox),
             distance => format!("It passed {distance:.1} cm from the {} of {name}.", closest.hitbox),
         };
@@ -115,20 +115,20 @@ fn whereabouts(name: &str, body: &Body) -> Option<String> {
 }
 
 /// As in `player1 in the head and the pelvis (3 times), and player2 in the hand_l`.
-fn listed(hits: &[RulingHit]) -> String {
-    let firsts = |same: fn(&RulingHit, &RulingHit) -> bool| {
+fn listed(hits: &[NamedHit]) -> String {
+    let firsts = |same: fn(&NamedHit, &NamedHit) -> bool| {
         hits.iter()
             .enumerate()
             .filter(move |&(index, hit)| !hits[..index].iter().any(|earlier| same(earlier, hit)))
             .map(|(_, hit)| hit)
     };
-    let part = |hit: &RulingHit| match hits.iter().filter(|other| other.is_like(hit)).count() {
+    let part = |hit: &NamedHit| match hits.iter().filter(|other| other.is_like(hit)).count() {
         1 => format!("the {}", hit.hitbox),
         times => format!("the {} ({times} times)", hit.hitbox),
     };
     let victims = firsts(|a, b| a.character == b.character).map(|victim| {
         let parts: Vec<String> =
-            firsts(RulingHit::is_like).filter(|hit| hit.character == victim.character).map(part).collect();
+            firsts(NamedHit::is_like).filter(|hit| hit.character == victim.character).map(part).collect();
         format!("{} in {}", victim.character, parts.join(" and "))
     });
     victims.collect::<Vec<_>>().join(", and ")

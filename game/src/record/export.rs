@@ -6,10 +6,10 @@ use hitreg::unreal::Rotator;
 use hitreg::{BoxInformation, ServerTime};
 use serde_json::{Map, Value, json};
 
-use super::request::{Call, Request};
-use super::ruling::Ruling;
 use super::scene::Scene;
 use super::shot::ShotRecord;
+use super::verdict::NamedVerdict;
+use crate::request::{Request, RequestKind};
 
 /// A scene cannot hold this shot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,10 +33,10 @@ impl ShotRecord {
     /// The JSON of a scene with this one request, which is known to get the same verdict and hits.
     pub fn to_scene(&self) -> Result<String, ExportError> {
         let (request, evidence) = self.request.as_ref().zip(self.evidence()).ok_or(ExportError)?;
-        let agrees = |ruling: Ruling| {
-            (ruling.verdict, &ruling.reason, ruling.hits.len())
-                == (self.ruling.verdict, &self.ruling.reason, self.ruling.hits.len())
-                && ruling.hits.iter().zip(&self.ruling.hits).all(|(ours, recorded)| {
+        let agrees = |verdict: NamedVerdict| {
+            (verdict.kind, &verdict.reason, verdict.hits.len())
+                == (self.verdict.kind, &self.verdict.reason, self.verdict.hits.len())
+                && verdict.hits.iter().zip(&self.verdict.hits).all(|(ours, recorded)| {
                     ours.is_like(recorded)
                         && (Vector3::from(ours.location) - Vector3::from(recorded.location)).norm() < 1.0
                 })
@@ -60,15 +60,15 @@ impl ShotRecord {
             characters.map(|(name, body)| json!({"name": name, "frameHistory": frames(body, evidence.time)})).collect();
         let mut scene = json!({"walls": walls, "characters": characters});
 
-        let mut call = match &request.call {
-            Call::Hitscan(location) => {
+        let mut call = match &request.kind {
+            RequestKind::Hitscan(location) => {
                 json!({"rpc": "ServerScoreRequest", "hitCharacter": self.victims.first()?, "hitLocation": xyz(location.coords)})
             }
-            Call::Shotgun(locations) => {
+            RequestKind::Shotgun(locations) => {
                 let locations: Vec<Value> = locations.iter().map(|location| xyz(location.coords)).collect();
                 json!({"rpc": "ShotgunServerScoreRequest", "hitCharacters": self.victims, "hitLocations": locations})
             }
-            &Call::Projectile { initial_velocity, ballistics, last_step } => {
+            &RequestKind::Projectile { initial_velocity, ballistics, last_step } => {
                 let flown = last_step.map_or(f64::MAX, |last| (f64::from(last) + 1.0) / ballistics.sim_frequency);
                 scene["projectile"] = json!({
                     "radius": ballistics.radius,
@@ -82,10 +82,10 @@ impl ShotRecord {
                 }
                 call
             }
-            Call::Swing(_) => return None,
+            RequestKind::Swing(_) => return None,
         };
         call["traceStart"] = xyz(request.trace_start.coords);
-        call["hitTime"] = json!(if self.ruling.reason.is_some() { self.hit_time? } else { evidence.time });
+        call["hitTime"] = json!(if self.verdict.reason.is_some() { self.hit_time? } else { evidence.time });
         scene["requests"] = json!([call]);
         Some(scene.to_string())
     }

@@ -20,6 +20,7 @@ struct Header {
 }
 
 /// Streams shots to a file. Each is written whole and at once, so a server that is killed loses at most one.
+#[derive(Debug)]
 pub struct RecordWriter<W>(W);
 
 impl<W: Write> RecordWriter<W> {
@@ -42,6 +43,7 @@ impl<W: Write> RecordWriter<W> {
 }
 
 /// The shots of a record file, read one at a time. It ends at the last whole shot, or with the first error.
+#[derive(Debug)]
 pub struct RecordReader {
     input: Option<BufReader<File>>,
     path: PathBuf,

@@ -3,22 +3,22 @@
 use hitreg::hecs::Entity;
 use hitreg::{HitTime, Impact, Level, Refusal, Trace, Verdict, Viewpoint};
 
-use super::request::Call;
-use super::ruling::Ruling;
 use super::scene::{Claim, Scene};
 use super::shot::ShotRecord;
+use super::verdict::NamedVerdict;
+use crate::request::RequestKind;
 
 type Confirm = fn(&mut Scene, &Claim) -> Result<Vec<Verdict>, Refusal>;
 
 impl Scene {
     /// Judges each request, in order, with the code that the RPC handlers use.
-    pub fn judge(self) -> impl Iterator<Item = Ruling> {
+    pub fn judge(self) -> impl Iterator<Item = NamedVerdict> {
         self.each(|scene, claim| scene.rule(claim, Self::confirm))
     }
 
     /// Judges as Unreal's component means to: only the named victims exist, and a trace that touches a head
     /// anywhere along it is a headshot.
-    pub fn judge_as_original(self) -> impl Iterator<Item = Ruling> {
+    pub fn judge_as_original(self) -> impl Iterator<Item = NamedVerdict> {
         self.each(|scene, claim| scene.rule(claim, Self::confirm_as_original))
     }
 
@@ -31,8 +31,8 @@ impl Scene {
         std::mem::take(&mut self.claims).into_iter().map(move |claim| judge(&mut self, &claim))
     }
 
-    fn rule(&mut self, claim: &Claim, confirm: Confirm) -> Ruling {
-        Ruling::of(confirm(self, claim), |entity| self.names[&entity].clone())
+    fn rule(&mut self, claim: &Claim, confirm: Confirm) -> NamedVerdict {
+        NamedVerdict::of(confirm(self, claim), |entity| self.names[&entity].clone(), None)
     }
 
     fn victims(&self, claim: &Claim) -> Result<Vec<Entity>, Refusal> {
@@ -58,23 +58,23 @@ impl Scene {
     }
 
     fn record(&mut self, claim: &Claim) -> ShotRecord {
-        let kind = match claim.request.call {
-            Call::Shotgun(_) => "shotgun",
-            Call::Projectile { .. } => "projectile",
+        let kind = match claim.request.kind {
+            RequestKind::Shotgun(_) => "shotgun",
+            RequestKind::Projectile { .. } => "projectile",
             _ => "hitscan",
         };
         let mut record = ShotRecord::new(kind, None, self.timeline.now().unwrap_or_default());
         let verdicts = self.confirm(claim);
         (record.hit_time, record.cause) = (Some(claim.hit_time), verdicts.as_ref().err().map(Refusal::to_string));
         let name_of = |entity: Entity| self.names[&entity].clone();
-        record.ruling = Ruling::of(verdicts, name_of);
+        record.verdict = NamedVerdict::of(verdicts, name_of, None);
         let past = self
             .timeline
             .past(claim.hit_time, &self.physics)
             .or_else(|_| self.timeline.past(HitTime::Present, &self.physics));
         if let (Ok(past), Ok(victims)) = (past, self.victims(claim)) {
             let evidence = past.evidence(&claim.request.traces(), &victims);
-            record.attach(claim.request.clone(), victims.into_iter().map(name_of).collect(), evidence, name_of);
+            record.attach(claim.request.clone(), &victims, evidence, name_of);
         }
         record
     }

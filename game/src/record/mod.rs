@@ -4,14 +4,12 @@ mod explain;
 mod export;
 mod file;
 mod judge;
-mod request;
-mod ruling;
 mod scene;
 mod shot;
+mod verdict;
 
 pub use export::ExportError;
 pub use file::{RecordReader, RecordWriter};
-pub(crate) use request::{Call, Request};
-pub use ruling::{Ruling, RulingHit, RulingKind};
 pub use scene::Scene;
 pub use shot::ShotRecord;
+pub use verdict::{NamedHit, NamedVerdict, VerdictKind};

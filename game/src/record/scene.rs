@@ -1,20 +1,21 @@
 //! Loading a scene into the library's own history.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::path::Path;
 
 use hitreg::hecs::{Entity, World};
 use hitreg::limits::{MAX_HITBOXES, MAX_WINDOW_SECONDS};
 use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
-use hitreg::reading::{self, FileError};
 use hitreg::unreal::Rotator;
 use hitreg::{
-    Ballistics, BoxInformation, Hitbox, LagCompensation, Layout, ServerTime, Settings, Tick, Timeline, Window,
+    Ballistics, BoxInformation, FileError, Hitbox, LagCompensation, Layout, ServerTime, Settings, Tick, Timeline,
+    Window, internal,
 };
 
-use super::request::{Call, Request};
 use crate::json::{Json, Node, last_segment};
+use crate::request::{Request, RequestKind};
 
 const VERSION: f64 = 1.0;
 const MAX_FILE_MIB: u64 = 64;
@@ -37,10 +38,16 @@ pub(super) struct Claim {
     pub(super) request: Request,
 }
 
+impl fmt::Debug for Scene {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Scene").field("requests", &self.claims.len()).finish_non_exhaustive()
+    }
+}
+
 impl Scene {
     /// Reads a file of at most 64 MiB, in UTF-8 or UTF-16.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        reading::load(path.as_ref(), MAX_FILE_MIB, Self::from_json)
+        internal::load(path.as_ref(), MAX_FILE_MIB, Self::from_json)
     }
 
     /// Reads a scene's text.
@@ -191,8 +198,8 @@ fn claim(node: &Node, ballistics: Ballistics) -> Result<Claim, FileError> {
     let name = |node: Node| node.text().map(key_of);
     let one_victim = || Ok::<_, FileError>(vec![name(node.get("hitCharacter")?)?]);
     let rpc = node.get("rpc")?;
-    let (victims, call) = match name(rpc)?.trim_end_matches("_implementation") {
-        "serverscorerequest" => (one_victim()?, Call::Hitscan(point(node.get("hitLocation")?)?)),
+    let (victims, kind) = match name(rpc)?.trim_end_matches("_implementation") {
+        "serverscorerequest" => (one_victim()?, RequestKind::Hitscan(point(node.get("hitLocation")?)?)),
         "projectileserverscorerequest" => {
             let step = |node: Node| {
                 Some(node.number()?)
@@ -202,12 +209,16 @@ fn claim(node: &Node, ballistics: Ballistics) -> Result<Claim, FileError> {
             let last_step = node.optional("lastStep")?.map(step).transpose()?.map(|step| step as u32);
             (
                 one_victim()?,
-                Call::Projectile { initial_velocity: node.get("initialVelocity")?.vector()?, ballistics, last_step },
+                RequestKind::Projectile {
+                    initial_velocity: node.get("initialVelocity")?.vector()?,
+                    ballistics,
+                    last_step,
+                },
             )
         }
         "shotgunserverscorerequest" => (
             node.get("hitCharacters")?.items()?.map(name).collect::<Result<_, _>>()?,
-            Call::Shotgun(node.get("hitLocations")?.items()?.map(point).collect::<Result<_, _>>()?),
+            RequestKind::Shotgun(node.get("hitLocations")?.items()?.map(point).collect::<Result<_, _>>()?),
         ),
         _ => {
             return Err(
@@ -215,6 +226,6 @@ fn claim(node: &Node, ballistics: Ballistics) -> Result<Claim, FileError> {
             );
         }
     };
-    let request = Request { trace_start: point(node.get("traceStart")?)?, call };
+    let request = Request { trace_start: point(node.get("traceStart")?)?, kind };
     Ok(Claim { victims, hit_time: ServerTime(node.get("hitTime")?.number()?), request })
 }

@@ -6,11 +6,21 @@ use hitreg::nalgebra::Point3;
 use hitreg::{BoxInformation, ServerTime, View};
 use serde::{Deserialize, Serialize};
 
-use super::request::Request;
-use super::ruling::{Ruling, RulingHit};
+use super::verdict::{NamedHit, NamedVerdict};
 use crate::protocol::Reason;
+use crate::request::Request;
 
 /// One shot: its request, its view, the frames and cover that bear on it, and its verdict.
+///
+/// ```
+/// use hitreg_game::range::Range;
+///
+/// let (mut range, mut shots) = (Range::default(), Vec::new());
+/// range.shots = 5;
+/// range.run_recorded("pistol", |_fired| {}, |shot| shots.push(shot))?;
+/// assert!(shots[0].explain()[0].starts_with("The pistol shot of player"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ShotRecord {
@@ -20,14 +30,15 @@ pub struct ShotRecord {
     pub(crate) rewind_by: Option<String>,
     pub(crate) view: Option<View>,
     pub(crate) hit_time: Option<ServerTime>,
-    pub(crate) ruling: Ruling,
+    #[serde(flatten)]
+    pub(crate) verdict: NamedVerdict,
     /// A refusal's reason, in words.
     pub(crate) cause: Option<String>,
     /// False if its client claimed nothing, so that it was only traced for the record.
     pub(crate) counted: bool,
     pub(crate) damage: Vec<(String, f32)>,
     /// What hit in the view that its client drew, if that is known.
-    pub(crate) seen: Option<Vec<RulingHit>>,
+    pub(crate) seen: Option<Vec<NamedHit>>,
     /// The subject in that view, if the server rewound to another.
     pub(crate) seen_boxes: Option<Vec<BoxInformation>>,
     /// For each bullet, degrees to the right of the aim and above it.
@@ -47,11 +58,11 @@ impl ShotRecord {
     pub(crate) fn attach(
         &mut self,
         request: Request,
-        victims: Vec<String>,
+        victims: &[Entity],
         evidence: Evidence,
         name_of: impl Fn(Entity) -> String,
     ) {
-        for victim in victims {
+        for victim in victims.iter().copied().map(&name_of) {
             if !self.victims.contains(&victim) {
                 self.victims.push(victim);
             }
@@ -61,7 +72,7 @@ impl ShotRecord {
     }
 
     pub(crate) fn refuse(&mut self, reason: Reason) {
-        (self.ruling, self.cause) = (Ruling::refused(reason.code()), Some(reason.to_string()));
+        (self.verdict, self.cause) = (NamedVerdict::refused(reason.code()), Some(reason.to_string()));
     }
 
     /// The weapon's name. For a shot of a scene, the kind of request.
@@ -90,8 +101,8 @@ impl ShotRecord {
     }
 
     /// Its verdict.
-    pub fn ruling(&self) -> &Ruling {
-        &self.ruling
+    pub fn verdict(&self) -> &NamedVerdict {
+        &self.verdict
     }
 
     /// The frames and walls that bear on it, unless it was refused before it had a path.
@@ -99,7 +110,7 @@ impl ShotRecord {
         self.evidence.as_ref()
     }
 
-    /// The subject's hitboxes as the shooter drew them, if the server rewound to something else.
+    /// The first victim's hitboxes as the shooter drew them, if the server rewound to something else.
     pub fn seen_boxes(&self) -> Option<&[BoxInformation]> {
         self.seen_boxes.as_deref()
     }
@@ -121,8 +132,8 @@ impl ShotRecord {
     /// How many bullets hit on the shooter's screen, if that is known, and how many of those counted in that box.
     pub(crate) fn agreement(&self) -> Option<(usize, usize)> {
         let (seen, mut counted) =
-            (self.seen.as_ref()?, if self.counted { self.ruling.hits.clone() } else { Vec::new() });
-        let take = |seen: &&RulingHit| {
+            (self.seen.as_ref()?, if self.counted { self.verdict.hits.clone() } else { Vec::new() });
+        let take = |seen: &&NamedHit| {
             counted.iter().position(|hit| hit.is_like(seen)).map(|index| counted.swap_remove(index)).is_some()
         };
         Some((seen.len(), seen.iter().filter(take).count()))
@@ -131,7 +142,7 @@ impl ShotRecord {
     /// Whether the server and the shooter's screen disagree about it.
     pub fn is_disputed(&self) -> bool {
         self.agreement()
-            .is_some_and(|(seen, confirmed)| confirmed < seen || (self.counted && confirmed < self.ruling.hits.len()))
+            .is_some_and(|(seen, confirmed)| confirmed < seen || (self.counted && confirmed < self.verdict.hits.len()))
     }
 
     pub(crate) fn bodies(&self) -> impl Iterator<Item = (&str, &Body)> {

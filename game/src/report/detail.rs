@@ -25,7 +25,7 @@ pub(super) fn detail(shot: &ShotRecord, is_brief: bool) -> Value {
         json!({"name": name, "parts": parts, "rewound": packed(&body.blended()), "motion": motion})
     };
     let matters = |&(index, (name, _)): &(usize, (&str, &Body))| {
-        !is_brief || index == 0 || shot.ruling().blocked_by.as_deref() == Some(name)
+        !is_brief || index == 0 || shot.verdict().blocked_by.as_deref() == Some(name)
     };
     let paths = shot
         .paths()
@@ -34,7 +34,7 @@ pub(super) fn detail(shot: &ShotRecord, is_brief: bool) -> Value {
     json!({
         "text": shot.explain(),
         "paths": paths.collect::<Vec<_>>(),
-        "hits": shot.ruling().hits,
+        "hits": shot.verdict().hits,
         "walls": packed(&evidence.walls.iter().map(|&(_, wall)| wall).collect::<Vec<_>>()),
         "bodies": shot.bodies().enumerate().filter(matters).map(|(_, named)| body(named)).collect::<Vec<_>>(),
         "seen": shot.seen_boxes.as_deref().map(packed),

@@ -4,4 +4,4 @@ mod detail;
 mod page;
 mod statistics;
 
-pub use page::Report;
+pub(crate) use page::Report;

@@ -17,7 +17,7 @@ const FULL_DETAILS: usize = 10_000;
 
 /// One HTML page that works offline: statistics, a list of shots, and a 3D view of each.
 #[derive(Default)]
-pub struct Report {
+pub(crate) struct Report {
     /// By weapon and method.
     statistics: BTreeMap<(String, String), Statistics>,
     rows: Vec<Value>,
@@ -28,14 +28,14 @@ pub struct Report {
 
 impl Report {
     /// Adds a shot under `number`.
-    pub fn add_shot(&mut self, number: usize, shot: &ShotRecord) {
-        let (method, ruling) = (shot.rewind_by.clone().unwrap_or_default(), shot.ruling());
-        let what = ruling
+    pub(crate) fn add_shot(&mut self, number: usize, shot: &ShotRecord) {
+        let (method, verdict) = (shot.rewind_by.clone().unwrap_or_default(), shot.verdict());
+        let what = verdict
             .hits
             .first()
             .map(|hit| hit.hitbox.as_str())
-            .or(ruling.blocked_by.as_deref())
-            .or(ruling.reason.as_deref());
+            .or(verdict.blocked_by.as_deref())
+            .or(verdict.reason.as_deref());
         let millis = shot.rewound().map(|rewound| (rewound * 1000.0).round() as i64);
         self.pending.push(detail(shot, self.rows.len() >= FULL_DETAILS));
         self.rows.push(json!([
@@ -44,7 +44,7 @@ impl Report {
             method,
             shot.shooter(),
             shot.victims().first(),
-            ruling.verdict,
+            verdict.kind,
             what,
             millis,
             u8::from(shot.is_disputed())
@@ -56,12 +56,12 @@ impl Report {
     }
 
     /// Adds a run of the range. Agreement is then the clients' own count, and runs at several pings are plotted.
-    pub fn add_score(&mut self, score: Score) {
+    pub(crate) fn add_score(&mut self, score: Score) {
         self.scores.push(score);
     }
 
     /// The page.
-    pub fn into_html(mut self, title: &str) -> String {
+    pub(crate) fn into_html(mut self, title: &str) -> String {
         self.chunks.push(compressed(&self.pending));
         let groups = self.statistics.into_iter().map(|((weapon, method), mut statistics)| {
             let runs: Vec<&Score> = self

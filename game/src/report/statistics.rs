@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::record::{RulingKind, ShotRecord};
+use crate::record::{ShotRecord, VerdictKind};
 
 const MAX_SPREAD_POINTS: usize = 1500;
 const FULL_HEALTH: f32 = 100.0;
@@ -33,15 +33,15 @@ pub(super) struct Statistics {
 
 impl Statistics {
     pub(super) fn add(&mut self, shot: &ShotRecord) {
-        let (ruling, (seen, confirmed)) = (shot.ruling(), shot.agreement().unwrap_or_default());
+        let (verdict, (seen, confirmed)) = (shot.verdict(), shot.agreement().unwrap_or_default());
         (self.shots, self.seen, self.confirmed) =
             (self.shots + 1, self.seen + seen as u64, self.confirmed + confirmed as u64);
         if shot.counted {
-            self.hitting += u64::from(ruling.verdict == RulingKind::Hit);
-            ruling.hits.iter().for_each(|hit| *self.parts.entry(hit.hitbox.clone()).or_default() += 1);
+            self.hitting += u64::from(verdict.kind == VerdictKind::Hit);
+            verdict.hits.iter().for_each(|hit| *self.parts.entry(hit.hitbox.clone()).or_default() += 1);
         }
-        ruling.reason.iter().for_each(|reason| *self.refusals.entry(reason.clone()).or_default() += 1);
-        if let Some(rewound) = shot.rewound().filter(|_| ruling.reason.is_none()) {
+        verdict.reason.iter().for_each(|reason| *self.refusals.entry(reason.clone()).or_default() += 1);
+        if let Some(rewound) = shot.rewound().filter(|_| verdict.reason.is_none()) {
             *self
                 .depths
                 .entry(((rewound.clamp(0.0, 60.0) * 1000.0 / DEPTH_BUCKET_MS).floor() * DEPTH_BUCKET_MS) as u32)

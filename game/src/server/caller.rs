@@ -1,11 +1,12 @@
 //! The context in which one player's calls run, and what they all need.
 
+use hitreg::hecs::Entity;
 use hitreg::{HitTime, Past, Refusal, Viewpoint};
 
 use super::events::ServerEvent;
-use super::game::Game;
+use super::game::{Game, viewpoint};
 use super::player::{Fired, Player};
-use crate::protocol::{ClientStub, Judgement, Reason, ShotId};
+use crate::protocol::{ClientStub, Reason, Reply, ShotId};
 use crate::weapons::Strike;
 
 pub(super) struct Caller<'a> {
@@ -14,18 +15,23 @@ pub(super) struct Caller<'a> {
 }
 
 impl Caller<'_> {
+    /// The entity that its shots cannot hit.
+    pub(super) fn viewer(&self) -> Option<Entity> {
+        self.game.rules.checks.self_hit.then_some(self.player.entity)
+    }
+
     pub(super) fn viewpoint(&self, hit_time: HitTime) -> Viewpoint<'static> {
-        if self.game.rules.checks.self_hit { Viewpoint::of(self.player.entity, hit_time) } else { hit_time.into() }
+        viewpoint(self.viewer(), hit_time)
     }
 
     pub(super) fn past(&self, hit_time: HitTime) -> Result<Past<'_>, Refusal> {
-        self.game.stage.timeline.past(self.viewpoint(hit_time), &self.game.stage.physics)
+        self.game.past(self.viewer(), hit_time)
     }
 
     /// Applies the damage of what a shot struck at `hit_time`, as far as the cover limit allows.
-    pub(super) fn damage(&mut self, fired: &Fired, strikes: &[Strike], hit_time: HitTime) -> Result<Judgement, Reason> {
+    pub(super) fn damage(&mut self, fired: &Fired, strikes: &[Strike], hit_time: HitTime) -> Result<Reply, Reason> {
         if strikes.is_empty() {
-            return Ok(Judgement::Miss);
+            return Ok(Reply::Miss);
         }
         let (past, limit) = (self.past(hit_time)?, self.game.rules.cover_limit);
         let measures = limit.is_some() || self.game.rules.audit_shots;
@@ -43,21 +49,20 @@ impl Caller<'_> {
             (damage.trade, damage.behind_cover_ms) = (fired.trade, (hidden * 1000.0).round() as u16);
             Some(damage)
         });
-        Ok(Judgement::Hit(damage.collect()))
+        Ok(Reply::Hit(damage.collect()))
     }
 
     /// `hit_time` is the moment in which the shot was judged, if it got that far.
-    pub(super) fn reply(&mut self, shot: ShotId, hit_time: Option<HitTime>, judgement: Result<Judgement, Reason>) {
-        if judgement.as_ref().is_err_and(|&reason| !self.player.conduct.refuse(self.player.id, reason, self.game.now()))
-        {
+    pub(super) fn send_reply(&mut self, shot: ShotId, hit_time: Option<HitTime>, reply: Result<Reply, Reason>) {
+        if reply.as_ref().is_err_and(|&reason| !self.player.conduct.refuse(self.player.id, reason, self.game.now())) {
             self.player.cases.remove(&shot);
             return;
         }
-        let judgement = judgement.unwrap_or_else(Judgement::Refused);
+        let reply = reply.unwrap_or_else(Reply::Refused);
         let rewound = hit_time.and_then(|hit_time| Some(self.game.now().0 - self.past(hit_time).ok()?.time().0));
         // An overflow closes the connection, which the tick then notices.
-        ClientStub(&mut self.player.connection).shot_judged(shot, judgement.clone()).ok();
-        self.game.report(ServerEvent::Judged { shooter: self.player.id, shot, judgement: judgement.clone(), rewound });
-        self.close_case(shot, Some(&judgement));
+        ClientStub(&mut self.player.connection).shot_judged(shot, reply.clone()).ok();
+        self.game.report(ServerEvent::Judged { shooter: self.player.id, shot, reply: reply.clone(), rewound });
+        self.close_case(shot, Some(&reply));
     }
 }

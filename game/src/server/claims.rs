@@ -9,7 +9,8 @@ use hitreg::{HitTime, Level, Refusal, Trace, Verdict};
 use super::caller::Caller;
 use super::player::Fired;
 use crate::checks::Checks;
-use crate::protocol::{Judgement, PlayerId, Reason, ShotId, Sight};
+use crate::protocol::{PlayerId, Reason, Reply, ReportedTime, ShotId};
+use crate::request::{Request, RequestKind};
 use crate::weapons::{Kind, Volley, Weapon};
 
 /// Centimetres by which a hit location may be off its bullet's line, since it is rounded to whole ones.
@@ -20,7 +21,7 @@ pub(super) struct Claim {
     pub(super) victims: Vec<PlayerId>,
     pub(super) trace_start: NetQuantize,
     pub(super) trace: ClaimedTrace,
-    pub(super) sight: Sight,
+    pub(super) reported: ReportedTime,
 }
 
 pub(super) enum ClaimedTrace {
@@ -30,6 +31,21 @@ pub(super) enum ClaimedTrace {
 }
 
 impl Claim {
+    fn request(&self, weapon: &Weapon, tick_rate: u32) -> Result<Request, Refusal> {
+        let kind = match &self.trace {
+            ClaimedTrace::Hitscan(location) => RequestKind::Hitscan(location.point()),
+            ClaimedTrace::Shotgun(locations) => {
+                RequestKind::Shotgun(locations.iter().map(|location| location.point()).collect())
+            }
+            ClaimedTrace::Projectile { initial_velocity, last_step } => RequestKind::Projectile {
+                initial_velocity: initial_velocity.vector(),
+                ballistics: weapon.ballistics(tick_rate).ok_or(Refusal::BadTrace)?,
+                last_step: Some(*last_step),
+            },
+        };
+        Ok(Request { trace_start: self.trace_start.point(), kind })
+    }
+
     /// Checks it against the shot that was fired, and gives it that shot's own rays, so that no tolerance is a gain.
     fn fit(&mut self, checks: Checks, weapon: &Weapon, fired: &Fired, volley: &Volley) -> Result<(), Reason> {
         if checks.muzzle && self.trace_start != fired.muzzle {
@@ -74,7 +90,7 @@ impl Caller<'_> {
         let _span = tracing::trace_span!("claims").entered();
         let (rules, open_shots) = (Arc::clone(&self.game.rules), &mut self.player.open_shots);
         let Ok(index) = open_shots.binary_search_by_key(&shot, |open| open.id) else {
-            return self.reply(shot, None, Err(Reason::UnknownShot));
+            return self.send_reply(shot, None, Err(Reason::UnknownShot));
         };
         // Taking the shot out is what keeps a bullet from doing damage twice.
         let open = if rules.checks.once { open_shots.remove(index) } else { open_shots.get(index).cloned() };
@@ -83,39 +99,33 @@ impl Caller<'_> {
         let steps = if let ClaimedTrace::Projectile { last_step, .. } = claim.trace { last_step } else { 0 };
         let hit_time = claim
             .fit(rules.checks, weapon, &fired, &volley)
-            .and_then(|()| self.claimed_time(shot.0.saturating_add(steps), claim.sight));
+            .and_then(|()| self.claimed_time(shot.0.saturating_add(steps), claim.reported));
         self.note_claim(shot, &claim.victims, hit_time, steps);
-        let judgement = hit_time.and_then(|hit_time| self.judge(&fired, weapon, &claim, hit_time));
-        self.reply(shot, hit_time.ok(), judgement);
+        let reply = hit_time.and_then(|hit_time| self.judge(&fired, weapon, &claim, hit_time));
+        self.send_reply(shot, hit_time.ok(), reply);
     }
 
-    fn judge(&mut self, fired: &Fired, weapon: &Weapon, claim: &Claim, hit_time: HitTime) -> Result<Judgement, Reason> {
+    fn judge(&mut self, fired: &Fired, weapon: &Weapon, claim: &Claim, hit_time: HitTime) -> Result<Reply, Reason> {
         let (viewpoint, stage, rules) = (self.viewpoint(hit_time), &mut self.game.stage, &self.game.rules);
         let victims: Option<Vec<Entity>> = claim.victims.iter().map(|&victim| stage.entity(victim)).collect();
-        let (victims, start) = (victims.ok_or(Refusal::UnknownCharacter)?, claim.trace_start.point());
+        let victims = victims.ok_or(Refusal::UnknownCharacter)?;
         let level = if rules.checks.walls { Level::from(&stage.physics) } else { Level::EMPTY };
 
-        let mut rewind = stage.timeline.rewind(viewpoint, level)?;
-        let (verdicts, from) = match claim.trace {
-            ClaimedTrace::Hitscan(location) => (vec![rewind.confirm_hit(victims[0], start, location.point())?], start),
-            ClaimedTrace::Shotgun(ref locations) => {
-                let locations: Vec<_> = locations.iter().map(|location| location.point()).collect();
-                (rewind.confirm_shotgun(&victims, start, &locations)?.pellets, start)
-            }
+        let request = claim.request(weapon, rules.tick_rate)?;
+        let from = match claim.trace {
             ClaimedTrace::Projectile { initial_velocity, last_step } => {
                 let path = weapon.path(claim.trace_start, initial_velocity, rules.tick_rate)?;
-                let from = path.step(last_step).ok_or(Reason::WrongFlightTime)?.start();
-                (vec![rewind.confirm_projectile(victims[0], &path, Some(last_step))?], from)
+                path.step(last_step).ok_or(Reason::WrongFlightTime)?.start()
             }
+            _ => request.trace_start,
         };
-        drop(rewind);
-
+        let verdicts = request.confirm(&mut stage.timeline.rewind(viewpoint, level)?, &victims)?;
         let strike = |(pellet, verdict): (usize, &Verdict)| {
             Some(weapon.strike(pellet, verdict.hit()?.clone(), fired.muzzle, from))
         };
         let strikes: Vec<_> = verdicts.iter().enumerate().filter_map(strike).collect();
         if strikes.is_empty() && verdicts.iter().any(|verdict| matches!(verdict, Verdict::Blocked(_))) {
-            return Ok(Judgement::Blocked);
+            return Ok(Reply::Blocked);
         }
         self.damage(fired, &strikes, hit_time)
     }

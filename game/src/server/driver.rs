@@ -2,13 +2,14 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::fmt;
 use std::time::Duration;
 
 use hitreg::Tick;
 use hitreg::hecs::Entity;
 use hitreg::nalgebra::Point3;
 use hitreg::unreal::Rotator;
-use hitreg_net::{Call, Connection, Link, MAX_PENDING_CALLS, Transport, VirtualClock};
+use hitreg_net::{Call, Connection, Link, MAX_PENDING_CALLS, Outbox, Transport, VirtualClock};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use tracing::trace_span;
@@ -19,7 +20,9 @@ use super::events::ServerEvent;
 use super::game::Game;
 use super::player::Player;
 use crate::client::Client;
-use crate::protocol::{ClientStub, OwnState, PlayerId, Reason, ServerHandler, SnapshotPart, Terms, VERSION};
+use crate::protocol::{
+    CharacterState, ClientStub, OwnState, PlayerId, Reason, ServerHandler, SnapshotPart, Terms, VERSION,
+};
 use crate::rules::{Rules, RulesError};
 
 /// Ticks in a row with a command waiting, after which it is not jitter.
@@ -39,6 +42,28 @@ pub struct ServerFull;
 ///
 /// [`accept`](Self::accept) a transport for each client, call [`tick`](Self::tick) whenever your clock passes
 /// [`next_tick_at`](Self::next_tick_at), and then [`poll_event`](Self::poll_event). It reads no clock itself.
+///
+/// ```
+/// use hitreg_game::hitreg_net::VirtualClock;
+/// use hitreg_game::{Client, Controls, Link, Rules, Server};
+///
+/// let clock = VirtualClock::default();
+/// let (client_end, server_end, _) = Link::with_ping_ms(60.0).connect(&clock, 1);
+/// let (mut server, mut client) = (Server::new(Rules::default(), 1)?, Client::new(Rules::default(), client_end)?);
+/// let player = server.accept(server_end)?;
+/// server.teleport(player, [0.0, 0.0, 0.0]);
+///
+/// let mut controls = Controls::default();
+/// controls.walk.x = 1.0;
+/// for _ in 0..64 {
+///     clock.advance_to(server.next_tick_at()); // In real time, a `Metronome` waits here.
+///     server.tick();
+///     client.receive(clock.now());
+///     client.send(&controls);
+/// }
+/// assert!(server.position(player).unwrap().x > 300.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Server {
     game: Game,
     players: BTreeMap<PlayerId, Player>,
@@ -47,11 +72,21 @@ pub struct Server {
     terms: Terms,
 }
 
+impl fmt::Debug for Server {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Server")
+            .field("tick", &self.game.tick)
+            .field("players", &self.players.keys())
+            .finish_non_exhaustive()
+    }
+}
+
 impl Server {
     /// A server with no players. `seed` decides the scatter that it issues.
     pub fn new(rules: Rules, seed: u64) -> Result<Self, RulesError> {
         Ok(Self {
-            terms: rules.terms(),
+            terms: rules.check()?,
             game: Game::new(rules)?,
             players: BTreeMap::new(),
             next_player: 0,
@@ -123,7 +158,7 @@ impl Server {
         let _sending = trace_span!("sending").entered();
         for player in self.players.values_mut() {
             if player.is_host || self.game.rules.is_snapshot_tick(self.game.tick) {
-                Self::send_snapshot(&mut self.game, player, parts.get_or_init(|| SnapshotPart::calls(tick, &states)));
+                Self::send_snapshot(&mut self.game, player, parts.get_or_init(|| snapshot_calls(tick, &states)));
             }
             Self::send_projectiles(&self.game, player);
             player.connection.flush(now);
@@ -135,8 +170,11 @@ impl Server {
 
     fn run_calls(mut caller: Caller, now: Duration) {
         let mut errors = trace_span!("receiving").in_scope(|| caller.player.connection.receive(now));
+        if let Some(command) = caller.player.waiting.take() {
+            caller.command(command);
+        }
         for _ in 0..MAX_CALLS_A_TICK {
-            let Some(call) = caller.player.poll_call(caller.game) else { break };
+            let Some(call) = caller.player.poll_call() else { break };
             errors.extend(caller.dispatch(&call).err());
         }
         let player = &mut *caller.player;
@@ -243,4 +281,12 @@ impl Server {
     fn read<T>(&self, player: PlayerId, read: impl FnOnce(&Character) -> T) -> Option<T> {
         Some(read(&*self.game.stage.world.get::<&Character>(*self.game.characters.get(&player)?).ok()?))
     }
+}
+
+/// Encoded once for all clients.
+fn snapshot_calls(tick: Tick, states: &[CharacterState]) -> Vec<Call> {
+    let mut calls = Vec::new();
+    SnapshotPart::cut(tick, states)
+        .for_each(|part| ClientStub(&mut calls).snapshot(part).expect("parts are cut to fit"));
+    calls
 }

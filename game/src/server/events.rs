@@ -2,7 +2,7 @@
 
 use hitreg_net::DecodeError;
 
-use crate::protocol::{Judgement, PlayerId, ShotId};
+use crate::protocol::{PlayerId, Reply, ShotId};
 use crate::record::ShotRecord;
 
 /// Something that happened on the server.
@@ -17,7 +17,7 @@ pub enum ServerEvent {
         /// Which of their shots.
         shot: ShotId,
         /// What the shooter is told.
-        judgement: Judgement,
+        reply: Reply,
         /// How many seconds before this tick it was judged, unless it was refused before a time was chosen.
         rewound: Option<f64>,
     },

@@ -25,7 +25,7 @@ impl Caller<'_> {
     ) {
         self.open_case(shot, trigger, command.facing, hit_time);
         let claimable = self.fire(shot, trigger, command, hit_time).unwrap_or_else(|reason| {
-            self.reply(shot, None, Err(reason));
+            self.send_reply(shot, None, Err(reason));
             None
         });
         let flight_seconds = self.game.rules.weapons.by_id(trigger.weapon).map_or(0.0, Weapon::flight_seconds);
@@ -57,7 +57,7 @@ impl Caller<'_> {
         self.check_muzzle(trigger.muzzle).map_err(|reason| self.past(hit_time).err().map_or(reason, Reason::from))?;
 
         let fired = Fired { shot, weapon: trigger.weapon, muzzle: trigger.muzzle, trade };
-        if !(rules.is_claimed(weapon, command.sight) && self.is_rewound()) {
+        if !(rules.is_claimed(weapon, command.reported) && self.is_rewound()) {
             self.trace(&fired, weapon, &volley, hit_time, Purpose::Damage)?;
             return Ok(None);
         }

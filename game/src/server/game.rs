@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hitreg::hecs::Entity;
 use hitreg::nalgebra::Point3;
-use hitreg::{HitTime, ServerTime, Tick, Timeline};
+use hitreg::{HitTime, Past, Refusal, ServerTime, Tick, Timeline, Viewpoint};
 
 use super::character::Character;
 use super::events::ServerEvent;
@@ -34,9 +34,12 @@ pub(super) struct Game {
     spawns: u32,
 }
 
+pub(super) fn viewpoint(viewer: Option<Entity>, hit_time: HitTime) -> Viewpoint<'static> {
+    viewer.map_or(hit_time.into(), |viewer| Viewpoint::of(viewer, hit_time))
+}
+
 impl Game {
     pub(super) fn new(rules: Rules) -> Result<Self, RulesError> {
-        rules.check()?;
         Ok(Self {
             stage: Stage::new(&rules.arena, &rules.rig, Timeline::new(rules.history)?, true),
             animator: Animator::new(&rules.rig),
@@ -54,6 +57,10 @@ impl Game {
 
     pub(super) fn now(&self) -> ServerTime {
         self.rules.time_of(self.tick)
+    }
+
+    pub(super) fn past(&self, viewer: Option<Entity>, hit_time: HitTime) -> Result<Past<'_>, Refusal> {
+        self.stage.timeline.past(viewpoint(viewer, hit_time), &self.stage.physics)
     }
 
     /// That long before this tick, or the newest frame if that is earlier.

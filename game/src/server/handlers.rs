@@ -6,10 +6,14 @@ use hitreg::unreal::{NetQuantize, NetQuantize100};
 
 use super::caller::Caller;
 use super::claims::{Claim, ClaimedTrace};
-use crate::protocol::{Command, PlayerId, ServerHandler, ShotId, Sight};
+use crate::protocol::{Command, PlayerId, ReportedTime, ServerHandler, ShotId};
 
 impl ServerHandler for Caller<'_> {
     fn command(&mut self, command: Command) {
+        if self.game.rules.checks.speed && !self.player.clock.has_time(self.game.now(), self.player.ping()) {
+            self.player.waiting = Some(command);
+            return;
+        }
         let number = self.player.commands_run;
         self.player.commands_run = number.saturating_add(1);
         self.player.open_shots.retain(|open| number <= open.expires);
@@ -28,13 +32,13 @@ impl ServerHandler for Caller<'_> {
             .in_scope(|| character.motion.run(&rules, &terrain, number, command.movement, is_stale));
 
         self.close_unclaimed_cases();
-        self.player.drawn = if let Sight::View(view) = command.sight { Some(view) } else { command.drawn };
-        let hit_time = self.look(command.sight);
+        self.player.drawn = if let ReportedTime::View(view) = command.reported { Some(view) } else { command.drawn };
+        let hit_time = self.look(command.reported);
         if let Some(trigger) = command.trigger {
             self.pull_trigger(ShotId(number), trigger, &command, hit_time);
         }
-        if let Some((id, weapon)) = command.reload.and_then(|id| Some((id, rules.weapons.by_id(id)?))) {
-            self.player.armoury.reload(id, weapon, number);
+        if let Some(weapon) = command.reload {
+            self.player.armoury.reload(weapon, number);
         }
         self.fly_in_view(hit_time);
     }
@@ -45,11 +49,11 @@ impl ServerHandler for Caller<'_> {
         hit_character: PlayerId,
         trace_start: NetQuantize,
         hit_location: NetQuantize,
-        sight: Sight,
+        reported: ReportedTime,
     ) {
         self.claim(
             shot,
-            Claim { victims: vec![hit_character], trace_start, trace: ClaimedTrace::Hitscan(hit_location), sight },
+            Claim { victims: vec![hit_character], trace_start, trace: ClaimedTrace::Hitscan(hit_location), reported },
         );
     }
 
@@ -60,10 +64,10 @@ impl ServerHandler for Caller<'_> {
         trace_start: NetQuantize,
         initial_velocity: NetQuantize100,
         last_step: u32,
-        sight: Sight,
+        reported: ReportedTime,
     ) {
         let trace = ClaimedTrace::Projectile { initial_velocity, last_step };
-        self.claim(shot, Claim { victims: vec![hit_character], trace_start, trace, sight });
+        self.claim(shot, Claim { victims: vec![hit_character], trace_start, trace, reported });
     }
 
     fn shotgun_score_request(
@@ -72,8 +76,8 @@ impl ServerHandler for Caller<'_> {
         victims: Vec<PlayerId>,
         trace_start: NetQuantize,
         hit_locations: Vec<NetQuantize>,
-        sight: Sight,
+        reported: ReportedTime,
     ) {
-        self.claim(shot, Claim { victims, trace_start, trace: ClaimedTrace::Shotgun(hit_locations), sight });
+        self.claim(shot, Claim { victims, trace_start, trace: ClaimedTrace::Shotgun(hit_locations), reported });
     }
 }

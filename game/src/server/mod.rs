@@ -5,6 +5,7 @@ mod case;
 mod character;
 mod claims;
 mod conduct;
+mod drafting;
 mod driver;
 mod events;
 mod firing;
@@ -14,7 +15,7 @@ mod motion;
 mod pacing;
 mod player;
 mod recorder;
-mod sights;
+mod reported_times;
 mod timing;
 mod unclaimed;
 

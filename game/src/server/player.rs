@@ -12,8 +12,8 @@ use super::case::Case;
 use super::conduct::Conduct;
 use super::game::Game;
 use super::pacing::CommandClock;
-use super::sights::Sights;
-use crate::protocol::{COMMAND_CALL, PlayerId, ShotId, WeaponId};
+use super::reported_times::ReportedTimes;
+use crate::protocol::{Command, PlayerId, ShotId, WeaponId};
 use crate::weapons::{Armoury, Volley};
 
 pub(super) struct Player {
@@ -25,9 +25,9 @@ pub(super) struct Player {
     pub(super) commands_run: u32,
     pub(super) clock: CommandClock,
     /// A command that has arrived before its time, and for how many ticks in a row there has been one.
-    pub(super) waiting: Option<Call>,
+    pub(super) waiting: Option<Command>,
     pub(super) ticks_waiting: u32,
-    pub(super) sights: Sights,
+    pub(super) reported_times: ReportedTimes,
     pub(super) conduct: Conduct,
     joined_at: Duration,
     pub(super) armoury: Armoury,
@@ -100,7 +100,7 @@ impl Player {
             clock: CommandClock::new(game.now(), rules.tick_seconds()),
             waiting: None,
             ticks_waiting: 0,
-            sights: Sights::new(rules),
+            reported_times: ReportedTimes::new(rules),
             conduct: Conduct::default(),
             joined_at: rules.clock_at(game.tick),
             armoury: Armoury::new(&rules.weapons, rules.tick_rate),
@@ -122,13 +122,8 @@ impl Player {
         self.connection.is_closed() || silence.as_secs_f64() > game.rules.timeout
     }
 
-    /// The next call that may run in this tick.
-    pub(super) fn poll_call(&mut self, game: &Game) -> Option<Call> {
-        let call = self.waiting.take().or_else(|| self.connection.poll_call())?;
-        if call.number() == COMMAND_CALL && game.rules.checks.speed && !self.clock.has_time(game.now(), self.ping()) {
-            self.waiting = Some(call);
-            return None;
-        }
-        Some(call)
+    /// The next call, unless it must wait behind a command.
+    pub(super) fn poll_call(&mut self) -> Option<Call> {
+        self.waiting.is_none().then(|| self.connection.poll_call())?
     }
 }

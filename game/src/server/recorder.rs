@@ -1,18 +1,14 @@
 //! Following each shot from its trigger to its verdict, to record it. Every hook does nothing if there is no case.
 
-use std::sync::Arc;
-
-use hitreg::hecs::Entity;
-use hitreg::nalgebra::{Point3, Vector3};
-use hitreg::unreal::Rotator;
+use hitreg::nalgebra::Vector3;
 use hitreg::{HitTime, Trace};
 
 use super::caller::Caller;
 use super::case::{Case, Moment};
+use super::drafting::name_of_player;
 use super::events::ServerEvent;
-use crate::protocol::{Facing, Judgement, PlayerId, Reason, ShotId, Trigger};
-use crate::record::{Call, Request, Ruling, RulingHit, ShotRecord};
-use crate::weapons::{Kind, Volley, Weapon};
+use crate::protocol::{Facing, PlayerId, Reason, Reply, ShotId, Trigger};
+use crate::weapons::Volley;
 
 impl Caller<'_> {
     pub(super) fn open_case(
@@ -89,135 +85,26 @@ impl Caller<'_> {
         }
     }
 
-    pub(super) fn close_case(&mut self, shot: ShotId, judgement: Option<&Judgement>) {
+    pub(super) fn close_case(&mut self, shot: ShotId, reply: Option<&Reply>) {
         self.draft(shot);
         let Some(mut record) = self.player.cases.remove(&shot).and_then(|case| case.draft) else { return };
-        match judgement {
-            Some(&Judgement::Refused(reason)) => record.refuse(reason),
-            Some(Judgement::Hit(damage)) => {
+        match reply {
+            Some(&Reply::Refused(reason)) => record.refuse(reason),
+            Some(Reply::Hit(damage)) => {
                 let dealt = damage.iter().filter(|damage| !damage.gone);
-                record.damage = dealt.map(|damage| (name(damage.hit.victim), damage.amount)).collect();
+                record.damage = dealt.map(|damage| (name_of_player(damage.hit.victim), damage.amount)).collect();
             }
             _ => {}
         }
-        record.counted = judgement.is_some();
+        record.counted = reply.is_some();
         self.game.report(ServerEvent::Recorded(Box::new(record)));
     }
 
     fn draft(&mut self, shot: ShotId) -> Option<&mut Case> {
         let mut case = self.player.cases.remove(&shot)?;
         if case.draft.is_none() {
-            case.draft = Some(self.gather(&case));
+            case.draft = Some(self.game.draft(&case, self.player.id, self.viewer()));
         }
         Some(self.player.cases.entry(shot).or_insert(case))
     }
-
-    fn gather(&mut self, case: &Case) -> ShotRecord {
-        let rules = Arc::clone(&self.game.rules);
-        let weapon = rules.weapons.by_id(case.trigger.weapon);
-        let mut record =
-            ShotRecord::new(weapon.map_or("unknown", Weapon::name), Some(name(self.player.id)), self.game.now());
-        record.rewind_by = Some(rules.rewind_by.to_string());
-        let Some(((weapon, volley), moment)) = weapon.zip(case.volley.as_ref()).zip(case.moment) else { return record };
-        let (muzzle, aim) = (case.trigger.muzzle, case.facing.rotator());
-        let call = call(weapon, volley, muzzle.point(), moment.step, rules.tick_rate);
-        record.spread = call.directions(muzzle.point()).map(|direction| spread(aim, direction)).collect();
-        (record.view, record.hit_time) = match moment.hit_time {
-            HitTime::View(view) => {
-                (Some(view), Some(view.time(rules.time_of(view.older()), rules.time_of(view.newer()))))
-            }
-            HitTime::Time(time) => (None, Some(time)),
-            _ => (None, self.game.stage.timeline.now()),
-        };
-        let request = Request { trace_start: muzzle.point(), call };
-
-        // A time that is refused still gets the present, to show where everyone was.
-        let hit_time = if self.past(moment.hit_time).is_ok() { moment.hit_time } else { HitTime::Present };
-        let (Ok(past), stage) = (self.past(hit_time), &self.game.stage) else { return record };
-        let traces = request.traces();
-        let strikes = weapon.strikes(&past, muzzle, volley);
-        let mut victims: Vec<Entity> = match &case.claimed {
-            Some(claimed) => claimed.iter().filter_map(|&victim| stage.entity(victim)).collect(),
-            None => strikes
-                .iter()
-                .map(|strike| strike.hit.victim)
-                .chain(traces.iter().filter_map(|trace| Some(past.trace(trace)?.into_hit()?.victim)))
-                .collect(),
-        };
-        let evidence = past.evidence(&traces, &victims);
-        victims.extend(evidence.closest.as_ref().filter(|_| victims.is_empty()).map(|_| evidence.bodies[0].entity()));
-        let names: Vec<_> = evidence
-            .bodies
-            .iter()
-            .map(|body| (body.entity(), stage.player(body.entity()).map_or("the door".to_owned(), name)))
-            .collect();
-        let name_of = |entity: Entity| {
-            names.iter().find(|(known, _)| *known == entity).map(|(_, name)| name.clone()).unwrap_or_default()
-        };
-
-        if let Some(seen) = moment.drawn.and_then(|view| self.past(view.into()).ok()) {
-            let hits = match volley {
-                Volley::Projectile(_) => {
-                    traces.iter().filter_map(|step| seen.trace(step)?.into_hit()).collect::<Vec<_>>()
-                }
-                _ => weapon.strikes(&seen, muzzle, volley).into_iter().map(|strike| strike.hit).collect(),
-            };
-            record.seen = Some(
-                hits.iter()
-                    .map(|hit| RulingHit::new(hit, |victim| stage.player(victim).map(name).unwrap_or_default()))
-                    .collect(),
-            );
-            let subject = evidence
-                .bodies
-                .first()
-                .and_then(|body| seen.sample(body.entity()))
-                .filter(|_| record.view != moment.drawn);
-            record.seen_boxes = subject.map(|subject| subject.hitboxes().map(|(_, placed)| placed).collect());
-        }
-        let (viewpoint, stage) = (self.viewpoint(hit_time), &mut self.game.stage);
-        let verdicts = stage
-            .timeline
-            .rewind(viewpoint, &stage.physics)
-            .and_then(|mut rewind| request.confirm(&mut rewind, &victims));
-        record.ruling = match weapon.kind {
-            // No score request can hit several characters with one trace.
-            Kind::Melee { .. } | Kind::Hitscan { penetration: 1.., .. } if !strikes.is_empty() => {
-                Ruling::of_hits(strikes.iter().map(|strike| RulingHit::new(&strike.hit, name_of)).collect())
-            }
-            _ => Ruling::of(verdicts, name_of),
-        };
-        let floor = format!("wall {}", rules.arena.walls().count());
-        record
-            .ruling
-            .blocked_by
-            .iter_mut()
-            .filter(|blocker| **blocker == floor)
-            .for_each(|blocker| *blocker = "the floor".to_owned());
-        record.attach(request, victims.into_iter().map(name_of).collect(), evidence, name_of);
-        record
-    }
-}
-
-fn name(player: PlayerId) -> String {
-    format!("player{}", player.0)
-}
-
-fn call(weapon: &Weapon, volley: &Volley, muzzle: Point3<f32>, last_step: u32, tick_rate: u32) -> Call {
-    match (volley, weapon.kind) {
-        (Volley::Rays(locations), Kind::Hitscan { .. }) => Call::Hitscan(locations[0].point()),
-        (Volley::Rays(locations), _) => Call::Shotgun(locations.iter().map(|location| location.point()).collect()),
-        (Volley::Swing(direction), Kind::Melee { range, .. }) => Call::Swing(muzzle + direction * range),
-        (Volley::Swing(_), _) => Call::Swing(muzzle),
-        (Volley::Projectile(velocity), _) => Call::Projectile {
-            initial_velocity: velocity.vector(),
-            ballistics: weapon.ballistics(tick_rate).unwrap_or_default(),
-            last_step: Some(last_step),
-        },
-    }
-}
-
-/// Degrees to the right of the aim, and above it.
-fn spread(aim: Rotator, direction: Vector3<f32>) -> [f32; 2] {
-    let off = Rotator::facing(hitreg::nalgebra::UnitQuaternion::from(aim).inverse() * direction);
-    [off.yaw, off.pitch].map(|degrees| (degrees * 100.0).round() / 100.0)
 }

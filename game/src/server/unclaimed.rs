@@ -93,10 +93,10 @@ impl Caller<'_> {
         }
         match (purpose, end) {
             (Purpose::Damage, Ok((strikes, hit_time))) => {
-                let judgement = self.damage(fired, &strikes, hit_time);
-                self.reply(fired.shot, Some(hit_time), judgement);
+                let reply = self.damage(fired, &strikes, hit_time);
+                self.send_reply(fired.shot, Some(hit_time), reply);
             }
-            (Purpose::Damage, Err(reason)) => self.reply(fired.shot, None, Err(reason)),
+            (Purpose::Damage, Err(reason)) => self.send_reply(fired.shot, None, Err(reason)),
             (Purpose::Audit, Ok((strikes, _))) if self.game.rules.audit_shots && !strikes.is_empty() => {
                 let hits = self.game.stage.bullet_hits(&strikes);
                 ClientStub(&mut self.player.connection).shot_audited(fired.shot, hits).ok();

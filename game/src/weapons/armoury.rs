@@ -5,14 +5,14 @@ use super::weapon::{FireMode, Weapon};
 use crate::protocol::{Reason, WeaponId};
 
 /// Why a trigger pull did not fire.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FireError {
-    /// The table has no such weapon.
-    #[error("there is no such weapon")]
-    UnknownWeapon,
+    /// The table has no weapon of this name.
+    #[error("there is no weapon named {0:?}")]
+    UnknownWeapon(String),
     /// The delay after the last shot has not passed, or the trigger must first be let go.
-    #[error("the delay after the last shot has not passed")]
+    #[error("the delay after the last shot has not passed, or the trigger must first be let go")]
     TooSoon,
     /// The magazine is being reloaded.
     #[error("the magazine is being reloaded")]
@@ -25,7 +25,7 @@ pub enum FireError {
 impl From<FireError> for Reason {
     fn from(error: FireError) -> Self {
         match error {
-            FireError::UnknownWeapon => Self::WrongWeapon,
+            FireError::UnknownWeapon(_) => Self::WrongWeapon,
             FireError::TooSoon => Self::RateOfFire,
             FireError::Reloading => Self::NoAmmunition,
             FireError::NotInPlay => Self::DeadShooter,
@@ -57,20 +57,25 @@ pub(crate) struct Round {
     pub(crate) in_string: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Debug)]
 struct Magazine {
+    reload_time: f64,
     spent: u32,
     reloaded_at: f64,
 }
 
 impl Armoury {
     pub(crate) fn new(weapons: &Weapons, tick_rate: u32) -> Self {
-        let magazines = vec![Magazine::default(); weapons.iter().count()];
+        let magazines = weapons
+            .iter()
+            .map(|weapon| Magazine { reload_time: weapon.reload_time, spent: 0, reloaded_at: 0.0 })
+            .collect();
         Self { tick_rate: tick_rate.into(), ready_at: 0.0, magazines, shots_fired: 0, string: None }
     }
 
+    /// Whether a weapon in the table is ready.
     pub(crate) fn check(&self, id: WeaponId, command: u32) -> Result<(), FireError> {
-        let magazine = self.magazines.get(usize::from(id.0)).ok_or(FireError::UnknownWeapon)?;
+        let magazine = &self.magazines[usize::from(id.0)];
         match f64::from(command) {
             now if now < magazine.reloaded_at => Err(FireError::Reloading),
             now if now < self.ready_at => Err(FireError::TooSoon),
@@ -94,16 +99,15 @@ impl Armoury {
         self.ready_at = fired_at + delay * self.tick_rate;
         magazine.spent += 1;
         if magazine.spent == weapon.magazine {
-            self.reload(id, weapon, command);
+            self.reload(id, command);
         }
         round
     }
 
-    /// Starts to refill the magazine of a weapon in the table, unless it is full.
-    pub(crate) fn reload(&mut self, id: WeaponId, weapon: &Weapon, command: u32) {
-        let magazine = &mut self.magazines[usize::from(id.0)];
-        if magazine.spent > 0 {
-            *magazine = Magazine { spent: 0, reloaded_at: f64::from(command) + weapon.reload_time * self.tick_rate };
+    /// Starts to refill a magazine, unless it is full or there is no such weapon.
+    pub(crate) fn reload(&mut self, id: WeaponId, command: u32) {
+        if let Some(magazine) = self.magazines.get_mut(usize::from(id.0)).filter(|magazine| magazine.spent > 0) {
+            (magazine.spent, magazine.reloaded_at) = (0, f64::from(command) + magazine.reload_time * self.tick_rate);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use hitreg::FileError;
-use hitreg::reading::Keys;
+use hitreg::internal::Keys;
 
 use super::weapon::{Blast, Falloff, FireMode, Flown, Kind, Projectile, Weapon};
 

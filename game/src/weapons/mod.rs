@@ -12,5 +12,4 @@ pub use armoury::FireError;
 pub(crate) use strike::Strike;
 pub use table::Weapons;
 pub(crate) use volley::Volley;
-pub use weapon::Weapon;
-pub(crate) use weapon::{FireMode, Flown, Kind};
+pub(crate) use weapon::{FireMode, Flown, Kind, Weapon};

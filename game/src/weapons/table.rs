@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hitreg::reading::{self, FileError};
+use hitreg::{FileError, internal};
 
 use super::file;
 use super::weapon::Weapon;
@@ -25,10 +25,11 @@ const MAX_FILE_MIB: u64 = 1;
 ///     magazine = 6
 ///     "#,
 /// )?;
-/// assert!(weapons.get("revolver").is_some());
+/// assert!(weapons.names().any(|name| name == "revolver"));
 /// # Ok::<(), hitreg::FileError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "bUseServerSideRewind")]
 pub struct Weapons(Vec<Weapon>);
 
 impl Weapons {
@@ -54,16 +55,19 @@ impl Weapons {
 
     /// As [`Weapons::add`], from a file of at most 1 MiB.
     pub fn add_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<String>, FileError> {
-        reading::load(path.as_ref(), MAX_FILE_MIB, |toml| self.add(toml))
+        internal::load(path.as_ref(), MAX_FILE_MIB, |toml| self.add(toml))
     }
 
-    /// The weapon called `name`.
-    pub fn get(&self, name: &str) -> Option<&Weapon> {
+    /// Every weapon's name, in the order of definition.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.iter().map(Weapon::name)
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Weapon> {
         self.by_id(self.id_of(name)?)
     }
 
-    /// Every weapon, in the order of definition.
-    pub fn iter(&self) -> impl Iterator<Item = &Weapon> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Weapon> {
         self.0.iter()
     }
 

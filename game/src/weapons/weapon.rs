@@ -7,7 +7,7 @@ use serde::Serialize;
 
 /// One row of a [`Weapons`](crate::Weapons) table.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Weapon {
+pub(crate) struct Weapon {
     pub(super) name: String,
     pub(crate) kind: Kind,
     pub(super) damage: f32,
@@ -23,7 +23,6 @@ pub struct Weapon {
     /// Scatter that each shot of a string adds, up to `max_scatter`.
     pub(super) bloom: f32,
     pub(super) max_scatter: f32,
-    #[doc(alias = "bUseServerSideRewind")]
     pub(crate) server_side_rewind: bool,
 }
 
@@ -83,8 +82,7 @@ pub(super) struct Blast {
 }
 
 impl Weapon {
-    /// Its name, as written.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.name
     }
 

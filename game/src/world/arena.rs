@@ -1,7 +1,7 @@
 //! The level, as data.
 
 use hitreg::nalgebra::{Isometry3, Point3, Vector3};
-use hitreg::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, SharedShape};
+use hitreg::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld, SharedShape};
 use hitreg::unreal::Rotator;
 use hitreg::{BoxInformation, ServerTime};
 
@@ -73,7 +73,7 @@ impl Arena {
             .wall([-550.0, 50.0, 35.0], [60.0, 60.0, 35.0], 70.0)
     }
 
-    /// Adds a box that stops players and shots. `extent` is its half sizes.
+    /// Adds a box that stops players and shots. `extent` is its half sizes in centimetres, and `yaw` is in degrees.
     pub fn wall(mut self, centre: impl Into<Point3<f32>>, extent: impl Into<Vector3<f32>>, yaw: f32) -> Self {
         self.walls.push(Block::new(centre.into(), extent.into(), yaw));
         self
@@ -115,25 +115,27 @@ impl Arena {
         self.walls.iter().map(Block::is_sound).chain(self.doors.iter().map(Door::is_sound)).position(|sound| !sound)
     }
 
-    /// What stops shots, in centimetres.
-    pub(super) fn physics(&self) -> PhysicsWorld {
+    /// What stops shots, in centimetres, and which of it is the floor.
+    pub(super) fn physics(&self) -> (PhysicsWorld, ColliderHandle) {
         let floor = Block::new(Point3::new(0.0, 0.0, -50.0), Vector3::new(REACH, REACH, 50.0), 0.0);
-        build(self.walls.iter().chain([&floor]), 1.0)
+        let (physics, colliders) = build(self.walls.iter().chain([&floor]), 1.0);
+        (physics, colliders[self.walls.len()])
     }
 
     /// The walls alone, with every length multiplied by `scale`.
     pub(super) fn obstacles(&self, scale: f32) -> PhysicsWorld {
-        build(self.walls.iter(), scale)
+        build(self.walls.iter(), scale).0
     }
 }
 
-fn build<'a>(blocks: impl Iterator<Item = &'a Block>, scale: f32) -> PhysicsWorld {
+fn build<'a>(blocks: impl Iterator<Item = &'a Block>, scale: f32) -> (PhysicsWorld, Vec<ColliderHandle>) {
     let mut physics = PhysicsWorld::new();
-    for block in blocks {
+    let insert = |block: &Block| {
         let pose = Isometry3::from_parts((block.pose.translation.vector * scale).into(), block.pose.rotation);
         let extent = block.extent * scale;
-        physics.insert_collider(ColliderBuilder::cuboid(extent.x, extent.y, extent.z).position(pose.into()), None);
-    }
+        physics.insert_collider(ColliderBuilder::cuboid(extent.x, extent.y, extent.z).position(pose.into()), None)
+    };
+    let colliders = blocks.map(insert).collect();
     physics.step();
-    physics
+    (physics, colliders)
 }

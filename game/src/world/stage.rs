@@ -20,6 +20,7 @@ pub(crate) struct Stage {
     pub(crate) world: World,
     pub(crate) timeline: Timeline,
     pub(crate) physics: PhysicsWorld,
+    pub(crate) floor: ColliderHandle,
     animator: Animator,
     has_meshes: bool,
     members: BTreeMap<PlayerId, Member>,
@@ -43,7 +44,8 @@ impl Stage {
             let layout = Layout::new([Hitbox::cover("door", door.shape())]).expect("the arena has been checked");
             world.spawn((LagCompensation::new(&layout), *door));
         }
-        Self { world, timeline, physics: arena.physics(), animator: Animator::new(rig), has_meshes, members, players }
+        let (physics, floor) = arena.physics();
+        Self { world, timeline, physics, floor, animator: Animator::new(rig), has_meshes, members, players }
     }
 
     /// Poses a character for the next frame, spawning it if it is new.

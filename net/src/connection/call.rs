@@ -12,6 +12,7 @@ pub const MAX_PENDING_CALLS: usize = 2048;
 
 /// How a call travels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Delivery {
     /// Sent with every flush until it is acknowledged. Runs once, in order.
     Reliable,
@@ -42,8 +43,10 @@ pub struct Call {
     pub(super) bytes: Vec<u8>,
 }
 
+// Only what `rpc!` expands to calls these.
 impl Call {
     /// Encodes call `number` with a tuple of `arguments`.
+    #[doc(hidden)]
     pub fn encode(delivery: Delivery, number: u8, arguments: &impl Serialize) -> Result<Self, SendError> {
         let mut bytes = vec![number];
         wire::encode(arguments, &mut bytes).map_err(SendError::Unencodable)?;
@@ -54,16 +57,19 @@ impl Call {
     }
 
     /// Its position in its declaration.
+    #[doc(hidden)]
     pub fn number(&self) -> u8 {
         self.bytes[0]
     }
 
     /// How it travels.
+    #[doc(hidden)]
     pub fn delivery(&self) -> Delivery {
         self.delivery
     }
 
     /// Decodes its arguments as a tuple. `name` is for the error.
+    #[doc(hidden)]
     pub fn arguments<T: DeserializeOwned>(&self, name: &'static str) -> Result<T, DecodeError> {
         wire::decode(name, &self.bytes[1..])
     }

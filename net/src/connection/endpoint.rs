@@ -1,11 +1,13 @@
 //! One end of a connection.
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::time::Duration;
 
 use super::call::{Call, Delivery, MAX_PENDING_CALLS, SendError};
 use super::datagram::{Bytes, Datagram, Room};
 use super::ordering::{InOrder, SeenSerials};
+use super::outbox::Outbox;
 use super::pings::Pings;
 use crate::clock::ClockSync;
 use crate::transport::{Closed, Transport};
@@ -53,6 +55,16 @@ pub struct Traffic {
     pub bytes_sent: u64,
     /// Bytes received.
     pub bytes_received: u64,
+}
+
+impl fmt::Debug for Connection {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Connection")
+            .field("traffic", &self.traffic)
+            .field("is_closed", &self.is_closed())
+            .finish_non_exhaustive()
+    }
 }
 
 impl Connection {
@@ -116,19 +128,6 @@ impl Connection {
         reliable.or_else(|| self.unreliable_in.pop_front().map(|bytes| Call { delivery: Delivery::Unreliable, bytes }))
     }
 
-    /// Queues a call for the next flush. Stubs call this.
-    pub fn send(&mut self, call: Call) -> Result<(), SendError> {
-        match call.delivery {
-            Delivery::Unreliable => self.unreliable_out.push(call.bytes),
-            Delivery::Reliable if self.overflowed || self.unacknowledged.len() == MAX_PENDING_CALLS => {
-                self.overflowed = true;
-                return Err(SendError::Overflow);
-            }
-            Delivery::Reliable => self.unacknowledged.push_back(call.bytes),
-        }
-        Ok(())
-    }
-
     /// Sends acknowledgements, unacknowledged reliable calls and queued unreliable ones, in at least one datagram.
     pub fn flush(&mut self, now: Duration) {
         let is_quiet = self.last_heard.is_none_or(|heard| now.saturating_sub(heard) > QUIET_AFTER);
@@ -164,7 +163,8 @@ impl Connection {
         self.unreliable_out.clear();
     }
 
-    /// How many reliable calls await acknowledgement. At [`MAX_PENDING_CALLS`], one more closes the connection.
+    /// How many reliable calls await acknowledgement. At [`MAX_PENDING_CALLS`], one more closes the connection,
+    /// so hold back those that you can spare well before that.
     pub fn unacknowledged_calls(&self) -> usize {
         self.unacknowledged.len()
     }
@@ -192,5 +192,19 @@ impl Connection {
     /// What has been sent and received.
     pub fn traffic(&self) -> Traffic {
         self.traffic
+    }
+}
+
+impl Outbox for Connection {
+    fn send(&mut self, call: Call) -> Result<(), SendError> {
+        match call.delivery {
+            Delivery::Unreliable => self.unreliable_out.push(call.bytes),
+            Delivery::Reliable if self.overflowed || self.unacknowledged.len() == MAX_PENDING_CALLS => {
+                self.overflowed = true;
+                return Err(SendError::Overflow);
+            }
+            Delivery::Reliable => self.unacknowledged.push_back(call.bytes),
+        }
+        Ok(())
     }
 }

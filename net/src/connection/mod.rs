@@ -4,7 +4,9 @@ mod call;
 mod datagram;
 mod endpoint;
 mod ordering;
+mod outbox;
 mod pings;
 
 pub use call::{Call, Delivery, MAX_CALL_BYTES, MAX_PENDING_CALLS, SendError};
 pub use endpoint::{Connection, Traffic};
+pub use outbox::Outbox;

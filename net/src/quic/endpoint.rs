@@ -1,10 +1,10 @@
 //! A socket and the QUIC connections on it.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Instant;
+use std::{fmt, io};
 
 use quinn_proto::{ConnectionHandle, DatagramEvent, Incoming, ServerConfig, Transmit};
 
@@ -32,6 +32,16 @@ pub struct Endpoint {
     failure: Option<QuicError>,
     now: Instant,
     buffer: Vec<u8>,
+}
+
+impl fmt::Debug for Endpoint {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Endpoint")
+            .field("socket", &self.socket.udp)
+            .field("failure", &self.failure)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Endpoint {

@@ -2,6 +2,30 @@
 //!
 //! A server makes its own certificate, and clients pin its [`Fingerprint`]. Call [`Endpoint::poll`] before and after
 //! each tick, and every millisecond or so between ticks.
+//!
+//! ```
+//! use std::time::{Duration, Instant};
+//! use hitreg_net::Connection;
+//! use hitreg_net::quic::Endpoint;
+//!
+//! let mut server = Endpoint::listen("127.0.0.1:0".parse()?, "a long secret", 16, Instant::now())?;
+//! let (mut client, transport) =
+//!     Endpoint::connect(server.address()?, server.fingerprint(), "a long secret", Instant::now())?;
+//! let to_server = Connection::new(transport);
+//!
+//! let to_client = loop {
+//!     client.poll(Instant::now());
+//!     server.poll(Instant::now());
+//!     if let Some(failure) = client.failure() {
+//!         return Err(failure.clone().into());
+//!     }
+//!     if let Some(transport) = server.poll_joined() {
+//!         break Connection::new(transport);
+//!     }
+//!     std::thread::sleep(Duration::from_millis(1));
+//! };
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod config;
 mod congestion;

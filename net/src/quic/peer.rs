@@ -45,6 +45,7 @@ pub enum QuicError {
 }
 
 /// One end of a QUIC connection. Its [`Endpoint`](super::Endpoint) does the work. Dropping it closes the connection.
+#[derive(Debug)]
 pub struct QuicTransport {
     outgoing: Sender<Bytes>,
     incoming: Receiver<Bytes>,

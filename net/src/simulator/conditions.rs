@@ -27,6 +27,18 @@ pub struct Conditions {
 }
 
 /// A simulated link between a client and a server. The default is perfect and instant.
+///
+/// ```
+/// use std::time::Duration;
+/// use hitreg_net::{Link, Transport, VirtualClock};
+///
+/// let (clock, seed) = (VirtualClock::default(), 1);
+/// let (mut client, mut server, _control) = Link::with_ping_ms(100.0).jitter_ms(10.0).connect(&clock, seed);
+/// client.send(b"hello");
+/// assert_eq!(server.receive(), None);
+/// clock.advance_to(Duration::from_millis(60));
+/// assert_eq!(server.receive().unwrap(), b"hello");
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 #[must_use]
@@ -38,7 +50,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// A steady link with this round trip.
+    /// A steady link with a round trip of this many milliseconds.
     pub fn with_ping_ms(ping: f64) -> Self {
         Self::default().each_way(|way| way.latency = millis(ping / 2.0))
     }
@@ -50,12 +62,12 @@ impl Link {
         Self { up, down }
     }
 
-    /// Adds up to this much, plus or minus, each way.
+    /// Adds up to this many milliseconds, plus or minus, each way.
     pub fn jitter_ms(self, jitter: f64) -> Self {
         self.each_way(|way| way.jitter = millis(jitter))
     }
 
-    /// Loses this share of datagrams, each way.
+    /// Loses this many in a hundred datagrams, each way.
     pub fn loss_percent(self, loss: f64) -> Self {
         self.each_way(|way| way.loss = loss / 100.0)
     }
@@ -74,6 +86,7 @@ fn millis(millis: f64) -> Duration {
 }
 
 /// Decides the fate of each datagram in one direction.
+#[derive(Debug)]
 pub(super) struct Dice {
     rng: Pcg64Mcg,
     lost_last: bool,

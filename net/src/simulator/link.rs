@@ -56,6 +56,7 @@ impl LinkControl {
 }
 
 /// One end of a simulated link. Dropping it closes the link.
+#[derive(Debug)]
 pub struct SimulatedTransport {
     control: LinkControl,
     is_client: bool,

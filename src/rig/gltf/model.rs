@@ -21,6 +21,7 @@ const MAX_NODES: usize = 16_384;
 ///
 /// A bone is a joint of any skin, or any node if there is no skin. One with no name, or with an earlier one's name,
 /// is called `node` plus its index. A clip with no name is called by its index.
+#[allow(missing_debug_implementations, reason = "it is not part of the API")]
 pub struct Model {
     pub(in crate::rig) nodes: Vec<Node>,
     pub(in crate::rig) clips: Vec<Clip>,

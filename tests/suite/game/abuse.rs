@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use hitreg_game::protocol::{ShotId, Sight};
+use hitreg_game::protocol::{ReportedTime, ShotId};
 use hitreg_game::{Client, Controls};
 use hitreg_net::{SimulatedTransport, Transport, VirtualClock};
 use rand::{RngExt, SeedableRng};
@@ -16,9 +16,11 @@ fn a_flood_is_counted_in_full_but_reported_at_a_limited_rate() {
     for _ in 0..128 {
         let mut server = duel.game.client(duel.target).server();
         for _ in 0..200 {
-            server.score_request(ShotId(9), duel.shooter, Default::default(), Default::default(), Sight::None).unwrap();
+            server
+                .score_request(ShotId(9), duel.shooter, Default::default(), Default::default(), ReportedTime::None)
+                .unwrap();
         }
-        duel.game.step();
+        duel.game.tick();
     }
     duel.fire("pistol");
     assert_eq!(duel.health(), 70.0);
@@ -63,7 +65,7 @@ impl Transport for Mutator {
 fn survive_mutations(messages: u64) {
     let mut duel = Duel::new(rules(|rules| rules.lethal = false));
     let (sent, mut reasons) = (Arc::new(Mutex::new(0)), std::collections::BTreeSet::new());
-    let weapons: Vec<String> = Rules::default().weapons.iter().map(|weapon| weapon.name().to_owned()).collect();
+    let weapons: Vec<String> = Rules::default().weapons.names().map(str::to_owned).collect();
     for round in (0..).take_while(|_| *sent.lock().unwrap() < messages) {
         let mut vandals: Vec<(PlayerId, Client)> = Vec::from_iter((0..4).map(|index| {
             let (client_end, server_end, _) = Link::default().connect(&VirtualClock::default(), 1);
@@ -83,11 +85,11 @@ fn survive_mutations(messages: u64) {
                 client.receive(duel.game.now());
                 client.send(&controls);
             }
-            duel.game.step();
+            duel.game.tick();
         }
         let shot = duel.fire("pistol");
         duel.game.run(0.3);
-        assert!(matches!(duel.game.judgement(duel.shooter, shot.id), Some(Judgement::Hit(_))));
+        assert!(matches!(duel.game.reply(duel.shooter, shot.id), Some(Reply::Hit(_))));
         duel.game.events(duel.shooter).clear();
         vandals
             .iter()

@@ -1,6 +1,6 @@
 use hitreg::nalgebra::Vector3;
 use hitreg_game::Checks;
-use hitreg_game::protocol::Sight;
+use hitreg_game::protocol::ReportedTime;
 use hitreg_game::range::Cheat;
 
 use super::*;
@@ -37,7 +37,7 @@ fn a_request_cannot_name_the_view_of_even_one_tick_before() {
     let mut duel = Duel::new(Rules::default());
     let before = duel.game.client(duel.shooter).view().unwrap();
     let mut shot = duel.fire_unclaimed("pistol");
-    shot.hit_time = Sight::View(before);
+    shot.hit_time = ReportedTime::View(before);
     duel.claim(&shot);
     assert_eq!((duel.refusals(), duel.health()), (vec![Reason::ChangedTime], 100.0));
 }

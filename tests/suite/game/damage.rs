@@ -45,7 +45,7 @@ fn a_corpse_cannot_be_killed_again_and_stops_blocking() {
     duel.game.run(0.11);
     let second = duel.fire("custom");
     assert_eq!(duel.health(), 0.0);
-    assert!(matches!(duel.game.judgement(duel.shooter, second.id), Some(Judgement::Hit(damage)) if damage[0].gone));
+    assert!(matches!(duel.game.reply(duel.shooter, second.id), Some(Reply::Hit(damage)) if damage[0].gone));
     let third = duel.fire("custom");
     assert_eq!(duel.game.seen(duel.shooter, third.id), []);
     let events: Vec<_> = std::iter::from_fn(|| duel.game.server().poll_event()).collect();
@@ -61,7 +61,7 @@ fn a_shot_at_one_life_never_hurts_the_next() {
     duel.game.run(0.05);
     duel.game.server().respawn(duel.target, [1000.0, 0.0, 0.0]);
     assert_eq!(duel.health(), 100.0);
-    assert!(matches!(duel.game.judgement(duel.shooter, shot.id), Some(Judgement::Hit(damage)) if damage[0].gone));
+    assert!(matches!(duel.game.reply(duel.shooter, shot.id), Some(Reply::Hit(damage)) if damage[0].gone));
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn a_shot_at_a_player_who_has_just_left_is_judged_and_hurts_nobody() {
     let shot = duel.fire("pistol");
     duel.game.run(0.5);
     assert_eq!(duel.game.server().poll_event(), Some(ServerEvent::Left(duel.target)));
-    assert!(matches!(duel.game.judgement(duel.shooter, shot.id), Some(Judgement::Hit(damage)) if damage[0].gone));
+    assert!(matches!(duel.game.reply(duel.shooter, shot.id), Some(Reply::Hit(damage)) if damage[0].gone));
     assert_eq!(duel.game.client(duel.shooter).drawn_hitbox(duel.target, "head"), None);
 }
 

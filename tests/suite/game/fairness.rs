@@ -9,7 +9,7 @@ fn trade(trades: bool, ticks_before_death: i32) -> (f32, Vec<Reason>) {
     duel.game.aim_at(duel.target, duel.shooter, "head");
     // The target has no lag, so its shot of tick 9 kills in tick 10.
     for tick in 0..20 {
-        duel.game.step_with(|player, _, controls| {
+        duel.game.tick_with(|player, _, controls| {
             let fires_at = if player == duel.target { 9 } else { 10 - ticks_before_death };
             controls.trigger =
                 (tick == fires_at).then(|| if player == duel.target { "sniper" } else { "pistol" }.into());
@@ -36,7 +36,7 @@ fn the_cover_limit_spares_a_victim_who_has_been_hidden_for_longer() {
         duel.game.controls(duel.target).walk.y = 1.0;
         // Seen at the wall's edge, and 220 ms past it when the shot arrives.
         while duel.game.client(duel.shooter).drawn_hitbox(duel.target, "head").unwrap().location.y < 195.0 {
-            duel.game.step();
+            duel.game.tick();
         }
         duel.fire("pistol");
         assert_eq!(duel.health(), health);
@@ -51,7 +51,7 @@ fn the_server_judges_a_door_as_the_shooter_saw_it() {
     for (seen_at, health) in [(2.95, 100.0), (11.93, 70.0)] {
         let mut duel = Duel::new(rules(|rules| rules.arena = door.clone()));
         while duel.game.client(duel.shooter).view_time().unwrap().0 < seen_at - 0.02 {
-            duel.game.step();
+            duel.game.tick();
         }
         let shot = duel.fire_unclaimed("pistol");
         duel.claim(&shot);

@@ -16,7 +16,7 @@ fn a_rocket_flies_in_its_owners_view_and_hits_a_target_that_is_led_on_the_screen
     duel.game.controls(duel.shooter).aim = Aim::At(chest + Vector3::y() * 400.0);
     let shot = duel.fire("rocket");
     assert_eq!(duel.health(), 0.0);
-    let Some(Judgement::Hit(damage)) = duel.game.judgement(duel.shooter, shot.id) else { panic!() };
+    let Some(Reply::Hit(damage)) = duel.game.reply(duel.shooter, shot.id) else { panic!() };
     assert_eq!((damage.len(), damage[0].splash), (1, false));
     assert_eq!(duel.game.seen(duel.shooter, shot.id), [damage[0].hit]);
 }

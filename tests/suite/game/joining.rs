@@ -1,6 +1,6 @@
 use hitreg_game::protocol::Ending;
 use hitreg_game::{Arena, Client, Server, ServerEvent};
-use hitreg_net::{Call, Connection, Delivery, Transport, VirtualClock};
+use hitreg_net::{Call, Connection, Delivery, Outbox, Transport, VirtualClock};
 
 use super::*;
 

@@ -1,6 +1,6 @@
 //! Real links and real movement.
 
-use hitreg_game::range::{Moves, load_trace};
+use hitreg_game::range::{Moves, load_round_trips};
 use hitreg_net::RoundTrips;
 
 use super::*;
@@ -29,7 +29,7 @@ fn the_view_never_runs_backwards_and_recovers_from_stalls_and_clock_drift() {
                 500 => duel.game.link(duel.shooter).stall(ms(2000)),
                 1000 => duel.game.link(duel.shooter).set(Link::with_ping_ms(500.0)),
                 1500 => duel.game.link(duel.shooter).set(link.clone()),
-                _ => duel.game.step(),
+                _ => duel.game.tick(),
             }
             let now = duel.game.client(duel.shooter).view_time().unwrap().0;
             assert!(now >= std::mem::replace(&mut drawn, now));
@@ -50,7 +50,7 @@ fn slowest_recovery(trace: &RoundTrips) -> Duration {
     while duel.game.now() < trace.period() {
         duel.game.controls(duel.target).walk.y = (duel.game.now().as_secs_f32() * 2.0).sin();
         shots.extend(duel.game.fire(duel.shooter, "custom").map(|shot| (duel.game.now(), shot.id)));
-        duel.game.step();
+        duel.game.tick();
     }
     duel.game.run(30.0);
     let (mut stalled_at, mut slowest) = (None, ms(0));
@@ -58,12 +58,12 @@ fn slowest_recovery(trace: &RoundTrips) -> Duration {
         if trace.at(fired_at).is_none_or(|ping| ping > ms(250)) {
             stalled_at = Some(fired_at);
         }
-        match duel.game.judgement(duel.shooter, shot).unwrap() {
-            Judgement::Hit(damage) => {
+        match duel.game.reply(duel.shooter, shot).unwrap() {
+            Reply::Hit(damage) => {
                 assert_eq!(duel.game.seen(duel.shooter, shot), [damage[0].hit]);
                 slowest = slowest.max(fired_at - stalled_at.take().unwrap_or(fired_at));
             }
-            other => assert_eq!(other, Judgement::Refused(hitreg::Refusal::TooOld.into())),
+            other => assert_eq!(other, Reply::Refused(hitreg::Refusal::TooOld.into())),
         }
     }
     slowest
@@ -80,7 +80,7 @@ fn hits_confirm_again_within_1_s_of_a_stall_of_10_s() {
 #[test]
 #[ignore = "needs a measured trace, named by HITREG_TRACE"]
 fn hits_confirm_again_within_1_s_of_each_stall_in_a_measured_trace() {
-    let slowest = slowest_recovery(&load_trace(std::env::var("HITREG_TRACE").unwrap()).unwrap());
+    let slowest = slowest_recovery(&load_round_trips(std::env::var("HITREG_TRACE").unwrap()).unwrap());
     println!("the slowest recovery took {slowest:?}");
     assert!(slowest < ms(1000));
 }
@@ -97,7 +97,7 @@ fn agreement_holds_with_64_players_and_bursts_of_loss_and_the_bytes_are_counted(
 }
 
 fn trace(name: &str, text: &str) -> Result<Vec<Option<u128>>, String> {
-    let trace = load_trace(saved(name, text)).map_err(|error| error.to_string())?;
+    let trace = load_round_trips(saved(name, text)).map_err(|error| error.to_string())?;
     let seconds = 0..trace.period().as_secs_f64().round() as u64;
     Ok(seconds.map(|second| trace.at(ms(second * 1000 + 500)).map(|ping| (ping.as_micros() + 50) / 100)).collect())
 }
@@ -156,7 +156,7 @@ fn targets_replay_recorded_players_and_loop_by_a_teleport() {
     let (targets, watcher) = (moves.spawn(game.server()).unwrap(), game.join(Link::default(), [0.0; 3]));
     for _ in 0..300 {
         moves.drive(game.server(), &targets);
-        game.step();
+        game.tick();
         let Some(now) = game.client(watcher).view_time() else { continue };
         let x = game.client(watcher).drawn_hitbox(targets[0], "pelvis").unwrap().location.x;
         // It holds for up to a snapshot before the teleport.

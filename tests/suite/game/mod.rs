@@ -3,7 +3,6 @@ mod cheats;
 mod damage;
 mod fairness;
 mod flights;
-mod imports;
 mod joining;
 mod links;
 mod movement;
@@ -19,7 +18,7 @@ mod weapon_files;
 use std::time::Duration;
 
 use hitreg::unreal::Rotator;
-use hitreg_game::protocol::{Judgement, PlayerId, Reason};
+use hitreg_game::protocol::{PlayerId, Reason, Reply};
 use hitreg_game::{Aim, ClientEvent, Harness, Link, Rules, Shot};
 
 use crate::saved;
@@ -90,7 +89,7 @@ impl Duel {
     fn refusals(&mut self) -> Vec<Reason> {
         self.game.run(1.5);
         let reason = |event: &ClientEvent| match event {
-            ClientEvent::Judged(_, Judgement::Refused(reason)) => Some(*reason),
+            ClientEvent::Judged(_, Reply::Refused(reason)) => Some(*reason),
             _ => None,
         };
         self.game.events(self.shooter).iter().filter_map(reason).collect()

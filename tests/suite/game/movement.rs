@@ -40,7 +40,7 @@ fn a_client_moves_at_once_and_predicts_the_server_exactly_among_walls() {
     let [before, on_server] = positions(&mut game, player);
     assert_eq!((before, corrections(&mut game, player)), (on_server, vec![]));
     game.controls(player).walk.y = 1.0;
-    game.step();
+    game.tick();
     assert_eq!(positions(&mut game, player).map(|feet| feet == before), [false, true]);
 }
 
@@ -66,7 +66,7 @@ fn at_600_ms_with_stalls_a_walker_never_snaps_with_slack_and_does_without() {
                 game.link(player).stall(ms(750));
             }
             let before = game.client(player).position().unwrap().x;
-            game.step();
+            game.tick();
             least_step = least_step.min(game.client(player).position().unwrap().x - before);
         }
         let corrections = corrections(&mut game, player);
@@ -168,11 +168,11 @@ fn unevenness(skip_correction: f64) -> f32 {
             duel.game.link(duel.target).stall(ms(62));
         }
         drawn.push(duel.game.client(duel.shooter).drawn_hitbox(duel.target, "pelvis").unwrap().location.y);
-        if tick % 23 == 22 { shots.push(duel.fire("pistol")) } else { duel.game.step() }
+        if tick % 23 == 22 { shots.push(duel.fire("pistol")) } else { duel.game.tick() }
     }
     duel.game.run(1.0);
     for shot in shots {
-        let Some(Judgement::Hit(damage)) = duel.game.judgement(duel.shooter, shot.id) else { panic!() };
+        let Some(Reply::Hit(damage)) = duel.game.reply(duel.shooter, shot.id) else { panic!() };
         assert_eq!(duel.game.seen(duel.shooter, shot.id), [damage[0].hit]);
     }
     drawn[32..].windows(2).map(|pair| (pair[1] - pair[0] - 9.375).abs()).sum::<f32>() / 223.0

@@ -59,3 +59,12 @@ fn a_dead_link_ends_the_range_with_an_error() {
     range.link = Link::default().loss_percent(100.0);
     assert_eq!(range.run("smg", |_| {}), Err(RangeError::LinkTooBad));
 }
+
+#[test]
+fn the_range_plays_a_users_rig() {
+    let rig = "hitbox = [{ bone = 'ball', shape = 'sphere', radius = 30, group = 'head' }, \
+        { bone = 'ball', name = 'stick', shape = 'capsule', radius = 9, length = 90, location = [0, 0, -70] }]\n\
+        bone = [{ name = 'ball', location = [0, 0, 140] }]\n\
+        clip = [{ name = 'run', rotation.ball = [[40, 0, 0], [-40, 0, 20]] }]";
+    assert_agrees(&run("pistol", 400, |range| range.rules.rig = hitreg::rig::Rig::from_toml(rig).unwrap()));
+}

@@ -1,6 +1,6 @@
 use hitreg::nalgebra::Vector3;
 use hitreg_game::range::Range;
-use hitreg_game::record::{RecordReader, RecordWriter, RulingKind, Scene, ShotRecord};
+use hitreg_game::record::{RecordReader, RecordWriter, Scene, ShotRecord, VerdictKind};
 use hitreg_game::{Arena, RewindBy, ServerEvent};
 
 use super::*;
@@ -66,13 +66,16 @@ fn a_blocked_shot_a_refused_one_and_a_projectiles_near_miss_say_so() {
     stalled.game.link(stalled.shooter).stall(ms(450));
     let refused = record_of(stalled, "pistol");
     assert!(refused.explain()[0].ends_with("was refused: the time is older than the history window."));
-    assert_eq!(Scene::from_json(&refused.to_scene().unwrap()).unwrap().judge().next().as_ref(), Some(refused.ruling()));
+    assert_eq!(
+        Scene::from_json(&refused.to_scene().unwrap()).unwrap().judge().next().as_ref(),
+        Some(refused.verdict())
+    );
 
     // It flies on for longer than the history after it has passed behind the target.
     let behind = record_of(Duel::new(Rules::default()).strafing(), "rifle");
     let closest = behind.evidence().unwrap().closest.clone().unwrap();
     assert!(
-        behind.ruling().verdict == RulingKind::Miss
+        behind.verdict().kind == VerdictKind::Miss
             && (1.0..40.0).contains(&closest.distance)
             && closest.shift < Some(0.0),
         "{closest:?}"
@@ -86,18 +89,18 @@ fn a_thousand_exported_scenes_give_the_recorded_verdicts() {
         range.shots = shots;
         let mut hits = 0;
         let check = |shot: ShotRecord| {
-            let ruling = Scene::from_json(&shot.to_scene().unwrap()).unwrap().judge().next().unwrap();
-            let boxes = [&ruling, shot.ruling()]
-                .map(|ruling| ruling.hits.iter().map(|hit| (&hit.character, &hit.hitbox)).collect::<Vec<_>>());
-            assert!(ruling.verdict == shot.ruling().verdict && boxes[0] == boxes[1] && !shot.is_disputed());
-            hits += ruling.hits.len() as u64;
-            verdicts.push(ruling.verdict);
+            let verdict = Scene::from_json(&shot.to_scene().unwrap()).unwrap().judge().next().unwrap();
+            let boxes = [&verdict, shot.verdict()]
+                .map(|verdict| verdict.hits.iter().map(|hit| (&hit.character, &hit.hitbox)).collect::<Vec<_>>());
+            assert!(verdict.kind == shot.verdict().kind && boxes[0] == boxes[1] && !shot.is_disputed());
+            hits += verdict.hits.len() as u64;
+            verdicts.push(verdict.kind);
         };
         let score = range.run_recorded(weapon, |_| {}, check).unwrap();
         assert_eq!(hits, score.confirmed);
     }
     assert!(
-        verdicts.len() == 1000 && [RulingKind::Blocked, RulingKind::Miss].iter().all(|kind| verdicts.contains(kind))
+        verdicts.len() == 1000 && [VerdictKind::Blocked, VerdictKind::Miss].iter().all(|kind| verdicts.contains(kind))
     );
 }
 

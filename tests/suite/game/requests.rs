@@ -1,6 +1,6 @@
 use hitreg::Refusal;
 use hitreg::nalgebra::Vector3;
-use hitreg_game::protocol::{ShotId, Sight};
+use hitreg_game::protocol::{ReportedTime, ShotId};
 use hitreg_game::{Arena, RewindBy, ServerEvent};
 
 use super::*;
@@ -10,7 +10,7 @@ fn a_headshot_on_a_running_target_is_confirmed_and_the_reply_names_the_box() {
     let mut duel = Duel::new(Rules::default()).strafing();
     let shot = duel.fire("pistol");
     assert_eq!(duel.health(), 70.0);
-    let Some(Judgement::Hit(damage)) = duel.game.judgement(duel.shooter, shot.id) else { panic!() };
+    let Some(Reply::Hit(damage)) = duel.game.reply(duel.shooter, shot.id) else { panic!() };
     assert_eq!((damage.len(), damage[0].amount, damage[0].hit.victim), (1, 30.0, duel.target));
     assert_eq!(duel.game.hitbox_name(damage[0].hit), "head");
 }
@@ -43,13 +43,13 @@ fn pings_snapshots_and_calls_are_all_delayed_by_the_link() {
     duel.fire("pistol");
     duel.game.run(0.04);
     assert_eq!(duel.game.server().health(duel.target), Some(100.0));
-    duel.game.step();
+    duel.game.tick();
     assert_eq!(duel.game.server().health(duel.target), Some(70.0));
 
     duel.game.server().teleport(duel.shooter, [0.0, 900.0, 0.0]);
     duel.game.run(0.05);
     assert_eq!(duel.game.client(duel.shooter).position().unwrap().y, 0.0);
-    duel.game.step();
+    duel.game.tick();
     assert_eq!(duel.game.client(duel.shooter).position().unwrap().y, 900.0);
 }
 
@@ -82,7 +82,7 @@ fn a_view_holds_across_a_long_gap_and_shots_in_it_confirm() {
     duel.game.run(0.13);
     duel.game.link(duel.shooter).set(Link::with_ping_ms(120.0));
     duel.game.run(0.05);
-    let Sight::View(view) = duel.fire("pistol").hit_time else { panic!() };
+    let ReportedTime::View(view) = duel.fire("pistol").hit_time else { panic!() };
     assert_eq!(view.older(), view.newer());
     assert_eq!(duel.health(), 70.0);
 }
@@ -107,7 +107,7 @@ fn a_claim_through_a_wall_is_blocked() {
     let shot = duel.fire_unclaimed("pistol");
     duel.claim(&shot);
     assert_eq!(duel.health(), 100.0);
-    assert_eq!(duel.game.judgement(duel.shooter, shot.id), Some(Judgement::Blocked));
+    assert_eq!(duel.game.reply(duel.shooter, shot.id), Some(Reply::Blocked));
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn a_malformed_call_is_reported_and_the_match_goes_on() {
     let mut duel = Duel::new(Rules::default());
     let garbage = hitreg_net::Call::encode(hitreg_net::Delivery::Reliable, 1, &7_u8).unwrap();
     duel.game.client(duel.shooter).server().0.send(garbage).unwrap();
-    duel.game.step();
+    duel.game.tick();
     duel.fire("pistol");
     assert_eq!(duel.health(), 70.0);
     let Some(ServerEvent::Malformed(player, error)) = duel.game.server().poll_event() else { panic!() };

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use hitreg::rig::{Animation, Rig};
-use hitreg_game::record::{RecordReader, RulingKind, Scene};
+use hitreg_game::record::{RecordReader, Scene, VerdictKind};
 use hitreg_game::{Client, Controls, Server};
 use hitreg_net::{SimulatedTransport, Transport, VirtualClock};
 
@@ -33,7 +33,7 @@ fn rig_file_version_1() {
 #[test]
 fn scene_version_1() {
     let verdicts: Vec<_> =
-        Scene::load(sample("scene-1.json")).unwrap().judge().map(|ruling| ruling.verdict.to_string()).collect();
+        Scene::load(sample("scene-1.json")).unwrap().judge().map(|verdict| verdict.kind.to_string()).collect();
     assert_eq!(verdicts, ["hit", "miss", "blocked", "refused", "hit", "hit"]);
 }
 
@@ -41,7 +41,7 @@ fn scene_version_1() {
 fn record_version_1_opens_whole() {
     let stored = std::fs::read_to_string(sample("record-1.jsonl")).unwrap();
     let shots: Vec<_> = RecordReader::open(sample("record-1.jsonl")).unwrap().map(Result::unwrap).collect();
-    assert!(shots.len() == 8 && shots.iter().any(|shot| shot.ruling().verdict == RulingKind::Hit));
+    assert!(shots.len() == 8 && shots.iter().any(|shot| shot.verdict().kind == VerdictKind::Hit));
     for (shot, line) in shots.iter().zip(stored.lines().skip(1)) {
         let [stored, read] =
             [line, &serde_json::to_string(shot).unwrap()].map(|line| line.parse::<serde_json::Value>().unwrap());

@@ -1,21 +1,21 @@
-use hitreg_game::record::{Ruling, Scene};
+use hitreg_game::record::{NamedVerdict, Scene};
 
 const SCENE: &str = include_str!("../../../examples/scene.json");
 
-fn judge(text: &str) -> Vec<Ruling> {
+fn judge(text: &str) -> Vec<NamedVerdict> {
     Scene::from_json(text).unwrap().judge().collect()
 }
 
 #[test]
 fn the_example_scene_gets_the_verdicts_that_its_geometry_gives() {
-    let rulings = judge(SCENE);
-    let verdicts: Vec<_> = rulings.iter().map(|ruling| ruling.verdict.to_string()).collect();
-    assert_eq!(verdicts, ["hit", "miss", "blocked", "refused", "hit", "hit"]);
-    assert_eq!((rulings[2].blocked_by.as_deref(), rulings[3].reason.as_deref()), (Some("wall 0"), Some("too-old")));
-    let boxes = |index: usize| rulings[index].hits.iter().map(|hit| hit.hitbox.as_str()).collect::<Vec<_>>();
+    let verdicts = judge(SCENE);
+    let kinds: Vec<_> = verdicts.iter().map(|verdict| verdict.kind.to_string()).collect();
+    assert_eq!(kinds, ["hit", "miss", "blocked", "refused", "hit", "hit"]);
+    assert_eq!((verdicts[2].blocked_by.as_deref(), verdicts[3].reason.as_deref()), (Some("wall 0"), Some("too-old")));
+    let boxes = |index: usize| verdicts[index].hits.iter().map(|hit| hit.hitbox.as_str()).collect::<Vec<_>>();
     // The projectile drops 54 cm in a third of a second.
     assert_eq!([boxes(0), boxes(4), boxes(5)], [vec!["head"], vec!["pelvis"], vec!["head", "pelvis"]]);
-    assert_eq!(rulings[0].hits[0].location, [988.0, 60.0, 170.0]);
+    assert_eq!(verdicts[0].hits[0].location, [988.0, 60.0, 170.0]);
 }
 
 #[test]
@@ -29,8 +29,8 @@ fn case_a_byte_order_mark_line_ends_and_extra_keys_change_nothing() {
 
 #[test]
 fn an_unknown_character_is_refused_before_the_time_is_looked_at() {
-    let rulings = judge(&SCENE.replace("\"hitCharacter\": \"runner\"", "\"hitCharacter\": \"nobody\""));
-    assert_eq!(rulings[3].reason.as_deref(), Some("unknown-character"));
+    let verdicts = judge(&SCENE.replace("\"hitCharacter\": \"runner\"", "\"hitCharacter\": \"nobody\""));
+    assert_eq!(verdicts[3].reason.as_deref(), Some("unknown-character"));
 }
 
 #[test]
@@ -72,11 +72,11 @@ fn as_the_original_a_wall_does_not_block_and_a_ray_through_the_body_into_the_hea
     let from_below = [("traceStart", 0), ("hitLocation", 170)]
         .map(|(key, z)| (key, serde_json::json!({"x": 1000, "y": 60, "z": z})));
     from_below.into_iter().for_each(|(key, point)| scene["requests"][0][key] = point);
-    let (ours, original): (_, Vec<Ruling>) =
+    let (ours, original): (_, Vec<NamedVerdict>) =
         (judge(&scene.to_string()), Scene::from_json(&scene.to_string()).unwrap().judge_as_original().collect());
     assert_eq!([&ours[0].hits[0].hitbox, &original[0].hits[0].hitbox], ["pelvis", "head"]);
     assert_eq!(
-        [ours[2].verdict, original[2].verdict, original[3].verdict].map(|verdict| verdict.to_string()),
+        [ours[2].kind, original[2].kind, original[3].kind].map(|verdict| verdict.to_string()),
         ["blocked", "hit", "refused"]
     );
 }

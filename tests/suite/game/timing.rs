@@ -56,7 +56,7 @@ fn the_host_of_a_listen_server_sees_each_tick_at_once_and_is_judged_on_it() {
         let shot = game.fire(host, "pistol").unwrap();
         assert_eq!(game.client(host).view_time().unwrap().0, game.now().as_secs_f64());
         game.run(6.0 / 64.0);
-        let Some(Judgement::Hit(damage)) = game.judgement(host, shot.id) else { panic!() };
+        let Some(Reply::Hit(damage)) = game.reply(host, shot.id) else { panic!() };
         assert_eq!(game.seen(host, shot.id), [damage[0].hit]);
     }
 }
@@ -72,7 +72,7 @@ fn after_a_freeze_of_3_s_old_shots_are_refused_and_new_ones_confirm_within_1_s()
     duel.fire("pistol");
     duel.game.run(0.5);
     assert_eq!(duel.game.server().health(duel.target), Some(70.0));
-    assert_eq!(duel.game.judgement(duel.shooter, old.id), Some(Judgement::Refused(Refusal::TooOld.into())));
+    assert_eq!(duel.game.reply(duel.shooter, old.id), Some(Reply::Refused(Refusal::TooOld.into())));
 }
 
 #[test]

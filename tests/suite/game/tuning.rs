@@ -56,7 +56,7 @@ fn reloading_early_refills_the_magazine_on_both_ends() {
     let mut duel = hitscan("damage = 1\nmagazine = 3\nreload_time = 0.5");
     duel.fire("custom");
     duel.game.controls(duel.shooter).reload = Some("custom".into());
-    duel.game.step();
+    duel.game.tick();
     duel.game.controls(duel.shooter).reload = None;
     assert_eq!(fired_at(&mut duel, 0.9), [0, 33, 40, 46]);
 }

@@ -19,8 +19,8 @@ fn a_file_as_windows_or_a_person_saves_it_reads_as_a_clean_one() {
 #[test]
 fn a_weapon_with_a_built_in_name_replaces_it() {
     let weapons = read(&FILE.replace("revolver", "SMG")).unwrap();
-    assert_eq!(weapons.iter().count(), Weapons::built_in().iter().count());
-    assert_eq!(weapons.get("smg").unwrap().name(), "SMG");
+    assert_eq!(weapons.names().len(), Weapons::built_in().names().len());
+    assert!(weapons.names().any(|name| name == "SMG"));
 }
 
 #[test]

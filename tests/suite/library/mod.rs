@@ -1,6 +1,7 @@
 mod confirming;
 mod crowds;
 mod history;
+mod model_file;
 mod models;
 mod past;
 mod reference;

@@ -27,12 +27,12 @@ fn victim<'a>(fixture: &'a Fixture, viewpoint: impl Into<Viewpoint<'a>>, x: f32)
 fn a_closure_runs_at_a_time_a_tick_or_a_view_returns_any_value_and_nests() {
     let (fixture, target) = runner(Fixture::default());
     let (timeline, view) = (&fixture.timeline, View::between(Tick(50), Tick(54), 0.25));
-    let nested = timeline.with_past(Tick(40), Level::EMPTY, |outer| {
-        let inner = timeline.with_past(view, Level::EMPTY, |inner| x_of(inner, target));
-        (inner, x_of(outer, target), timeline.with_past(Tick(40), Level::EMPTY, |again| x_of(again, target)))
+    let nested = timeline.past(Tick(40), Level::EMPTY).map(|outer| {
+        let inner = timeline.past(view, Level::EMPTY).map(|inner| x_of(&inner, target));
+        (inner, x_of(&outer, target), timeline.past(Tick(40), Level::EMPTY).map(|again| x_of(&again, target)))
     });
     assert_eq!(nested, Ok((Ok(510.0), 400.0, Ok(400.0))));
-    assert_eq!(timeline.with_past(fixture.at(45.5), Level::EMPTY, |past| x_of(past, target)), Ok(455.0));
+    assert_eq!(timeline.past(fixture.at(45.5), Level::EMPTY).map(|past| x_of(&past, target)), Ok(455.0));
     assert_eq!(fixture.component(target).frames().last().unwrap().root().translation.x, 600.0);
 }
 
@@ -63,7 +63,7 @@ fn a_request_with_a_view_is_rewound_and_one_without_runs_in_the_present() {
     }
     let (fixture, target) = runner(Fixture::default());
     let requests: [&dyn Compensated; 2] = [&Attack(View::holding(Tick(45))), &Chat];
-    let seen = requests.map(|request| fixture.timeline.with_past(request, Level::EMPTY, |past| x_of(past, target)));
+    let seen = requests.map(|request| fixture.timeline.past(request, Level::EMPTY).map(|past| x_of(&past, target)));
     assert_eq!(seen, [Ok(450.0), Ok(600.0)]);
 }
 
@@ -103,7 +103,7 @@ fn settings_load_from_a_config_section_and_choose_nearest_ticks_and_clamping() {
 
     let (fixture, target) = runner(Fixture::with(|settings| *settings = loaded));
     let seen = [55.4, 55.6, 50.0, 20.0, 90.0].map(|tick| {
-        fixture.timeline.with_past(fixture.at(tick), Level::EMPTY, |past| (x_of(past, target), past.is_clamped()))
+        fixture.timeline.past(fixture.at(tick), Level::EMPTY).map(|past| (x_of(&past, target), past.is_clamped()))
     });
     assert_eq!(seen, [(550.0, false), (560.0, false), (500.0, false), (500.0, true), (600.0, true)].map(Ok));
 

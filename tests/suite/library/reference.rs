@@ -3,7 +3,7 @@
 
 use hitreg::nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use hitreg::rapier3d::prelude::SharedShape;
-use hitreg::{BoxInformation, Impact, Trace, View};
+use hitreg::{BoxInformation, Impact, View};
 use proptest::prelude::*;
 
 use super::*;
@@ -178,10 +178,21 @@ proptest! {
     fn moved_boxes_and_the_read_only_past_agree_with_each_other_and_with_brute_force(case in case()) {
         let (mut game, entities) = record(&case);
         let view = View::between(Tick(0), Tick(1), case.fraction);
-        let trace = Trace::ball(case.start, case.end, case.radius).unwrap();
-        let read_only = game.timeline.past(view, &game.physics).unwrap().trace(&trace);
+        // One straight step of a projectile is any ray or swept sphere.
+        let mut straight = hitreg::Ballistics::default();
+        (straight.gravity, straight.radius, straight.sim_frequency) = (Vector3::zeros(), case.radius, 1.0);
+        let path = straight.path(case.start, case.end - case.start).unwrap();
+        let read_only = game.timeline.past(view, &game.physics).unwrap().trace(&path.step(0).unwrap());
         let mut rewind = game.timeline.rewind(view, &game.physics).unwrap();
-        prop_assert_eq!(&rewind.trace(&trace), &read_only);
+        for &victim in &entities {
+            let (claimed, moved) = match rewind.confirm_projectile(victim, &path, Some(0)).unwrap() {
+                Verdict::Hit(hit) => (true, Some(Impact::Character(hit))),
+                Verdict::Blocked(impact) => (false, Some(impact)),
+                Verdict::Miss => (false, None),
+            };
+            prop_assert_eq!(claimed, matches!(&read_only, Some(Impact::Character(hit)) if hit.victim == victim));
+            prop_assert!(moved.is_none() || moved == read_only, "{moved:?} is not {read_only:?}");
+        }
 
         let expected = brute_force(&case, view.fraction().into());
         prop_assume!(expected.is_some());

@@ -27,6 +27,14 @@ fn a_characters_mesh_does_not_block_its_own_hitboxes() {
     assert_eq!(game.shoot(target, Tick(20), 500.0, 0.0).unwrap().hit().unwrap().location, point(500.0, -12.0, 0.0));
 }
 
+/// The owner of each box that has been moved. The query's own reach is far from everyone.
+fn moved(rewind: &mut hitreg::Rewind) -> Vec<Entity> {
+    rewind.with_rapier(point(0.0, 1e6, 0.0), 0.0, |queries| {
+        let boxes = queries.hitboxes.intersect_aabb_conservative(queries.hitboxes.bvh.root_aabb());
+        boxes.map(|(collider, _)| queries.owner(collider).unwrap().0).collect()
+    })
+}
+
 #[test]
 fn only_characters_that_a_trace_can_reach_are_moved_and_the_guard_resets_them() {
     let mut game = Fixture::default();
@@ -34,9 +42,9 @@ fn only_characters_that_a_trace_can_reach_are_moved_and_the_guard_resets_them() 
     game.idle_to(1);
     let mut rewind = game.timeline.rewind(Tick(0), &game.physics).unwrap();
     rewind.confirm_hit(row[3], point(600.0, -1000.0, 0.0), point(600.0, 0.0, 0.0)).unwrap();
-    assert_eq!(rewind.moved().collect::<Vec<_>>(), [row[3]]);
+    assert_eq!(moved(&mut rewind), [row[3]]);
     drop(rewind);
-    assert_eq!(game.timeline.rewind(Tick(1), &game.physics).unwrap().moved().count(), 0);
+    assert_eq!(moved(&mut game.timeline.rewind(Tick(1), &game.physics).unwrap()), []);
 }
 
 #[test]

@@ -3,46 +3,47 @@
 use std::fmt;
 
 use hitreg::hecs::Entity;
+use hitreg::rapier3d::prelude::ColliderHandle;
 use hitreg::{Hit, Impact, Refusal, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// The verdict on one request. It serializes as a line of `hitreg check --json`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Ruling {
+pub struct NamedVerdict {
     /// What became of it.
-    pub verdict: RulingKind,
+    #[serde(rename = "verdict")]
+    pub kind: VerdictKind,
     /// The code of the reason for a refusal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// What blocked it: `wall N`, counted from 0, or a character's name.
+    /// What blocked it: `wall N`, counted from 0, `the floor`, `the door`, or a character's name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blocked_by: Option<String>,
     /// The hits, in pellet order.
-    pub hits: Vec<RulingHit>,
+    pub hits: Vec<NamedHit>,
 }
 
 /// What became of a request.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "command", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum RulingKind {
-    /// A bullet hit a character that it names
+pub enum VerdictKind {
+    /// A bullet hit a character that it names.
     Hit,
-    /// Something stood before the victim
+    /// Something stood before the victim.
     Blocked,
-    /// It led to no victim
+    /// It led to no victim.
     #[default]
     Miss,
-    /// It was not judged
+    /// It was not judged.
     Refused,
 }
 
 /// One bullet or pellet that hit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct RulingHit {
+pub struct NamedHit {
     /// The victim's name.
     pub character: String,
     /// The hitbox's name.
@@ -72,13 +73,13 @@ mod as_object {
     }
 }
 
-impl fmt::Display for RulingKind {
+impl fmt::Display for VerdictKind {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         self.serialize(formatter)
     }
 }
 
-impl RulingHit {
+impl NamedHit {
     pub(crate) fn new(hit: &Hit, name_of: impl Fn(Entity) -> String) -> Self {
         Self { character: name_of(hit.victim), hitbox: hit.hitbox().name().to_owned(), location: hit.location.into() }
     }
@@ -88,38 +89,45 @@ impl RulingHit {
     }
 }
 
-impl Ruling {
+impl NamedVerdict {
     pub(crate) fn refused(code: &str) -> Self {
-        Self { verdict: RulingKind::Refused, reason: Some(code.to_owned()), ..Self::default() }
+        Self { kind: VerdictKind::Refused, reason: Some(code.to_owned()), ..Self::default() }
     }
 
-    pub(crate) fn of_hits(hits: Vec<RulingHit>) -> Self {
-        Self { verdict: RulingKind::Hit, hits, ..Self::default() }
+    pub(crate) fn of_hits(hits: Vec<NamedHit>) -> Self {
+        Self { kind: VerdictKind::Hit, hits, ..Self::default() }
     }
 
-    pub(crate) fn of(verdicts: Result<Vec<Verdict>, Refusal>, name_of: impl Fn(Entity) -> String) -> Self {
+    /// `floor` is the wall that is not called by its number.
+    pub(crate) fn of(
+        verdicts: Result<Vec<Verdict>, Refusal>,
+        name_of: impl Fn(Entity) -> String,
+        floor: Option<ColliderHandle>,
+    ) -> Self {
         let verdicts = match verdicts {
             Ok(verdicts) => verdicts,
             Err(refusal) => return Self::refused(refusal.code()),
         };
-        let hits: Vec<_> = verdicts.iter().filter_map(Verdict::hit).map(|hit| RulingHit::new(hit, &name_of)).collect();
+        let hits: Vec<_> = verdicts.iter().filter_map(Verdict::hit).map(|hit| NamedHit::new(hit, &name_of)).collect();
         let blocked_by = verdicts.iter().find_map(|verdict| match verdict {
             Verdict::Blocked(Impact::Character(Hit { victim: entity, .. }) | Impact::Cover { entity, .. }) => {
                 Some(name_of(*entity))
             }
+            Verdict::Blocked(Impact::Wall { collider, .. }) if Some(*collider) == floor => Some("the floor".to_owned()),
             Verdict::Blocked(Impact::Wall { collider, .. }) => Some(format!("wall {}", collider.into_raw_parts().0)),
             _ => None,
         });
         match blocked_by {
             _ if !hits.is_empty() => Self::of_hits(hits),
-            Some(_) => Self { verdict: RulingKind::Blocked, blocked_by, ..Self::default() },
+            Some(_) => Self { kind: VerdictKind::Blocked, blocked_by, ..Self::default() },
             None => Self::default(),
         }
     }
 
     /// In a few words, without the verdict itself.
-    pub fn detail(&self) -> String {
-        let hit = |RulingHit { character, hitbox, location: [x, y, z] }: &RulingHit| {
+    #[cfg(feature = "command")]
+    pub(crate) fn detail(&self) -> String {
+        let hit = |NamedHit { character, hitbox, location: [x, y, z] }: &NamedHit| {
             format!("{character} {hitbox} at {x:.1}, {y:.1}, {z:.1}")
         };
         let blocker = self.blocked_by.iter().map(|blocker| format!("by {blocker}"));

@@ -7,17 +7,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use clap::value_parser;
-use hitreg_game::range::Range;
-use hitreg_game::{Metronome, RewindBy, Server, ServerEvent};
 use hitreg_net::quic::Endpoint;
 
-use crate::flags::{self, MatchFlags, SecretFlags, ServerFlags, up_to};
-use crate::keeping::Recorder;
-use crate::{Outcome, output};
+use super::choices::{METHODS, one_of};
+use super::flags::{self, MatchFlags, SecretFlags, ServerFlags, up_to};
+use super::keeping::Recorder;
+use super::{Outcome, output};
+use crate::range::Range;
+use crate::{Metronome, RewindBy, Server, ServerEvent};
 
 /// Run a real server in the range's level, until it is interrupted
 #[derive(clap::Args)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// Where to listen. Port 0 takes any free one; 0.0.0.0 lets other machines in
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:0", value_parser = flags::address)]
     listen: SocketAddr,
@@ -30,7 +31,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     secret: SecretFlags,
     /// How to choose the time of a shot
-    #[arg(long, value_name = "METHOD", ignore_case = true, default_value_t)]
+    #[arg(long, value_name = "METHOD", value_parser = one_of(METHODS), ignore_case = true, default_value = "snapshots")]
     rewind_by: RewindBy,
     #[command(flatten)]
     shared: MatchFlags,
@@ -47,7 +48,7 @@ pub(crate) struct Arguments {
     json: bool,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Outcome {
+pub(super) fn run(arguments: &Arguments) -> Outcome {
     let mut rules = Range::default().rules;
     rules.rewind_by = arguments.rewind_by;
     arguments.server.apply(&mut rules);

@@ -4,28 +4,27 @@ use std::error::Error;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use hitreg_game::Report;
-use hitreg_game::record::{RecordWriter, ShotRecord};
-
-use crate::{Outcome, output};
+use super::{Outcome, output};
+use crate::record::{RecordWriter, ShotRecord};
+use crate::report::Report;
 
 #[derive(clap::Args)]
-pub(crate) struct ReportFlags {
+pub(super) struct ReportFlags {
     /// Write a page of statistics, with a 3D view of each shot
     #[arg(long, value_name = "FILE.html")]
-    pub(crate) report: Option<PathBuf>,
+    pub(super) report: Option<PathBuf>,
     /// Replace files that exist
     #[arg(long)]
-    pub(crate) force: bool,
+    pub(super) force: bool,
 }
 
 impl ReportFlags {
     /// Fails now if the page could not be saved later.
-    pub(crate) fn start(&self) -> Result<Option<Report>, Box<dyn Error>> {
+    pub(super) fn start(&self) -> Result<Option<Report>, Box<dyn Error>> {
         self.report.as_ref().map(|path| output::check_free(path, self.force).map(|()| Report::default())).transpose()
     }
 
-    pub(crate) fn save(&self, report: Option<Report>, title: &str) -> Outcome {
+    pub(super) fn save(&self, report: Option<Report>, title: &str) -> Outcome {
         self.report
             .iter()
             .zip(report)
@@ -34,27 +33,27 @@ impl ReportFlags {
 }
 
 /// A record file. It stops at its first error, which must not stop a match.
-pub(crate) struct Recorder {
+pub(super) struct Recorder {
     path: PathBuf,
     writer: std::io::Result<RecordWriter<File>>,
 }
 
 impl Recorder {
-    pub(crate) fn create(path: &Path, force: bool) -> Result<Self, Box<dyn Error>> {
+    pub(super) fn create(path: &Path, force: bool) -> Result<Self, Box<dyn Error>> {
         output::check_free(path, force)?;
         let writer =
             File::create(path).and_then(RecordWriter::new).map_err(|error| format!("{}: {error}", path.display()))?;
         Ok(Self { path: path.to_owned(), writer: Ok(writer) })
     }
 
-    pub(crate) fn write(&mut self, shot: &ShotRecord) {
+    pub(super) fn write(&mut self, shot: &ShotRecord) {
         if let Ok(Err(error)) = self.writer.as_mut().map(|writer| writer.write(shot)) {
             tracing::error!("recording has stopped: {error}");
             self.writer = Err(error);
         }
     }
 
-    pub(crate) fn finish(self) -> Outcome {
+    pub(super) fn finish(self) -> Outcome {
         self.writer.map(drop).map_err(|error| format!("{}: {error}", self.path.display()).into())
     }
 }

@@ -4,20 +4,20 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use hitreg::reading::printable;
+use hitreg::internal::printable;
 
-use crate::Outcome;
+use super::Outcome;
 
-pub(crate) fn line(text: &str) -> io::Result<()> {
+pub(super) fn line(text: &str) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")
 }
 
-pub(crate) fn json_line(value: &impl serde::Serialize) -> io::Result<()> {
+pub(super) fn json_line(value: &impl serde::Serialize) -> io::Result<()> {
     line(&serde_json::to_string(value)?)
 }
 
 /// Prints rows under a header. Columns of numbers are aligned right.
-pub(crate) fn table(header: &[&str], rows: &[Vec<String>]) -> io::Result<()> {
+pub(super) fn table(header: &[&str], rows: &[Vec<String>]) -> io::Result<()> {
     let mut lines: Vec<Vec<String>> = vec![header.iter().map(|&title| title.to_owned()).collect()];
     lines.extend(rows.iter().map(|row| row.iter().map(|cell| printable(cell)).collect()));
     let is_number = |cell: &String| cell.trim_end_matches('%').parse::<f64>().is_ok() || cell == "-";
@@ -38,7 +38,7 @@ pub(crate) fn table(header: &[&str], rows: &[Vec<String>]) -> io::Result<()> {
 }
 
 /// Fails if writing `path` would lose a file unasked.
-pub(crate) fn check_free(path: &Path, force: bool) -> Outcome {
+pub(super) fn check_free(path: &Path, force: bool) -> Outcome {
     match path.symlink_metadata() {
         Ok(_) if !force => Err(format!("{} exists; add --force to replace it", path.display()).into()),
         _ if !path.with_file_name(".").is_dir() => Err(format!("{}: there is no such folder", path.display()).into()),
@@ -47,7 +47,7 @@ pub(crate) fn check_free(path: &Path, force: bool) -> Outcome {
 }
 
 /// Writes all of `bytes` or nothing.
-pub(crate) fn save(path: &Path, force: bool, bytes: &[u8]) -> Outcome {
+pub(super) fn save(path: &Path, force: bool, bytes: &[u8]) -> Outcome {
     check_free(path, force)?;
     let partial = path.with_extension(format!("partial-{}", std::process::id()));
     fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, path)).map_err(|error| {

@@ -32,15 +32,15 @@ pub struct Damage {
     pub splash: bool,
     /// The shooter had died by the time that the shot arrived.
     pub trade: bool,
-    /// For how long the victim had been behind cover when the shot arrived. It is measured only under a
+    /// For how many milliseconds the victim had been behind cover when the shot arrived. It is measured only under a
     /// [cover limit](crate::Rules::cover_limit) or an [audit](crate::Rules::audit_shots).
     pub behind_cover_ms: u16,
 }
 
-/// What the server made of one shot.
+/// What the server tells a shooter about one shot: its verdict, and the damage.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub enum Judgement {
+pub enum Reply {
     /// At least one bullet hit.
     Hit(Vec<Damage>),
     /// None hit, and something stood before the victim.

@@ -2,29 +2,29 @@
 
 use std::path::PathBuf;
 
-use hitreg_game::RewindBy;
-use hitreg_game::range::{Cheat, Moves, Range};
-use hitreg_game::record::ShotRecord;
-
-use crate::Outcome;
-use crate::flags::{BotFlags, MatchFlags, ServerFlags};
-use crate::keeping::{Recorder, ReportFlags};
-use crate::scores::Scoreboard;
+use super::Outcome;
+use super::choices::{CHEATS, METHODS, one_of};
+use super::flags::{BotFlags, MatchFlags, ServerFlags};
+use super::keeping::{Recorder, ReportFlags};
+use super::scores::Scoreboard;
+use crate::RewindBy;
+use crate::range::{Cheat, Moves, Range};
+use crate::record::ShotRecord;
 
 /// Have bots shoot at each other over a simulated network, and count how often the server agrees
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     #[command(flatten)]
     bots: BotFlags,
     /// How the server chooses the time of a shot; may be a list [default: snapshots, and in the table also none]
-    #[arg(long, value_name = "METHOD", ignore_case = true, value_delimiter = ',')]
+    #[arg(long, value_name = "METHOD", value_parser = one_of(METHODS), ignore_case = true, value_delimiter = ',')]
     rewind_by: Vec<RewindBy>,
     /// Shoot at targets that replay a CSV of time,player,x,y,z,yaw,pitch
     #[arg(long, value_name = "FILE")]
     moves: Option<PathBuf>,
     /// Have one client cheat
-    #[arg(long, value_name = "NAME", ignore_case = true)]
+    #[arg(long, value_name = "NAME", value_parser = one_of(CHEATS), ignore_case = true)]
     cheat: Option<Cheat>,
     #[command(flatten)]
     shared: MatchFlags,
@@ -37,7 +37,7 @@ pub(crate) struct Arguments {
     report: ReportFlags,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Outcome {
+pub(super) fn run(arguments: &Arguments) -> Outcome {
     let mut range = Range::default();
     let (links, title) = arguments.bots.apply(&mut range, [120.0, 20.0, 5.0])?;
     if range.players < 2 {
@@ -47,7 +47,7 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
     range.cheat = arguments.cheat;
     arguments.server.apply(&mut range.rules);
     let from_file = arguments.shared.apply(&mut range.rules)?;
-    let all = range.rules.weapons.iter().map(|weapon| weapon.name().to_owned()).collect();
+    let all = range.rules.weapons.names().map(str::to_owned).collect();
     let weapons = arguments.bots.weapons(&range.rules, from_file.unwrap_or(all))?;
     let methods = match &arguments.rewind_by[..] {
         [] if arguments.bots.json || range.cheat.is_some() => vec![RewindBy::Snapshots],

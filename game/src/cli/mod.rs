@@ -1,9 +1,9 @@
 //! The `hitreg` command.
-#![forbid(unsafe_code)]
 
 mod bones;
 mod bot;
 mod check;
+mod choices;
 mod explain;
 mod flags;
 mod import;
@@ -40,7 +40,8 @@ enum Command {
 
 type Outcome = Result<(), Box<dyn Error>>;
 
-fn main() -> ExitCode {
+/// The binary's `main`. It is not part of the API.
+pub fn run_command() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Range(arguments) => range::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
@@ -56,6 +57,6 @@ fn main() -> ExitCode {
     if output_error == Some(io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    eprintln!("error: {}", hitreg::reading::printable(&error.to_string()));
+    eprintln!("error: {}", hitreg::internal::printable(&error.to_string()));
     ExitCode::from(if output_error.is_some() { 1 } else { 2 })
 }

@@ -2,18 +2,19 @@
 
 use std::net::SocketAddr;
 
-use hitreg_game::RewindBy;
-use hitreg_game::range::{Range, Remote};
 use hitreg_net::quic::Fingerprint;
 
-use crate::Outcome;
-use crate::flags::{self, BotFlags, MatchFlags, SecretFlags};
-use crate::scores::Scoreboard;
+use super::Outcome;
+use super::choices::{METHODS, one_of};
+use super::flags::{self, BotFlags, MatchFlags, SecretFlags};
+use super::scores::Scoreboard;
+use crate::RewindBy;
+use crate::range::{Range, Remote};
 
 /// Have bots join a real server, and count how often it agrees with them
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// Where the server listens, such as 127.0.0.1:7777
     #[arg(value_parser = flags::address)]
     address: SocketAddr,
@@ -25,16 +26,18 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     bots: BotFlags,
     /// The server's method
-    #[arg(long, value_name = "METHOD", ignore_case = true, default_value_t)]
+    #[arg(long, value_name = "METHOD", value_parser = one_of(METHODS), ignore_case = true, default_value = "snapshots")]
     rewind_by: RewindBy,
     #[command(flatten)]
     shared: MatchFlags,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Outcome {
-    let (mut range, mut remote) = (Range::default(), Remote::new(arguments.address, arguments.fingerprint));
+pub(super) fn run(arguments: &Arguments) -> Outcome {
+    let mut range = Range::default();
     let (links, title) = arguments.bots.apply(&mut range, [0.0; 3])?;
-    (remote.secret, range.rules.rewind_by) = (arguments.secret.read()?, arguments.rewind_by);
+    let remote =
+        Remote { address: arguments.address, fingerprint: arguments.fingerprint, secret: arguments.secret.read()? };
+    range.rules.rewind_by = arguments.rewind_by;
     let from_file = arguments.shared.apply(&mut range.rules)?;
     let weapons = arguments.bots.weapons(&range.rules, from_file.unwrap_or(vec!["smg".to_owned()]))?;
 

@@ -3,15 +3,14 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use hitreg::reading::printable;
-use hitreg::rig::Model;
-use hitreg_game::import::{RigDraft, WeaponsDraft};
+use hitreg::internal::{Model, printable};
 
-use crate::{Outcome, output};
+use super::{Outcome, output};
+use crate::import::{RigDraft, WeaponsDraft};
 
 /// Make a rig or weapon file from Unreal's assets, or from a glTF model
 #[derive(clap::Args)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     #[command(subcommand)]
     source: Source,
     /// Write this file [default: standard output]
@@ -50,7 +49,7 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
     Ok((field.trim().to_owned(), column.trim().to_owned()))
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Outcome {
+pub(super) fn run(arguments: &Arguments) -> Outcome {
     let (text, notes) = match &arguments.source {
         Source::Rig { file, model, json } => rig(file, model.as_deref(), *json, arguments.output.as_deref())?,
         Source::Weapons { file, map } => {

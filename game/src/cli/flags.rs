@@ -5,15 +5,16 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
 use clap::value_parser;
-use hitreg::reading::printable;
+use hitreg::internal::printable;
 use hitreg::rig::Rig;
-use hitreg_game::range::{Range, load_trace};
-use hitreg_game::{Link, Rules};
+
+use crate::range::{Range, load_round_trips};
+use crate::{Link, Rules};
 
 const SECRET_VARIABLE: &str = "HITREG_SECRET";
 
 #[derive(clap::Args)]
-pub(crate) struct MatchFlags {
+pub(super) struct MatchFlags {
     /// A TOML file of your own weapons
     #[arg(long, value_name = "FILE")]
     weapons: Option<PathBuf>,
@@ -26,7 +27,7 @@ pub(crate) struct MatchFlags {
 }
 
 #[derive(clap::Args)]
-pub(crate) struct ServerFlags {
+pub(super) struct ServerFlags {
     /// Trace in the present above this ping
     #[arg(long, value_name = "MS", value_parser = up_to::<10_000>)]
     max_ping: Option<f64>,
@@ -42,10 +43,10 @@ pub(crate) struct ServerFlags {
 }
 
 #[derive(clap::Args)]
-pub(crate) struct BotFlags {
+pub(super) struct BotFlags {
     /// The weapon to fire; may be repeated [default: each in the weapon file, or else each built-in one; for bot, smg]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    pub(crate) weapon: Vec<String>,
+    pub(super) weapon: Vec<String>,
     /// Trigger pulls for each weapon, of all players together
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u64).range(1..=100_000_000))]
     shots: u64,
@@ -72,22 +73,22 @@ pub(crate) struct BotFlags {
     trace: Option<PathBuf>,
     /// Print a line of JSON for each run
     #[arg(long)]
-    pub(crate) json: bool,
+    pub(super) json: bool,
 }
 
 #[derive(clap::Args)]
-pub(crate) struct SecretFlags {
+pub(super) struct SecretFlags {
     /// A file that holds the join secret [default: the variable HITREG_SECRET, or none]
     #[arg(long, value_name = "FILE")]
     secret_file: Option<PathBuf>,
 }
 
-pub(crate) fn up_to<const LIMIT: u32>(text: &str) -> Result<f64, String> {
+pub(super) fn up_to<const LIMIT: u32>(text: &str) -> Result<f64, String> {
     let number = text.trim().parse().ok().filter(|number| (0.0..=f64::from(LIMIT)).contains(number));
     number.ok_or_else(|| format!("must be a number from 0 to {LIMIT}, without a unit"))
 }
 
-pub(crate) fn address(text: &str) -> Result<SocketAddr, String> {
+pub(super) fn address(text: &str) -> Result<SocketAddr, String> {
     let found = text.trim().to_socket_addrs().map_err(|error| format!("{error}; write it as 127.0.0.1:7777"))?;
     // A server listens on IPv4 unless it is told otherwise.
     found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "the name has no address".to_owned())
@@ -95,7 +96,7 @@ pub(crate) fn address(text: &str) -> Result<SocketAddr, String> {
 
 impl MatchFlags {
     /// Returns the names in the weapon file, if there is one.
-    pub(crate) fn apply(&self, rules: &mut Rules) -> Result<Option<Vec<String>>, Box<dyn Error>> {
+    pub(super) fn apply(&self, rules: &mut Rules) -> Result<Option<Vec<String>>, Box<dyn Error>> {
         rules.opt_out = self.opt_out;
         if let Some(path) = &self.rig {
             rules.rig = Rig::load(path)?;
@@ -105,7 +106,7 @@ impl MatchFlags {
 }
 
 impl ServerFlags {
-    pub(crate) fn apply(&self, rules: &mut Rules) {
+    pub(super) fn apply(&self, rules: &mut Rules) {
         (rules.lethal, rules.trades) = (self.deathmatch, !self.no_trades);
         [rules.max_ping, rules.cover_limit] = [self.max_ping, self.cover_limit].map(|ms| Some(ms? / 1000.0));
     }
@@ -113,9 +114,9 @@ impl ServerFlags {
 
 impl BotFlags {
     /// Returns each link to run on, and a line that describes the set-up. `usual` is the ping, jitter and loss.
-    pub(crate) fn apply(&self, range: &mut Range, usual: [f64; 3]) -> Result<(Vec<Link>, String), Box<dyn Error>> {
+    pub(super) fn apply(&self, range: &mut Range, usual: [f64; 3]) -> Result<(Vec<Link>, String), Box<dyn Error>> {
         (range.players, range.shots, range.seed) = (self.players, self.shots, self.seed);
-        range.trace = self.trace.as_ref().map(load_trace).transpose()?;
+        range.round_trips = self.trace.as_ref().map(load_round_trips).transpose()?;
         let pings = if self.ping.is_empty() { &usual[..1] } else { &self.ping };
         let (jitter, loss, burst) =
             (self.jitter.unwrap_or(usual[1]), self.loss.unwrap_or(usual[2]), self.burst.unwrap_or(1.0));
@@ -133,9 +134,9 @@ impl BotFlags {
     }
 
     /// Those that were asked for, or else `usual`.
-    pub(crate) fn weapons(&self, rules: &Rules, usual: Vec<String>) -> Result<Vec<String>, Box<dyn Error>> {
+    pub(super) fn weapons(&self, rules: &Rules, usual: Vec<String>) -> Result<Vec<String>, Box<dyn Error>> {
         if let Some(unknown) = self.weapon.iter().find(|name| rules.weapons.get(name).is_none()) {
-            let all: Vec<&str> = rules.weapons.iter().map(|weapon| weapon.name()).collect();
+            let all: Vec<&str> = rules.weapons.names().collect();
             return Err(
                 format!("--weapon: there is no weapon named {unknown:?}; choose from {}", all.join(", ")).into()
             );
@@ -146,10 +147,10 @@ impl BotFlags {
 
 impl SecretFlags {
     /// Empty if there is none. One that is given but empty is an error, so that a mistake cannot open a server.
-    pub(crate) fn read(&self) -> Result<String, Box<dyn Error>> {
+    pub(super) fn read(&self) -> Result<String, Box<dyn Error>> {
         let (place, secret) = match (&self.secret_file, std::env::var_os(SECRET_VARIABLE)) {
             (Some(path), _) => {
-                (path.display().to_string(), hitreg::reading::load(path, 1, |text| Ok(text.to_owned()))?)
+                (path.display().to_string(), hitreg::internal::load(path, 1, |text| Ok(text.to_owned()))?)
             }
             (None, Some(secret)) => (SECRET_VARIABLE.to_owned(), secret.to_string_lossy().into_owned()),
             (None, None) => return Ok(String::new()),

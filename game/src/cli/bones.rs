@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use hitreg::rig::Model;
+use hitreg::internal::Model;
 use hitreg::unreal::Rotator;
 use serde_json::{Map, json};
 
-use crate::flags::up_to;
-use crate::{Outcome, output};
+use super::flags::up_to;
+use super::{Outcome, output};
 
 /// List a glTF model's bones and clips, in Unreal's space
 #[derive(clap::Args)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// A .glb or .gltf file
     model: PathBuf,
     /// Pose it by this clip [default: the rest pose]
@@ -25,7 +25,7 @@ pub(crate) struct Arguments {
     json: bool,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Outcome {
+pub(super) fn run(arguments: &Arguments) -> Outcome {
     let model = Model::load(&arguments.model)?;
     let poses = model.pose(arguments.clip.as_deref(), arguments.time)?;
     let names: Vec<&str> = model.bones().map(|(name, _)| name).collect();

@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use hitreg_game::record::{Ruling, Scene};
-
-use crate::keeping::ReportFlags;
-use crate::{Outcome, output};
+use super::keeping::ReportFlags;
+use super::{Outcome, output};
+use crate::record::{NamedVerdict, Scene};
 
 /// Judge the score requests of a recorded scene
 #[derive(clap::Args)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// A JSON file of frames and requests, as Unreal writes them
     scene: PathBuf,
     /// Judge as Unreal's component does: head first, no walls, and only the named victim
@@ -22,28 +21,28 @@ pub(crate) struct Arguments {
     json: bool,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Outcome {
+pub(super) fn run(arguments: &Arguments) -> Outcome {
     let scene = Scene::load(&arguments.scene)?;
     let mut report = arguments.report.start()?;
-    let rulings: Vec<Ruling> = match &mut report {
+    let verdicts: Vec<NamedVerdict> = match &mut report {
         Some(report) => {
             let shots = scene.records().enumerate().inspect(|(number, shot)| report.add_shot(*number, shot));
-            shots.map(|(_, shot)| shot.ruling().clone()).collect()
+            shots.map(|(_, shot)| shot.verdict().clone()).collect()
         }
         None if arguments.original => scene.judge_as_original().collect(),
         None => scene.judge().collect(),
     };
     arguments.report.save(report, &arguments.scene.file_name().unwrap_or_default().to_string_lossy())?;
     if arguments.json {
-        return Ok(rulings.iter().try_for_each(output::json_line)?);
+        return Ok(verdicts.iter().try_for_each(output::json_line)?);
     }
-    let rows = rulings
+    let rows = verdicts
         .iter()
         .enumerate()
-        .map(|(index, ruling)| vec![index.to_string(), ruling.verdict.to_string(), ruling.detail()]);
+        .map(|(index, verdict)| vec![index.to_string(), verdict.kind.to_string(), verdict.detail()]);
     output::table(&["request", "verdict", "detail (cm)"], &rows.collect::<Vec<_>>())?;
     let count = |verdict: &str| {
-        format!("{} {verdict}", rulings.iter().filter(|ruling| ruling.verdict.to_string() == verdict).count())
+        format!("{} {verdict}", verdicts.iter().filter(|named| named.kind.to_string() == verdict).count())
     };
     Ok(output::line(&format!("\n{}", ["hit", "blocked", "miss", "refused"].map(count).join(", ")))?)
 }

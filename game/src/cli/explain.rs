@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use hitreg::reading::printable;
-use hitreg_game::record::{RecordReader, RulingKind, ShotRecord};
+use hitreg::internal::printable;
 use serde_json::json;
 
-use crate::keeping::ReportFlags;
-use crate::{Outcome, output};
+use super::choices::{VERDICTS, one_of};
+use super::keeping::ReportFlags;
+use super::{Outcome, output};
+use crate::record::{RecordReader, ShotRecord, VerdictKind};
 
 /// List the shots of a record, or say why one hit or did not
 #[derive(clap::Args)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// A file from `range --record` or `serve --record`
     record: PathBuf,
     /// Explain this shot
@@ -27,8 +28,8 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// List only the shots with this verdict
-    #[arg(long, ignore_case = true)]
-    verdict: Option<RulingKind>,
+    #[arg(long, value_parser = one_of(VERDICTS), ignore_case = true)]
+    verdict: Option<VerdictKind>,
     /// List only the shots on which the server and the shooter's screen disagree
     #[arg(long)]
     disputed: bool,
@@ -47,12 +48,12 @@ impl Arguments {
         };
         self.weapon.as_ref().is_none_or(|weapon| weapon.eq_ignore_ascii_case(shot.weapon()))
             && self.player.as_ref().is_none_or(involves)
-            && self.verdict.is_none_or(|verdict| verdict == shot.ruling().verdict)
+            && self.verdict.is_none_or(|verdict| verdict == shot.verdict().kind)
             && (!self.disputed || shot.is_disputed())
     }
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Outcome {
+pub(super) fn run(arguments: &Arguments) -> Outcome {
     let (mut reader, mut report, file) =
         (RecordReader::open(&arguments.record)?, arguments.report.start()?, arguments.record.display());
     if let Some(number) = arguments.shot {
@@ -96,7 +97,7 @@ fn explain(arguments: &Arguments, number: usize, shot: &ShotRecord) -> Outcome {
 
 fn summary(number: usize, shot: &ShotRecord) -> serde_json::Result<serde_json::Value> {
     // Through text, which keeps each `f32` as short as `check` prints it.
-    let mut line: serde_json::Value = serde_json::to_string(shot.ruling())?.parse()?;
+    let mut line: serde_json::Value = serde_json::to_string(shot.verdict())?.parse()?;
     (line["shot"], line["weapon"], line["shooter"]) = (json!(number), json!(shot.weapon()), json!(shot.shooter()));
     (line["time"], line["rewound"], line["disputed"]) =
         (json!(shot.arrived()), json!(shot.rewound()), json!(shot.is_disputed()));
@@ -105,16 +106,16 @@ fn summary(number: usize, shot: &ShotRecord) -> serde_json::Result<serde_json::V
 
 fn row(number: usize, shot: &ShotRecord) -> Vec<String> {
     let closest = shot.evidence().and_then(|evidence| evidence.closest.as_ref()).zip(shot.victims().first());
-    let miss = closest.filter(|_| shot.ruling().verdict == RulingKind::Miss);
+    let miss = closest.filter(|_| shot.verdict().kind == VerdictKind::Miss);
     vec![
         number.to_string(),
         format!("{:.3}", shot.arrived().0),
         shot.shooter().unwrap_or_default().to_owned(),
         shot.weapon().to_owned(),
         shot.rewound().map_or("-".to_owned(), |rewound| format!("{:.0}", rewound * 1000.0)),
-        format!("{}{}", shot.ruling().verdict, if shot.is_disputed() { ", disputed" } else { "" }),
+        format!("{}{}", shot.verdict().kind, if shot.is_disputed() { ", disputed" } else { "" }),
         miss.map_or_else(
-            || shot.ruling().detail(),
+            || shot.verdict().detail(),
             |(closest, name)| format!("{:.1} from {name} {}", closest.distance, closest.hitbox),
         ),
     ]

@@ -3,11 +3,11 @@
 use std::error::Error;
 use std::io;
 
-use hitreg::reading::printable;
-use hitreg_game::range::Score;
+use hitreg::internal::printable;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::{Outcome, output};
+use super::{Outcome, output};
+use crate::range::Score;
 
 type Count = fn(&Score) -> u64;
 
@@ -27,20 +27,20 @@ const IN_DEATHMATCH: [(&str, Count); 4] = [
 ];
 const WITH_BLASTS: [(&str, Count); 1] = [("splash", |score| score.splash)];
 
-pub(crate) struct Scoreboard {
+pub(super) struct Scoreboard {
     bar: ProgressBar,
     json: bool,
-    pub(crate) scores: Vec<Score>,
+    pub(super) scores: Vec<Score>,
 }
 
 impl Scoreboard {
-    pub(crate) fn new(shots: u64, json: bool) -> Result<Self, Box<dyn Error>> {
+    pub(super) fn new(shots: u64, json: bool) -> Result<Self, Box<dyn Error>> {
         let style = ProgressStyle::with_template("{bar:40} {pos}/{len} shots, {eta} left")?;
         Ok(Self { bar: ProgressBar::new(shots).with_style(style), json, scores: Vec::new() })
     }
 
     /// `run` is given where to report how many shots it has fired.
-    pub(crate) fn add<E: Into<Box<dyn Error>>>(
+    pub(super) fn add<E: Into<Box<dyn Error>>>(
         &mut self,
         run: impl FnOnce(&mut dyn FnMut(u64)) -> Result<Score, E>,
     ) -> Outcome {
@@ -53,7 +53,7 @@ impl Scoreboard {
         Ok(())
     }
 
-    pub(crate) fn finish(self, title: &str) -> Outcome {
+    pub(super) fn finish(self, title: &str) -> Outcome {
         self.bar.finish_and_clear();
         if !self.json {
             output::line(&format!("{title}\n"))?;

@@ -1,5 +1,9 @@
 //! The `hitreg` command, as a script sees it.
 
+mod imports;
+#[path = "../../../tests/suite/library/model_file.rs"]
+mod model_file;
+
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -49,7 +53,7 @@ fn the_table_shows_a_users_weapon_with_and_without_rewind_and_its_name_stays_tex
 
 #[test]
 fn check_reads_utf_16_and_prints_a_json_line_for_each_request() {
-    let scene = include_str!("../../examples/scene.json");
+    let scene = include_str!("../../../examples/scene.json");
     let utf16: Vec<u8> = format!("\u{feff}{scene}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let lines = json_lines(&["check", &saved("utf16.json", utf16), "--json"]);
     let hit =
@@ -103,23 +107,6 @@ fn serve_lets_in_bots_that_agree_with_it_and_ends_cleanly_on_a_signal() {
 
     Command::new("sh").args(["-c", &format!("kill -TERM {}", server.id())]).status().unwrap();
     assert!(lines.next().unwrap()["judged"].as_u64() > Some(0) && server.wait().unwrap().success());
-}
-
-#[test]
-fn import_writes_nothing_on_failure_and_replaces_nothing_unasked() {
-    let (asset, broken) =
-        (saved("asset.t3d", include_str!("../../examples/unreal/PA_Guard.T3D")), saved("broken.t3d", "Begin Object"));
-    let (rig, contents) = (saved("rig.toml", "mine"), |path: &str| std::fs::read_to_string(path).unwrap());
-    assert_eq!(
-        [
-            hitreg(&["import", "rig", &asset, "-o", &rig]).0,
-            hitreg(&["import", "rig", &broken, "-o", &rig, "--force"]).0
-        ],
-        [2, 2]
-    );
-    assert_eq!(contents(&rig), "mine");
-    let (code, _, notes) = hitreg(&["import", "rig", &asset, "-o", &rig, "--force"]);
-    assert!(code == 0 && notes.contains("skipped a convex hull") && contents(&rig).contains("radius = 13"));
 }
 
 #[test]

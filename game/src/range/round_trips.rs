@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-use hitreg::reading::{self, FileError};
+use hitreg::{FileError, internal};
 use hitreg_net::RoundTrips;
 
 use crate::table::{Table, could_group_thousands, parse_number};
@@ -20,8 +20,8 @@ const LOST: [&str; 9] = ["", "*", "-", "-1", "lost", "timeout", "nan", "na", "n/
 type Ping = (f64, Option<f64>);
 
 /// Reads a file of at most 64 MiB. `docs/formats.md` gives the forms that it may have.
-pub fn load_trace(path: impl AsRef<Path>) -> Result<RoundTrips, FileError> {
-    reading::load(path.as_ref(), MAX_FILE_MIB, parse)
+pub fn load_round_trips(path: impl AsRef<Path>) -> Result<RoundTrips, FileError> {
+    internal::load(path.as_ref(), MAX_FILE_MIB, parse)
 }
 
 fn parse(text: &str) -> Result<RoundTrips, FileError> {
