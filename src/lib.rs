@@ -44,8 +44,8 @@ mod view_check;
 pub use geometry::{Area, Ballistics, ProjectilePath, Trace};
 pub use hecs;
 pub use history::{
-    BoxInformation, FramePackage, FramesUsed, Hitbox, LagCompensation, Layout, LayoutError, Life, PoseError,
-    RecordError, Sample,
+    BoxInformation, FramePackage, FramesUsed, Hitbox, HitboxShape, LagCompensation, Layout, LayoutError, Life,
+    PoseError, RecordError, Sample,
 };
 pub use nalgebra;
 pub use past::{Hit, Impact, Level, Past, Viewpoint};

@@ -50,7 +50,6 @@ struct Seat {
     client: Client,
     link: Option<LinkControl>,
     controls: Controls,
-    tracking: Option<(PlayerId, String)>,
     /// No client's clock agrees with the server's.
     clock: Duration,
     clock_rate: f64,
@@ -63,10 +62,6 @@ struct Seat {
 impl Seat {
     fn tick(&mut self, now: Duration, pilot: impl FnOnce(&mut Client, &mut Controls)) {
         self.client.receive(now);
-        if let Some(hitbox) = self.tracking.as_ref().and_then(|(target, name)| self.client.drawn_hitbox(*target, name))
-        {
-            self.controls.aim = Aim::At(hitbox.location);
-        }
         pilot(&mut self.client, &mut self.controls);
         self.client.send(&self.controls);
         self.events.extend(std::iter::from_fn(|| self.client.poll_event()));
@@ -111,7 +106,6 @@ impl Harness {
             client,
             link,
             controls: Controls::default(),
-            tracking: None,
             clock: Duration::from_millis(self.seeds.random_range(0..1_000_000)),
             clock_rate: 1.0,
             ticks_due: 0.0,
@@ -164,21 +158,21 @@ impl Harness {
         }
     }
 
-    /// A player's controls, which stay as they are set. This ends any [`aim_at`](Self::aim_at).
+    /// A player's controls, which stay as they are set.
     pub fn controls(&mut self, player: PlayerId) -> &mut Controls {
-        let seat = self.seat(player);
-        seat.tracking = None;
-        &mut seat.controls
+        &mut self.seat(player).controls
     }
 
-    /// Keeps `shooter`'s aim on the centre of one hitbox of `target`, as `shooter`'s client draws it.
+    /// Keeps `shooter`'s aim on the centre of one hitbox of `target`, as `shooter`'s client draws it, until
+    /// another aim is set.
     ///
     /// # Panics
     ///
     /// If the rig has no such hitbox.
     pub fn aim_at(&mut self, shooter: PlayerId, target: PlayerId, hitbox: &str) {
-        assert!(self.rules.rig.layout().index_of(hitbox).is_some(), "the rig has no hitbox named {hitbox:?}");
-        self.seat(shooter).tracking = Some((target, hitbox.to_owned()));
+        let index = self.rules.rig.layout().index_of(hitbox);
+        self.controls(shooter).aim =
+            Aim::AtHitbox(target, index.unwrap_or_else(|| panic!("the rig has no hitbox named {hitbox:?}")));
     }
 
     /// Runs one tick with the trigger of `weapon` held.

@@ -2,8 +2,12 @@
 
 /// Declares a set of calls, as a stub for the caller and a trait for the handler.
 ///
-/// Each call is `Reliable` or `Unreliable` (see [`Delivery`](crate::Delivery)), and its arguments are any
-/// serde types. Calls are numbered in order, up to 256 of them, so add new ones at the end.
+/// A `Reliable` call is sent with every flush until it is acknowledged, and runs once, in order. An `Unreliable` one
+/// is sent once, and runs at most once, in any order. Arguments are any serde types. Calls are numbered in order, up
+/// to 256 of them, so add new ones at the end.
+///
+/// The stub wraps an [`Outbox`](crate::Outbox), and its methods return `Result<(), SendError>`. The trait also gets
+/// a method `dispatch`, which decodes a [`Call`](crate::Call) and runs it.
 ///
 /// ```
 /// use hitreg_net::{Connection, Link, VirtualClock};

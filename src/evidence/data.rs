@@ -3,7 +3,7 @@
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use crate::history::BoxInformation;
+use crate::history::{BoxInformation, HitboxShape};
 use crate::time::ServerTime;
 
 /// The frames and walls that bear on one shot. It owns its data, and serializes with serde.
@@ -45,23 +45,8 @@ pub struct Part {
     pub name: String,
     /// Its hit group.
     pub group: String,
-    /// Its shape.
-    pub shape: PartShape,
-}
-
-/// The shape of a [`Part`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum PartShape {
-    /// A box.
-    Box,
-    /// A sphere.
-    Sphere,
-    /// A capsule along Z.
-    Capsule,
-    /// Cover, given by the box around it.
-    Cover,
+    /// Its shape. Cover is given by the box around it.
+    pub shape: HitboxShape,
 }
 
 /// Where a body's parts were at one time.

@@ -3,9 +3,9 @@
 use hecs::Entity;
 use nalgebra::Point3;
 
-use super::data::{Body, Closest, Evidence, Part, PartShape, Posture};
+use super::data::{Body, Closest, Evidence, Part, Posture};
 use crate::geometry::{Bounds, Solid, Trace};
-use crate::history::{BoxInformation, FramePackage, Hitbox, HitboxShape, Sample};
+use crate::history::{BoxInformation, FramePackage, Hitbox, Sample};
 use crate::past::{Blended, Hitboxes, Past};
 use crate::time::ServerTime;
 
@@ -94,12 +94,7 @@ fn body(sample: &Sample) -> Body {
     let part = |(_, hitbox): (usize, &Hitbox)| Part {
         name: hitbox.name().to_owned(),
         group: hitbox.group().to_owned(),
-        shape: match hitbox.shape {
-            HitboxShape::Box => PartShape::Box,
-            HitboxShape::Sphere => PartShape::Sphere,
-            HitboxShape::Capsule => PartShape::Capsule,
-            HitboxShape::Cover(_) => PartShape::Cover,
-        },
+        shape: hitbox.shape(),
     };
     let frame = |frame: &FramePackage| Posture {
         time: frame.time(),

@@ -3,4 +3,4 @@
 mod data;
 mod gather;
 
-pub use data::{Body, Closest, Evidence, Part, PartShape, Posture};
+pub use data::{Body, Closest, Evidence, Part, Posture};

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use nalgebra::{Isometry3, Vector3};
 use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Shape, SharedShape};
+use serde::{Deserialize, Serialize};
 
 use crate::limits::{MAX_HITBOXES, in_range};
 
@@ -13,13 +14,28 @@ use crate::limits::{MAX_HITBOXES, in_range};
 pub struct Hitbox {
     name: String,
     group: String,
-    pub(crate) shape: HitboxShape,
+    pub(crate) geometry: Geometry,
     pub(crate) extent: Vector3<f32>,
     pub(crate) offset: Isometry3<f32>,
 }
 
+/// The shape of a [`Hitbox`], which says how to read the extent in its [`BoxInformation`](crate::BoxInformation).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum HitboxShape {
+    /// From [`Hitbox::cuboid`].
+    Box,
+    /// From [`Hitbox::sphere`].
+    Sphere,
+    /// From [`Hitbox::capsule`].
+    Capsule,
+    /// From [`Hitbox::cover`].
+    Cover,
+}
+
 #[derive(Clone, Debug)]
-pub(crate) enum HitboxShape {
+pub(crate) enum Geometry {
     Box,
     Sphere,
     Capsule,
@@ -32,28 +48,28 @@ impl Hitbox {
 
     /// A box with half sizes `extent`, in your world's unit of length.
     pub fn cuboid(name: &str, extent: impl Into<Vector3<f32>>) -> Self {
-        Self::new(name, HitboxShape::Box, extent.into())
+        Self::new(name, Geometry::Box, extent.into())
     }
 
     /// A sphere.
     pub fn sphere(name: &str, radius: f32) -> Self {
-        Self::new(name, HitboxShape::Sphere, Vector3::repeat(radius))
+        Self::new(name, Geometry::Sphere, Vector3::repeat(radius))
     }
 
     /// A capsule along its local Z. `half_height` includes one cap, as in Unreal.
     pub fn capsule(name: &str, radius: f32, half_height: f32) -> Self {
-        Self::new(name, HitboxShape::Capsule, Vector3::new(radius, radius, half_height))
+        Self::new(name, Geometry::Capsule, Vector3::new(radius, radius, half_height))
     }
 
     /// A door, a lift or a shield of any rapier shape. It blocks shots and is never a victim.
     pub fn cover(name: &str, shape: SharedShape) -> Self {
         let aabb = shape.compute_local_aabb();
-        Self::new(name, HitboxShape::Cover(shape), aabb.mins.abs().max(aabb.maxs.abs()).into())
+        Self::new(name, Geometry::Cover(shape), aabb.mins.abs().max(aabb.maxs.abs()).into())
     }
 
-    fn new(name: &str, shape: HitboxShape, extent: Vector3<f32>) -> Self {
+    fn new(name: &str, geometry: Geometry, extent: Vector3<f32>) -> Self {
         let group = if name.eq_ignore_ascii_case(Self::HEAD) { Self::HEAD } else { "body" };
-        Self { name: name.to_owned(), group: group.to_owned(), shape, extent, offset: Isometry3::identity() }
+        Self { name: name.to_owned(), group: group.to_owned(), geometry, extent, offset: Isometry3::identity() }
     }
 
     /// Sets where [`LagCompensation::place`](crate::LagCompensation::place) puts it, relative to the root.
@@ -78,6 +94,16 @@ impl Hitbox {
         &self.group
     }
 
+    /// Its shape, to draw it.
+    pub fn shape(&self) -> HitboxShape {
+        match self.geometry {
+            Geometry::Box => HitboxShape::Box,
+            Geometry::Sphere => HitboxShape::Sphere,
+            Geometry::Capsule => HitboxShape::Capsule,
+            Geometry::Cover(_) => HitboxShape::Cover,
+        }
+    }
+
     /// Whether a hit here is a headshot.
     pub fn is_head(&self) -> bool {
         self.group.eq_ignore_ascii_case(Self::HEAD)
@@ -85,17 +111,17 @@ impl Hitbox {
 
     #[inline]
     pub(crate) fn is_cover(&self) -> bool {
-        matches!(self.shape, HitboxShape::Cover(_))
+        matches!(self.geometry, Geometry::Cover(_))
     }
 
     /// Lends the rapier shape that this has at size `extent`, without allocating.
     #[inline]
     pub(crate) fn with_shape<R>(&self, extent: &Vector3<f32>, borrow: impl FnOnce(&dyn Shape) -> R) -> R {
-        match &self.shape {
-            HitboxShape::Box => borrow(&Cuboid::new((*extent).into())),
-            HitboxShape::Sphere => borrow(&Ball::new(extent.x)),
-            HitboxShape::Capsule => borrow(&Capsule::new_z((extent.z - extent.x).max(0.0), extent.x)),
-            HitboxShape::Cover(shape) => borrow(&**shape),
+        match &self.geometry {
+            Geometry::Box => borrow(&Cuboid::new((*extent).into())),
+            Geometry::Sphere => borrow(&Ball::new(extent.x)),
+            Geometry::Capsule => borrow(&Capsule::new_z((extent.z - extent.x).max(0.0), extent.x)),
+            Geometry::Cover(shape) => borrow(&**shape),
         }
     }
 
@@ -170,8 +196,8 @@ impl Layout {
     pub(crate) fn blends_with(&self, other: &Self) -> bool {
         let same = |(ours, theirs): (&Hitbox, &Hitbox)| {
             ours.name.eq_ignore_ascii_case(&theirs.name)
-                && match (&ours.shape, &theirs.shape) {
-                    (HitboxShape::Cover(ours), HitboxShape::Cover(theirs)) => Arc::ptr_eq(&ours.0, &theirs.0),
+                && match (&ours.geometry, &theirs.geometry) {
+                    (Geometry::Cover(ours), Geometry::Cover(theirs)) => Arc::ptr_eq(&ours.0, &theirs.0),
                     (ours, theirs) => std::mem::discriminant(ours) == std::mem::discriminant(theirs),
                 }
         };

@@ -12,8 +12,8 @@ mod track;
 
 pub use component::{LagCompensation, PoseError};
 pub use frame::{BoxInformation, FramePackage, Life};
-pub use layout::{Hitbox, Layout, LayoutError};
-pub(crate) use layout::{HitboxShape, is_pose};
+pub(crate) use layout::{Geometry, is_pose};
+pub use layout::{Hitbox, HitboxShape, Layout, LayoutError};
 pub(crate) use moment::Moment;
 pub use recording::RecordError;
 pub(crate) use recording::Recording;

@@ -9,7 +9,7 @@ use rapier3d::prelude::{
 };
 
 use crate::geometry::Solid;
-use crate::history::{BoxInformation, Hitbox, HitboxShape, Sample};
+use crate::history::{BoxInformation, Geometry, Hitbox, Sample};
 use crate::past::Hitboxes;
 
 /// A collider set that is never stepped: as live colliders, hitboxes would cost more than the rest of physics.
@@ -60,12 +60,7 @@ impl HitboxColliders {
     }
 
     fn lend(&mut self, hitbox: &Hitbox, placed: &BoxInformation) -> ColliderHandle {
-        let pool = &mut self.pools[match hitbox.shape {
-            HitboxShape::Box => 0,
-            HitboxShape::Sphere => 1,
-            HitboxShape::Capsule => 2,
-            HitboxShape::Cover(_) => 3,
-        }];
+        let pool = &mut self.pools[hitbox.shape() as usize];
         if pool.in_use == pool.handles.len() {
             pool.handles.push(self.colliders.insert(ColliderBuilder::default()));
         }
@@ -73,8 +68,8 @@ impl HitboxColliders {
         pool.in_use += 1;
         let collider = &mut self.colliders[handle];
         collider.set_position(placed.pose().into());
-        match &hitbox.shape {
-            HitboxShape::Cover(shape) => collider.set_shape(shape.clone()),
+        match &hitbox.geometry {
+            Geometry::Cover(shape) => collider.set_shape(shape.clone()),
             _ => hitbox.with_shape(&placed.extent, |shape| reshape(collider, shape)),
         }
         handle

@@ -3,6 +3,8 @@
 use hitreg::nalgebra::{Point3, Vector2};
 use hitreg::unreal::Rotator;
 
+use crate::protocol::PlayerId;
+
 /// What a player does in one tick. The default stands still.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -33,19 +35,13 @@ pub enum Aim {
     Along(Rotator),
     /// At a point, from where this tick's movement leaves the muzzle.
     At(Point3<f32>),
+    /// At the centre of a player's hitbox as it is drawn, by its position in the rig. While it is not drawn, the aim
+    /// stays where it was.
+    AtHitbox(PlayerId, usize),
 }
 
 impl Default for Aim {
     fn default() -> Self {
         Self::Along(Rotator::default())
-    }
-}
-
-impl Aim {
-    pub(super) fn rotator(self, muzzle: Point3<f32>) -> Rotator {
-        match self {
-            Self::Along(rotator) => rotator,
-            Self::At(point) => Rotator::facing(point - muzzle),
-        }
     }
 }

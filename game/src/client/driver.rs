@@ -5,19 +5,21 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use hitreg::nalgebra::Point3;
+use hitreg::unreal::Rotator;
 use hitreg::{ServerTime, Tick, View};
 use hitreg_net::{Connection, DecodeError, SendError, Transport};
 
 use super::assembly::Assembly;
-use super::controls::Controls;
+use super::controls::{Aim, Controls};
 use super::events::{ClientEvent, Shot};
 use super::gun::{Gun, Surroundings};
 use super::prediction::Prediction;
 use super::screen::Screen;
 use super::sky::Sky;
 use crate::protocol::{
-    ClientHandler, Command, Ending, Movement, PlayerId, ReportedTime, ServerStub, ShotId, Stride, Terms, Trigger,
-    WeaponId,
+    ClientHandler, Command, Ending, Facing, Movement, PlayerId, ReportedTime, ServerStub, ShotId, Stride, Terms,
+    Trigger, WeaponId,
 };
 use crate::rules::{RewindBy, Rules, RulesError};
 use crate::weapons::FireError;
@@ -37,6 +39,7 @@ pub struct Client {
     pub(super) now: Duration,
     started_at: Option<Duration>,
     ending: Option<Ending>,
+    facing: Facing,
     pub(super) player: Option<PlayerId>,
     pub(crate) commands_sent: u32,
     /// This tick sends no command.
@@ -75,6 +78,7 @@ impl Client {
             now: Duration::ZERO,
             started_at: None,
             ending: None,
+            facing: Facing::default(),
             player: None,
             commands_sent: 0,
             sits_out: false,
@@ -165,16 +169,28 @@ impl Client {
         let drawn = self.view().filter(|_| self.rules.audit_shots && !matches!(reported, ReportedTime::View(_)));
         let muzzle = muzzle_of(&self.prediction.step(movement)?).into();
         let trigger = weapon.map(|weapon| Trigger { weapon, muzzle });
-        let facing = controls.aim.rotator(muzzle.point()).into();
+        self.facing = self.rotator(controls.aim, muzzle.point()).map_or(self.facing, Facing::from);
         Some(Command {
             movement,
-            facing,
+            facing: self.facing,
             reported,
             trigger,
             reload,
             drawn,
             acknowledged: self.to_acknowledge.drain(..).collect(),
         })
+    }
+
+    fn rotator(&mut self, aim: Aim, muzzle: Point3<f32>) -> Option<Rotator> {
+        let point = match aim {
+            Aim::Along(rotator) => return Some(rotator),
+            Aim::At(point) => point,
+            Aim::AtHitbox(player, index) => {
+                let layout = self.rules.rig.layout().clone();
+                self.drawn_hitbox(player, layout.hitboxes().get(index)?.name())?.location
+            }
+        };
+        Some(Rotator::facing(point - muzzle))
     }
 
     pub(crate) fn issue(&mut self, command: &Command, claim_by_hand: bool) -> Result<Option<Shot>, SendError> {

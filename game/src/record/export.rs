@@ -1,9 +1,9 @@
 //! A recorded shot as a scene.
 
-use hitreg::evidence::{Body, Evidence, Part, PartShape};
+use hitreg::evidence::{Body, Evidence, Part};
 use hitreg::nalgebra::Vector3;
 use hitreg::unreal::Rotator;
-use hitreg::{BoxInformation, ServerTime};
+use hitreg::{BoxInformation, HitboxShape, ServerTime};
 use serde_json::{Map, Value, json};
 
 use super::scene::Scene;
@@ -48,7 +48,7 @@ impl ShotRecord {
     }
 
     fn scene(&self, request: &Request, evidence: &Evidence, needs: Needs) -> Option<String> {
-        let is_cover = |body: &Body| body.parts.iter().all(|part| part.shape == PartShape::Cover);
+        let is_cover = |body: &Body| body.parts.iter().all(|part| part.shape == HitboxShape::Cover);
         let cover = self
             .bodies()
             .filter(|(_, body)| is_cover(body) && needs != Needs::NoCover)
@@ -95,7 +95,7 @@ impl ShotRecord {
 fn frames(body: &Body, hit_time: ServerTime) -> Vec<Value> {
     let hitbox = |(part, information): (&Part, &BoxInformation)| {
         let mut value = placed(information);
-        if part.shape != PartShape::Box {
+        if part.shape != HitboxShape::Box {
             value["shape"] = json!(part.shape);
         }
         (part.name.clone(), value)

@@ -9,7 +9,7 @@ use super::caller::Caller;
 use super::player::{Fired, OpenShot, Purpose};
 use super::timing::CLAIM_WITHIN;
 use crate::protocol::{Command, Reason, ShotId, Trigger};
-use crate::weapons::{Volley, Weapon};
+use crate::weapons::{FireError, Volley, Weapon};
 use crate::world::muzzle_of;
 
 /// Centimetres by which a muzzle may differ from the server's, for machines that round movement differently.
@@ -45,7 +45,7 @@ impl Caller<'_> {
         let rules = Arc::clone(&self.game.rules);
         let weapon = rules.weapons.by_id(trigger.weapon).ok_or(Reason::WrongWeapon)?;
         if rules.checks.rate_of_fire {
-            self.player.armoury.check(trigger.weapon, shot.0)?;
+            self.player.armoury.check(trigger.weapon, shot.0).map_err(FireError::reason)?;
         }
         // Spent before the checks that an honest client cannot foresee, so that both ends count alike.
         let round = self.player.armoury.spend(trigger.weapon, weapon, shot.0);

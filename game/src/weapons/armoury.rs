@@ -22,13 +22,13 @@ pub enum FireError {
     NotInPlay,
 }
 
-impl From<FireError> for Reason {
-    fn from(error: FireError) -> Self {
-        match error {
-            FireError::UnknownWeapon(_) => Self::WrongWeapon,
-            FireError::TooSoon => Self::RateOfFire,
-            FireError::Reloading => Self::NoAmmunition,
-            FireError::NotInPlay => Self::DeadShooter,
+impl FireError {
+    pub(crate) fn reason(self) -> Reason {
+        match self {
+            Self::UnknownWeapon(_) => Reason::WrongWeapon,
+            Self::TooSoon => Reason::RateOfFire,
+            Self::Reloading => Reason::NoAmmunition,
+            Self::NotInPlay => Reason::DeadShooter,
         }
     }
 }

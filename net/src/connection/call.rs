@@ -12,7 +12,7 @@ pub const MAX_PENDING_CALLS: usize = 2048;
 
 /// How a call travels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[doc(hidden)]
 pub enum Delivery {
     /// Sent with every flush until it is acknowledged. Runs once, in order.
     Reliable,

@@ -192,3 +192,12 @@ fn a_projectile_may_fly_for_longer_than_the_history() {
     assert_eq!(duel.game.server().health(duel.target), Some(100.0));
     assert_eq!(duel.health(), 90.0);
 }
+
+#[test]
+fn the_aim_follows_its_target_whatever_other_controls_are_set() {
+    let mut duel = Duel::new(Rules::default());
+    duel.game.controls(duel.shooter).crouch = true;
+    let mut duel = duel.strafing();
+    duel.fire("pistol");
+    assert_eq!(duel.health(), 70.0);
+}
