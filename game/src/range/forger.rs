@@ -169,3 +169,45 @@ impl Forger {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use hitreg_net::Link;
+
+    use super::*;
+    use crate::harness::Harness;
+    use crate::server::ServerEvent;
+
+    /// The seconds by which a shot that names a view `shift` earlier is judged before its honest twin's, if it is.
+    fn gain(shift: f64) -> Option<f64> {
+        let rules = Rules::default();
+        let mut game = Harness::new(rules.clone(), 1).unwrap();
+        let [cheater, twin] = [0.0, 500.0].map(|y| game.join(Link::with_ping_ms(120.0), [0.0, y, 0.0]));
+        game.run(3.0);
+        game.tick_with(|player, client, controls| {
+            controls.trigger = Some("knife".to_owned());
+            if player == cheater {
+                let mut command = client.compose(controls).unwrap();
+                let snapshots = (client.view_time().unwrap().0 - shift) * f64::from(rules.snapshot_rate);
+                let older = snapshots as u32 * 2;
+                let view = View::between(Tick(older), Tick(older + 2), snapshots.fract() as f32);
+                (command.reported, client.sits_out) = (ReportedTime::View(view), true);
+                client.issue(&command, false).unwrap();
+            }
+        });
+        game.run(0.5);
+        let rewound = std::iter::from_fn(|| game.server().poll_event()).filter_map(|event| match event {
+            ServerEvent::Judged { shooter, rewound, .. } => Some((shooter, rewound)),
+            _ => None,
+        });
+        let rewound: BTreeMap<_, _> = rewound.collect();
+        Some(rewound[&cheater]? - rewound[&twin].unwrap())
+    }
+
+    /// A view may run 5% slow, which is 0.78 ms of a tick.
+    #[test]
+    fn backtracking_gains_under_a_millisecond_on_an_honest_twin() {
+        assert!(gain(0.0005).is_some_and(|gain| (gain - 0.0005).abs() < 1e-5), "{:?}", gain(0.0005));
+        assert_eq!([0.002, 0.01, 0.032, 0.05, 0.1, 0.2].map(gain), [None; 6]);
+    }
+}
