@@ -17,7 +17,7 @@ pub struct Shot {
     pub hit_locations: Vec<NetQuantize>,
     /// A projectile's velocity. Otherwise zero.
     pub initial_velocity: NetQuantize100,
-    /// The moment that the client was drawing.
+    /// The moment that the client was drawing. A projectile is claimed at the one in [`ClientEvent::Landed`].
     pub hit_time: ReportedTime,
 }
 
@@ -29,6 +29,16 @@ pub enum ClientEvent {
     Fired(Shot),
     /// These bullets of a shot hit on its screen.
     Seen(ShotId, Vec<BulletHit>),
+    /// One of its projectiles met something on its screen. The fields are what a claim of that hit needs.
+    #[non_exhaustive]
+    Landed {
+        /// The shot that launched it.
+        shot: ShotId,
+        /// The step of the flight that ended it, counted from 0.
+        last_step: u32,
+        /// The moment that the client was drawing in that step.
+        hit_time: ReportedTime,
+    },
     /// The server judged a shot.
     Judged(ShotId, Reply),
     /// The server says what a shot would have hit. See [`Rules::audit_shots`](crate::Rules::audit_shots).

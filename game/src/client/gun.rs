@@ -133,6 +133,7 @@ impl Gun {
                 *next_step += 1;
                 return true;
             };
+            around.events.push_back(ClientEvent::Landed { shot: shot.id, last_step: *next_step, hit_time: reported });
             if let Some(hit) = impact.into_hit().and_then(|hit| stage.bullet_hit(0, &hit)) {
                 around.events.push_back(ClientEvent::Seen(shot.id, vec![hit]));
                 if *claims {

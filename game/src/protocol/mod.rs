@@ -38,6 +38,7 @@ hitreg_net::rpc! {
             hit_time: ReportedTime,
         );
         /// Claims that a projectile hit in step `last_step` of its flight, which was flown at `hit_time`.
+        /// [`ClientEvent::Landed`](crate::ClientEvent::Landed) gives both.
         #[doc(alias = "ProjectileServerScoreRequest")]
         Reliable fn projectile_score_request(
             shot: ShotId,
