@@ -3,7 +3,7 @@
 use hitreg::hecs::World;
 use hitreg::nalgebra::Point3;
 use hitreg::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, Vector};
-use hitreg::{HitTime, Hitbox, LagCompensation, Layout, ServerTime, Tick, Timeline, Verdict, View};
+use hitreg::{HitTime, Hitbox, LagCompensation, Layout, ServerTime, Tick, Timeline, Verdict, View, Viewpoint};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // The game as it was: a wall, and a character who runs behind it at 6 m/s.
@@ -18,6 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Hitbox::cuboid("torso", [0.2, 0.35, 0.15]).at([0.0, 0.3, 0.0]),
     ])?;
     let target = world.spawn((LagCompensation::new(&layout).with_mesh(mesh),));
+    let shooter = world.spawn((LagCompensation::new(&layout),));
 
     // Record: once a tick, after the physics step.
     let mut timeline = Timeline::default();
@@ -33,7 +34,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         [("as seen", seen.into(), 4.5), ("now", HitTime::Present, 4.5), ("now", HitTime::Present, 6.0)]
     {
         let (muzzle, aim) = (Point3::new(x, 1.68, 20.0), Point3::new(x, 1.68, 0.0));
-        let outcome = match timeline.rewind(time, &physics)?.confirm_hit(target, muzzle, aim)? {
+        let outcome = match timeline.rewind(Viewpoint::of(shooter, time), &physics)?.confirm_hit(target, muzzle, aim)? {
             Verdict::Hit(hit) => format!("a hit on the {}", hit.hitbox().name()),
             Verdict::Blocked(impact) => format!("blocked at z = {:.1} m", impact.location().z),
             Verdict::Miss => "a miss".to_owned(),

@@ -9,7 +9,9 @@ use hitreg::hecs::{Entity, World};
 use hitreg::nalgebra::{Isometry3, Point3};
 use hitreg::rig::Rig;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
-use hitreg::{Ballistics, LagCompensation, Level, Refusal, Rewind, ServerTime, Tick, Timeline, Trace, Verdict, View};
+use hitreg::{
+    Ballistics, LagCompensation, Level, Refusal, Rewind, ServerTime, Tick, Timeline, Trace, Verdict, View, Viewpoint,
+};
 use hitreg_net::{Connection, Link, VirtualClock};
 
 hitreg_net::rpc! {
@@ -28,6 +30,8 @@ struct Game {
     rig: Rig,
     /// By their numbers on the wire.
     characters: Vec<Entity>,
+    /// The client's own character, whose boxes must not stop its shots.
+    shooter: Entity,
 }
 
 /// One step for each of the client's ticks. Unreal's default is 15 a second.
@@ -43,7 +47,8 @@ impl Game {
         let rig = Rig::from_toml(include_str!("unreal/guard.toml"))?;
         let mut world = World::new();
         let characters = vec![world.spawn((LagCompensation::new(rig.layout()), 100.0_f32))];
-        Ok(Self { world, timeline: Timeline::default(), rig, characters })
+        let shooter = world.spawn((LagCompensation::new(rig.layout()),));
+        Ok(Self { world, timeline: Timeline::default(), rig, characters, shooter })
     }
 
     /// `TickComponent`, with bones from your own animation.
@@ -56,7 +61,7 @@ impl Game {
 
     /// Whom a trace hits on the client's screen.
     fn seen(&self, view: View, trace: &Trace) -> Option<u8> {
-        let hit = self.timeline.past(view, Level::EMPTY).ok()?.trace(trace)?.into_hit()?;
+        let hit = self.timeline.past(Viewpoint::of(self.shooter, view), Level::EMPTY).ok()?.trace(trace)?.into_hit()?;
         self.characters.iter().position(|&character| character == hit.victim).map(|number| number as u8)
     }
 
@@ -70,10 +75,11 @@ impl Game {
     ) {
         let victims: Option<Vec<Entity>> =
             victims.iter().map(|&number| self.characters.get(usize::from(number)).copied()).collect();
-        // In a game, pass `Viewpoint::of(shooter, view)` and your rapier world.
+        // In a game, pass your rapier world as the level.
+        let seen = Viewpoint::of(self.shooter, view);
         let verdicts = victims
             .ok_or(Refusal::UnknownCharacter)
-            .and_then(|victims| confirm(&mut self.timeline.rewind(view, Level::EMPTY)?, &victims));
+            .and_then(|victims| confirm(&mut self.timeline.rewind(seen, Level::EMPTY)?, &victims));
         for hit in
             verdicts.inspect_err(|refusal| println!("refused: {refusal}")).iter().flatten().filter_map(Verdict::hit)
         {
@@ -128,11 +134,11 @@ impl ServerHandler for Game {
 /// The client's three call sites. It is drawing the victim at y = 100, between its snapshots of every second tick.
 fn fire(client: &Game, mut server: ServerStub) -> Result<(), Box<dyn Error>> {
     let view_at = |tick: u32| View::between(Tick(tick / 2 * 2), Tick(tick / 2 * 2 + 2), (tick % 2) as f32 / 2.0);
-    let [muzzle, head, chest] = [[0.0, 0.0, 170.0], [1000.0, 100.0, 170.0], [1000.0, 100.0, 130.0]]
-        .map(|point| NetQuantize::from(Point3::from(point)));
+    let [muzzle, head, chest] =
+        [[0.0, 0.0, 170.0], [1000.0, 100.0, 170.0], [1000.0, 100.0, 130.0]].map(NetQuantize::from);
     let seen =
         |location: NetQuantize| client.seen(view_at(10), &Trace::through(muzzle.point(), location.point()).ok()?);
-    // A hitscan weapon's `Fire`
+    // A hitscan weapon's `Fire`. It sends the rounded point that it traced through, not `ImpactPoint`.
     server.score_request(seen(head).ok_or("missed")?, muzzle, head, view_at(10))?;
     // `AShotgun::FireShotgun`
     server.shotgun_score_request(

@@ -17,7 +17,7 @@ use crate::time::{ServerTime, Tick};
 ///
 /// ```
 /// use hitreg::hecs::World;
-/// use hitreg::{Hitbox, LagCompensation, Layout, Level, ServerTime, Tick, Timeline, View};
+/// use hitreg::{Hitbox, LagCompensation, Layout, Level, ServerTime, Tick, Timeline, View, Viewpoint};
 ///
 /// let (mut world, mut timeline) = (World::new(), Timeline::default());
 /// let target = world.spawn((LagCompensation::new(&Layout::new([Hitbox::sphere("head", 12.0)])?),));
@@ -26,7 +26,9 @@ use crate::time::{ServerTime, Tick};
 ///     timeline.record(&mut world, Tick(tick), ServerTime(f64::from(tick) / 60.0))?;
 /// }
 ///
-/// let mut rewind = timeline.rewind(View::between(Tick(2), Tick(4), 0.5), Level::EMPTY)?;
+/// # let shooter = world.spawn(());
+/// let seen = Viewpoint::of(shooter, View::between(Tick(2), Tick(4), 0.5));
+/// let mut rewind = timeline.rewind(seen, Level::EMPTY)?;
 /// let verdict = rewind.confirm_hit(target, [0.0, 0.0, 0.0].into(), [1000.0, 30.0, 0.0].into())?;
 /// assert!(verdict.hit().is_some());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -66,7 +68,8 @@ impl Timeline {
 
     /// Starts a rewind, to confirm claims. It ends when the guard is dropped.
     ///
-    /// `viewpoint` is a [`Viewpoint`] or a bare time. `level` is your `&PhysicsWorld`, or a [`Level`].
+    /// `viewpoint` is [`Viewpoint::of`] the shooter, or a bare time if nobody's boxes are to be left out.
+    /// `level` is your `&PhysicsWorld`, or a [`Level`].
     pub fn rewind<'a>(
         &'a mut self,
         viewpoint: impl Into<Viewpoint<'a>>,

@@ -10,7 +10,7 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use crate::client::{Aim, Client, ClientEvent, Controls, Shot};
-use crate::protocol::{BulletHit, PlayerId, Reply, ShotId};
+use crate::protocol::{BulletHit, PlayerId, Reply, ReportedTime, ShotId};
 use crate::rules::{Rules, RulesError};
 use crate::server::Server;
 use crate::weapons::FireError;
@@ -220,8 +220,8 @@ impl Harness {
     /// # Panics
     ///
     /// For the host, who has none.
-    pub fn link(&mut self, player: PlayerId) -> &LinkControl {
-        self.seat(player).link.as_ref().expect("the host has no link")
+    pub fn link(&self, player: PlayerId) -> &LinkControl {
+        self.seated(player).link.as_ref().expect("the host has no link")
     }
 
     /// All that has happened on a player's client, oldest first. Drain it in a long match.
@@ -230,17 +230,25 @@ impl Harness {
     }
 
     /// The bullets of a shot that hit on the shooter's screen.
-    pub fn seen(&mut self, shooter: PlayerId, shot: ShotId) -> Vec<BulletHit> {
-        let seen = self.events(shooter).iter().find_map(|event| match event {
+    pub fn seen(&self, shooter: PlayerId, shot: ShotId) -> Vec<BulletHit> {
+        let seen = self.seated(shooter).events.iter().find_map(|event| match event {
             ClientEvent::Seen(id, hits) if *id == shot => Some(hits.clone()),
             _ => None,
         });
         seen.unwrap_or_default()
     }
 
+    /// The `last_step` and `hit_time` to claim a projectile with, once it has landed on the shooter's screen.
+    pub fn landed(&self, shooter: PlayerId, shot: ShotId) -> Option<(u32, ReportedTime)> {
+        self.seated(shooter).events.iter().find_map(|event| match *event {
+            ClientEvent::Landed { shot: id, last_step, hit_time } if id == shot => Some((last_step, hit_time)),
+            _ => None,
+        })
+    }
+
     /// The server's first reply about a shot, once it has reached the shooter. An unclaimed miss has none.
-    pub fn reply(&mut self, shooter: PlayerId, shot: ShotId) -> Option<Reply> {
-        self.events(shooter).iter().find_map(|event| match event {
+    pub fn reply(&self, shooter: PlayerId, shot: ShotId) -> Option<Reply> {
+        self.seated(shooter).events.iter().find_map(|event| match event {
             ClientEvent::Judged(id, reply) if *id == shot => Some(reply.clone()),
             _ => None,
         })
@@ -251,8 +259,15 @@ impl Harness {
         self.rules.rig.layout().hitboxes()[usize::from(hit.hitbox)].name().to_owned()
     }
 
-    #[track_caller]
-    fn seat(&mut self, player: PlayerId) -> &mut Seat {
-        self.seats.get_mut(&player).unwrap_or_else(|| panic!("{player:?} is not in the match"))
+    fn seated(&self, player: PlayerId) -> &Seat {
+        self.seats.get(&player).unwrap_or_else(|| absent(player))
     }
+
+    fn seat(&mut self, player: PlayerId) -> &mut Seat {
+        self.seats.get_mut(&player).unwrap_or_else(|| absent(player))
+    }
+}
+
+fn absent(player: PlayerId) -> ! {
+    panic!("{player:?} is not in the match")
 }

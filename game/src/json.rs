@@ -1,5 +1,7 @@
 //! Walking a JSON document whose keys ignore case, with the path to any fault.
 
+use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::fmt;
 
 use hitreg::FileError;
@@ -14,7 +16,19 @@ pub(crate) enum Json {
     Number(f64),
     Text(String),
     List(Vec<Json>),
-    Object(Vec<(String, Json)>),
+    Object(Vec<(Key, Json)>),
+}
+
+/// It notes whether it was read, so that a misspelling can be reported.
+pub(crate) struct Key {
+    name: String,
+    is_read: Cell<bool>,
+}
+
+impl From<String> for Key {
+    fn from(name: String) -> Self {
+        Self { name, is_read: Cell::new(false) }
+    }
 }
 
 /// A value and the way to it.
@@ -38,6 +52,23 @@ impl Json {
 
     pub(crate) fn root(&self) -> Node<'_> {
         Node { json: self, parent: None }
+    }
+
+    /// Adds the keys that nobody has read, but not those within them.
+    pub(crate) fn gather_unread<'a>(&'a self, unread: &mut BTreeSet<&'a str>) {
+        match self {
+            Self::List(items) => items.iter().for_each(|item| item.gather_unread(unread)),
+            Self::Object(entries) => {
+                for (key, json) in entries {
+                    if key.is_read.get() {
+                        json.gather_unread(unread);
+                    } else {
+                        unread.insert(&key.name);
+                    }
+                }
+            }
+            _ => {}
+        }
     }
 
     /// Whether `text` is meant as JSON, and not as another format.
@@ -69,8 +100,18 @@ impl Node<'_> {
     }
 
     pub(crate) fn entries(&self) -> Result<impl Iterator<Item = (&str, Node<'_>)>, FileError> {
+        self.entries_named(|_| true)
+    }
+
+    fn entries_named(
+        &self,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<impl Iterator<Item = (&str, Node<'_>)>, FileError> {
         let Json::Object(entries) = self.json else { return Err(self.error("must be an object")) };
-        Ok(entries.iter().map(move |(key, json)| (key.as_str(), Node { json, parent: Some((self, Step::Key(key))) })))
+        Ok(entries.iter().filter(move |(key, _)| is_wanted(&key.name)).map(move |(key, json)| {
+            key.is_read.set(true);
+            (key.name.as_str(), Node { json, parent: Some((self, Step::Key(&key.name))) })
+        }))
     }
 
     pub(crate) fn items(&self) -> Result<impl Iterator<Item = Node<'_>>, FileError> {
@@ -85,7 +126,7 @@ impl Node<'_> {
 
     /// Whatever is written at `key`, even `null`.
     pub(crate) fn written(&self, key: &str) -> Result<Option<Node<'_>>, FileError> {
-        let mut matches = self.entries()?.filter(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, node)| node);
+        let mut matches = self.entries_named(|name| name.eq_ignore_ascii_case(key))?.map(|(_, node)| node);
         match (matches.next(), matches.next()) {
             (_, Some(_)) => Err(self.error(format_args!("has `{key}` twice (keys ignore case)"))),
             (first, None) => Ok(first),
@@ -171,6 +212,7 @@ impl<'de> Visitor<'de> for JsonVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Json, A::Error> {
-        std::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<_, _>>().map(Json::Object)
+        let entries = std::iter::from_fn(|| entries.next_entry::<String, Json>().transpose());
+        entries.map(|entry| entry.map(|(key, json)| (key.into(), json))).collect::<Result<_, _>>().map(Json::Object)
     }
 }

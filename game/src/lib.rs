@@ -47,7 +47,7 @@ pub use hitreg_net::{self, Link};
 pub use metronome::Metronome;
 pub use rules::{RewindBy, Rules, RulesError};
 pub use server::{Server, ServerEvent, ServerFull};
-pub use weapons::{FireError, Weapons};
+pub use weapons::{FireError, WeaponStats, Weapons};
 pub use world::Arena;
 
 /// For the fuzzer: the rig file that Unreal's text imports to.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use hecs::{Entity, World};
 use nalgebra::Isometry3;
 use rapier3d::prelude::ColliderHandle;
 
@@ -189,6 +190,15 @@ impl LagCompensation {
         if !self.form.dead {
             Arc::make_mut(&mut self.form).dead = true;
         }
+    }
+
+    /// Whether it has [died](Self::die) and not respawned.
+    pub fn is_dead(&self) -> bool {
+        self.form.dead
+    }
+
+    pub(crate) fn is_living(world: &World, entity: Entity, life: Life) -> bool {
+        world.get::<&Self>(entity).is_ok_and(|component| component.life() == life && !component.is_dead())
     }
 
     /// Sets its team, for [`Viewpoint::ignoring_team`](crate::Viewpoint::ignoring_team).

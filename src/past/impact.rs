@@ -13,7 +13,7 @@ use crate::history::{Form, FramesUsed, Hitbox, LagCompensation, Life, Sample};
 #[derive(Clone)]
 #[doc(alias = "FServerSideRewindResult")]
 pub struct Hit {
-    /// Whose it is. The entity may have respawned or left since: see [`Hit::is_on_current_life`].
+    /// Whose it is. The entity may have died, respawned or left since: see [`Hit::is_on_current_life`].
     pub victim: Entity,
     /// The life that was hit.
     pub life: Life,
@@ -33,9 +33,9 @@ impl Hit {
         &self.form.layout.hitboxes()[self.hitbox_index]
     }
 
-    /// Whether the victim is still in `world` and has not respawned, so that damage would reach the life that was hit.
+    /// Whether the life that was hit goes on: the victim is still in `world`, and has neither died nor respawned.
     pub fn is_on_current_life(&self, world: &World) -> bool {
-        world.get::<&LagCompensation>(self.victim).is_ok_and(|component| component.life() == self.life)
+        LagCompensation::is_living(world, self.victim, self.life)
     }
 }
 

@@ -91,6 +91,9 @@ impl<'a> Rewind<'a> {
     }
 
     /// Judges a hitscan claim, along a ray from `trace_start` [through](Trace::through) `hit_location`.
+    ///
+    /// Send the very point that the client traced through. An impact point that is rounded afterwards gives another
+    /// ray, which disagrees at edges.
     #[doc(alias = "ConfirmHit")]
     pub fn confirm_hit(
         &mut self,

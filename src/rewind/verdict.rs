@@ -1,7 +1,8 @@
 //! What the server decided about a claim.
 
-use hecs::Entity;
+use hecs::{Entity, World};
 
+use crate::history::{LagCompensation, Life};
 use crate::past::{Hit, Impact};
 
 /// What became of one bullet or pellet. These three cover every case, so there will be no more.
@@ -40,6 +41,8 @@ pub struct ShotgunVerdict {
 pub struct PelletCount {
     /// Who was hit.
     pub victim: Entity,
+    /// The life that was hit.
+    pub life: Life,
     /// Pellets in the head.
     #[doc(alias = "HeadShots")]
     pub head: u32,
@@ -48,13 +51,20 @@ pub struct PelletCount {
     pub body: u32,
 }
 
+impl PelletCount {
+    /// As [`Hit::is_on_current_life`].
+    pub fn is_on_current_life(&self, world: &World) -> bool {
+        LagCompensation::is_living(world, self.victim, self.life)
+    }
+}
+
 impl ShotgunVerdict {
     /// Head and body counts for each victim, in the order in which they were first hit.
     pub fn counts(&self) -> Vec<PelletCount> {
         let mut counts: Vec<PelletCount> = Vec::new();
         for hit in self.pellets.iter().filter_map(Verdict::hit) {
             let index = counts.iter().position(|count| count.victim == hit.victim).unwrap_or_else(|| {
-                counts.push(PelletCount { victim: hit.victim, head: 0, body: 0 });
+                counts.push(PelletCount { victim: hit.victim, life: hit.life, head: 0, body: 0 });
                 counts.len() - 1
             });
             let count = &mut counts[index];

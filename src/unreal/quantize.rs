@@ -37,12 +37,18 @@ impl<const STEPS: u32> Quantized<STEPS> {
 
 impl<const STEPS: u32> From<Vector3<f32>> for Quantized<STEPS> {
     fn from(vector: Vector3<f32>) -> Self {
-        Self(<[f32; 3]>::from(vector).map(|value| (f64::from(value) * f64::from(STEPS)).round() as i32))
+        <[f32; 3]>::from(vector).into()
     }
 }
 
 impl<const STEPS: u32> From<Point3<f32>> for Quantized<STEPS> {
     fn from(point: Point3<f32>) -> Self {
         point.coords.into()
+    }
+}
+
+impl<const STEPS: u32> From<[f32; 3]> for Quantized<STEPS> {
+    fn from(parts: [f32; 3]) -> Self {
+        Self(parts.map(|value| (f64::from(value) * f64::from(STEPS)).round() as i32))
     }
 }

@@ -2,9 +2,13 @@
 
 use std::path::PathBuf;
 
+use hitreg::internal::printable;
+
 use super::keeping::ReportFlags;
 use super::{Outcome, output};
 use crate::record::{NamedVerdict, Scene};
+
+const MAX_NOTED_KEYS: usize = 20;
 
 /// Judge the score requests of a recorded scene
 #[derive(clap::Args)]
@@ -23,6 +27,10 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let scene = Scene::load(&arguments.scene)?;
+    if let keys @ [_, ..] = scene.ignored_keys() {
+        let more = if keys.len() > MAX_NOTED_KEYS { " and more" } else { "" };
+        eprintln!("note: ignored keys: {}{more}", printable(&keys[..keys.len().min(MAX_NOTED_KEYS)].join(", ")));
+    }
     let mut report = arguments.report.start()?;
     let verdicts: Vec<NamedVerdict> = match &mut report {
         Some(report) => {

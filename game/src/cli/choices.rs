@@ -36,6 +36,7 @@ pub(super) const CHEATS: Choices<Cheat> = &[
 
 pub(super) const VERDICTS: Choices<VerdictKind> = &[
     (VerdictKind::Hit, "hit", "A bullet hit a character that it names"),
+    (VerdictKind::Splash, "splash", "A projectile hit nobody, but its blast did"),
     (VerdictKind::Blocked, "blocked", "Something stood before the victim"),
     (VerdictKind::Miss, "miss", "It led to no victim"),
     (VerdictKind::Refused, "refused", "It was not judged"),

@@ -1,8 +1,9 @@
 //! `hitreg explain`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use hitreg::internal::printable;
+use hitreg::internal::{printable, unknown};
 use serde_json::json;
 
 use super::choices::{VERDICTS, one_of};
@@ -63,14 +64,20 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         report.iter_mut().for_each(|report| report.add_shot(number, &shot));
         explain(arguments, number, &shot)?;
     } else {
-        let mut rows = Vec::new();
+        let (mut rows, mut weapons) = (Vec::new(), BTreeSet::new());
         for (number, shot) in reader.by_ref().enumerate() {
-            match (shot?, &mut report) {
+            let shot = shot?;
+            weapons.insert(shot.weapon().to_ascii_lowercase());
+            match (shot, &mut report) {
                 (shot, _) if !arguments.wants(&shot) => {}
                 (shot, Some(report)) => report.add_shot(number, &shot),
                 (shot, None) if arguments.json => output::json_line(&summary(number, &shot)?)?,
                 (shot, None) => rows.push(row(number, &shot)),
             }
+        }
+        if let Some(weapon) = arguments.weapon.as_ref().filter(|weapon| !weapons.contains(&weapon.to_ascii_lowercase()))
+        {
+            return Err(format!("{file}: {}", unknown("weapon", weapon, weapons.iter().map(String::as_str))).into());
         }
         if !arguments.json && report.is_none() {
             output::table(&["shot", "time (s)", "shooter", "weapon", "ms back", "verdict", "detail (cm)"], &rows)?;
@@ -101,6 +108,7 @@ fn summary(number: usize, shot: &ShotRecord) -> serde_json::Result<serde_json::V
     (line["shot"], line["weapon"], line["shooter"]) = (json!(number), json!(shot.weapon()), json!(shot.shooter()));
     (line["time"], line["rewound"], line["disputed"]) =
         (json!(shot.arrived()), json!(shot.rewound()), json!(shot.is_disputed()));
+    line["damage"] = json!(shot.damage_dealt());
     Ok(line)
 }
 

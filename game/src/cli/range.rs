@@ -17,7 +17,7 @@ use crate::record::ShotRecord;
 pub(super) struct Arguments {
     #[command(flatten)]
     bots: BotFlags,
-    /// How the server chooses the time of a shot; may be a list [default: snapshots, and in the table also none]
+    /// How the server chooses the time of a shot; may be a list [default: snapshots, and also none in a table without --record]
     #[arg(long, value_name = "METHOD", value_parser = one_of(METHODS), ignore_case = true, value_delimiter = ',')]
     rewind_by: Vec<RewindBy>,
     /// Shoot at targets that replay a CSV of time,player,x,y,z,yaw,pitch
@@ -50,7 +50,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     let all = range.rules.weapons.names().map(str::to_owned).collect();
     let weapons = arguments.bots.weapons(&range.rules, from_file.unwrap_or(all))?;
     let methods = match &arguments.rewind_by[..] {
-        [] if arguments.bots.json || range.cheat.is_some() => vec![RewindBy::Snapshots],
+        [] if arguments.bots.json || range.cheat.is_some() || arguments.record.is_some() => vec![RewindBy::Snapshots],
         [] => vec![RewindBy::Snapshots, RewindBy::None],
         methods => methods.to_vec(),
     };

@@ -80,7 +80,7 @@ impl Property<'_> {
         let parsed = value(&mut rest, 0)
             .filter(|_| rest.trim().is_empty())
             .ok_or_else(|| FileError::new(format_args!("{}: its brackets, quotes or commas do not match", self.key)));
-        let wrapped = parsed.map(|json| Json::Object(vec![(self.key.to_owned(), json)]));
+        let wrapped = parsed.map(|json| Json::Object(vec![(self.key.to_owned().into(), json)]));
         let result = wrapped.and_then(|json| read(&json.root().get(self.key)?));
         result.map_err(|error| FileError::at(format_args!("line {}", self.line), error))
     }
@@ -106,7 +106,7 @@ fn value(rest: &mut &str, depth: usize) -> Option<Json> {
         });
         let item = (depth < MAX_DEPTH).then(|| value(rest, depth + 1))??;
         match key {
-            Some(key) => entries.push((key.to_owned(), item)),
+            Some(key) => entries.push((key.to_owned().into(), item)),
             None => items.push(item),
         }
         *rest = rest.trim_start();

@@ -8,7 +8,7 @@ use hitreg::{FileError, internal};
 use super::data_table::{DataTable, Record};
 use super::quoted;
 use crate::table::folded;
-use crate::weapons::Weapons;
+use crate::weapons::{SCATTER_DISTANCE, Weapons};
 
 const MAX_FILE_MIB: u64 = 16;
 /// The longest `fire_delay`. A greater rate cannot be one.
@@ -18,7 +18,7 @@ const RATE: &str = "rate";
 const RATES: [&str; 4] = ["fire_delay", "rpm", "rounds_per_second", RATE];
 
 /// Each field, and the usual names of its column besides its own.
-const FIELDS: [(&str, &str); 17] = [
+const FIELDS: [(&str, &str); 20] = [
     ("name", "rowname"),
     ("damage", "basedamage bodydamage damageamount bulletdamage weapondamage hitdamage dmg"),
     ("head_damage", "headshotdamage headshotdmg"),
@@ -33,6 +33,9 @@ const FIELDS: [(&str, &str); 17] = [
     ("speed", "muzzlespeed muzzlevelocity projectilespeed initialspeed bulletspeed"),
     ("range", "maxrange weaponrange tracerange tracedistance maxdamagerange"),
     ("scatter", "sphereradius scatterradius"),
+    ("scatter_distance", "distancetosphere"),
+    ("use_scatter", "busescatter"),
+    ("automatic", "bautomatic isautomatic bisautomatic"),
     ("blast_inner", "damageinnerradius innerradius"),
     ("blast_outer", "damageouterradius outerradius explosionradius blastradius"),
     ("server_side_rewind", "buseserversiderewind useserversiderewind"),
@@ -189,6 +192,12 @@ fn weapon(table: &DataTable, columns: &Columns, row: &Record, notes: &mut Vec<St
     let number = |field: &str| columns.get(field).map_or(Ok(None), |&column| table.number(row, column));
     // Unreal fills a cell that does not apply with 0.
     let positive = |field: &str| Ok::<_, FileError>(number(field)?.filter(|&number| number > 0.0));
+    let flag = |field: &str| match columns.get(field).map(|&column| row.text(column).to_ascii_lowercase()).as_deref() {
+        None | Some("") => Ok(None),
+        Some("true" | "1") => Ok(Some(true)),
+        Some("false" | "0") => Ok(Some(false)),
+        Some(other) => Err(FileError::at(&row.place, format_args!("{field} is {other:?}, but must be True or False"))),
+    };
     let (name, damage, pellets, speed) = (
         row.text(columns["name"]),
         number("damage")?,
@@ -204,6 +213,10 @@ fn weapon(table: &DataTable, columns: &Columns, row: &Record, notes: &mut Vec<St
     };
     notes.extend(pellets.and(speed).map(|_| format!("{name} has pellets, which are rays, so its speed is not used")));
     let by_rate = positive("rpm")?.map(|rpm| 60.0 / rpm).or(positive("rounds_per_second")?.map(f64::recip));
+    // Unreal's shotgun scatters whatever the flag says.
+    let is_scattered = pellets.is_some() || flag("use_scatter")? != Some(false);
+    let scatter = positive("scatter")?.or(pellets.and(Some(75.0))).filter(|_| is_scattered);
+    let scatter_scale = positive("scatter_distance")?.map_or(1.0, |distance| f64::from(SCATTER_DISTANCE) / distance);
     let mut keys = vec![
         ("damage", damage),
         (
@@ -214,7 +227,7 @@ fn weapon(table: &DataTable, columns: &Columns, row: &Record, notes: &mut Vec<St
         ("fire_delay", number("fire_delay")?.or(by_rate)),
         ("magazine", positive("magazine")?),
         ("reload_time", number("reload_time")?),
-        ("scatter", positive("scatter")?.or(pellets.and(Some(75.0)))),
+        ("scatter", scatter.map(|scatter| scatter * scatter_scale)),
         ("pellets", pellets),
     ];
     let mut toml = format!("\n[[weapon]]\nname = {}\nkind = \"{kind}\"\n", quoted(name));
@@ -226,11 +239,10 @@ fn weapon(table: &DataTable, columns: &Columns, row: &Record, notes: &mut Vec<St
         keys.push(("range", positive("range")?));
     }
     toml.extend(keys.iter().filter_map(|&(key, number)| Some(format!("{key} = {}\n", (number? * 1e6).round() / 1e6))));
-    match columns.get("server_side_rewind").map(|&column| row.text(column).to_ascii_lowercase()).as_deref() {
-        None | Some("" | "true" | "1") => Ok(toml),
-        Some("false" | "0") => Ok(toml + "server_side_rewind = false\n"),
-        Some(other) => {
-            Err(FileError::at(&row.place, format_args!("server_side_rewind is {other:?}, but must be True or False")))
-        }
+    for (field, line) in
+        [("automatic", "fire_mode = \"semi\"\n"), ("server_side_rewind", "server_side_rewind = false\n")]
+    {
+        toml.extend((flag(field)? == Some(false)).then_some(line));
     }
+    Ok(toml)
 }

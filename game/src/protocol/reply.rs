@@ -58,8 +58,8 @@ pub enum Reason {
     /// The library refused the time or the trace.
     #[error(transparent)]
     Rewind(#[from] Refusal),
-    /// The request names a shot that was not fired, was already claimed, or has expired.
-    #[error("that shot was not fired, was already claimed, or has expired")]
+    /// The request names a shot that was not fired, or that ended seconds ago and is forgotten.
+    #[error("that shot was not fired, or is forgotten")]
     UnknownShot,
     /// There is no such weapon, or the request is of another kind than the weapon that fired.
     #[error("the weapon does not exist, or does not make that kind of request")]
@@ -109,6 +109,9 @@ pub enum Reason {
     /// A datagram or call could not be read. This is only counted.
     #[error("a datagram or call could not be read")]
     Malformed,
+    /// There has been a request for that shot, whatever came of it.
+    #[error("that shot was already claimed")]
+    AlreadyClaimed,
 }
 
 impl Reason {
@@ -117,6 +120,7 @@ impl Reason {
         match self {
             Self::Rewind(refusal) => refusal.code(),
             Self::UnknownShot => "unknown-shot",
+            Self::AlreadyClaimed => "already-claimed",
             Self::WrongWeapon => "wrong-weapon",
             Self::RateOfFire => "rate-of-fire",
             Self::NoAmmunition => "no-ammunition",

@@ -83,7 +83,7 @@ impl Range {
         if !(least_players..=MAX_PLAYERS).contains(&self.players) {
             return Err(RangeError::Players);
         }
-        self.rules.weapons.get(weapon).ok_or_else(|| RangeError::UnknownWeapon(weapon.to_owned()))
+        self.rules.weapons.by_name(weapon).ok_or_else(|| RangeError::UnknownWeapon(weapon.to_owned()))
     }
 
     pub(super) fn blank_score(&self, weapon: &Weapon) -> Score {

@@ -31,10 +31,8 @@ impl ShotRecord {
             || format!("The {} request", self.weapon),
             |shooter| format!("The {} shot of {shooter}", self.weapon),
         );
-        // From 0, since the sum of nothing is minus zero.
-        let damage = self.damage.iter().fold(0.0, |sum, (_, amount)| sum + amount);
         let dealt = match self.verdict.kind {
-            _ if !self.damage.is_empty() => format!(" It did {} damage.", (damage * 10.0).round() / 10.0),
+            _ if !self.damage.is_empty() => format!(" It did {} damage.", self.damage_dealt()),
             VerdictKind::Hit if !self.counted => " Its client did not claim it, so it did no damage.".to_owned(),
             VerdictKind::Hit if self.shooter.is_some() => {
                 " That life had already ended, so it did no damage.".to_owned()
@@ -46,7 +44,8 @@ impl ShotRecord {
             VerdictKind::Blocked => {
                 format!("{shot} was blocked by {}.{dealt}", self.verdict.blocked_by.as_deref().unwrap_or("something"))
             }
-            VerdictKind::Miss => format!("{shot} missed.{}", dealt.replace("It did", "Its blast did")),
+            VerdictKind::Splash => format!("{shot} hit only with its blast.{dealt}"),
+            VerdictKind::Miss => format!("{shot} missed."),
             VerdictKind::Refused => format!(
                 "{shot} was refused: {}.",
                 self.cause.as_deref().or(self.verdict.reason.as_deref()).unwrap_or_default()
@@ -81,13 +80,20 @@ impl ShotRecord {
             }
             frames => frames.iter().map(|frame| format!(", on the frame of {:.3} s", frame.time.0)).collect(),
         });
-        format!("It arrived at {arrived:.3} s and was judged {millis:.0} ms back{}.", frames.unwrap_or_default())
+        let method = self.rewind_by.as_ref().filter(|&method| method != "snapshots");
+        let method =
+            method.map(|method| format!(" The server's method of rewinding was `{method}`.")).unwrap_or_default();
+        format!(
+            "It arrived at {arrived:.3} s and was judged {millis:.0} ms back{}.{method}",
+            frames.unwrap_or_default()
+        )
     }
 
     fn nearness(&self, name: &str, closest: &Closest) -> Option<String> {
         let gap = match closest.distance {
             _ if self.verdict.kind == VerdictKind::Hit => return None,
             0.0 => format!("Its line leads to the {} of {name}.", closest.hitbox),
+            distance if distance < 0.1 => format!("It passed within 0.1 cm of the {} of {name}.", closest.hitbox),
             distance => format!("It passed {distance:.1} cm from the {} of {name}.", closest.hitbox),
         };
         Some(match closest.shift {

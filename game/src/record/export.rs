@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::scene::Scene;
 use super::shot::ShotRecord;
-use super::verdict::NamedVerdict;
+use super::verdict::{NamedVerdict, VerdictKind};
 use crate::request::{Request, RequestKind};
 
 /// A scene cannot hold this shot.
@@ -31,11 +31,16 @@ enum Needs {
 
 impl ShotRecord {
     /// The JSON of a scene with this one request, which is known to get the same verdict and hits.
+    /// A scene has no blasts, so a splash is what became of the projectile itself.
     pub fn to_scene(&self) -> Result<String, ExportError> {
         let (request, evidence) = self.request.as_ref().zip(self.evidence()).ok_or(ExportError)?;
+        let kind = match self.verdict.kind {
+            VerdictKind::Splash if self.verdict.blocked_by.is_some() => VerdictKind::Blocked,
+            VerdictKind::Splash => VerdictKind::Miss,
+            kind => kind,
+        };
         let agrees = |verdict: NamedVerdict| {
-            (verdict.kind, &verdict.reason, verdict.hits.len())
-                == (self.verdict.kind, &self.verdict.reason, self.verdict.hits.len())
+            (verdict.kind, &verdict.reason, verdict.hits.len()) == (kind, &self.verdict.reason, self.verdict.hits.len())
                 && verdict.hits.iter().zip(&self.verdict.hits).all(|(ours, recorded)| {
                     ours.is_like(recorded)
                         && (Vector3::from(ours.location) - Vector3::from(recorded.location)).norm() < 1.0

@@ -1,6 +1,6 @@
 //! Loading a scene into the library's own history.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::path::Path;
 
@@ -30,6 +30,7 @@ pub struct Scene {
     pub(super) entities: HashMap<String, Entity>,
     pub(super) names: HashMap<Entity, String>,
     pub(super) claims: Vec<Claim>,
+    ignored_keys: Vec<String>,
 }
 
 pub(super) struct Claim {
@@ -66,10 +67,19 @@ impl Scene {
             physics: walls(&root)?,
             entities: HashMap::new(),
             names: HashMap::new(),
+            ignored_keys: Vec::new(),
             claims: root.get("requests")?.items()?.map(|node| claim(&node, ballistics)).collect::<Result<_, _>>()?,
         };
         scene.add_characters(&root.get("characters")?)?;
+        let mut unread = BTreeSet::new();
+        json.gather_unread(&mut unread);
+        scene.ignored_keys = unread.into_iter().map(str::to_owned).collect();
         Ok(scene)
+    }
+
+    /// The keys in its text that mean nothing there, sorted. One may be a misspelling.
+    pub fn ignored_keys(&self) -> &[String] {
+        &self.ignored_keys
     }
 
     fn add_characters(&mut self, characters: &Node) -> Result<(), FileError> {

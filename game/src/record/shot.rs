@@ -105,6 +105,12 @@ impl ShotRecord {
         &self.verdict
     }
 
+    /// The damage that it did to all of its victims, to a tenth of a point.
+    pub fn damage_dealt(&self) -> f64 {
+        // From 0, since the sum of nothing is minus zero.
+        (self.damage.iter().fold(0.0, |sum, &(_, amount)| sum + f64::from(amount)) * 10.0).round() / 10.0
+    }
+
     /// The frames and walls that bear on it, unless it was refused before it had a path.
     pub fn evidence(&self) -> Option<&Evidence> {
         self.evidence.as_ref()

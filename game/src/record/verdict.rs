@@ -31,6 +31,8 @@ pub struct NamedVerdict {
 pub enum VerdictKind {
     /// A bullet hit a character that it names.
     Hit,
+    /// A projectile hit nobody, but its blast did.
+    Splash,
     /// Something stood before the victim.
     Blocked,
     /// It led to no victim.

@@ -52,17 +52,29 @@ impl Caller<'_> {
         Ok(Reply::Hit(damage.collect()))
     }
 
-    /// `hit_time` is the moment in which the shot was judged, if it got that far.
+    /// Ends a shot. `hit_time` is the moment in which it was judged, if it got that far.
     pub(super) fn send_reply(&mut self, shot: ShotId, hit_time: Option<HitTime>, reply: Result<Reply, Reason>) {
+        match self.tell(shot, hit_time, reply) {
+            Some(reply) => self.close_case(shot, Some(&reply)),
+            None => drop(self.player.cases.remove(&shot)),
+        }
+    }
+
+    /// Returns the reply, unless it is one refusal too many and was only counted.
+    pub(super) fn tell(
+        &mut self,
+        shot: ShotId,
+        hit_time: Option<HitTime>,
+        reply: Result<Reply, Reason>,
+    ) -> Option<Reply> {
         if reply.as_ref().is_err_and(|&reason| !self.player.conduct.refuse(self.player.id, reason, self.game.now())) {
-            self.player.cases.remove(&shot);
-            return;
+            return None;
         }
         let reply = reply.unwrap_or_else(Reply::Refused);
         let rewound = hit_time.and_then(|hit_time| Some(self.game.now().0 - self.past(hit_time).ok()?.time().0));
         // An overflow closes the connection, which the tick then notices.
         ClientStub(&mut self.player.connection).shot_judged(shot, reply.clone()).ok();
         self.game.report(ServerEvent::Judged { shooter: self.player.id, shot, reply: reply.clone(), rewound });
-        self.close_case(shot, Some(&reply));
+        Some(reply)
     }
 }

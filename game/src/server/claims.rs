@@ -7,7 +7,7 @@ use hitreg::unreal::{NetQuantize, NetQuantize100};
 use hitreg::{HitTime, Level, Refusal, Trace, Verdict};
 
 use super::caller::Caller;
-use super::player::Fired;
+use super::player::{Awaits, Fired};
 use crate::checks::Checks;
 use crate::protocol::{PlayerId, Reason, Reply, ReportedTime, ShotId};
 use crate::request::{Request, RequestKind};
@@ -89,12 +89,20 @@ impl Caller<'_> {
     pub(super) fn claim(&mut self, shot: ShotId, mut claim: Claim) {
         let _span = tracing::trace_span!("claims").entered();
         let (rules, open_shots) = (Arc::clone(&self.game.rules), &mut self.player.open_shots);
-        let Ok(index) = open_shots.binary_search_by_key(&shot, |open| open.id) else {
-            return self.send_reply(shot, None, Err(Reason::UnknownShot));
-        };
         // Taking the shot out is what keeps a bullet from doing damage twice.
-        let open = if rules.checks.once { open_shots.remove(index) } else { open_shots.get(index).cloned() };
-        let Some((fired, volley)) = open.and_then(|open| open.claimable) else { return };
+        let awaits = match open_shots.binary_search_by_key(&shot, |open| open.id) {
+            Ok(index) if rules.checks.once => {
+                std::mem::replace(&mut open_shots[index].awaits, Awaits::Refusal(Reason::AlreadyClaimed))
+            }
+            Ok(index) => open_shots[index].awaits.clone(),
+            Err(_) => Awaits::Refusal(Reason::UnknownShot),
+        };
+        let (fired, volley) = match awaits {
+            Awaits::Claim(fired, volley) => (fired, volley),
+            Awaits::Nothing => return,
+            // This says nothing of the shot itself, which may still be in flight, so its record stays open.
+            Awaits::Refusal(reason) => return drop(self.tell(shot, None, Err(reason))),
+        };
         let weapon = rules.weapons.by_id(fired.weapon).expect("it fired");
         let steps = if let ClaimedTrace::Projectile { last_step, .. } = claim.trace { last_step } else { 0 };
         let hit_time = claim

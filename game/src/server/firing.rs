@@ -6,7 +6,7 @@ use hitreg::unreal::NetQuantize;
 use hitreg::{HitTime, Trace};
 
 use super::caller::Caller;
-use super::player::{Fired, OpenShot, Purpose};
+use super::player::{Awaits, Fired, OpenShot, Purpose};
 use super::timing::CLAIM_WITHIN;
 use crate::protocol::{Command, Reason, ShotId, Trigger};
 use crate::weapons::{FireError, Volley, Weapon};
@@ -24,24 +24,23 @@ impl Caller<'_> {
         hit_time: Result<HitTime, Reason>,
     ) {
         self.open_case(shot, trigger, command.facing, hit_time);
-        let claimable = self.fire(shot, trigger, command, hit_time).unwrap_or_else(|reason| {
+        let awaits = self.fire(shot, trigger, command, hit_time).unwrap_or_else(|reason| {
             self.send_reply(shot, None, Err(reason));
-            None
+            Awaits::Nothing
         });
         let flight_seconds = self.game.rules.weapons.by_id(trigger.weapon).map_or(0.0, Weapon::flight_seconds);
         let expires =
             shot.0.saturating_add(((flight_seconds + CLAIM_WITHIN) * f64::from(self.game.rules.tick_rate)) as u32);
-        self.player.open_shots.push_back(OpenShot { id: shot, expires, claimable });
+        self.player.open_shots.push_back(OpenShot { id: shot, expires, awaits });
     }
 
-    /// Returns the shot if its client is to claim it.
     fn fire(
         &mut self,
         shot: ShotId,
         trigger: Trigger,
         command: &Command,
         hit_time: Result<HitTime, Reason>,
-    ) -> Result<Option<(Fired, Volley)>, Reason> {
+    ) -> Result<Awaits, Reason> {
         let rules = Arc::clone(&self.game.rules);
         let weapon = rules.weapons.by_id(trigger.weapon).ok_or(Reason::WrongWeapon)?;
         if rules.checks.rate_of_fire {
@@ -59,7 +58,7 @@ impl Caller<'_> {
         let fired = Fired { shot, weapon: trigger.weapon, muzzle: trigger.muzzle, trade };
         if !(rules.is_claimed(weapon, command.reported) && self.is_rewound()) {
             self.trace(&fired, weapon, &volley, hit_time, Purpose::Damage)?;
-            return Ok(None);
+            return Ok(if weapon.is_claimed() { Awaits::Nothing } else { Awaits::Refusal(Reason::WrongWeapon) });
         }
         if rules.audit_shots || self.game.keeps_records {
             // If the time is refused, the claim will be too, and that is the refusal to report.
@@ -67,7 +66,7 @@ impl Caller<'_> {
                 self.note_audit(shot, Some(reason));
             }
         }
-        Ok(Some((fired, volley)))
+        Ok(Awaits::Claim(fired, volley))
     }
 
     /// Returns whether the shot is a trade.

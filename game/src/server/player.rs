@@ -13,7 +13,7 @@ use super::conduct::Conduct;
 use super::game::Game;
 use super::pacing::CommandClock;
 use super::reported_times::ReportedTimes;
-use crate::protocol::{Command, PlayerId, ShotId, WeaponId};
+use crate::protocol::{Command, PlayerId, Reason, ShotId, WeaponId};
 use crate::weapons::{Armoury, Volley};
 
 pub(super) struct Player {
@@ -41,14 +41,22 @@ pub(super) struct Player {
     pub(super) cases: BTreeMap<ShotId, Case>,
 }
 
-/// A trigger pull for which one score request may still come.
+/// A trigger pull for which a score request may still come.
 #[derive(Clone)]
 pub(super) struct OpenShot {
     pub(super) id: ShotId,
     /// The last command after which it may come.
     pub(super) expires: u32,
-    /// `None` if the shot was refused or traced by the server, so that a request for it is ignored.
-    pub(super) claimable: Option<(Fired, Volley)>,
+    pub(super) awaits: Awaits,
+}
+
+/// What becomes of a score request for a shot.
+#[derive(Clone)]
+pub(super) enum Awaits {
+    Claim(Fired, Volley),
+    /// The shot was refused or traced by the server, which an honest client cannot foresee.
+    Nothing,
+    Refusal(Reason),
 }
 
 /// A shot that passed its checks.

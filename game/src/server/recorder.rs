@@ -8,6 +8,7 @@ use super::case::{Case, Moment};
 use super::drafting::name_of_player;
 use super::events::ServerEvent;
 use crate::protocol::{Facing, PlayerId, Reason, Reply, ShotId, Trigger};
+use crate::record::VerdictKind;
 use crate::weapons::Volley;
 
 impl Caller<'_> {
@@ -91,6 +92,9 @@ impl Caller<'_> {
         match reply {
             Some(&Reply::Refused(reason)) => record.refuse(reason),
             Some(Reply::Hit(damage)) => {
+                if damage.iter().all(|damage| damage.splash) {
+                    record.verdict.kind = VerdictKind::Splash;
+                }
                 let dealt = damage.iter().filter(|damage| !damage.gone);
                 record.damage = dealt.map(|damage| (name_of_player(damage.hit.victim), damage.amount)).collect();
             }

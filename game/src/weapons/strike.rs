@@ -5,7 +5,7 @@ use hitreg::unreal::NetQuantize;
 use hitreg::{Area, Hit, Impact, Past, Trace};
 
 use super::volley::Volley;
-use super::weapon::{Falloff, Kind, Weapon};
+use super::weapon::{Kind, Weapon};
 
 /// The nearest victims of one swing or blast that are hurt, so that the reply fits one call.
 const MAX_VICTIMS: usize = 40;
@@ -25,8 +25,8 @@ pub(crate) struct Strike {
 
 impl Weapon {
     pub(crate) fn strike(&self, pellet: usize, hit: Hit, muzzle: NetQuantize, from: Point3<f32>) -> Strike {
-        let share = self.falloff.map_or(1.0, |falloff| falloff.share_at((hit.location - muzzle.point()).norm()));
-        Strike { pellet, amount: self.damage_to(hit.hitbox()) * share, hit, from, splash: false }
+        let amount = self.damage_to(hit.hitbox(), (hit.location - muzzle.point()).norm());
+        Strike { pellet, amount, hit, from, splash: false }
     }
 
     /// What a volley hits at once. A projectile hits later: see [`Weapon::land`].
@@ -77,13 +77,5 @@ impl Weapon {
             Strike { pellet: 0, hit, from: centre, amount, splash: true }
         });
         direct.into_iter().chain(splash.take(MAX_VICTIMS)).collect()
-    }
-}
-
-impl Falloff {
-    fn share_at(&self, distance: f32) -> f32 {
-        let left =
-            if distance <= self.start { 1.0 } else { ((self.end - distance) / (self.end - self.start)).max(0.0) };
-        self.least + (1.0 - self.least) * left
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use hitreg::{FileError, internal};
 
 use super::file;
+use super::stats::WeaponStats;
 use super::weapon::Weapon;
 use crate::protocol::WeaponId;
 
@@ -63,7 +64,12 @@ impl Weapons {
         self.0.iter().map(Weapon::name)
     }
 
-    pub(crate) fn get(&self, name: &str) -> Option<&Weapon> {
+    /// The numbers of one weapon, for a test's expectations or a server of your own.
+    pub fn get(&self, name: &str) -> Option<WeaponStats<'_>> {
+        self.by_name(name).map(WeaponStats)
+    }
+
+    pub(crate) fn by_name(&self, name: &str) -> Option<&Weapon> {
         self.by_id(self.id_of(name)?)
     }
 

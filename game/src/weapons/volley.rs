@@ -11,7 +11,7 @@ use super::weapon::{Kind, Projectile, Weapon};
 use crate::protocol::Facing;
 
 /// Scatter moves a point this far ahead of the muzzle.
-const SCATTER_DISTANCE: f32 = 800.0;
+pub(crate) const SCATTER_DISTANCE: f32 = 800.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Volley {

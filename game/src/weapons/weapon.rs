@@ -86,10 +86,12 @@ impl Weapon {
         &self.name
     }
 
-    pub(super) fn damage_to(&self, hitbox: &Hitbox) -> f32 {
+    pub(super) fn damage_to(&self, hitbox: &Hitbox, distance: f32) -> f32 {
         let multiplier = self.multipliers.iter().find(|(group, _)| group.eq_ignore_ascii_case(hitbox.group()));
         let damage = if hitbox.is_head() { self.head_damage } else { self.damage };
-        damage * multiplier.map_or(1.0, |(_, &multiplier)| multiplier)
+        damage
+            * multiplier.map_or(1.0, |(_, &multiplier)| multiplier)
+            * self.falloff.map_or(1.0, |falloff| falloff.share_at(distance))
     }
 
     pub(crate) fn projectile(&self) -> Option<Projectile> {
@@ -110,5 +112,13 @@ impl Weapon {
                 Kind::Projectile(projectile) => projectile.flown == Flown::Claimed,
                 Kind::Melee { .. } => false,
             }
+    }
+}
+
+impl Falloff {
+    pub(super) fn share_at(&self, distance: f32) -> f32 {
+        let left =
+            if distance <= self.start { 1.0 } else { ((self.end - distance) / (self.end - self.start)).max(0.0) };
+        self.least + (1.0 - self.least) * left
     }
 }

@@ -112,6 +112,19 @@ fn a_data_table_becomes_weapons_however_it_was_saved() {
 }
 
 #[test]
+fn a_tables_scatter_and_trigger_follow_its_flags() {
+    let table = "---,Damage,FireDelay,bUseScatter,SphereRadius,DistanceToSphere,bAutomatic\n\
+                 Pistol,20,0.2,False,75,800,False\nUzi,8,0.1,True,50,400,True";
+    let toml = import("weapons", table, &[]).unwrap().0;
+    let mut weapons = Weapons::built_in();
+    weapons.add(&toml).unwrap();
+    // 50 cm at 4 m is 100 cm at 8 m.
+    assert_eq!(["Pistol", "Uzi"].map(|name| weapons.get(name).unwrap().scatter()), [0.0, 100.0]);
+    let (pistol, uzi) = toml.split_once("Uzi").unwrap();
+    assert!(pistol.contains("fire_mode = \"semi\"") && !uzi.contains("fire_mode"), "{toml}");
+}
+
+#[test]
 fn an_unclear_rate_or_column_asks_for_a_flag() {
     let unclear = TABLE.replace("120", "2").replace("BaseDamage", "Hurt");
     assert!(

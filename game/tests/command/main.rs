@@ -124,3 +124,20 @@ fn explain_lists_filters_and_exports_what_range_recorded() {
     assert_eq!(json_lines(&["check", &scene, "--json"])[0]["hits"][0]["box"], hits[3]["hits"][0]["box"]);
     assert!(hitreg(&["explain", &record, "--shot", "40"]).2.contains("there is no shot 40"));
 }
+
+#[test]
+fn check_notes_the_keys_that_it_ignores() {
+    let scene =
+        include_str!("../../../examples/scene.json").replace("\"rpc\"", "\"last_step\": {\"inner\": 3}, \"rpc\"");
+    let (code, _, errors) = hitreg(&["check", &saved("misspelt.json", scene)]);
+    assert_eq!((code, errors.as_str()), (0, "note: ignored keys: last_step\n"));
+}
+
+#[test]
+fn a_record_holds_one_method_by_default_and_explain_refuses_a_weapon_that_is_not_in_it() {
+    let record = saved("one-method.jsonl", "");
+    hitreg(&["range", "--weapon", "smg", "--shots", "20", "--record", &record, "--force"]);
+    assert_eq!(json_lines(&["explain", &record, "--json", "--weapon", "SMG"]).len(), 20);
+    let (code, _, errors) = hitreg(&["explain", &record, "--weapon", "smh"]);
+    assert!(code == 2 && errors.contains("smg"), "{errors}");
+}

@@ -49,7 +49,7 @@ fn five_copies_of_one_shot_count_once_and_five_shots_in_one_burst_all_count() {
     let shot = duel.fire_unclaimed("custom");
     (0..5).for_each(|_| duel.claim(&shot));
     assert_eq!(duel.health(), 90.0);
-    assert_eq!(duel.game.server().refusals(duel.shooter).collect::<Vec<_>>(), [(Reason::UnknownShot, 4)]);
+    assert_eq!(duel.game.server().refusals(duel.shooter).collect::<Vec<_>>(), [(Reason::AlreadyClaimed, 4)]);
 
     let mut rules = rules();
     rules.history.max_record_time = hitreg::Window::Seconds(1.0);

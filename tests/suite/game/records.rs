@@ -62,7 +62,7 @@ fn a_blocked_shot_a_refused_one_and_a_projectiles_near_miss_say_so() {
         Duel::new(rules(|rules| rules.arena = Arena::default().wall([500.0, 0.0, 150.0], [10.0, 200.0, 150.0], 0.0)));
     assert_eq!(record_of(walled, "pistol").explain()[0], "The pistol shot of player0 was blocked by wall 0.");
 
-    let mut stalled = Duel::new(Rules::default());
+    let stalled = Duel::new(Rules::default());
     stalled.game.link(stalled.shooter).stall(ms(450));
     let refused = record_of(stalled, "pistol");
     assert!(refused.explain()[0].ends_with("was refused: the time is older than the history window."));
@@ -134,4 +134,30 @@ fn a_record_cut_at_any_byte_opens_up_to_its_last_whole_shot_or_says_why_not() {
     };
     assert!(error(text.replace("\"version\":1", "\"version\":2")).contains("the record has version 2"));
     assert!(error(text.replace("\"hit\"", "7")).contains("line 2: not a shot"));
+}
+
+#[test]
+fn a_rocket_that_hits_only_with_its_blast_is_a_splash_and_exports_as_a_miss() {
+    let mut duel = Duel::new(Rules::default());
+    duel.game.controls(duel.shooter).aim = Aim::At([900.0, 0.0, 0.0].into());
+    let record = record_of(duel, "rocket");
+    assert_eq!(record.verdict().kind, VerdictKind::Splash);
+    assert!(record.damage_dealt() > 0.0 && record.explain()[0].contains("only with its blast"), "{record:?}");
+    let scene = Scene::from_json(&record.to_scene().unwrap()).unwrap();
+    assert_eq!(scene.judge().next().unwrap().kind, VerdictKind::Miss);
+}
+
+#[test]
+fn claims_for_a_rocket_are_refused_and_leave_its_flight_and_record_alone() {
+    let mut duel = Duel::new(Rules::default());
+    duel.game.server().keep_records(true);
+    let Shot { id, trace_start, initial_velocity, hit_time, .. } = duel.fire("rocket");
+    for _ in 0..2 {
+        let mut server = duel.game.client(duel.shooter).server();
+        server.projectile_score_request(id, duel.target, trace_start, initial_velocity, 0, hit_time).unwrap();
+    }
+    assert_eq!(duel.refusals(), [Reason::WrongWeapon, Reason::AlreadyClaimed]);
+    let kinds = std::iter::from_fn(|| duel.game.server().poll_event())
+        .filter_map(|event| if let ServerEvent::Recorded(record) = event { Some(record.verdict().kind) } else { None });
+    assert_eq!(kinds.collect::<Vec<_>>(), [VerdictKind::Hit]);
 }

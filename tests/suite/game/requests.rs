@@ -207,11 +207,7 @@ fn a_projectile_is_claimed_by_hand_with_what_its_landing_gives() {
     let mut duel = Duel::new(rules_with_weapon("kind = 'projectile'\ndamage = 10\nspeed = 6400\ngravity = 0"));
     let shot = duel.fire_unclaimed("custom");
     duel.game.run(0.2);
-    let Some(&ClientEvent::Landed { last_step, hit_time, .. }) =
-        duel.game.events(duel.shooter).iter().find(|event| matches!(event, ClientEvent::Landed { .. }))
-    else {
-        panic!()
-    };
+    let (last_step, hit_time) = duel.game.landed(duel.shooter, shot.id).unwrap();
     // A step is 1 m, and the head's face is just short of 10 m away.
     assert_eq!(last_step, 9);
     let mut server = duel.game.client(duel.shooter).server();

@@ -190,6 +190,24 @@ fn a_hit_on_an_earlier_life_is_not_on_the_current_one() {
 }
 
 #[test]
+fn a_hit_or_pellet_on_someone_who_has_died_since_is_on_no_current_life() {
+    let mut game = Fixture::default();
+    let target = game.spawn(&head(), [0.0; 3]);
+    game.idle_to(10);
+    let hit = game.shoot(target, Tick(5), 0.0, 0.0).unwrap().hit().unwrap().clone();
+    let mut rewind = game.timeline.rewind(Tick(5), Level::EMPTY).unwrap();
+    let count =
+        rewind.confirm_shotgun(&[target], point(0.0, -1000.0, 0.0), &[point(0.0, 0.0, 0.0)]).unwrap().counts()[0];
+    drop(rewind);
+    let are_current = |game: &Fixture| [hit.is_on_current_life(&game.world), count.is_on_current_life(&game.world)];
+    assert_eq!(are_current(&game), [true; 2]);
+    game.component(target).die();
+    assert_eq!(are_current(&game), [false; 2]);
+    game.component(target).respawn();
+    assert_eq!(are_current(&game), [false; 2]);
+}
+
+#[test]
 fn a_character_who_has_left_blocks_until_the_window_has_passed() {
     let mut game = Fixture::default();
     let (target, leaver) = (game.spawn(&head(), [0.0; 3]), game.spawn(&head(), [0.0, -100.0, 0.0]));
