@@ -83,8 +83,7 @@ fn volleys(game: &mut Match) {
         shotgun / ray
     );
 
-    let mut ballistics = Ballistics::default();
-    (ballistics.gravity, ballistics.radius, ballistics.sim_frequency) = (Vector3::zeros(), 0.05, 64.0);
+    let mut ballistics = Ballistics::new(Vector3::zeros(), 0.05, 64.0);
     for (label, height, seconds) in
         [("among characters", 0.0, 2.0), ("above them", 50.0, 2.0), ("above them", 50.0, 20.0)]
     {

@@ -15,7 +15,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     // Spawn: the hitboxes, and the collider that they stand in for.
     let layout = Layout::new([
         Hitbox::cuboid("head", [0.12, 0.12, 0.12]).at([0.0, 0.78, 0.0]),
-        Hitbox::cuboid("torso", [0.2, 0.35, 0.15]).at([0.0, 0.3, 0.0]),
+        Hitbox::capsule_between("torso", Point3::origin(), Point3::new(0.0, 0.45, 0.0), 0.2),
     ])?;
     let target = world.spawn((LagCompensation::new(&layout).with_mesh(mesh),));
     let shooter = world.spawn((LagCompensation::new(&layout),));

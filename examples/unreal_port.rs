@@ -36,7 +36,7 @@ struct Game {
 
 /// One step for each of the client's ticks. Unreal's default is 15 a second.
 fn bullet() -> Ballistics {
-    let mut ballistics = Ballistics::default();
+    let mut ballistics = Ballistics::UNREAL;
     ballistics.sim_frequency = 60.0;
     ballistics
 }

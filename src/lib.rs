@@ -6,16 +6,16 @@
 //! |---|---|
 //! | Give a character hitboxes and a history | [`LagCompensation`], [`Layout`] |
 //! | Record each tick | [`Timeline`], [`Settings`] |
-//! | Say what a client drew, and check that it could have | [`View`], [`ViewCheck`] |
+//! | Choose what a client draws, and check that it could have | [`View`], [`Playback`], [`ViewCheck`] |
 //! | Confirm a hitscan, shotgun or projectile claim | [`Rewind`], [`Verdict`] |
 //! | Ask anything else of the past | [`Past`], [`StateHistory`] |
 //! | Port from Unreal | [`unreal`], and search here for an Unreal name |
 //!
 //! # Units
 //!
-//! Times are in seconds. Lengths are in whichever unit your world uses, and any axis may be up. Only the defaults of
-//! [`Ballistics`] and the module [`unreal`] assume centimetres with Z up. Points and vectors are [`nalgebra`]'s, and
-//! `.into()` converts rapier's.
+//! Times are in seconds. Lengths are in whichever unit your world uses, and any axis may be up. Only
+//! [`Ballistics::UNREAL`] and the module [`unreal`] assume centimetres with Z up. Points and vectors are [`nalgebra`]'s,
+//! and `.into()` converts rapier's.
 //!
 //! # Features
 //!
@@ -28,6 +28,7 @@ mod geometry;
 mod history;
 pub mod limits;
 mod past;
+mod playback;
 #[cfg(feature = "rig-file")]
 mod reading;
 mod refusal;
@@ -49,6 +50,7 @@ pub use history::{
 };
 pub use nalgebra;
 pub use past::{Hit, Impact, Level, Past, Viewpoint};
+pub use playback::Playback;
 pub use rapier3d;
 #[cfg(feature = "rig-file")]
 pub use reading::FileError;
@@ -62,8 +64,9 @@ pub use view_check::{ViewCheck, ViewError};
 
 /// What `hitreg-game` shares with us, and pins our version for. It is not part of the API.
 #[doc(hidden)]
-#[cfg(feature = "rig-file")]
 pub mod internal {
+    pub use crate::playback::MAX_DELAY_GROWTH;
+    #[cfg(feature = "rig-file")]
     pub use crate::reading::{Entry, Keys, load, printable, unknown};
     #[cfg(feature = "gltf")]
     pub use crate::rig::gltf::Model;

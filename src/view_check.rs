@@ -10,12 +10,19 @@ use crate::time::{ServerTime, Tick, View};
 
 /// Seconds by which a rounded fraction can move a view.
 const ROUNDING: f64 = 2e-5;
+/// Seconds by which a view may trail the newest acknowledged snapshot, beyond the greatest interpolation delay.
+pub(crate) const TRAIL_TOLERANCE: f64 = 0.032;
+/// The share by which a view may run slower than its client's commands. It may always jump forward.
+const RATE_TOLERANCE: f64 = 0.05;
 
 /// Follows one client's views from command to command, and refuses those that it could not have drawn.
 ///
 /// The timeline answers any view in its window, so without this a client can pick the moment that suits its shot.
 /// For each command, in order: [`acknowledge`](Self::acknowledge) what it acknowledges, [`advance`](Self::advance)
 /// by the time that it covers, and [`check`](Self::check) its view, whether or not it fires.
+///
+/// A view may trail by 32 ms more than the greatest delay, and run 5% slow. [`Playback`](crate::Playback) moves a
+/// client's view within those rules.
 ///
 /// ```
 /// use hitreg::{ServerTime, Settings, Tick, View, ViewCheck, ViewError};
@@ -75,14 +82,9 @@ impl ViewError {
 }
 
 impl ViewCheck {
-    /// Seconds by which a view may trail the newest acknowledged snapshot, beyond the greatest interpolation delay.
-    pub const TRAIL_TOLERANCE: f64 = 0.032;
-    /// The share by which a view may run slower than its client's commands. It may always jump forward.
-    pub const RATE_TOLERANCE: f64 = 0.05;
-
     /// For a client that draws others at most `max_delay` seconds late.
     pub fn new(settings: &Settings, max_delay: f64) -> Self {
-        let (max_trail, max_gap) = (max_delay + Self::TRAIL_TOLERANCE, settings.max_view_gap);
+        let (max_trail, max_gap) = (max_delay + TRAIL_TOLERANCE, settings.max_view_gap);
         Self { max_trail, max_gap, acknowledged: VecDeque::new(), last: None, slowest: f64::NEG_INFINITY }
     }
 
@@ -102,7 +104,7 @@ impl ViewCheck {
 
     /// Counts a command that covers `seconds` of the client's time.
     pub fn advance(&mut self, seconds: f64) {
-        self.slowest = (self.slowest + seconds * (1.0 - Self::RATE_TOLERANCE)).min(self.newest());
+        self.slowest = (self.slowest + seconds * (1.0 - RATE_TOLERANCE)).min(self.newest());
     }
 
     /// Checks the latest command's view. One that is refused leaves no trace.

@@ -6,16 +6,13 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use hitreg::rig::Rig;
-use hitreg::{ServerTime, SettingsError, Tick, Timeline, View, ViewCheck};
+use hitreg::{ServerTime, SettingsError, Tick, Timeline, View};
 use serde::{Deserialize, Serialize};
 
 use crate::checks::Checks;
 use crate::protocol::{ReportedTime, Terms, digest};
 use crate::weapons::{Weapon, Weapons};
 use crate::world::{Animator, Arena, built_in_rig};
-
-/// Seconds a second by which a client's interpolation delay may grow.
-pub(crate) const MAX_DELAY_GROWTH: f64 = 0.25;
 
 /// The settings of a match. The server and its clients must be given the same. Times are in seconds.
 #[derive(Clone, Debug)]
@@ -240,11 +237,6 @@ impl Rules {
 
     pub(crate) fn max_delay(&self) -> f64 {
         *self.interpolation_delay.end()
-    }
-
-    /// The most that a view may trail the newest snapshot that its client has.
-    pub(crate) fn max_view_trail(&self) -> f64 {
-        self.max_delay() + ViewCheck::TRAIL_TOLERANCE
     }
 
     /// Whether command `number` is long enough after the last stop to be another.

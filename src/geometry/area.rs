@@ -13,6 +13,9 @@ use crate::refusal::Refusal;
 /// The most rounds of projecting from a cone to a solid and back, to find a point where they meet.
 const WITNESS_ROUNDS: usize = 256;
 
+/// The share of its radius by which a blast starts short of what it struck.
+const BLAST_STANDOFF: f32 = 0.002;
+
 /// The reach of a blast, a swing or a beam, for [`Past::sweep`](crate::Past::sweep).
 ///
 /// The constructors refuse numbers that are not finite, so an `Area` is safe to make from a client's message.
@@ -48,6 +51,13 @@ impl Area {
         Ok(Self { extent: Trace::sphere(centre, centre, radius)?, form: Form::Sphere, needs_line_of_sight: false })
     }
 
+    /// A sphere [in line of sight](Self::in_line_of_sight), for a projectile whose `step` has stopped at `location`.
+    /// Its centre is 0.2% of `radius` short of that, since a surface hides everything from a point that lies on it.
+    pub fn blast(step: &Trace, location: Point3<f32>, radius: f32) -> Result<Self, Refusal> {
+        let centre = location + (step.start() - location).cap_magnitude(radius * BLAST_STANDOFF);
+        Self::sphere(centre, radius).map(Self::in_line_of_sight)
+    }
+
     /// Everything within `range` of `apex` and half of `degrees` of `direction`. `degrees` is at most 180.
     pub fn cone(apex: Point3<f32>, direction: Vector3<f32>, range: f32, degrees: f32) -> Result<Self, Refusal> {
         let axis = Unit::try_new(direction.cast::<f64>(), 0.0);
@@ -62,19 +72,27 @@ impl Area {
         Ok(Self { extent: Trace::sphere(start, end, radius)?, form: Form::Line, needs_line_of_sight: false })
     }
 
-    /// Leaves out each hitbox whose nearest point is hidden from the centre, apex or start by a wall or cover.
-    /// Characters do not hide each other.
+    /// Leaves out each hitbox whose nearest point and middle are both hidden from the [origin](Self::origin) by a wall
+    /// or cover. Characters do not hide each other. For an origin on a surface, use [`blast`](Self::blast).
     pub fn in_line_of_sight(self) -> Self {
         Self { needs_line_of_sight: true, ..self }
     }
 
-    pub(crate) fn origin(&self) -> Vector3<f64> {
-        self.extent.origin
+    /// Its centre, apex or start.
+    pub fn origin(&self) -> Point3<f32> {
+        self.extent.start()
+    }
+
+    pub(crate) fn holds(&self, point: &Vector3<f64>) -> bool {
+        let (extent, offset) = (&self.extent, point - self.extent.origin);
+        let abreast = extent.direction * offset.dot(&extent.direction).clamp(0.0, extent.length);
+        (offset - abreast).norm() <= extent.radius
+            && !matches!(&self.form, Form::Cone(sector) if !sector.spans(&offset))
     }
 
     /// A point of `solid` that is inside, as near the origin as is cheap to find.
     pub(crate) fn touch(&self, solid: &Solid) -> Option<Vector3<f64>> {
-        let (origin, extent) = (self.origin(), &self.extent);
+        let (origin, extent) = (self.extent.origin, &self.extent);
         let nearest = || Some(solid.nearest_to(&origin)).filter(|point| (point - origin).norm() <= extent.radius);
         match &self.form {
             Form::Sphere => nearest(),

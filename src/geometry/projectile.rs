@@ -7,19 +7,18 @@ use super::trace::Trace;
 use crate::limits::{MAX_COORDINATE, MAX_PROJECTILE_STEPS, in_range};
 use crate::refusal::Refusal;
 
-/// How a kind of projectile flies. The defaults are in centimetres with Z up.
+/// How a kind of projectile flies.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 #[non_exhaustive]
 #[doc(alias = "FPredictProjectilePathParams")]
 pub struct Ballistics {
-    /// Acceleration, in units a second squared. Zero means none. Default: 980 down Z.
+    /// Acceleration, in units a second squared. Zero means none.
     pub gravity: Vector3<f32>,
-    /// The sphere's radius. Default: 5.
+    /// The sphere's radius.
     pub radius: f32,
-    /// Steps a second. Default: 15.
+    /// Steps a second.
     pub sim_frequency: f64,
-    /// Seconds after which the flight ends. Default: 2.
+    /// Seconds after which the flight ends.
     pub max_sim_time: f64,
 }
 
@@ -32,13 +31,15 @@ pub struct ProjectilePath {
     step_count: u32,
 }
 
-impl Default for Ballistics {
-    fn default() -> Self {
-        Self { gravity: Vector3::new(0.0, 0.0, -980.0), radius: 5.0, sim_frequency: 15.0, max_sim_time: 2.0 }
-    }
-}
-
 impl Ballistics {
+    /// Unreal's, in centimetres: 980 down Z, a radius of 5, and 15 steps a second for 2 s.
+    pub const UNREAL: Self = Self::new(Vector3::new(0.0, 0.0, -980.0), 5.0, 15.0);
+
+    /// A flight of 2 s, in your world's units. Make `sim_frequency` the client's tick rate.
+    pub const fn new(gravity: Vector3<f32>, radius: f32, sim_frequency: f64) -> Self {
+        Self { gravity, radius, sim_frequency, max_sim_time: 2.0 }
+    }
+
     /// The flight from `trace_start` at `initial_velocity`, in units a second.
     #[doc(alias = "PredictProjectilePath")]
     pub fn path(&self, trace_start: Point3<f32>, initial_velocity: Vector3<f32>) -> Result<ProjectilePath, Refusal> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use nalgebra::{Isometry3, Vector3};
+use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
 use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Shape, SharedShape};
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +59,17 @@ impl Hitbox {
     /// A capsule along its local Z. `half_height` includes one cap, as in Unreal.
     pub fn capsule(name: &str, radius: f32, half_height: f32) -> Self {
         Self::new(name, Geometry::Capsule, Vector3::new(radius, radius, half_height))
+    }
+
+    /// A capsule around the line from `start` to `end`, which are relative to the root. This sets its
+    /// [offset](Self::at).
+    pub fn capsule_between(name: &str, start: Point3<f32>, end: Point3<f32>, radius: f32) -> Self {
+        let axis = (end - start).try_normalize(0.0).unwrap_or(Vector3::z());
+        // Either way along it will do, and the one nearer to Z has a turn that needs no trigonometry.
+        let axis = axis * axis.z.signum();
+        let turn = UnitQuaternion::new_normalize(Quaternion::new(1.0 + axis.z, -axis.y, axis.x, 0.0));
+        let offset = Isometry3::from_parts(start.lerp(&end, 0.5).into(), turn);
+        Self::capsule(name, radius, radius + (end - start).norm() / 2.0).at(offset)
     }
 
     /// A door, a lift or a shield of any rapier shape. It blocks shots and is never a victim.
@@ -161,6 +172,11 @@ pub enum LayoutError {
     /// This one's size or offset is unusable.
     #[error("hitbox {0:?} has a negative size, or a size or offset that is not finite")]
     BadNumber(String),
+    /// This capsule's half height is less than its radius.
+    #[error(
+        "capsule {0:?} has a half height under its radius; the radius comes first, and the half height includes a cap"
+    )]
+    ShortCapsule(String),
 }
 
 impl Layout {
@@ -176,6 +192,9 @@ impl Layout {
             }
             if !is_size(&hitbox.extent) || !is_pose(&hitbox.offset) {
                 return Err(LayoutError::BadNumber(hitbox.name.clone()));
+            }
+            if hitbox.shape() == HitboxShape::Capsule && hitbox.extent.z < hitbox.extent.x {
+                return Err(LayoutError::ShortCapsule(hitbox.name.clone()));
             }
         }
         Ok(layout)

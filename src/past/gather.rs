@@ -64,14 +64,18 @@ impl<'a> Past<'a> {
     }
 
     fn sweep_one(&self, area: &Area, sample: Sample<'a>) -> Option<(Rank, Hit)> {
-        let origin = area.origin();
-        let touches = sample.enabled().filter(|(_, hitbox)| !hitbox.is_cover()).filter_map(|(index, _)| {
+        let origin = area.extent.origin;
+        let touches = sample.enabled().filter(|(_, hitbox)| !hitbox.is_cover()).flat_map(|(index, _)| {
             let target = Target::Hitbox(sample, index);
             Blended.with_solid(&sample, index, |solid| {
-                area.touch(solid).map(|point| (target.rank(solid, &origin, (point - origin).norm()), target, point))
+                // Low cover hides the nearest point of a hitbox that stands well clear of it.
+                let middle = Some(solid.centre()).filter(|middle| area.needs_line_of_sight && area.holds(middle));
+                let ranked =
+                    |point: Vector3<f64>| (target.rank(solid, &origin, (point - origin).norm()), target, point);
+                [area.touch(solid).map(ranked), middle.map(ranked)]
             })
         });
-        let mut touches: Vec<(Rank, Target, Vector3<f64>)> = touches.collect();
+        let mut touches: Vec<(Rank, Target, Vector3<f64>)> = touches.flatten().collect();
         touches.sort_by(|a, b| a.0.order(&b.0));
         let (rank, target, point) =
             touches.into_iter().find(|&(.., point)| !area.needs_line_of_sight || self.is_in_sight(origin, point))?;

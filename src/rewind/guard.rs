@@ -37,7 +37,7 @@ use crate::refusal::Refusal;
 /// assert!(matches!(rewind.confirm_hit(target, muzzle, seen)?, Verdict::Hit(_)));
 /// assert_eq!(rewind.confirm_shotgun(&[target], muzzle, &[seen, seen, now])?.counts()[0].head, 2);
 ///
-/// let path = Ballistics::default().path(muzzle, (seen - muzzle) * 10.0)?;
+/// let path = Ballistics::UNREAL.path(muzzle, (seen - muzzle) * 10.0)?;
 /// let verdict = rewind.confirm_projectile(target, &path, Some(1))?;
 /// drop(rewind);
 /// assert!(verdict.hit().is_some_and(|hit| hit.is_on_current_life(&world)));

@@ -119,7 +119,7 @@ impl Client {
             }
         }
         if let Some(arriving) = self.one_trip_ago().filter(|_| self.player.is_some() && !self.sits_out) {
-            self.screen.playback.advance(arriving.0);
+            self.screen.playback.advance(tick, arriving);
         }
     }
 

@@ -14,7 +14,7 @@ const MAX_ACKNOWLEDGED: usize = 128;
 impl Client {
     fn take_in(&mut self, tick: Tick) {
         let Some(snapshot) = self.player.and_then(|player| self.assembly.take(tick, player)) else { return };
-        if self.screen.playback.insert(snapshot) {
+        if self.screen.playback.insert(tick, self.rules.time_of(tick), snapshot) {
             if self.to_acknowledge.len() == MAX_ACKNOWLEDGED {
                 self.to_acknowledge.pop_front();
             }

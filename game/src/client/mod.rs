@@ -7,7 +7,7 @@ mod events;
 mod gun;
 mod handlers;
 mod picture;
-mod playback;
+
 mod prediction;
 mod screen;
 mod sky;

@@ -20,7 +20,7 @@ impl Client {
 
     /// The seconds by which it aims to draw others late, on top of its latency.
     pub fn interpolation_delay(&self) -> f64 {
-        self.screen.playback.delay
+        self.screen.playback.delay()
     }
 
     /// Where it draws its own feet: where it predicts them, less any correction that is still being eased in.

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use hitreg::{Past, Settings, Tick, Timeline, Window};
+use hitreg::{Past, Playback, Settings, Tick, Timeline, Window};
 
-use super::playback::Playback;
+use crate::protocol::Snapshot;
 use crate::rules::{Rules, RulesError};
 use crate::world::Stage;
 
 pub(super) struct Screen {
     rules: Arc<Rules>,
-    pub(super) playback: Playback,
+    pub(super) playback: Playback<Snapshot>,
     stage: Stage,
     posed: Option<Tick>,
 }
@@ -22,12 +22,13 @@ impl Screen {
         history.max_view_gap = rules.history.max_view_gap;
         history.max_record_time = Window::Seconds(history.max_view_gap);
         let stage = Stage::new(&rules.arena, &rules.rig, Timeline::new(history)?, false);
-        Ok(Self { rules: Arc::clone(rules), playback: Playback::new(Arc::clone(rules)), stage, posed: None })
+        let playback = Playback::new(&rules.history, rules.interpolation_delay.clone());
+        Ok(Self { rules: Arc::clone(rules), playback, stage, posed: None })
     }
 
     /// The present view. Snapshots are posed here and not on arrival, since a bot looks at few of them.
     pub(super) fn draw(&mut self) -> Option<(Past<'_>, &Stage)> {
-        for snapshot in self.playback.drawn() {
+        for snapshot in self.playback.drawn()? {
             if self.posed < Some(snapshot.tick) {
                 self.posed = Some(snapshot.tick);
                 self.stage.retain(|id| snapshot.others.iter().any(|state| state.id == id));

@@ -60,8 +60,7 @@ impl Scene {
         {
             return Err(version.error(format_args!("this hitreg reads scenes of version {VERSION}")));
         }
-        let ballistics =
-            root.optional("projectile")?.map_or_else(|| Ok(Ballistics::default()), |node| ballistics(&node))?;
+        let ballistics = root.optional("projectile")?.map_or(Ok(Ballistics::UNREAL), |node| ballistics(&node))?;
         let mut scene = Self {
             timeline: timeline(&root)?,
             physics: walls(&root)?,
@@ -137,7 +136,7 @@ fn walls(root: &Node) -> Result<PhysicsWorld, FileError> {
 
 fn ballistics(node: &Node) -> Result<Ballistics, FileError> {
     let number = |key: &str, default: f64| node.optional(key)?.map_or(Ok(default), |node| node.number());
-    let mut ballistics = Ballistics::default();
+    let mut ballistics = Ballistics::UNREAL;
     ballistics.radius = number("radius", ballistics.radius.into())? as f32;
     ballistics.sim_frequency = number("simFrequency", ballistics.sim_frequency)?;
     ballistics.max_sim_time = number("maxSimTime", ballistics.max_sim_time)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hitreg::hecs::Entity;
 use hitreg::nalgebra::{Point3, UnitQuaternion, Vector3};
 use hitreg::unreal::{NetQuantize, Rotator};
-use hitreg::{Hit, HitTime, Past, Trace};
+use hitreg::{Ballistics, Hit, HitTime, Past, Trace};
 
 use super::case::Case;
 use super::game::{Game, viewpoint};
@@ -96,7 +96,7 @@ fn request(weapon: &Weapon, volley: &Volley, muzzle: Point3<f32>, last_step: u32
         (Volley::Swing(_), _) => RequestKind::Swing(muzzle),
         (Volley::Projectile(velocity), _) => RequestKind::Projectile {
             initial_velocity: velocity.vector(),
-            ballistics: weapon.ballistics(tick_rate).unwrap_or_default(),
+            ballistics: weapon.ballistics(tick_rate).unwrap_or(Ballistics::UNREAL),
             last_step: Some(last_step),
         },
     };

@@ -1,10 +1,11 @@
 //! Choosing and checking the moment in which each of a player's commands is judged.
 
+use hitreg::internal::MAX_DELAY_GROWTH;
 use hitreg::{HitTime, ServerTime, Tick};
 
 use super::caller::Caller;
 use crate::protocol::{Command, Reason, ReportedTime};
-use crate::rules::{MAX_DELAY_GROWTH, RewindBy};
+use crate::rules::RewindBy;
 
 /// Seconds of commands for which a request can still name the moment.
 pub(super) const CLAIM_WITHIN: f64 = 1.0;

@@ -9,8 +9,6 @@ use super::weapon::{Kind, Weapon};
 
 /// The nearest victims of one swing or blast that are hurt, so that the reply fits one call.
 const MAX_VICTIMS: usize = 40;
-/// Centimetres by which a blast starts short of what it struck, which would otherwise hide everything from it.
-const BLAST_STANDOFF: f32 = 1.0;
 
 /// One hit, before it is applied.
 #[derive(Clone, Debug)]
@@ -65,14 +63,14 @@ impl Weapon {
 
     /// What a projectile hits when `step` of its flight ends in `impact`. Its direct victim takes no splash.
     pub(crate) fn land(&self, past: &Past, muzzle: NetQuantize, step: &Trace, impact: Impact) -> Vec<Strike> {
-        let centre = impact.location() + (step.start() - impact.location()).cap_magnitude(BLAST_STANDOFF);
+        let location = impact.location();
         let direct = impact.into_hit().map(|hit| self.strike(0, hit, muzzle, step.start()));
-        let Some(blast) = self.projectile().and_then(|projectile| projectile.blast) else {
+        let blast = self.projectile().and_then(|projectile| projectile.blast);
+        let Some((blast, Ok(area))) = blast.map(|blast| (blast, Area::blast(step, location, blast.falloff.end))) else {
             return Vec::from_iter(direct);
         };
-        let spared = direct.as_ref().map(|strike| strike.hit.victim);
-        let hits = Area::sphere(centre, blast.falloff.end).map(|sphere| past.sweep(&sphere.in_line_of_sight()));
-        let splash = hits.into_iter().flatten().filter(|hit| Some(hit.victim) != spared).map(|hit| {
+        let (spared, centre) = (direct.as_ref().map(|strike| strike.hit.victim), area.origin());
+        let splash = past.sweep(&area).into_iter().filter(|hit| Some(hit.victim) != spared).map(|hit| {
             let amount = blast.damage.unwrap_or(self.damage) * blast.falloff.share_at((hit.location - centre).norm());
             Strike { pellet: 0, hit, from: centre, amount, splash: true }
         });

@@ -63,10 +63,7 @@ impl Weapon {
     /// One step a tick.
     pub(crate) fn ballistics(&self, tick_rate: u32) -> Option<Ballistics> {
         let Projectile { gravity, radius, lifetime, .. } = self.projectile()?;
-        let mut ballistics = Ballistics::default();
-        ballistics.gravity = Vector3::z() * -gravity;
-        ballistics.radius = radius;
-        ballistics.sim_frequency = tick_rate.into();
+        let mut ballistics = Ballistics::new(Vector3::z() * -gravity, radius, tick_rate.into());
         ballistics.max_sim_time = lifetime;
         Some(ballistics)
     }

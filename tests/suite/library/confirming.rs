@@ -10,10 +10,7 @@ fn prone() -> Layout {
 }
 
 fn weightless() -> Ballistics {
-    let mut ballistics = Ballistics::default();
-    ballistics.gravity = Vector3::zeros();
-    ballistics.sim_frequency = 60.0;
-    ballistics
+    Ballistics::new(Vector3::zeros(), 5.0, 60.0)
 }
 
 #[test]
@@ -60,7 +57,7 @@ fn traces_that_are_not_finite_or_too_large_are_refused() {
     game.idle_to(0);
     for x in [f32::NAN, f32::INFINITY, 1e30] {
         assert_eq!(game.shoot(target, Tick(0), x, 0.0), Err(Refusal::BadTrace));
-        assert_eq!(Ballistics::default().path(Point3::origin(), Vector3::x() * x), Err(Refusal::BadTrace));
+        assert_eq!(Ballistics::UNREAL.path(Point3::origin(), Vector3::x() * x), Err(Refusal::BadTrace));
     }
     let mut rewind = game.timeline.rewind(Tick(0), &game.physics).unwrap();
     assert_eq!(rewind.confirm_shotgun(&[target], Point3::origin(), &[Point3::origin(); 257]), Err(Refusal::TooLarge));
@@ -84,7 +81,7 @@ fn each_pellet_counts_once_even_for_a_victim_listed_twice_or_with_no_head_pellet
 
 #[test]
 fn a_projectile_flies_the_chords_of_the_exact_parabola() {
-    let mut ballistics = Ballistics::default();
+    let mut ballistics = Ballistics::UNREAL;
     (ballistics.sim_frequency, ballistics.max_sim_time) = (2.0, 1.25);
     let path = ballistics.path(Point3::origin(), Vector3::x() * 1000.0).unwrap();
     let ends: Vec<_> = path.steps().map(|step| step.end()).collect();

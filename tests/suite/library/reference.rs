@@ -179,8 +179,7 @@ proptest! {
         let (mut game, entities) = record(&case);
         let view = View::between(Tick(0), Tick(1), case.fraction);
         // One straight step of a projectile is any ray or swept sphere.
-        let mut straight = hitreg::Ballistics::default();
-        (straight.gravity, straight.radius, straight.sim_frequency) = (Vector3::zeros(), case.radius, 1.0);
+        let straight = hitreg::Ballistics::new(Vector3::zeros(), case.radius, 1.0);
         let path = straight.path(case.start, case.end - case.start).unwrap();
         let read_only = game.timeline.past(view, &game.physics).unwrap().trace(&path.step(0).unwrap());
         let mut rewind = game.timeline.rewind(view, &game.physics).unwrap();
@@ -213,9 +212,8 @@ proptest! {
         let verdict = if case.radius == 0.0 {
             rewind.confirm_hit(entities[0], case.start, case.start + (case.end - case.start) / 1.25)
         } else {
-            let mut ballistics = hitreg::Ballistics::default();
-            (ballistics.gravity, ballistics.radius) = (Vector3::zeros(), case.radius);
-            (ballistics.sim_frequency, ballistics.max_sim_time) = (3.0, 1.0);
+            let mut ballistics = hitreg::Ballistics::new(Vector3::zeros(), case.radius, 3.0);
+            ballistics.max_sim_time = 1.0;
             rewind.confirm_projectile(entities[0], &ballistics.path(case.start, case.end - case.start).unwrap(), None)
         };
         match (verdict.unwrap(), thing) {

@@ -75,6 +75,43 @@ fn line_of_sight_is_broken_by_walls_and_cover_but_not_by_characters() {
     assert_eq!(victims(&fixture, blast.map(Area::in_line_of_sight)), [front, back]);
 }
 
+#[test]
+fn a_blast_on_a_surface_of_no_thickness_reaches_only_its_own_side() {
+    let (mut fixture, [above, _]) = heads_at([[0.0, 0.0, 200.0], [0.0, 0.0, -100.0]]);
+    let corners = [[-9e3, -9e3], [9e3, -9e3], [0.0, 9e3]].map(|[x, y]| Vector::new(x, y, 50.0));
+    fixture.physics.insert_collider(ColliderBuilder::trimesh(corners.to_vec(), vec![[0, 1, 2]]).unwrap(), None);
+    fixture.physics.step();
+    for x in 0..20 {
+        let step = Trace::ray(point(x as f32 * 7.3, 300.0, 140.0), point(0.0, 100.0, 0.0)).unwrap();
+        let location = past(&fixture).trace(&step).unwrap().location();
+        assert_eq!(victims(&fixture, Area::blast(&step, location, 500.0)), [above]);
+    }
+}
+
+#[test]
+fn low_cover_does_not_shelter_a_hitbox_whose_middle_is_in_sight_and_in_reach() {
+    let mut fixture = Fixture::default();
+    let tall = fixture.spawn(&Layout::new([Hitbox::cuboid("body", [20.0, 20.0, 90.0])]).unwrap(), [100.0, 0.0, 90.0]);
+    fixture.wall([60.0, 0.0, 20.0], [5.0, 100.0, 20.0]);
+    fixture.idle_to(0);
+    // The middle is 128 cm away.
+    let within = |radius| victims(&fixture, Area::sphere(point(0.0, 0.0, 10.0), radius).map(Area::in_line_of_sight));
+    assert_eq!([within(130.0), within(126.0)], [vec![tall], vec![]]);
+}
+
+#[test]
+fn a_capsule_lies_between_its_ends_and_one_with_rapiers_arguments_is_refused() {
+    for end in [point(0.0, 90.0, 0.0), point(0.0, 0.0, -90.0), point(30.0, -60.0, -60.0)] {
+        let mut fixture = Fixture::default();
+        fixture.spawn(&Layout::new([Hitbox::capsule_between("arm", Point3::origin(), end, 10.0)]).unwrap(), [0.0; 3]);
+        fixture.idle_to(0);
+        let tip = past(&fixture).trace(&Trace::ray(end * 2.0, Point3::origin()).unwrap()).unwrap().location();
+        assert!((tip - end * (100.0 / 90.0)).norm() < 1e-3, "{tip}");
+    }
+    let swapped = Layout::new([Hitbox::capsule("body", 0.55, 0.35)]);
+    assert_eq!(swapped.unwrap_err(), hitreg::LayoutError::ShortCapsule("body".to_owned()));
+}
+
 proptest! {
     #![proptest_config(crate::seeded(400))]
 

@@ -1,4 +1,5 @@
-use hitreg::{View, ViewCheck, ViewError};
+use hitreg::{Playback, View, ViewCheck, ViewError};
+use proptest::prelude::*;
 
 use super::*;
 
@@ -74,4 +75,53 @@ fn a_snapshot_that_is_acknowledged_after_it_was_blended_across_does_not_count() 
     check.check(view(10, 14, 0.1)).unwrap();
     acknowledge(&mut check, 12);
     assert_eq!(check.check(view(10, 12, 0.9)), Err(ViewError::Unacknowledged));
+}
+
+#[test]
+fn playback_drops_snapshots_that_it_could_not_draw() {
+    let mut playback = Playback::new(&Settings::default(), 0.1..=0.1);
+    let insert = |playback: &mut Playback<()>, tick, time| playback.insert(Tick(tick), ServerTime(time), ());
+    assert!(insert(&mut playback, 10, 1.0) && insert(&mut playback, 20, 1.1));
+    for (tick, time) in [(10, 1.0), (15, 1.2), (30, 1.1), (30, f64::NAN), (30, f64::INFINITY)] {
+        assert!(!insert(&mut playback, tick, time), "{tick} {time}");
+    }
+    playback.advance(0.01, ServerTime(f64::NAN));
+    assert_eq!(playback.view(), None);
+    playback.advance(0.01, ServerTime(1.15));
+    assert_eq!(playback.view(), Some(view(10, 20, 0.5)));
+    assert!(!insert(&mut playback, 15, 1.05));
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(300))]
+
+    #[test]
+    fn every_view_of_a_playback_passes_whatever_the_link_and_the_clock_do(
+        ticks_a_snapshot in 1_usize..8,
+        max_delay in 0.0..0.3,
+        // For each tick: by how many its snapshot is late, unless it is lost, and a jump of the client's clock.
+        ticks in prop::collection::vec(
+            (prop::option::weighted(0.7, prop_oneof![9 => 0_usize..4, 1 => 0_usize..40]), prop::option::weighted(0.05, -0.3..0.3)),
+            300,
+        ),
+    ) {
+        let time_of = |tick: usize| ServerTime(tick as f64 / 60.0);
+        let mut playback = Playback::new(&Settings::default(), 0.05..=max_delay);
+        let (mut check, mut clock_error) = (ViewCheck::new(&Settings::default(), max_delay), 0.0);
+        for (now, &(_, jump)) in ticks.iter().enumerate() {
+            for sent in (0..=now).step_by(ticks_a_snapshot).filter(|&sent| ticks[sent].0 == Some(now - sent)) {
+                if playback.insert(Tick(sent as u32), time_of(sent), Tick(sent as u32)) {
+                    check.acknowledge(Tick(sent as u32), time_of(sent));
+                }
+            }
+            clock_error = jump.unwrap_or(clock_error);
+            playback.advance(1.0 / 60.0, ServerTime(time_of(now).0 + clock_error));
+            check.advance(1.0 / 60.0);
+            if let Some(view) = playback.view() {
+                prop_assert_eq!(check.check(view), Ok(()), "tick {}: {:?}", now, view);
+                prop_assert_eq!(playback.drawn(), Some([&view.older(), &view.newer()]));
+            }
+        }
+        prop_assert!(playback.view().is_some());
+    }
 }
