@@ -47,7 +47,7 @@ pub struct ViewCheck {
     slowest: f64,
 }
 
-/// Why a view is not one that its client could have drawn.
+/// Why a view is not one that its client could have drawn. If several apply, any one is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub enum ViewError {

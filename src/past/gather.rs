@@ -9,6 +9,7 @@ use super::query::Past;
 use crate::geometry::{Area, Probe, Solid, Trace};
 use crate::history::{Sample, is_pose};
 use crate::refusal::Refusal;
+use crate::time::HitTime;
 
 impl<'a> Past<'a> {
     /// Every hitbox, piece of cover and wall that `trace` enters, nearest first. For penetration.
@@ -61,6 +62,13 @@ impl<'a> Past<'a> {
         });
         hits.sort_by(|a, b| a.0.order(&b.0));
         hits.into_iter().map(|(_, hit)| hit).collect()
+    }
+
+    /// The hit of `area` on the shooter, whom [`sweep`](Self::sweep) leaves out: for a blast that hurts its owner.
+    /// A shooter draws itself in the present, so it is taken at the newest frame, and cover as it was seen.
+    pub fn sweep_shooter(&self, area: &Area) -> Option<Hit> {
+        let shooter = self.at(HitTime::Present).ok()?.sample(self.viewpoint.shooter?)?;
+        self.sweep_one(area, shooter).filter(|_| !shooter.is_dead()).map(|(_, hit)| hit)
     }
 
     fn sweep_one(&self, area: &Area, sample: Sample<'a>) -> Option<(Rank, Hit)> {

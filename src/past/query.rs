@@ -46,7 +46,7 @@ use crate::time::{HitTime, ServerTime};
 #[derive(Clone)]
 pub struct Past<'a> {
     pub(crate) recording: &'a Recording,
-    viewpoint: Viewpoint<'a>,
+    pub(super) viewpoint: Viewpoint<'a>,
     moment: Moment,
     group_moments: Vec<(u8, Moment)>,
     pub(crate) level: Level<'a>,

@@ -89,6 +89,21 @@ fn a_blast_on_a_surface_of_no_thickness_reaches_only_its_own_side() {
 }
 
 #[test]
+fn a_blast_reaches_its_own_shooter_only_on_request_and_where_they_are_now() {
+    let (mut fixture, [shooter]) = heads_at([[0.0; 3]]);
+    let is_hurt = |fixture: &Fixture, x| {
+        let past = fixture.timeline.past(hitreg::Viewpoint::of(shooter, Tick(0)), &fixture.physics).unwrap();
+        let blast = Area::sphere(point(x, 0.0, 0.0), 100.0).unwrap();
+        assert_eq!(past.sweep(&blast), []);
+        past.sweep_shooter(&blast).is_some_and(|hit| hit.victim == shooter)
+    };
+    assert_eq!([is_hurt(&fixture, 0.0), is_hurt(&fixture, 1e5)], [false, true]);
+    fixture.component(shooter).die();
+    fixture.idle_to(6);
+    assert!(!is_hurt(&fixture, 1e5));
+}
+
+#[test]
 fn low_cover_does_not_shelter_a_hitbox_whose_middle_is_in_sight_and_in_reach() {
     let mut fixture = Fixture::default();
     let tall = fixture.spawn(&Layout::new([Hitbox::cuboid("body", [20.0, 20.0, 90.0])]).unwrap(), [100.0, 0.0, 90.0]);
