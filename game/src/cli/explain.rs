@@ -114,7 +114,6 @@ fn summary(number: usize, shot: &ShotRecord) -> serde_json::Result<serde_json::V
 
 fn row(number: usize, shot: &ShotRecord) -> Vec<String> {
     let closest = shot.evidence().and_then(|evidence| evidence.closest.as_ref()).zip(shot.victims().first());
-    let miss = closest.filter(|_| shot.verdict().kind == VerdictKind::Miss);
     vec![
         number.to_string(),
         format!("{:.3}", shot.arrived().0),
@@ -122,9 +121,12 @@ fn row(number: usize, shot: &ShotRecord) -> Vec<String> {
         shot.weapon().to_owned(),
         shot.rewound().map_or("-".to_owned(), |rewound| format!("{:.0}", rewound * 1000.0)),
         format!("{}{}", shot.verdict().kind, if shot.is_disputed() { ", disputed" } else { "" }),
-        miss.map_or_else(
-            || shot.verdict().detail(),
-            |(closest, name)| format!("{:.1} from {name} {}", closest.distance, closest.hitbox),
-        ),
+        match (shot.verdict().kind, closest) {
+            (VerdictKind::Miss, Some((closest, name))) => {
+                format!("{:.1} from {name} {}", closest.distance, closest.hitbox)
+            }
+            (VerdictKind::Splash, _) => format!("{} damage", shot.damage_dealt()),
+            _ => shot.verdict().detail(),
+        },
     ]
 }
