@@ -41,8 +41,7 @@ pub struct ShotgunVerdict {
 pub struct PelletCount {
     /// Who was hit.
     pub victim: Entity,
-    /// The life that was hit.
-    pub life: Life,
+    life: Life,
     /// Pellets in the head.
     #[doc(alias = "HeadShots")]
     pub head: u32,

@@ -27,7 +27,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let scene = Scene::load(&arguments.scene)?;
-    if let keys @ [_, ..] = scene.ignored_keys() {
+    if let keys @ [_, ..] = &scene.ignored_keys[..] {
         let more = if keys.len() > MAX_NOTED_KEYS { " and more" } else { "" };
         eprintln!("note: ignored keys: {}{more}", printable(&keys[..keys.len().min(MAX_NOTED_KEYS)].join(", ")));
     }

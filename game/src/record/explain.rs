@@ -42,7 +42,7 @@ impl ShotRecord {
         match self.verdict.kind {
             VerdictKind::Hit => format!("{shot} hit {}.{dealt}", listed(&self.verdict.hits)),
             VerdictKind::Blocked => {
-                format!("{shot} was blocked by {}.{dealt}", self.verdict.blocked_by.as_deref().unwrap_or("something"))
+                format!("{shot} was blocked by {}.", self.verdict.blocked_by.as_deref().unwrap_or("something"))
             }
             VerdictKind::Splash => format!("{shot} hit only with its blast.{dealt}"),
             VerdictKind::Miss => format!("{shot} missed."),

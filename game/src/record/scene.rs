@@ -30,7 +30,8 @@ pub struct Scene {
     pub(super) entities: HashMap<String, Entity>,
     pub(super) names: HashMap<Entity, String>,
     pub(super) claims: Vec<Claim>,
-    ignored_keys: Vec<String>,
+    /// The keys in its text that mean nothing there, sorted. One may be a misspelling.
+    pub(crate) ignored_keys: Vec<String>,
 }
 
 pub(super) struct Claim {
@@ -74,11 +75,6 @@ impl Scene {
         json.gather_unread(&mut unread);
         scene.ignored_keys = unread.into_iter().map(str::to_owned).collect();
         Ok(scene)
-    }
-
-    /// The keys in its text that mean nothing there, sorted. One may be a misspelling.
-    pub fn ignored_keys(&self) -> &[String] {
-        &self.ignored_keys
     }
 
     fn add_characters(&mut self, characters: &Node) -> Result<(), FileError> {

@@ -106,7 +106,7 @@ impl ShotRecord {
     }
 
     /// The damage that it did to all of its victims, to a tenth of a point.
-    pub fn damage_dealt(&self) -> f64 {
+    pub(crate) fn damage_dealt(&self) -> f64 {
         // From 0, since the sum of nothing is minus zero.
         (self.damage.iter().fold(0.0, |sum, &(_, amount)| sum + f64::from(amount)) * 10.0).round() / 10.0
     }

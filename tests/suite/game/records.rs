@@ -142,7 +142,8 @@ fn a_rocket_that_hits_only_with_its_blast_is_a_splash_and_exports_as_a_miss() {
     duel.game.controls(duel.shooter).aim = Aim::At([900.0, 0.0, 0.0].into());
     let record = record_of(duel, "rocket");
     assert_eq!(record.verdict().kind, VerdictKind::Splash);
-    assert!(record.damage_dealt() > 0.0 && record.explain()[0].contains("only with its blast"), "{record:?}");
+    let damage = serde_json::to_value(&record).unwrap()["damage"][0][1].as_f64().unwrap();
+    assert!(damage > 0.0 && record.explain()[0].contains("only with its blast"), "{record:?}");
     let scene = Scene::from_json(&record.to_scene().unwrap()).unwrap();
     assert_eq!(scene.judge().next().unwrap().kind, VerdictKind::Miss);
 }
