@@ -44,6 +44,8 @@ pub struct LagCompensation {
     pub(super) frames: Arc<Frames>,
     pub(super) slot: Option<usize>,
     pub(super) meshes: Vec<ColliderHandle>,
+    /// The timeline has yet to hear of a change to `meshes`.
+    pub(super) has_new_meshes: bool,
     pub(super) draw_group: u8,
     /// The time of the last frame that was saved by hand, and so is on no tick.
     loaded_until: Option<ServerTime>,
@@ -99,6 +101,7 @@ impl LagCompensation {
             frames: Arc::default(),
             slot: None,
             meshes: Vec::new(),
+            has_new_meshes: false,
             draw_group: 0,
             loaded_until: None,
             form: Arc::new(Form::new(layout)),
@@ -115,7 +118,14 @@ impl LagCompensation {
     #[doc(alias = "EnableCharacterMeshCollision")]
     pub fn with_mesh(mut self, collider: ColliderHandle) -> Self {
         self.meshes.push(collider);
+        self.has_new_meshes = true;
         self
+    }
+
+    /// Replaces the colliders that [`with_mesh`](Self::with_mesh) named, from the next recorded tick.
+    pub fn set_meshes(&mut self, colliders: impl IntoIterator<Item = ColliderHandle>) {
+        self.meshes = colliders.into_iter().collect();
+        self.has_new_meshes = true;
     }
 
     /// Puts it in a group that clients draw with a delay of its own.
@@ -123,6 +133,12 @@ impl LagCompensation {
     #[must_use]
     pub fn in_draw_group(self, draw_group: u8) -> Self {
         Self { draw_group, ..self }
+    }
+
+    /// Moves it to another [draw group](Self::in_draw_group). From the next recorded tick, that applies to its
+    /// whole history.
+    pub fn set_draw_group(&mut self, draw_group: u8) {
+        self.draw_group = draw_group;
     }
 
     /// Poses it rigidly: every hitbox is at its [offset](crate::Hitbox::at) from `root`.

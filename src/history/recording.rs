@@ -62,7 +62,13 @@ impl Recording {
         self.bounds.fill(Bounds::EMPTY);
         self.tracks.iter_mut().flatten().for_each(|track| track.absent += 1);
         for (entity, component) in world.query_mut::<(Entity, &mut LagCompensation)>() {
+            let has_new_meshes = std::mem::take(&mut component.has_new_meshes);
+            self.has_changed |= has_new_meshes;
             let (slot, track) = self.track_of(entity, component);
+            if has_new_meshes {
+                track.meshes.clone_from(&component.meshes);
+            }
+            track.draw_group = component.draw_group;
             // Letting go first means that the component changes its frames in place, without a copy.
             track.frames = None;
             let bounds = component.record(time, horizon);

@@ -34,7 +34,9 @@ impl Track {
         let (ends, fraction) = if self.is_on_ticks {
             let (span, last_row) = (moment.span?, (ticks.len() - 1).checked_sub(self.absent)?);
             // A client draws whoever is in the older snapshot of its view.
-            let (older, newer) = (last_row.checked_sub(span.rows[0])?, last_row.saturating_sub(span.rows[1]));
+            let older = last_row.checked_sub(span.rows[0])?;
+            // One who is missing from the newer snapshot holds, since the frames between were never sent.
+            let newer = last_row.checked_sub(span.rows[1]).unwrap_or(older);
             let back = |ticks: usize| frames.get(frames.len().checked_sub(ticks + 1)?);
             ([back(older)?, back(newer)?], span.fraction)
         } else {
@@ -49,9 +51,11 @@ impl Track {
         let view =
             moment.span.filter(|_| moment.is_view).map(|span| (span.rows.map(|row| ticks.time_at(row)), span.fraction));
         let drawn_from = view.map_or(moment.time, |([older, _], _)| older);
-        let index = index_at(drawn_from).filter(|_| self.left_at.is_none_or(|left_at| drawn_from < left_at))?;
+        let has_left = |time: ServerTime| self.left_at.is_some_and(|left_at| left_at <= time);
+        let index = index_at(drawn_from).filter(|_| !has_left(drawn_from))?;
         let older = &frames[index];
         Some(match (view, frames.get(index + 1)) {
+            (Some(([_, newer], _)), _) if has_left(newer) => ([older; 2], 0.0),
             (Some(([_, newer], fraction)), _) => ([older, &frames[index_at(newer)?]], fraction),
             (None, Some(newer)) => ([older, newer], moment.time.fraction_between(older.time, newer.time)),
             (None, None) => ([older; 2], 0.0),

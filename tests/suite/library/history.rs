@@ -293,3 +293,50 @@ fn a_longer_window_answers_older_times() {
     assert!(game.hits(target, Tick(80), 0.0));
     assert_eq!(game.shoot(target, Tick(79), 0.0, 0.0), Err(Refusal::TooOld));
 }
+
+#[test]
+fn a_character_that_is_despawned_between_the_snapshots_of_a_view_holds_at_the_older() {
+    for is_loaded in [false, true] {
+        let mut game = Fixture::default();
+        let target = game.spawn(&head(), [0.0; 3]);
+        if is_loaded {
+            game.component(target).save_frame(ServerTime(-1.0)).unwrap();
+        }
+        game.run_to(13, |game, tick| game.move_to_x(target, tick as f32 * 100.0));
+        game.world.despawn(target).unwrap();
+        game.idle_to(20);
+        let past = game.timeline.past(View::between(Tick(10), Tick(16), 0.5), Level::EMPTY).unwrap();
+        assert_eq!(past.sample(target).unwrap().root().translation.x, 1000.0);
+    }
+}
+
+#[test]
+fn a_movement_capsule_that_is_replaced_in_mid_match_does_not_block() {
+    let mut game = Fixture::default();
+    let target = game.spawn(&head(), [0.0; 3]);
+    game.idle_to(2);
+    let first = game.wall([0.0; 3], [40.0; 3]);
+    assert!(!game.hits(target, HitTime::Present, 0.0));
+    let component = game.world.remove_one::<LagCompensation>(target).unwrap();
+    game.world.insert_one(target, component.with_mesh(first)).unwrap();
+    game.idle_to(3);
+    assert!(game.hits(target, Tick(1), 0.0));
+
+    let second = game.wall([0.0; 3], [30.0; 3]);
+    game.component(target).set_meshes([second]);
+    game.idle_to(4);
+    assert!(!game.hits(target, Tick(1), 0.0), "the first is a wall again");
+    game.physics.remove_collider(first);
+    game.physics.step();
+    assert!(game.hits(target, Tick(1), 0.0));
+}
+
+#[test]
+fn a_draw_group_that_changes_in_mid_match_takes_effect() {
+    let (mut game, target) = running_head(0.0);
+    game.component(target).set_draw_group(3);
+    game.idle_to(111);
+    let viewpoint = hitreg::Viewpoint::from(Tick(108)).drawing_group_at(3, Tick(100));
+    let past = game.timeline.past(viewpoint, Level::EMPTY).unwrap();
+    assert_eq!(past.sample(target).unwrap().root().translation.x, 1000.0);
+}
