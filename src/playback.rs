@@ -22,8 +22,9 @@ const MAX_BUFFERED: usize = 1024;
 
 /// A client's buffer of snapshots, and the [`View`] that moves through them.
 ///
-/// It is the other half of [`ViewCheck`](crate::ViewCheck): given the same settings and greatest delay, that accepts
-/// every view of this, through loss, reordering, stalls and a clock that jumps. `S` is your own snapshot.
+/// Call [`advance`](Self::advance) before each command, and [`frame`](Self::frame) before drawing between two. Given
+/// the same settings and greatest delay, a server's [`ViewCheck`](crate::ViewCheck) accepts every view of this, through
+/// loss, reordering, stalls and a clock that jumps. `S` is your own snapshot.
 ///
 /// ```
 /// use hitreg::{Playback, ServerTime, Settings, Tick, View};
@@ -39,16 +40,24 @@ const MAX_BUFFERED: usize = 1024;
 /// // Draw this, and send it in the command.
 /// assert_eq!(playback.view(), Some(View::between(Tick(3), Tick(6), 0.5)));
 /// assert_eq!(playback.drawn(), Some([&30.0, &60.0]));
+///
+/// // A frame that is drawn 12.5 ms after that command shows a later view.
+/// assert_eq!(playback.frame(0.0125), Some(View::between(Tick(3), Tick(6), 0.75)));
 /// ```
 #[derive(Clone, Debug)]
 pub struct Playback<S> {
-    max_gap: f64,
+    settings: Settings,
     min_delay: f64,
     max_delay: f64,
-    /// Oldest first, from the view's older snapshot on.
+    /// Oldest first.
     snapshots: VecDeque<Buffered<S>>,
-    /// Seconds on the server's clock. It runs on through a gap in which the view holds.
+    /// The latest command's place on the server's clock, in seconds. It runs on through a gap in which the view holds.
     playhead: Option<f64>,
+    /// The playhead of the latest command or frame, which no later one may precede.
+    shown: f64,
+    /// How fast the playhead runs until the next command. It is chosen ahead, so that frames lead up to that command.
+    rate: f64,
+    command_seconds: f64,
     view: Option<View>,
     delay: f64,
 }
@@ -67,12 +76,17 @@ impl<S> Playback<S> {
         let held = |seconds: f64| if seconds > 0.0 { seconds.min(MAX_WINDOW_SECONDS) } else { 0.0 };
         let max_delay = held(*delay.end());
         let min_delay = held(*delay.start()).min(max_delay);
+        // Any further, and the view would run backwards when it reaches a snapshot that comes after a long gap.
+        let max_extrapolation = held(settings.max_extrapolation).min(held(settings.max_view_gap));
         Self {
-            max_gap: settings.max_view_gap,
+            settings: Settings { max_extrapolation, ..*settings },
             min_delay,
             max_delay,
             snapshots: VecDeque::new(),
             playhead: None,
+            shown: f64::NEG_INFINITY,
+            rate: 1.0,
+            command_seconds: 0.0,
             view: None,
             delay: FIRST_DELAY.clamp(min_delay, max_delay),
         }
@@ -108,28 +122,56 @@ impl<S> Playback<S> {
         }
         self.adapt(seconds, arriving.0 - newest);
         let wanted = arriving.0 - self.delay;
-        // A little inside the limit, which a rounded fraction must not cross.
-        let earliest = newest - (self.max_delay + TRAIL_TOLERANCE) + 1e-4;
         let playhead = match self.playhead {
             _ if self.max_delay == 0.0 => newest,
-            None if wanted.max(earliest) < oldest => return,
-            Some(last) if wanted - (last + seconds) < JUMP_WHEN_BEHIND => {
-                last + (wanted - last).clamp(seconds * (1.0 - MAX_SLEW), seconds * (1.0 + MAX_SLEW))
-            }
+            None if wanted.max(self.earliest()) < oldest => return,
+            Some(last) if wanted - (last + seconds) < JUMP_WHEN_BEHIND => last + seconds * self.rate,
             _ => wanted,
         };
-        self.seek(playhead.max(earliest).min(newest), earliest);
+        self.seek(playhead.max(self.earliest()));
+        self.playhead = Some(self.shown);
+        self.command_seconds = seconds;
+        if seconds > 0.0 {
+            self.rate = 1.0 + ((wanted - self.shown) / seconds).clamp(-MAX_SLEW, MAX_SLEW);
+        }
     }
 
-    /// What to draw, and to send with each command. There is none until enough snapshots have come.
+    /// Moves the view on to a frame that is drawn `seconds` after the last [`advance`](Self::advance), and returns it.
+    ///
+    /// It runs ahead of the last command's view and never passes the next one's, so it adds no delay. A shot that is
+    /// fired at this frame carries this view, in the next command.
+    pub fn frame(&mut self, seconds: f64) -> Option<View> {
+        let playhead = self.playhead?;
+        if seconds > 0.0 {
+            self.seek(playhead + seconds.min(self.command_seconds) * self.rate);
+        }
+        self.view
+    }
+
+    /// What to draw: the view of the latest command or frame. There is none until enough snapshots have come.
     pub fn view(&self) -> Option<View> {
         self.view
     }
 
     /// The view's older and newer snapshots, which are the same while it holds one.
     pub fn drawn(&self) -> Option<[&S; 2]> {
+        Some(self.ends(self.view?).map(|end| &end.snapshot))
+    }
+
+    /// The view of an entity that only some snapshots hold, at the time of [`view`](Self::view), with its two
+    /// snapshots. `is_in` says whether a snapshot holds it. Set [`Settings::max_entity_gap`] to use this.
+    ///
+    /// It blends the nearest two that hold the entity, so the delay must cover the time between them. Otherwise it
+    /// holds the older.
+    pub fn view_of(&self, is_in: impl Fn(&S) -> bool) -> Option<(View, [&S; 2])> {
         let view = self.view?;
-        Some([0, usize::from(view.older() != view.newer())].map(|index| &self.snapshots[index].snapshot))
+        let [from, to] = self.ends(view).map(|end| ServerTime(end.time));
+        let time = view.time(from, to).0;
+        let holding_it = || self.snapshots.iter().filter(|kept| is_in(&kept.snapshot));
+        let older = holding_it().rfind(|kept| kept.time <= time)?;
+        let blend = holding_it().find(|kept| kept.time > time).and_then(|newer| self.blend(older, newer, time));
+        let own = blend.unwrap_or(View::holding(older.tick));
+        Some((own, self.ends(own).map(|end| &end.snapshot)))
     }
 
     /// The newest snapshot, for correcting the player's own prediction.
@@ -153,23 +195,59 @@ impl<S> Playback<S> {
         self.delay = (self.delay + rate * seconds).clamp(self.min_delay, self.max_delay);
     }
 
-    fn seek(&mut self, playhead: f64, earliest: f64) {
-        while self.snapshots.get(1).is_some_and(|next| next.time <= playhead) {
-            self.snapshots.pop_front();
-        }
-        let Buffered { tick: older, time: from, .. } = self.snapshots[0];
-        self.playhead = Some(playhead);
-        self.view = Some(View::holding(older));
-        let Some(&Buffered { tick: newer, time: to, .. }) = self.snapshots.get(1) else { return };
-        if to - from <= self.max_gap {
-            let view = View::between(older, newer, ((playhead - from) / (to - from)) as f32);
-            // The fraction may round up to the newer one.
-            if view.older() == newer {
-                self.snapshots.pop_front();
+    fn newest_time(&self) -> f64 {
+        self.snapshots.back().map_or(f64::NEG_INFINITY, |newest| newest.time)
+    }
+
+    /// The earliest time that a server accepts, and a little more, which a rounded fraction must not cross.
+    fn earliest(&self) -> f64 {
+        self.newest_time() - (self.max_delay + TRAIL_TOLERANCE) + 1e-4
+    }
+
+    fn ends(&self, view: View) -> [&Buffered<S>; 2] {
+        let find = |tick: Tick| &self.snapshots[self.snapshots.partition_point(|kept| kept.tick < tick)];
+        [find(view.older()), find(view.newer())]
+    }
+
+    /// `None` if the two are too far apart.
+    fn blend(&self, older: &Buffered<S>, newer: &Buffered<S>, time: f64) -> Option<View> {
+        let gap = newer.time - older.time;
+        let fraction = ((time - older.time) / gap) as f32;
+        (gap <= self.settings.max_view_gap).then(|| View::between(older.tick, newer.tick, fraction))
+    }
+
+    /// The view past the snapshot at `index`, when there is no later one to blend towards.
+    fn beyond(&self, index: usize, playhead: f64) -> View {
+        let newer = &self.snapshots[index];
+        let older = index.checked_sub(1).map(|index| &self.snapshots[index]);
+        let limit = self.settings.max_extrapolation;
+        match older {
+            Some(older) if limit > 0.0 && newer.time - older.time <= self.settings.max_view_gap => {
+                let share = (playhead - newer.time).min(limit) / (newer.time - older.time);
+                View::extrapolating(older.tick, newer.tick, 1.0 + share as f32)
             }
-            self.view = Some(view);
-        } else if from < earliest {
-            self.seek(to, earliest);
+            _ => View::holding(newer.tick),
+        }
+    }
+
+    fn seek(&mut self, playhead: f64) {
+        self.shown = playhead.max(self.shown).min(self.newest_time() + self.settings.max_extrapolation);
+        let index = self.snapshots.partition_point(|kept| kept.time <= self.shown).saturating_sub(1);
+        let (current, next) = (&self.snapshots[index], self.snapshots.get(index + 1));
+        let blend = next.and_then(|next| self.blend(current, next, self.shown));
+        let has_reached_next = match blend {
+            // The fraction may round up.
+            Some(view) => view.older() != current.tick,
+            None => current.time < self.earliest(),
+        };
+        if let Some(next) = next.filter(|_| has_reached_next) {
+            return self.seek(next.time);
+        }
+        let view = blend.unwrap_or_else(|| self.beyond(index, self.shown));
+        self.view = Some(view);
+        let needed_from = self.ends(view)[0].time - self.settings.max_entity_gap;
+        while self.snapshots.get(1).is_some_and(|next| next.time <= needed_from) {
+            self.snapshots.pop_front();
         }
     }
 }

@@ -31,6 +31,12 @@ pub struct Settings {
     pub future_tolerance: f64,
     /// The most seconds between the two snapshots of a view. Default: 0.125.
     pub max_view_gap: f64,
+    /// The most seconds past its newest snapshot that a client may draw, up to `max_view_gap`. Default: 0, so a client
+    /// holds.
+    pub max_extrapolation: f64,
+    /// The most seconds for which an entity may be left out of snapshots and still have
+    /// [a view of its own](crate::Playback::view_of). Both ends remember snapshots for that much longer. Default: 0.
+    pub max_entity_gap: f64,
 }
 
 /// The length of the history.
@@ -49,11 +55,14 @@ pub enum Window {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Sampling {
-    /// Blend the two frames.
+    /// Blend each hitbox of the two frames in world space.
     #[default]
     Interpolate,
     /// Take the nearer frame.
     Nearest,
+    /// Blend the root at an even rate of turn, and each hitbox relative to it, as a client that hangs a mesh on a
+    /// smoothed root does. A hitbox then follows the arc of a turn, and not its chord.
+    InRootFrame,
 }
 
 /// What happens to a time outside the window.
@@ -85,11 +94,18 @@ impl Default for Settings {
             outside_window: OutsideWindow::default(),
             future_tolerance: 0.05,
             max_view_gap: 0.125,
+            max_extrapolation: 0.0,
+            max_entity_gap: 0.0,
         }
     }
 }
 
 impl Settings {
+    /// The most seconds by which a view's older snapshot can precede its time.
+    pub(crate) fn view_reach(&self) -> f64 {
+        self.max_view_gap + self.max_extrapolation
+    }
+
     pub(crate) fn check(&self) -> Result<(), SettingsError> {
         let (window, longest) = match self.max_record_time {
             Window::Seconds(seconds) => (seconds, MAX_WINDOW_SECONDS),
@@ -99,6 +115,8 @@ impl Settings {
             ("max_record_time", window, longest),
             ("future_tolerance", self.future_tolerance, MAX_WINDOW_SECONDS),
             ("max_view_gap", self.max_view_gap, MAX_WINDOW_SECONDS),
+            ("max_extrapolation", self.max_extrapolation, self.max_view_gap),
+            ("max_entity_gap", self.max_entity_gap, MAX_WINDOW_SECONDS),
         ] {
             if !(0.0..=limit).contains(&value) {
                 return Err(SettingsError { key, value, limit });

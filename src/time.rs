@@ -25,7 +25,7 @@ pub struct Tick(pub u32);
 pub struct View {
     older: Tick,
     newer: Tick,
-    steps: u16,
+    steps: u32,
 }
 
 impl View {
@@ -35,8 +35,17 @@ impl View {
     pub fn between(older: Tick, newer: Tick, fraction: f32) -> Self {
         match (fraction * Self::STEPS).round() {
             steps if steps >= Self::STEPS => Self::holding(newer),
-            steps => Self { older, newer, steps: steps as u16 },
+            steps => Self { older, newer, steps: steps as u32 },
         }
+    }
+
+    /// A view past `newer`, for a client that extrapolates. `fraction` is 1 or more: at 1.5, each entity has gone on
+    /// for half as far as its root moved between the two snapshots, in the pose of the newer.
+    ///
+    /// A server refuses it beyond [`Settings::max_extrapolation`](crate::Settings::max_extrapolation).
+    pub fn extrapolating(older: Tick, newer: Tick, fraction: f32) -> Self {
+        // Rounded down, so that a view at the limit stays within it.
+        Self { older, newer, steps: (fraction.max(1.0) * Self::STEPS) as u32 }
     }
 
     /// One snapshot, drawn unblended.
@@ -54,9 +63,14 @@ impl View {
         self.newer
     }
 
-    /// How far the blend has gone, from 0 to just under 1.
+    /// How far the blend has gone, from 0 to just under 1. It is more only in a view that is
+    /// [extrapolating](Self::extrapolating).
     pub fn fraction(self) -> f32 {
-        f32::from(self.steps) / Self::STEPS
+        self.steps as f32 / Self::STEPS
+    }
+
+    pub(crate) fn is_extrapolating(self) -> bool {
+        self.fraction() >= 1.0
     }
 
     /// The blended time, given the times of the two snapshots.

@@ -37,8 +37,8 @@ const RATE_TOLERANCE: f64 = 0.05;
 /// ```
 #[derive(Clone, Debug)]
 pub struct ViewCheck {
+    settings: Settings,
     max_trail: f64,
-    max_gap: f64,
     /// Oldest first.
     acknowledged: VecDeque<(Tick, ServerTime)>,
     /// The newer snapshot and the time of the last view that passed.
@@ -54,7 +54,8 @@ pub enum ViewError {
     /// It names a snapshot that the client has not acknowledged.
     #[error("the view names a snapshot that the client has not acknowledged")]
     Unacknowledged,
-    /// Its two snapshots are not neighbours among the acknowledged ones, or are too far apart to blend.
+    /// Its two snapshots are not neighbours among the acknowledged ones, or are too far apart to blend, or it is
+    /// extrapolated too far.
     #[error("the view's snapshots are not neighbours")]
     Stretched,
     /// It is earlier than the client's last view.
@@ -84,8 +85,8 @@ impl ViewError {
 impl ViewCheck {
     /// For a client that draws others at most `max_delay` seconds late.
     pub fn new(settings: &Settings, max_delay: f64) -> Self {
-        let (max_trail, max_gap) = (max_delay + TRAIL_TOLERANCE, settings.max_view_gap);
-        Self { max_trail, max_gap, acknowledged: VecDeque::new(), last: None, slowest: f64::NEG_INFINITY }
+        let max_trail = max_delay + TRAIL_TOLERANCE;
+        Self { settings: *settings, max_trail, acknowledged: VecDeque::new(), last: None, slowest: f64::NEG_INFINITY }
     }
 
     /// Notes that the client has snapshot `tick`, which was taken at `time`. Pass only snapshots that you sent it.
@@ -94,7 +95,7 @@ impl ViewCheck {
         if let (Err(index), true) = (self.find(tick), self.last.is_none_or(|(newer, _)| tick > newer)) {
             self.acknowledged.insert(index, (tick, time));
         }
-        let horizon = self.newest() - self.max_trail;
+        let horizon = self.newest() - self.max_trail - self.settings.view_reach() - self.settings.max_entity_gap;
         while self.acknowledged.get(1).is_some_and(|(_, next)| next.0 < horizon)
             || self.acknowledged.len() > MAX_WINDOW_TICKS as usize
         {
@@ -109,28 +110,41 @@ impl ViewCheck {
 
     /// Checks the latest command's view. One that is refused leaves no trace.
     pub fn check(&mut self, view: View) -> Result<(), ViewError> {
-        let is_forgotten = |tick: Tick| self.acknowledged.front().is_some_and(|&(oldest, _)| tick < oldest);
-        let find = |tick: Tick| {
-            self.find(tick)
-                .map_err(|_| if is_forgotten(tick) { ViewError::Trailing } else { ViewError::Unacknowledged })
-        };
-        let (older, newer) = (find(view.older())?, find(view.newer())?);
-        let (from, to) = (self.acknowledged[older].1, self.acknowledged[newer].1);
-        if !(older..=older + 1).contains(&newer) || to.0 - from.0 > self.max_gap + ROUNDING {
-            return Err(ViewError::Stretched);
-        }
-        let time = view.time(from, to).0;
+        let time = self.time_of(view)?;
         if self.last.is_some_and(|(_, last)| time < last - ROUNDING) {
             return Err(ViewError::Backwards);
         }
         self.check_time(ServerTime(time))?;
-        // Across a gap that is too long to blend, a view holds until the far side is due.
-        let next = self.acknowledged.get(older + 1).filter(|(_, next)| next.0 - from.0 > self.max_gap - ROUNDING);
-        if next.filter(|_| older == newer).map_or(time, |(_, next)| next.0 - 2.0 * ROUNDING) < self.slowest - ROUNDING {
+        if self.waits_until(view).unwrap_or(time) < self.slowest - ROUNDING {
             return Err(ViewError::Dragging);
         }
-        (self.last, self.slowest) = (Some((view.newer(), time)), self.slowest.max(time));
+        self.last = Some((view.newer(), time));
+        self.slowest = self.slowest.max(time);
         Ok(())
+    }
+
+    /// The time of a view whose snapshots are neighbours among the acknowledged ones.
+    pub(crate) fn time_of(&self, view: View) -> Result<f64, ViewError> {
+        let (older, newer) = (self.position(view.older())?, self.position(view.newer())?);
+        let (from, to) = (self.acknowledged[older].1, self.acknowledged[newer].1);
+        let time = view.time(from, to).0;
+        let is_stretched = !(older..=older + 1).contains(&newer)
+            || to.0 - from.0 > self.settings.max_view_gap + ROUNDING
+            || time - to.0 > self.settings.max_extrapolation + ROUNDING;
+        if is_stretched { Err(ViewError::Stretched) } else { Ok(time) }
+    }
+
+    /// Before a gap that is too long to blend, a view may stand still until the far side is due.
+    fn waits_until(&self, view: View) -> Option<f64> {
+        let index = self.find(view.newer()).ok()?;
+        let (from, to) = (self.acknowledged[index].1.0, self.acknowledged.get(index + 1)?.1.0);
+        let is_waiting = view.older() == view.newer() || view.is_extrapolating();
+        (is_waiting && to - from > self.settings.max_view_gap - ROUNDING).then_some(to - 2.0 * ROUNDING)
+    }
+
+    fn position(&self, tick: Tick) -> Result<usize, ViewError> {
+        let is_forgotten = self.acknowledged.front().is_some_and(|&(oldest, _)| tick < oldest);
+        self.find(tick).map_err(|_| if is_forgotten { ViewError::Trailing } else { ViewError::Unacknowledged })
     }
 
     /// The one check that a plain time allows: that it does not trail too far.

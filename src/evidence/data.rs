@@ -29,7 +29,8 @@ pub struct Body {
     pub(super) entity: u64,
     /// The hitboxes that were switched on. Every posture has a box for each.
     pub parts: Vec<Part>,
-    /// The one or two frames that were blended, oldest first.
+    /// The one or two frames that were blended, oldest first. A pose that was extrapolated, or blended in the root's
+    /// frame, is given as the one frame that was drawn.
     pub frames: Vec<Posture>,
     /// How far from the first frame to the second, from 0 to 1.
     pub fraction: f32,

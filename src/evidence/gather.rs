@@ -33,7 +33,8 @@ impl<'a> Past<'a> {
             subject.is_none_or(|subject| subject.entity() != sample.entity())
                 && (named.contains(&sample.entity()) || is_near(&sample.bounds(), 0.0))
         });
-        let mut bodies: Vec<Body> = subject.into_iter().chain(others).map(|sample| body(&sample)).collect();
+        let mut bodies: Vec<Body> =
+            subject.into_iter().chain(others).map(|sample| body(&sample, self.time())).collect();
         if let Some(subject) = subject {
             let later = |share: &f64| {
                 self.at(ServerTime((self.time().0 + (now.0 - self.time().0).max(0.1) * share).min(now.0)).into()).ok()
@@ -90,7 +91,7 @@ fn nearer<'a>(mut best: Approach<'a>, sample: Sample<'a>, traces: &[Trace]) -> A
     best
 }
 
-fn body(sample: &Sample) -> Body {
+fn body(sample: &Sample, time: ServerTime) -> Body {
     let part = |(_, hitbox): (usize, &Hitbox)| Part {
         name: hitbox.name().to_owned(),
         group: hitbox.group().to_owned(),
@@ -101,9 +102,14 @@ fn body(sample: &Sample) -> Body {
         position: frame.root().translation.into(),
         boxes: sample.enabled().map(|(index, _)| frame.hitbox(index)).collect(),
     };
+    let entity = sample.entity().to_bits().get();
+    let parts: Vec<Part> = sample.enabled().map(part).collect();
+    if !sample.is_blended_in_world() {
+        let frames = Vec::from_iter(posture(&parts, time, sample));
+        return Body { entity, parts, frames, fraction: 0.0, motion: Vec::new() };
+    }
     let mut frames: Vec<Posture> = sample.ends().map(frame).into();
     frames.dedup_by_key(|frame| frame.time);
-    let (entity, parts) = (sample.entity().to_bits().get(), sample.enabled().map(part).collect());
     Body { entity, parts, frames, fraction: sample.frames().fraction, motion: Vec::new() }
 }
 

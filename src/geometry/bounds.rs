@@ -27,6 +27,10 @@ impl Bounds {
         Self { corners: [self.corners[0].fast_min(other.corners[0]), self.corners[1].fast_max(other.corners[1])] }
     }
 
+    pub(crate) fn shifted(&self, shift: &Vector3<f32>) -> Self {
+        Self { corners: self.corners.map(|corner| corner + f32x4::from_array([shift.x, shift.y, shift.z, 0.0])) }
+    }
+
     pub(crate) fn middle(&self, axis: usize) -> f32 {
         self.corners[0].as_array()[axis] * 0.5 + self.corners[1].as_array()[axis] * 0.5
     }

@@ -83,6 +83,10 @@ impl Probe {
         }
     }
 
+    pub(crate) fn may_reach(&self, bounds: &Bounds, within: f32) -> bool {
+        self.enter_bounds(&FourBounds::new([*bounds; 4]), within).0 != 0
+    }
+
     #[inline]
     pub(crate) fn enter_bounds(&self, bounds: &FourBounds, within: f32) -> (u32, f32x4) {
         let (mut enter, mut leave) = (f32x4::ZERO, f32x4::splat(within));

@@ -12,6 +12,7 @@ use super::frame::{BoxInformation, FramePackage, Life};
 use super::layout::{Layout, is_pose, is_size};
 use super::storage::{Form, Places};
 use crate::geometry::Bounds;
+use crate::settings::Sampling;
 use crate::time::ServerTime;
 
 /// Oldest first.
@@ -275,8 +276,8 @@ impl LagCompensation {
     }
 
     /// Drops every frame that is not needed to blend a time from `horizon` on, and saves the pose at `time`, unless
-    /// there is none or frames were loaded up to then. Returns the bounds that it saved.
-    pub(super) fn record(&mut self, time: ServerTime, horizon: ServerTime) -> Bounds {
+    /// there is none or frames were loaded up to then. Returns bounds for the index.
+    pub(super) fn record(&mut self, time: ServerTime, horizon: ServerTime, sampling: Sampling) -> Bounds {
         self.take_pose_back();
         let (frames, mut spare) = (Arc::make_mut(&mut self.frames), None);
         while frames.get(1).is_some_and(|next| next.time <= horizon) {
@@ -289,7 +290,9 @@ impl LagCompensation {
         // Swapped, not copied: most entities are posed again before the next tick.
         let (bounds, places) =
             (self.places.bounds(&form), std::mem::replace(&mut self.places, buffer.unwrap_or_default()));
-        frames.push_back(FramePackage { time, root, form, places, bounds });
+        let frame = FramePackage { time, root, form, places, bounds };
+        let bounds = if sampling == Sampling::InRootFrame { frame.bounds_about_root() } else { bounds };
+        frames.push_back(frame);
         self.is_handed_over = true;
         bounds
     }

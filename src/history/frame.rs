@@ -77,6 +77,14 @@ pub(super) fn nlerp(older: &UnitQuaternion<f32>, newer: &UnitQuaternion<f32>, fr
     UnitQuaternion::new_normalize((older.coords + (newer - older.coords) * fraction).into())
 }
 
+/// The shortest arc at an even rate. `libm` gives the same bits on every platform.
+pub(super) fn slerp(older: &UnitQuaternion<f32>, newer: &UnitQuaternion<f32>, fraction: f32) -> UnitQuaternion<f32> {
+    let angle = libm::acosf(older.dot(newer).abs().min(1.0));
+    let toward_newer = libm::sinf(angle * fraction);
+    let total = toward_newer + libm::sinf(angle * (1.0 - fraction));
+    nlerp(older, newer, if total > 0.0 { toward_newer / total } else { fraction })
+}
+
 /// One life of one character. No two are equal, even where an entity's id is reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Life {
@@ -115,6 +123,15 @@ impl FramePackage {
     #[doc(alias = "HitBoxInfo")]
     pub fn boxes(&self) -> impl ExactSizeIterator<Item = BoxInformation> {
         (0..self.form.extents.len()).map(|index| self.hitbox(index))
+    }
+
+    /// Bounds that hold its hitboxes however the root is turned, so that the union of two holds any blend in the
+    /// root's frame.
+    pub(super) fn bounds_about_root(&self) -> Bounds {
+        let root = Point3::from(self.root.translation.vector);
+        let hitboxes = self.boxes().zip(self.layout().hitboxes());
+        let reaches = hitboxes.map(|(placed, hitbox)| (placed.location - root).norm() + hitbox.reach(&placed.extent));
+        Bounds::of_sphere(&root, reaches.fold(0.0, f32::max) * 1.001)
     }
 
     #[inline]

@@ -8,6 +8,8 @@ use crate::time::{HitTime, ServerTime, Tick, View};
 
 /// Times that differ by less than this are equal: a tick's time and `now - window` round differently.
 const ROUNDING: f64 = 1e-9;
+/// Seconds by which a view's `f32` fraction can overshoot the limit on extrapolation.
+const FRACTION_ROUNDING: f64 = 1e-5;
 
 /// A [`HitTime`] that has been checked against the window.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +20,15 @@ pub(crate) struct Moment {
     /// The two ticks that it lies between. A loaded history can reach back before any.
     pub(super) span: Option<Span>,
     pub(super) sampling: Sampling,
+    /// Set if it lies past its span, which then holds one tick.
+    pub(super) extrapolation: Option<Extrapolation>,
+}
+
+/// Each entity goes on by `share` of the way that it has come since an earlier tick.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Extrapolation {
+    pub(super) since_row: usize,
+    pub(super) share: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +36,13 @@ pub(super) struct Span {
     /// Positions among the recorded ticks.
     pub(super) rows: [usize; 2],
     pub(super) fraction: f32,
+}
+
+impl Moment {
+    /// For a view: the frames of one tick, unblended.
+    pub(super) fn holding(&self, row: usize) -> Self {
+        Self { span: Some(Span { rows: [row; 2], fraction: 0.0 }), extrapolation: None, ..*self }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -59,7 +77,7 @@ impl Ticks {
     pub(super) fn push(&mut self, tick: Tick, time: ServerTime) -> ServerTime {
         self.recorded.push_back((tick, time));
         self.note_frame(time);
-        let horizon = ServerTime(self.window_start(tick, time) - self.settings.max_view_gap);
+        let horizon = ServerTime(self.window_start(tick, time) - self.settings.view_reach());
         while self.recorded.get(1).is_some_and(|&(_, next)| next <= horizon) {
             self.recorded.pop_front();
         }
@@ -109,7 +127,7 @@ impl Ticks {
             }
             None => Span { rows: [row; 2], fraction: 0.0 },
         });
-        Moment { time, clamped, is_view: false, span, sampling: self.settings.sampling }
+        Moment { time, clamped, is_view: false, span, sampling: self.settings.sampling, extrapolation: None }
     }
 
     /// The last tick that is not after `time`.
@@ -143,13 +161,18 @@ impl Ticks {
         if newer.0 - older.0 > self.settings.max_view_gap + ROUNDING {
             return Err(Refusal::BadTime);
         }
-        Ok(Moment {
-            time: view.time(older, newer),
-            clamped: false,
-            is_view: true,
-            span: Some(Span { rows, fraction: view.fraction() }),
-            sampling: self.settings.sampling,
-        })
+        let time = view.time(older, newer);
+        let span = Some(Span { rows, fraction: view.fraction() });
+        let blended =
+            Moment { time, clamped: false, is_view: true, span, sampling: self.settings.sampling, extrapolation: None };
+        if !view.is_extrapolating() {
+            return Ok(blended);
+        }
+        if time.0 - newer.0 > self.settings.max_extrapolation + FRACTION_ROUNDING {
+            return Err(Refusal::BadTime);
+        }
+        let extrapolation = Some(Extrapolation { since_row: rows[0], share: view.fraction() - 1.0 });
+        Ok(Moment { extrapolation, ..blended.holding(rows[1]) })
     }
 
     fn row_of(&self, tick: Tick) -> Result<usize, Refusal> {

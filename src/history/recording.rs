@@ -10,7 +10,7 @@ use super::index::Index;
 use super::moment::{Moment, Ticks};
 use super::sample::Sample;
 use super::track::Track;
-use crate::geometry::{Bounds, FourBounds, Probe};
+use crate::geometry::{Bounds, Probe};
 use crate::refusal::Refusal;
 use crate::settings::Settings;
 use crate::time::{HitTime, ServerTime, Tick};
@@ -59,6 +59,7 @@ impl Recording {
             return Err(RecordError::BadTick(tick));
         }
         let horizon = self.ticks.push(tick, time);
+        let sampling = self.ticks.settings.sampling;
         self.bounds.fill(Bounds::EMPTY);
         self.tracks.iter_mut().flatten().for_each(|track| track.absent += 1);
         for (entity, component) in world.query_mut::<(Entity, &mut LagCompensation)>() {
@@ -71,7 +72,7 @@ impl Recording {
             track.draw_group = component.draw_group;
             // Letting go first means that the component changes its frames in place, without a copy.
             track.frames = None;
-            let bounds = component.record(time, horizon);
+            let bounds = component.record(time, horizon, sampling);
             (track.frames, track.is_on_ticks, track.absent) =
                 (Some(Arc::clone(&component.frames)), component.is_on_ticks(), 0);
             self.bounds[slot] = bounds;
@@ -171,37 +172,47 @@ impl Recording {
         later.iter().take_while(move |&&(other, _)| other == entity).filter_map(|&(_, slot)| self.tracks[slot].as_ref())
     }
 
-    /// `entity` at the moment of its draw group, if it existed.
-    pub(crate) fn sample<'m>(&self, entity: Entity, moment_of: impl Fn(u8) -> &'m Moment) -> Option<Sample<'_>> {
-        self.tracks_of(entity).find_map(|track| track.sample(&self.ticks, moment_of(track.draw_group)))
+    /// `entity` as it was drawn, if it existed. `moment_of` is given an entity and its draw group.
+    pub(crate) fn sample<'m>(
+        &self,
+        entity: Entity,
+        moment_of: impl Fn(Entity, u8) -> &'m Moment,
+    ) -> Option<Sample<'_>> {
+        self.tracks_of(entity).find_map(|track| track.sample(&self.ticks, moment_of(entity, track.draw_group)))
     }
 
-    /// Each entity that existed at the moment of its draw group.
-    pub(crate) fn samples<'m>(&self, moment_of: impl Fn(u8) -> &'m Moment) -> impl Iterator<Item = Sample<'_>> {
-        self.tracks.iter().flatten().filter_map(move |track| track.sample(&self.ticks, moment_of(track.draw_group)))
+    /// Each entity that existed at the moment in which it was drawn.
+    pub(crate) fn samples<'m>(&self, moment_of: impl Fn(Entity, u8) -> &'m Moment) -> impl Iterator<Item = Sample<'_>> {
+        let tracks = self.tracks.iter().flatten();
+        tracks.filter_map(move |track| track.sample(&self.ticks, moment_of(track.entity, track.draw_group)))
     }
 
-    /// Calls `meet` with each entity of the `wanted` draw groups that `probe` may reach at `moment`.
+    /// Calls `meet` with each `wanted` entity that `probe` may reach at `moment`.
     /// `meet` returns how far the search must still go.
     #[inline]
     pub(crate) fn search<'a>(
         &'a self,
-        (moment, wanted): (&Moment, impl Fn(u8) -> bool),
+        (moment, wanted): (&Moment, impl Fn(Entity, u8) -> bool),
         probe: &Probe,
         mut within: f32,
         mut meet: impl FnMut(Sample<'a>) -> f32,
     ) {
-        let sample = |slot: usize, is_on_ticks: bool| {
-            let track = self.tracks[slot]
-                .as_ref()
-                .filter(|track| track.is_on_ticks == is_on_ticks && wanted(track.draw_group))?;
-            track.sample(&self.ticks, moment)
+        // The index holds what lies between two ticks, and nothing beyond them.
+        let is_indexed = |track: &Track| track.is_on_ticks && moment.extrapolation.is_none();
+        let sample = |slot: usize, in_index: bool| {
+            let track = self.tracks[slot].as_ref()?;
+            let is_wanted = is_indexed(track) == in_index && wanted(track.entity, track.draw_group);
+            if is_wanted { track.sample(&self.ticks, moment) } else { None }
         };
-        for sample in self.off_ticks.iter().filter_map(|&slot| sample(slot, false)) {
-            if probe.enter_bounds(&FourBounds::new([sample.bounds(); 4]), within).0 != 0 {
+        let mut meet_unindexed = |slot: usize| {
+            if let Some(sample) = sample(slot, false).filter(|sample| probe.may_reach(&sample.bounds(), within)) {
                 within = meet(sample);
             }
+        };
+        if moment.extrapolation.is_some() {
+            return (0..self.tracks.len()).for_each(meet_unindexed);
         }
+        self.off_ticks.iter().copied().for_each(&mut meet_unindexed);
         if let Some(span) = moment.span {
             self.index.search(span.rows, probe, within, |slot| {
                 within = sample(slot, true).map_or(within, &mut meet);

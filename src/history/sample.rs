@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use hecs::Entity;
-use nalgebra::{Isometry3, Point3};
+use nalgebra::{Isometry3, Point3, Vector3};
 use wide::f32x4;
 
-use super::frame::{BoxInformation, FramePackage, Life, lerp, nlerp};
+use super::frame::{BoxInformation, FramePackage, Life, lerp, nlerp, slerp};
 use super::layout::{Hitbox, Layout};
 use super::storage::Form;
 use crate::geometry::{Bounds, Probe, take_nearest};
@@ -34,6 +34,15 @@ pub struct Sample<'a> {
     older: &'a FramePackage,
     newer: &'a FramePackage,
     fraction: f32,
+    posing: Posing,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Posing {
+    InWorld,
+    InRootFrame,
+    /// One frame, moved by this.
+    Shifted(Vector3<f32>),
 }
 
 impl<'a> Sample<'a> {
@@ -45,14 +54,25 @@ impl<'a> Sample<'a> {
         fraction: f32,
         sampling: Sampling,
     ) -> Self {
-        let holding = |frame: &'a FramePackage| Self { entity, character, older: frame, newer: frame, fraction: 0.0 };
+        let blended = Self { entity, character, older, newer, fraction, posing: Posing::InWorld };
+        let holding = |frame: &'a FramePackage| Self { older: frame, newer: frame, fraction: 0.0, ..blended };
         match sampling {
             Sampling::Nearest => holding(if fraction < 0.5 { older } else { newer }),
             _ if fraction == 0.0 || older.time == newer.time || older.form.breaks != newer.form.breaks => {
                 holding(older)
             }
-            _ => Self { entity, character, older, newer, fraction },
+            Sampling::InRootFrame => Self { posing: Posing::InRootFrame, ..blended },
+            Sampling::Interpolate => blended,
         }
+    }
+
+    /// Moves a held frame on by `share` of the way that its root has come since `earlier`, unless that was a jump.
+    pub(super) fn going_on_from(self, earlier: &Self, share: f32) -> Self {
+        if earlier.older.form.breaks != self.older.form.breaks {
+            return self;
+        }
+        let way = self.older.root.translation.vector - earlier.older.root.translation.vector;
+        Self { posing: Posing::Shifted(way * share), ..self }
     }
 
     /// Whose it is.
@@ -74,7 +94,12 @@ impl<'a> Sample<'a> {
     pub fn root(&self) -> Isometry3<f32> {
         let (older, newer) = (&self.older.root, &self.newer.root);
         let position = lerp(&older.translation.vector, &newer.translation.vector, self.fraction);
-        Isometry3::from_parts(position.into(), nlerp(&older.rotation, &newer.rotation, self.fraction))
+        let (position, rotation) = match self.posing {
+            Posing::InWorld => (position, nlerp(&older.rotation, &newer.rotation, self.fraction)),
+            Posing::InRootFrame => (position, slerp(&older.rotation, &newer.rotation, self.fraction)),
+            Posing::Shifted(shift) => (position + shift, older.rotation),
+        };
+        Isometry3::from_parts(position.into(), rotation)
     }
 
     /// The hitbox called `name`, unless it was switched off.
@@ -105,24 +130,35 @@ impl<'a> Sample<'a> {
     }
 
     pub(crate) fn bounds(&self) -> Bounds {
-        self.older.bounds.union(&self.newer.bounds)
+        match self.posing {
+            Posing::InWorld => self.older.bounds.union(&self.newer.bounds),
+            Posing::InRootFrame => self.older.bounds_about_root().union(&self.newer.bounds_about_root()),
+            Posing::Shifted(shift) => self.older.bounds.shifted(&shift),
+        }
+    }
+
+    /// Whether each hitbox is the plain blend of its two frames.
+    pub(crate) fn is_blended_in_world(&self) -> bool {
+        matches!(self.posing, Posing::InWorld)
     }
 
     pub(crate) fn enabled(&self) -> impl Iterator<Item = (usize, &'a Hitbox)> {
         self.layout().hitboxes().iter().enumerate().filter(|&(index, _)| self.is_enabled(index))
     }
 
-    /// A sphere around one hitbox, which costs less than blending its rotation.
+    /// A sphere around one hitbox.
     pub(crate) fn sphere(&self, index: usize) -> (Point3<f32>, f32) {
-        let (older, newer) = (self.older.hitbox(index), self.newer.hitbox(index));
-        let centre = lerp(&older.location.coords, &newer.location.coords, self.fraction);
-        (centre.into(), self.layout().hitboxes()[index].reach(&older.extent.sup(&newer.extent)))
+        let placed = self.blend(index);
+        (placed.location, self.layout().hitboxes()[index].reach(&placed.extent))
     }
 
     /// Calls `meet` with each enabled hitbox that `probe` may reach, roughly nearest first.
     /// `meet` returns how far the search must still go.
     #[inline]
     pub(crate) fn search(&self, probe: &Probe, mut within: f32, mut meet: impl FnMut(usize) -> f32) {
+        if !self.is_blended_in_world() {
+            return self.search_one_by_one(probe, within, &mut meet);
+        }
         let (older, newer, fraction) = (self.older, self.newer, f32x4::splat(self.fraction));
         let fours = older
             .form
@@ -148,9 +184,30 @@ impl<'a> Sample<'a> {
         }
     }
 
+    fn search_one_by_one(&self, probe: &Probe, mut within: f32, meet: &mut dyn FnMut(usize) -> f32) {
+        for (index, _) in self.enabled() {
+            let (centre, reach) = self.sphere(index);
+            if probe.may_reach(&Bounds::of_sphere(&centre, reach * 1.001), within) {
+                within = meet(index);
+            }
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn blend(&self, index: usize) -> BoxInformation {
-        self.older.hitbox(index).blend(&self.newer.hitbox(index), self.fraction)
+        let (older, newer) = (self.older.hitbox(index), self.newer.hitbox(index));
+        match self.posing {
+            Posing::InWorld => older.blend(&newer, self.fraction),
+            Posing::InRootFrame => self.blend_in_root_frame(&older, &newer),
+            Posing::Shifted(shift) => BoxInformation { location: older.location + shift, ..older },
+        }
+    }
+
+    fn blend_in_root_frame(&self, older: &BoxInformation, newer: &BoxInformation) -> BoxInformation {
+        let older = BoxInformation::new(self.older.root.inv_mul(&older.pose()), older.extent);
+        let newer = BoxInformation::new(self.newer.root.inv_mul(&newer.pose()), newer.extent);
+        let relative = older.blend(&newer, self.fraction);
+        BoxInformation::new(self.root() * relative.pose(), relative.extent)
     }
 
     pub(crate) fn ends(&self) -> [&'a FramePackage; 2] {

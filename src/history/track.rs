@@ -7,7 +7,7 @@ use rapier3d::prelude::ColliderHandle;
 
 use super::component::Frames;
 use super::frame::FramePackage;
-use super::moment::{Moment, Ticks};
+use super::moment::{Extrapolation, Moment, Ticks};
 use super::sample::Sample;
 use crate::time::ServerTime;
 
@@ -30,6 +30,21 @@ impl Track {
     /// `None` before its first frame, and after it has left.
     #[inline(always)]
     pub(super) fn sample(&self, ticks: &Ticks, moment: &Moment) -> Option<Sample<'_>> {
+        match moment.extrapolation {
+            None => self.blended(ticks, moment),
+            Some(extrapolation) => self.extrapolated(ticks, moment, extrapolation),
+        }
+    }
+
+    #[cold]
+    fn extrapolated(&self, ticks: &Ticks, moment: &Moment, extrapolation: Extrapolation) -> Option<Sample<'_>> {
+        let newest = self.blended(ticks, moment)?;
+        let earlier = self.blended(ticks, &moment.holding(extrapolation.since_row));
+        Some(earlier.map_or(newest, |earlier| newest.going_on_from(&earlier, extrapolation.share)))
+    }
+
+    #[inline(always)]
+    fn blended(&self, ticks: &Ticks, moment: &Moment) -> Option<Sample<'_>> {
         let frames = self.frames.as_deref()?;
         let (ends, fraction) = if self.is_on_ticks {
             let (span, last_row) = (moment.span?, (ticks.len() - 1).checked_sub(self.absent)?);

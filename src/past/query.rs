@@ -10,7 +10,7 @@ use rapier3d::prelude::{Collider, ColliderHandle};
 use super::impact::Impact;
 use super::level::Level;
 use super::nearest::{Blended, Hitboxes, Nearest, Target};
-use super::viewpoint::Viewpoint;
+use super::viewpoint::{Viewpoint, Whose};
 use crate::geometry::{Bounds, Probe, Solid, Trace};
 use crate::history::{Moment, Recording, Sample};
 use crate::refusal::Refusal;
@@ -48,7 +48,7 @@ pub struct Past<'a> {
     pub(crate) recording: &'a Recording,
     pub(super) viewpoint: Viewpoint<'a>,
     moment: Moment,
-    group_moments: Vec<(u8, Moment)>,
+    own_moments: Vec<(Whose, Moment)>,
     pub(crate) level: Level<'a>,
 }
 
@@ -66,17 +66,18 @@ impl<'a> Past<'a> {
     #[inline]
     pub(crate) fn new(recording: &'a Recording, viewpoint: Viewpoint<'a>, level: Level<'a>) -> Result<Self, Refusal> {
         let moment = recording.resolve(viewpoint.hit_time)?;
-        let mut group_moments = Vec::new();
-        for &(group, time) in &viewpoint.group_times {
-            group_moments.push((group, recording.resolve(time)?));
+        let mut own_moments = Vec::new();
+        for &(whose, time) in &viewpoint.own_times {
+            own_moments.push((whose, recording.resolve(time)?));
         }
-        Ok(Self { recording, viewpoint, moment, group_moments, level })
+        Ok(Self { recording, viewpoint, moment, own_moments, level })
     }
 
-    /// The same shooter's world at another time, for every draw group.
+    /// The same shooter's world at another time, for everyone in it.
     pub(crate) fn at(&self, hit_time: HitTime) -> Result<Self, Refusal> {
         let mut viewpoint = self.viewpoint.clone();
-        (viewpoint.hit_time, viewpoint.group_times) = (hit_time, Vec::new());
+        viewpoint.hit_time = hit_time;
+        viewpoint.own_times.clear();
         Self::new(self.recording, viewpoint, self.level)
     }
 
@@ -87,12 +88,12 @@ impl<'a> Past<'a> {
 
     /// Whether it shows an end of the window in place of the time that was asked for.
     pub fn is_clamped(&self) -> bool {
-        self.moment.clamped || self.group_moments.iter().any(|(_, moment)| moment.clamped)
+        self.moment.clamped || self.own_moments.iter().any(|(_, moment)| moment.clamped)
     }
 
     /// One entity as it was then, if it existed. This answers for any entity, even the shooter.
     pub fn sample(&self, entity: Entity) -> Option<Sample<'a>> {
-        self.recording.sample(entity, |group| self.moment_of(group))
+        self.recording.sample(entity, |entity, group| self.moment_of(entity, group))
     }
 
     /// An entity's position and facing as they were seen. That is `present` for one with no history at that time,
@@ -104,7 +105,9 @@ impl<'a> Past<'a> {
 
     /// Every entity that the viewpoint can hit.
     pub fn samples(&self) -> impl Iterator<Item = Sample<'a>> {
-        self.recording.samples(|group| self.moment_of(group)).filter(|sample| self.viewpoint.can_hit(sample))
+        self.recording
+            .samples(|entity, group| self.moment_of(entity, group))
+            .filter(|sample| self.viewpoint.can_hit(sample))
     }
 
     /// The first thing that `trace` meets: a character, cover or a wall.
@@ -160,8 +163,8 @@ impl<'a> Past<'a> {
     /// `meet` returns how far the search must still go.
     #[inline]
     pub(crate) fn search(&self, probe: &Probe, mut within: f32, mut meet: impl FnMut(Sample<'a>) -> f32) {
-        for moment in std::iter::once(&self.moment).chain(self.group_moments.iter().map(|(_, moment)| moment)) {
-            let is_drawn_then = |group: u8| std::ptr::eq(self.moment_of(group), moment);
+        for moment in std::iter::once(&self.moment).chain(self.own_moments.iter().map(|(_, moment)| moment)) {
+            let is_drawn_then = |entity: Entity, group: u8| std::ptr::eq(self.moment_of(entity, group), moment);
             self.recording.search((moment, is_drawn_then), probe, within, |sample| {
                 within = if self.viewpoint.can_hit(&sample) { meet(sample) } else { within };
                 within
@@ -217,7 +220,9 @@ impl<'a> Past<'a> {
         Ok(())
     }
 
-    fn moment_of(&self, draw_group: u8) -> &Moment {
-        self.group_moments.iter().find(|&&(group, _)| group == draw_group).map_or(&self.moment, |(_, moment)| moment)
+    #[inline]
+    fn moment_of(&self, entity: Entity, draw_group: u8) -> &Moment {
+        let own = |whose: Whose| self.own_moments.iter().find(|(other, _)| *other == whose);
+        own(Whose::Entity(entity)).or_else(|| own(Whose::Group(draw_group))).map_or(&self.moment, |(_, moment)| moment)
     }
 }

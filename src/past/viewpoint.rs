@@ -15,18 +15,25 @@ use crate::time::HitTime;
 #[must_use]
 pub struct Viewpoint<'a> {
     pub(super) hit_time: HitTime,
-    pub(super) group_times: Vec<(u8, HitTime)>,
+    pub(super) own_times: Vec<(Whose, HitTime)>,
     pub(super) shooter: Option<Entity>,
     ignored_team: Option<u8>,
     includes_dead: bool,
     visible: Option<&'a (dyn Fn(Entity) -> bool + Sync)>,
 }
 
+/// Who is drawn at another time than the rest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Whose {
+    Group(u8),
+    Entity(Entity),
+}
+
 impl<T: Into<HitTime>> From<T> for Viewpoint<'_> {
     fn from(hit_time: T) -> Self {
         Self {
             hit_time: hit_time.into(),
-            group_times: Vec::new(),
+            own_times: Vec::new(),
             shooter: None,
             ignored_team: None,
             includes_dead: false,
@@ -52,9 +59,19 @@ impl<'a> Viewpoint<'a> {
     }
 
     /// Gives the entities of one [draw group](crate::LagCompensation::in_draw_group) a time of their own.
-    pub fn drawing_group_at(mut self, draw_group: u8, hit_time: impl Into<HitTime>) -> Self {
-        self.group_times.retain(|&(group, _)| group != draw_group);
-        self.group_times.push((draw_group, hit_time.into()));
+    pub fn drawing_group_at(self, draw_group: u8, hit_time: impl Into<HitTime>) -> Self {
+        self.drawing(Whose::Group(draw_group), hit_time.into())
+    }
+
+    /// Gives one entity a time of its own, whatever its group: for one that is sent less often than the rest.
+    /// [`Playback::view_of`](crate::Playback::view_of) gives a client that view.
+    pub fn drawing_entity_at(self, entity: Entity, hit_time: impl Into<HitTime>) -> Self {
+        self.drawing(Whose::Entity(entity), hit_time.into())
+    }
+
+    fn drawing(mut self, whose: Whose, hit_time: HitTime) -> Self {
+        self.own_times.retain(|&(other, _)| other != whose);
+        self.own_times.push((whose, hit_time));
         self
     }
 

@@ -1,5 +1,6 @@
 mod confirming;
 mod crowds;
+mod drawing;
 mod history;
 mod model_file;
 mod models;

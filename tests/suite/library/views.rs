@@ -99,6 +99,7 @@ proptest! {
     fn every_view_of_a_playback_passes_whatever_the_link_and_the_clock_do(
         ticks_a_snapshot in 1_usize..8,
         max_delay in 0.0..0.3,
+        max_extrapolation in prop_oneof![Just(0.0), 0.0..0.125],
         // For each tick: by how many its snapshot is late, unless it is lost, and a jump of the client's clock.
         ticks in prop::collection::vec(
             (prop::option::weighted(0.7, prop_oneof![9 => 0_usize..4, 1 => 0_usize..40]), prop::option::weighted(0.05, -0.3..0.3)),
@@ -106,8 +107,10 @@ proptest! {
         ),
     ) {
         let time_of = |tick: usize| ServerTime(tick as f64 / 60.0);
-        let mut playback = Playback::new(&Settings::default(), 0.05..=max_delay);
-        let (mut check, mut clock_error) = (ViewCheck::new(&Settings::default(), max_delay), 0.0);
+        let mut settings = Settings::default();
+        settings.max_extrapolation = max_extrapolation;
+        let mut playback = Playback::new(&settings, 0.05..=max_delay);
+        let (mut check, mut clock_error) = (ViewCheck::new(&settings, max_delay), 0.0);
         for (now, &(_, jump)) in ticks.iter().enumerate() {
             for sent in (0..=now).step_by(ticks_a_snapshot).filter(|&sent| ticks[sent].0 == Some(now - sent)) {
                 if playback.insert(Tick(sent as u32), time_of(sent), Tick(sent as u32)) {
