@@ -31,6 +31,7 @@ mod past;
 mod playback;
 #[cfg(feature = "rig-file")]
 mod reading;
+pub mod referee;
 mod refusal;
 mod rewind;
 #[cfg(feature = "rig-file")]

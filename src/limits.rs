@@ -8,6 +8,8 @@ pub const MAX_HITBOXES: usize = 128;
 pub const MAX_PELLETS: usize = 256;
 /// The most steps in one projectile path.
 pub const MAX_PROJECTILE_STEPS: u32 = 4096;
+/// The most snapshots that one command can acknowledge. Of more, the last ones count.
+pub const MAX_ACKNOWLEDGED: usize = 128;
 /// The longest history window, in seconds.
 pub const MAX_WINDOW_SECONDS: f64 = 60.0;
 /// The longest history window, in ticks.

@@ -1,5 +1,7 @@
 //! How much history is kept, and how it is read.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{MAX_WINDOW_SECONDS, MAX_WINDOW_TICKS};
@@ -79,11 +81,22 @@ pub enum OutsideWindow {
 
 /// A setting that is out of range.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[error("`{key}` is {value}, but must be from 0 to {limit}")]
+#[error("`{key}` is {value}, but must be from {least} to {most}")]
 pub struct SettingsError {
     key: &'static str,
     value: f64,
-    limit: f64,
+    least: f64,
+    most: f64,
+}
+
+impl SettingsError {
+    pub(crate) fn check(key: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<(), Self> {
+        if range.contains(&value) {
+            Ok(())
+        } else {
+            Err(Self { key, value, least: *range.start(), most: *range.end() })
+        }
+    }
 }
 
 impl Default for Settings {
@@ -111,17 +124,10 @@ impl Settings {
             Window::Seconds(seconds) => (seconds, MAX_WINDOW_SECONDS),
             Window::Ticks(ticks) => (f64::from(ticks), f64::from(MAX_WINDOW_TICKS)),
         };
-        for (key, value, limit) in [
-            ("max_record_time", window, longest),
-            ("future_tolerance", self.future_tolerance, MAX_WINDOW_SECONDS),
-            ("max_view_gap", self.max_view_gap, MAX_WINDOW_SECONDS),
-            ("max_extrapolation", self.max_extrapolation, self.max_view_gap),
-            ("max_entity_gap", self.max_entity_gap, MAX_WINDOW_SECONDS),
-        ] {
-            if !(0.0..=limit).contains(&value) {
-                return Err(SettingsError { key, value, limit });
-            }
-        }
-        Ok(())
+        SettingsError::check("max_record_time", window, 0.0..=longest)?;
+        SettingsError::check("future_tolerance", self.future_tolerance, 0.0..=MAX_WINDOW_SECONDS)?;
+        SettingsError::check("max_view_gap", self.max_view_gap, 0.0..=MAX_WINDOW_SECONDS)?;
+        SettingsError::check("max_extrapolation", self.max_extrapolation, 0.0..=self.max_view_gap)?;
+        SettingsError::check("max_entity_gap", self.max_entity_gap, 0.0..=MAX_WINDOW_SECONDS)
     }
 }

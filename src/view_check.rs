@@ -9,7 +9,7 @@ use crate::settings::Settings;
 use crate::time::{ServerTime, Tick, View};
 
 /// Seconds by which a rounded fraction can move a view.
-const ROUNDING: f64 = 2e-5;
+pub(crate) const ROUNDING: f64 = 2e-5;
 /// Seconds by which a view may trail the newest acknowledged snapshot, beyond the greatest interpolation delay.
 pub(crate) const TRAIL_TOLERANCE: f64 = 0.032;
 /// The share by which a view may run slower than its client's commands. It may always jump forward.
@@ -18,6 +18,8 @@ const RATE_TOLERANCE: f64 = 0.05;
 /// Follows one client's views from command to command, and refuses those that it could not have drawn.
 ///
 /// The timeline answers any view in its window, so without this a client can pick the moment that suits its shot.
+/// A [`Referee`](crate::referee::Referee) does this along with every other check, and takes frames between commands.
+///
 /// For each command, in order: [`acknowledge`](Self::acknowledge) what it acknowledges, [`advance`](Self::advance)
 /// by the time that it covers, and [`check`](Self::check) its view, whether or not it fires.
 ///
@@ -67,6 +69,10 @@ pub enum ViewError {
     /// It has not kept up with the client's commands, although there were snapshots to draw.
     #[error("the view has not kept up with the client's commands")]
     Dragging,
+    /// A shot's frame does not lie between its command's view and the one before, or an entity's view is not of that
+    /// frame's time.
+    #[error("the frame is not one that was drawn since the command before")]
+    FrameOutOfPlace,
 }
 
 impl ViewError {
@@ -78,6 +84,7 @@ impl ViewError {
             Self::Backwards => "view-backwards",
             Self::Trailing => "view-trailing",
             Self::Dragging => "view-dragging",
+            Self::FrameOutOfPlace => "view-frame",
         }
     }
 }
@@ -95,7 +102,9 @@ impl ViewCheck {
         if let (Err(index), true) = (self.find(tick), self.last.is_none_or(|(newer, _)| tick > newer)) {
             self.acknowledged.insert(index, (tick, time));
         }
-        let horizon = self.newest() - self.max_trail - self.settings.view_reach() - self.settings.max_entity_gap;
+        // A shot can name any frame since the last view, however far the next view jumps.
+        let earliest = self.last.map_or(f64::INFINITY, |(_, time)| time).min(self.newest() - self.max_trail);
+        let horizon = earliest - self.settings.view_reach() - self.settings.max_entity_gap;
         while self.acknowledged.get(1).is_some_and(|(_, next)| next.0 < horizon)
             || self.acknowledged.len() > MAX_WINDOW_TICKS as usize
         {
@@ -140,6 +149,14 @@ impl ViewCheck {
         let (from, to) = (self.acknowledged[index].1.0, self.acknowledged.get(index + 1)?.1.0);
         let is_waiting = view.older() == view.newer() || view.is_extrapolating();
         (is_waiting && to - from > self.settings.max_view_gap - ROUNDING).then_some(to - 2.0 * ROUNDING)
+    }
+
+    pub(crate) fn time_at(&self, tick: Tick) -> Result<ServerTime, ViewError> {
+        Ok(self.acknowledged[self.position(tick)?].1)
+    }
+
+    pub(crate) fn acknowledged(&self) -> impl Iterator<Item = (Tick, ServerTime)> {
+        self.acknowledged.iter().copied()
     }
 
     fn position(&self, tick: Tick) -> Result<usize, ViewError> {

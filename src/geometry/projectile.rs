@@ -102,6 +102,11 @@ impl ProjectilePath {
         Trace::between(self.exact_location(from), self.exact_location(to), f64::from(self.ballistics.radius) + sag)
     }
 
+    /// Its velocity at the start, in units a second.
+    pub fn initial_velocity(&self) -> Vector3<f32> {
+        self.velocity.cast()
+    }
+
     /// The point on the parabola after `seconds` of flight.
     pub fn location(&self, seconds: f64) -> Point3<f32> {
         self.exact_location(seconds).cast().into()

@@ -90,6 +90,13 @@ impl<'a> Past<'a> {
         Some((rank, target.impact(point.cast().into()).into_hit()?))
     }
 
+    pub(crate) fn has_wall_between(&self, from: Point3<f32>, to: Point3<f32>) -> bool {
+        let ray = Trace::between(from.coords.cast(), to.coords.cast(), 0.0);
+        let mut nearest = Nearest::along(&ray);
+        self.meet_walls(&mut nearest, |solid| solid.cast(&ray));
+        nearest.impact().is_some()
+    }
+
     /// Whether no wall or cover is between two points.
     pub(super) fn is_in_sight(&self, from: Vector3<f64>, to: Vector3<f64>) -> bool {
         let ray = Trace::between(from, to, 0.0);

@@ -1,0 +1,142 @@
+//! One player's ammunition, rate of fire and scatter.
+
+use super::foul::Foul;
+use super::rulebook::Rulebook;
+use super::shot::Trigger;
+use super::volley::{Dice, Volley};
+use super::weapon::{Kind, Weapon};
+use crate::settings::SettingsError;
+
+/// Seconds that a weapon must rest, once it is ready, to end a string of shots.
+const STRING_ENDS_AFTER: f64 = 0.25;
+
+/// One player's ammunition, rate of fire and scatter. A client keeps one, and its [`Referee`](super::Referee) another.
+///
+/// It counts time in the player's own commands, numbered from 0, so both ends agree whenever those arrive.
+///
+/// ```
+/// use hitreg::referee::{Armoury, Foul, Rulebook, Trigger, Volley, Weapon};
+///
+/// let rulebook = Rulebook::new(60.0, 0.05..=0.15, [Weapon::shotgun(30.0, 8, 0.5)]);
+/// let mut armoury = Armoury::new(&rulebook, 42)?;
+/// let volley = armoury.fire(0, &Trigger::new(0, [0.0, 1.7, 0.0], [0.0, 0.0, -1.0]))?;
+/// assert!(matches!(volley, Volley::Rays(pellets) if pellets.len() == 8));
+/// assert_eq!([armoury.check(29, 0), armoury.check(30, 0)], [Err(Foul::RateOfFire), Ok(())]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Armoury {
+    tick_rate: f64,
+    seed: u64,
+    slots: Vec<Slot>,
+    shots_fired: u64,
+    last: Option<LastShot>,
+}
+
+#[derive(Clone, Debug)]
+struct Slot {
+    weapon: Weapon,
+    spent: u32,
+    /// In commands.
+    reloaded_at: f64,
+}
+
+/// Its times are in commands.
+#[derive(Clone, Copy, Debug)]
+struct LastShot {
+    weapon: usize,
+    command: u32,
+    /// One delay for all weapons, or swapping would beat it.
+    ready_at: f64,
+    /// When anything but the rest of its burst may fire. Otherwise a client could skip the pause by breaking off.
+    rested_at: f64,
+    /// Shots in its string so far, which bloom counts.
+    in_string: u32,
+    /// Shots that its burst still has.
+    burst_left: u32,
+}
+
+impl Armoury {
+    /// The server chooses `seed` for each client, and tells it.
+    pub fn new(rulebook: &Rulebook, seed: u64) -> Result<Self, SettingsError> {
+        rulebook.check()?;
+        let slot = |weapon: &Weapon| {
+            let mut weapon = weapon.clone();
+            if let Kind::Projectile { ballistics, .. } = &mut weapon.kind {
+                ballistics.sim_frequency = rulebook.tick_rate;
+            }
+            Slot { weapon, spent: 0, reloaded_at: 0.0 }
+        };
+        let slots = rulebook.weapons.iter().map(slot).collect();
+        Ok(Self { tick_rate: rulebook.tick_rate, seed, slots, shots_fired: 0, last: None })
+    }
+
+    /// Whether `weapon` can fire in command number `command`.
+    pub fn check(&self, command: u32, weapon: usize) -> Result<(), Foul> {
+        let now = f64::from(command);
+        if now < self.slots.get(weapon).ok_or(Foul::WrongWeapon)?.reloaded_at {
+            return Err(Foul::NoAmmunition);
+        }
+        let Some(last) = self.last else { return Ok(()) };
+        let goes_on = self.string(command, weapon).is_some_and(|string| string.burst_left > 0);
+        let ready_at = if goes_on { last.ready_at } else { last.rested_at };
+        if now < ready_at || command <= last.command { Err(Foul::RateOfFire) } else { Ok(()) }
+    }
+
+    /// Spends a round in command number `command`, and scatters it. It does not [`check`](Self::check) first.
+    pub fn fire(&mut self, command: u32, trigger: &Trigger) -> Result<Volley, Foul> {
+        let (now, string) = (f64::from(command), self.string(command, trigger.weapon));
+        let Slot { weapon, spent, .. } = self.slots.get_mut(trigger.weapon).ok_or(Foul::WrongWeapon)?;
+        let in_string = string.map_or(0, |string| string.in_string);
+        let scatter = (weapon.scatter + weapon.bloom * in_string as f32).min(weapon.max_scatter.max(weapon.scatter));
+        let volley = Volley::new(weapon.kind, trigger, scatter, Dice::new(self.seed, self.shots_fired));
+        self.shots_fired += 1;
+
+        // A held trigger carries the part of a tick over, so that the rate is the weapon's and not the tick's.
+        let ready_at = self.last.map_or(now, |last| last.ready_at);
+        let fired_at = if now - ready_at < 1.0 { ready_at.min(now) } else { now };
+        let burst_left = string.and_then(|string| string.burst_left.checked_sub(1)).unwrap_or(weapon.burst_shots - 1);
+        let rest = if weapon.burst_shots > 1 { weapon.burst_pause } else { weapon.fire_delay };
+        let delay = if burst_left > 0 { weapon.fire_delay } else { rest };
+        self.last = Some(LastShot {
+            weapon: trigger.weapon,
+            command,
+            ready_at: fired_at + delay * self.tick_rate,
+            rested_at: fired_at + rest * self.tick_rate,
+            in_string: in_string.saturating_add(1),
+            burst_left,
+        });
+        *spent = spent.saturating_add(1);
+        if Some(*spent) == weapon.magazine {
+            self.reload(command, trigger.weapon);
+        }
+        Ok(volley?)
+    }
+
+    /// Starts to refill a magazine in command number `command`, which ends a burst. Does nothing to a full one.
+    pub fn reload(&mut self, command: u32, weapon: usize) {
+        let Some(slot) = self.slots.get_mut(weapon).filter(|slot| slot.spent > 0) else { return };
+        slot.spent = 0;
+        slot.reloaded_at = f64::from(command) + slot.weapon.reload_time * self.tick_rate;
+        if let Some(last) = self.last.as_mut().filter(|last| last.weapon == weapon) {
+            last.burst_left = 0;
+        }
+    }
+
+    /// The weapon whose burst has its next shot in command number `command`. A burst that misses a shot is over.
+    pub fn burst_due(&self, command: u32) -> Option<usize> {
+        let last = self.last.filter(|last| last.burst_left > 0)?;
+        let due = last.ready_at.ceil().max(f64::from(last.command) + 1.0);
+        (f64::from(command) == due).then_some(last.weapon)
+    }
+
+    pub(super) fn weapon(&self, weapon: usize) -> Result<&Weapon, Foul> {
+        self.slots.get(weapon).map(|slot| &slot.weapon).ok_or(Foul::WrongWeapon)
+    }
+
+    /// The last shot, if one of `weapon` in `command` would be in the same string.
+    fn string(&self, command: u32, weapon: usize) -> Option<LastShot> {
+        let rested = |last: &LastShot| (f64::from(command) - last.ready_at) / self.tick_rate;
+        self.last.filter(|last| last.weapon == weapon && rested(last) < STRING_ENDS_AFTER)
+    }
+}

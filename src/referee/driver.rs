@@ -1,0 +1,410 @@
+//! The referee of one client.
+
+use super::armoury::Armoury;
+use super::claim::Claim;
+use super::clock::{Age, CommandClock, Sent};
+use super::flights::{Flights, Pace, Progress, Step};
+use super::foul::Foul;
+use super::ledger::{Entry, Ledger, Picture};
+use super::moments::{Circumstances, Drawn, Moments, ago};
+use super::muzzle::{self, MuzzleZone};
+use super::requests::{self, Requests};
+use super::rulebook::{Method, Rulebook};
+use super::shot::{Shot, Trigger};
+use super::volley::Volley;
+use super::weapon::Authority;
+use crate::limits::MAX_ACKNOWLEDGED;
+use crate::past::Past;
+use crate::refusal::Refusal;
+use crate::settings::{OutsideWindow, SettingsError};
+use crate::time::{HitTime, ServerTime, Tick, View};
+
+/// The referee of one client. It holds every check, and answers with the moment to judge in or with a [`Foul`].
+///
+/// Tell it of each snapshot that you send, with [`handle_snapshot`](Self::handle_snapshot). A client sends one command
+/// for each of its ticks, reliably and in order with its claims. For each command, call in this order:
+///
+/// 1. [`handle_command`](Self::handle_command), and then move the player;
+/// 2. [`handle_trigger`](Self::handle_trigger) and [`handle_reload`](Self::handle_reload), if it has them;
+/// 3. [`fly_with_command`](Self::fly_with_command), if any weapon has projectiles.
+///
+/// Pass each claim to [`handle_claim`](Self::handle_claim). With projectiles, also call
+/// [`fly_with_tick`](Self::fly_with_tick) once a tick. A server that has only Unreal's three score requests calls
+/// [`handle_request`](Self::handle_request) for each, and nothing else.
+///
+/// Where a method takes `past`, that opens the shooter's own [`Past`] at a given time.
+///
+/// ```
+/// use hitreg::referee::{Claim, Foul, MuzzleZone, Referee, Rulebook, Trigger, Weapon};
+/// # use hitreg::{hecs::World, Hitbox, LagCompensation, Layout, Level, ServerTime, Tick, Timeline, View, Viewpoint};
+/// # let (mut world, mut timeline) = (World::new(), Timeline::default());
+/// # let layout = Layout::new([Hitbox::sphere("head", 0.12)])?;
+/// # let (shooter, target) = (world.spawn(()), world.spawn((LagCompensation::new(&layout),)));
+/// # world.get::<&mut LagCompensation>(target)?.place([0.0, 1.7, -10.0])?;
+/// # let time_of = |tick: u32| ServerTime(f64::from(tick) / 60.0);
+///
+/// let rulebook = Rulebook::new(60.0, 0.05..=0.15, [Weapon::hitscan(300.0, 0.1)]);
+/// let mut referee = Referee::new(&rulebook, 42, time_of(0))?;
+/// for tick in 0..10 {
+///     timeline.record(&mut world, Tick(tick), time_of(tick))?;
+///     referee.handle_snapshot(Tick(tick), time_of(tick));
+/// }
+///
+/// // A command arrives, with a trigger pull.
+/// let (now, view, eye) = (time_of(10), View::between(Tick(2), Tick(3), 0.5), [0.0, 1.7, 0.0]);
+/// let turn = referee.handle_command(now, &[Tick(2), Tick(3)], view).ok_or("it is early")?;
+/// let past = |hit_time| timeline.past(Viewpoint::of(shooter, hit_time), Level::EMPTY);
+/// referee.handle_trigger(&Trigger::new(0, eye, [0.0, 0.0, -1.0]), [MuzzleZone::around(eye, 0.1)], past)?;
+///
+/// // Its claim follows.
+/// let claim = Claim::hitscan(target, eye.into(), [0.0, 1.7, -9.88].into());
+/// let shot = referee.handle_claim(now, turn.number, claim.clone(), view)?;
+/// let verdicts = shot.confirm(&mut timeline.rewind(Viewpoint::of(shooter, shot.hit_time), Level::EMPTY)?)?;
+/// assert!(verdicts[0].hit().is_some());
+/// assert_eq!(referee.handle_claim(now, turn.number, claim, view), Err(Foul::AlreadyClaimed));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Referee {
+    rulebook: Rulebook,
+    clock: CommandClock,
+    moments: Moments,
+    armoury: Armoury,
+    ledger: Ledger,
+    flights: Flights,
+    requests: Requests,
+    /// Of the latest command.
+    age: Age,
+    given: Circumstances,
+}
+
+/// The referee's answer to a command.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The count of commands before it.
+    pub number: u32,
+    /// The moment in which to judge anything of your own that it does.
+    pub moment: Result<HitTime, Foul>,
+    /// It came over half a second later than usual. Drop its movement, or a client could save time up for a dash.
+    pub is_late: bool,
+    /// The newest snapshot that it acknowledges.
+    pub acknowledged: Option<Tick>,
+}
+
+impl Referee {
+    /// For a client that joins `now`, and whose [`Armoury`] has the same `seed`.
+    pub fn new(rulebook: &Rulebook, seed: u64, now: ServerTime) -> Result<Self, SettingsError> {
+        Ok(Self {
+            armoury: Armoury::new(rulebook, seed)?,
+            rulebook: rulebook.clone(),
+            clock: CommandClock::new(rulebook, now),
+            moments: Moments::new(rulebook),
+            ledger: Ledger::new(rulebook),
+            flights: Flights::default(),
+            requests: Requests::default(),
+            age: Age::default(),
+            given: Circumstances { now, round_trip: 0.0, is_rewound: true },
+        })
+    }
+
+    /// Notes that the client was sent the snapshot of `tick`, which was recorded at `time`.
+    pub fn handle_snapshot(&mut self, tick: Tick, time: ServerTime) {
+        self.clock.note_sent(tick, time);
+    }
+
+    /// Notes the round trip in seconds, if your transport measures it. Otherwise acknowledgements give it.
+    pub fn handle_ping(&mut self, seconds: f64) {
+        self.clock.ping = Some(seconds).filter(|seconds| (0.0..f64::INFINITY).contains(seconds));
+    }
+
+    /// Notes that `seconds` of real time have passed which the server's clock will never count, as when a loop drops
+    /// the ticks that it missed. Without this, the commands of those seconds would wait for as long.
+    ///
+    /// A server that catches up, or skips tick numbers to stay on real time, does not call it.
+    pub fn handle_pause(&mut self, seconds: f64) {
+        if seconds > 0.0 && seconds.is_finite() {
+            self.clock.note_pause(seconds);
+        }
+    }
+
+    /// Takes in the client's next command, with the snapshots that it newly acknowledges and what it drew.
+    ///
+    /// `None` means that the command is ahead of the server's clock. Keep it and all that follows it, and offer it
+    /// again in the next tick.
+    #[must_use]
+    pub fn handle_command(&mut self, now: ServerTime, acknowledged: &[Tick], drawn: impl Into<Drawn>) -> Option<Turn> {
+        if self.rulebook.checks.pacing && !self.clock.is_due(now) {
+            return None;
+        }
+        let drawn = drawn.into();
+        let latest = &acknowledged[acknowledged.len().saturating_sub(MAX_ACKNOWLEDGED)..];
+        let sent = || latest.iter().filter_map(|&tick| self.clock.find(tick));
+        let checked = self.moments.advance(sent().map(|sent| (sent.tick, sent.time)), drawn, &self.rulebook);
+        let newest: Option<Sent> = sent().max_by_key(|sent| sent.tick);
+        self.age = self.clock.advance(newest, now);
+        self.given = self.circumstances(now);
+
+        let moment = self.moment_of(drawn, checked.map_err(Foul::from));
+        let number = self.ledger.add_command(Picture { drawn, moment, ran_at: self.clock.real(now) });
+        Some(Turn { number, moment, is_late: self.age.is_too_late_to_move, acknowledged: newest.map(|sent| sent.tick) })
+    }
+
+    /// Checks the latest command's trigger pull. `muzzles` are the places where the shooter's muzzle can be: the true
+    /// one, and any that the client may still predict because it has not heard of a teleport or a push.
+    ///
+    /// If the shot [is claimed](Shot::is_claimed), wait for the claim. If it is a projectile, the referee flies it.
+    /// Otherwise trace its volley at its `hit_time`.
+    pub fn handle_trigger<'a>(
+        &mut self,
+        trigger: &Trigger,
+        muzzles: impl IntoIterator<Item = MuzzleZone>,
+        past: impl Fn(HitTime) -> Result<Past<'a>, Refusal>,
+    ) -> Result<Shot, Foul> {
+        let (command, own) = self.ledger.latest_command().ok_or(Foul::UnknownShot)?;
+        if self.ledger.entry(command).is_some() {
+            return Err(Foul::RateOfFire);
+        }
+        let picture = trigger.frame.map_or(own, |frame| self.picture_of_frame(frame, own));
+        self.ledger.add_trigger(command, picture);
+        if self.rulebook.checks.rate_of_fire {
+            self.armoury.check(command, trigger.weapon)?;
+        }
+        // Spent before the checks that an honest client cannot foresee, so that both ends count alike.
+        let volley = self.armoury.fire(command, trigger)?;
+        let weapon = self.armoury.weapon(trigger.weapon)?;
+        let (authority, lifetime) = (weapon.authority, weapon.flight_seconds());
+        let pace = match authority {
+            _ if !self.given.is_rewound => Pace::Tick(0.0),
+            Authority::Present(behind) => Pace::Tick(behind),
+            Authority::Claim | Authority::View => Pace::Command,
+        };
+        let (asked, moment) = match pace {
+            Pace::Command => (self.moments.choose(picture.drawn, self.given, &self.rulebook), picture.moment),
+            Pace::Tick(behind) => {
+                let hit_time = ago(behind, self.given.now, &self.rulebook);
+                (Ok(hit_time), self.check_age(self.age.is_timely).map(|()| hit_time))
+            }
+        };
+        let is_opted_out = matches!(picture.drawn, Drawn::OptedOut(_));
+        let shot = Shot {
+            command,
+            weapon: trigger.weapon,
+            muzzle: trigger.muzzle,
+            volley,
+            hit_time: asked.unwrap_or(HitTime::Present),
+            last_step: None,
+            fired_at: self.clock.made_at(),
+            is_claimed: authority == Authority::Claim && pace == Pace::Command && !is_opted_out,
+            victims: Vec::new(),
+        };
+        let entry = self.ledger.entry_mut(command).expect("it was just added");
+        entry.shot = Some(shot.clone());
+        let past = past(moment?)?;
+        if self.rulebook.checks.muzzle {
+            muzzle::check(trigger.muzzle, muzzles, &past)?;
+        }
+        if shot.is_claimed {
+            entry.closed = None;
+        } else if authority != Authority::Claim {
+            entry.closed = Some(Foul::WrongWeapon);
+        }
+        if let Volley::Projectile(_) = shot.volley {
+            self.flights.launch(shot.clone(), pace, lifetime, self.given.now);
+        }
+        Ok(shot)
+    }
+
+    /// Starts the reload that the latest command asks for.
+    pub fn handle_reload(&mut self, weapon: usize) {
+        if let Some((command, _)) = self.ledger.latest_command() {
+            self.armoury.reload(command, weapon);
+        }
+    }
+
+    /// Flies one step of each projectile that keeps pace with the client's commands, in the latest command's view.
+    /// A projectile can be claimed only as far as it has been flown.
+    pub fn fly_with_command<'a>(&mut self, past: impl Fn(HitTime) -> Result<Past<'a>, Refusal>) -> Vec<Step> {
+        let Some((_, picture)) = self.ledger.latest_command() else { return Vec::new() };
+        let oldest = ago(self.rulebook.window_seconds(), self.given.now, &self.rulebook);
+        let steps = self.flights.step_with_command(picture.moment, oldest, &past);
+        self.note_steps(&steps);
+        steps
+    }
+
+    /// Flies one step of each projectile that is judged in the present, and ends those whose owner has fallen silent.
+    pub fn fly_with_tick<'a>(
+        &mut self,
+        now: ServerTime,
+        past: impl Fn(HitTime) -> Result<Past<'a>, Refusal>,
+    ) -> Vec<Step> {
+        let steps = self.flights.step_with_tick(now, &self.rulebook, &past);
+        self.note_steps(&steps);
+        steps
+    }
+
+    /// Checks a claim for the shot of command number `command`, and returns the shot to [confirm](Shot::confirm).
+    ///
+    /// `drawn` is the frame that the shot was fired at. For a projectile it is the view of the command that flew the
+    /// step which hit.
+    pub fn handle_claim(
+        &mut self,
+        now: ServerTime,
+        command: u32,
+        claim: Claim,
+        drawn: impl Into<Drawn>,
+    ) -> Result<Shot, Foul> {
+        let entry = self.ledger.entry_mut(command).ok_or(Foul::UnknownShot)?;
+        let is_repeat = std::mem::replace(&mut entry.has_claim, true);
+        if is_repeat && self.rulebook.checks.once {
+            return Err(Foul::AlreadyClaimed);
+        }
+        let entry = self.ledger.entry(command).ok_or(Foul::UnknownShot)?;
+        entry.closed.map_or(Ok(()), Err)?;
+        let fired = entry.shot.as_ref().ok_or(Foul::AlreadyJudged)?;
+        let mut shot = claim.fit(fired, self.armoury.weapon(fired.weapon)?.kind, &self.rulebook)?;
+        let picture = match shot.last_step {
+            Some(step) => self.picture_of_step(entry, command, step)?,
+            None => Some(entry.picture),
+        };
+        let drawn = drawn.into();
+        shot.hit_time = match picture {
+            Some(picture) if picture.drawn == drawn => {
+                self.check_age(!self.clock.has_aged(picture.ran_at, now))?;
+                picture.moment?
+            }
+            Some(_) if self.rulebook.checks.view => return Err(Foul::ChangedTime),
+            _ => self.moments.choose(drawn, self.circumstances(now), &self.rulebook)?,
+        };
+        Ok(shot)
+    }
+
+    /// Checks a score request on a server that has no stream of commands, and returns the shot to
+    /// [confirm](Shot::confirm). `weapon` is the one that the server knows the shooter to hold.
+    ///
+    /// It checks the age, the muzzle, the kind, the count of pellets, the range and the speed. It refuses an exact copy,
+    /// and more hits than the weapon can fire, give or take one window. It cannot check the view or the scatter, and a
+    /// projectile's whole flight meets the world at `hit_time`. Above `max_ping` that time is the present.
+    pub fn handle_request<'a>(
+        &mut self,
+        now: ServerTime,
+        weapon: usize,
+        claim: Claim,
+        hit_time: impl Into<HitTime>,
+        muzzles: impl IntoIterator<Item = MuzzleZone>,
+        past: impl Fn(HitTime) -> Result<Past<'a>, Refusal>,
+    ) -> Result<Shot, Foul> {
+        let (asked, checks) = (hit_time.into(), self.rulebook.checks);
+        let numbers = self.armoury.weapon(weapon)?;
+        let mut volley = claim.volley(numbers.kind, &self.rulebook)?;
+        requests::check_volley(&claim, &volley, numbers.kind, &self.rulebook)?;
+        requests::hold_to_range(&mut volley, claim.trace_start, numbers.kind);
+        let given = self.circumstances(now);
+        let hit_time = if given.is_rewound { asked } else { HitTime::Present };
+        let past = past(hit_time)?;
+        if checks.muzzle {
+            muzzle::check(claim.trace_start, muzzles, &past)?;
+        }
+        if checks.once {
+            self.requests.check_once(&claim, asked)?;
+        }
+        if checks.rate_of_fire {
+            self.requests.check_rate(weapon, numbers, self.clock.real(now), self.rulebook.window_seconds())?;
+        }
+        let command = self.requests.count;
+        self.requests.count = command.wrapping_add(1);
+        Ok(Shot {
+            command,
+            weapon,
+            muzzle: claim.trace_start,
+            volley,
+            hit_time,
+            last_step: None,
+            fired_at: ServerTime(now.0 - given.round_trip / 2.0),
+            is_claimed: true,
+            victims: claim.victims,
+        })
+    }
+
+    /// Checks the [view of its own](crate::Playback::view_of) that a client gives for one entity, along with the
+    /// `frame` or view of its latest command. `is_in` says whether a snapshot that the client was sent held the entity.
+    ///
+    /// If it passes, give it to [`Viewpoint::drawing_entity_at`](crate::Viewpoint::drawing_entity_at).
+    pub fn check_entity_view(&self, frame: View, own: View, is_in: impl Fn(Tick) -> bool) -> Result<(), Foul> {
+        if self.rulebook.checks.view {
+            self.moments.check_frame(frame.into(), &self.rulebook)?;
+            self.moments.check_entity(frame, own, is_in, &self.rulebook)?;
+        }
+        Ok(())
+    }
+
+    /// Takes back a shot that your own rules refuse, such as a dead player's. It stops flying, and cannot be claimed.
+    pub fn withdraw(&mut self, command: u32) {
+        self.flights.remove(command);
+        if let Some(entry) = self.ledger.entry_mut(command) {
+            entry.closed = Some(Foul::AlreadyJudged);
+        }
+    }
+
+    /// The shot of a recent command as it was fired, to log or explain it. It may have been refused, and then its
+    /// `hit_time` is only what it asked for.
+    pub fn shot(&self, command: u32) -> Option<&Shot> {
+        self.ledger.entry(command)?.shot.as_ref()
+    }
+
+    fn circumstances(&self, now: ServerTime) -> Circumstances {
+        let is_too_distant = self.rulebook.max_ping.is_some_and(|max_ping| self.clock.is_slower_than(max_ping));
+        let is_rewound = self.rulebook.method != Method::Present && !is_too_distant;
+        Circumstances { now, round_trip: self.clock.round_trip(), is_rewound }
+    }
+
+    /// The moment of something that the latest command drew. Age comes first, since an old view fails other checks too.
+    fn moment_of(&self, drawn: Drawn, checked: Result<(), Foul>) -> Result<HitTime, Foul> {
+        let is_in_present = !self.given.is_rewound || matches!(drawn, Drawn::OptedOut(_));
+        let clamps = self.rulebook.history.outside_window == OutsideWindow::Clamp;
+        self.check_age(if is_in_present || clamps { self.age.is_timely } else { self.age.is_in_window })?;
+        if self.rulebook.checks.view {
+            checked?;
+        }
+        self.moments.choose(drawn, self.given, &self.rulebook)
+    }
+
+    fn check_age(&self, is_young: bool) -> Result<(), Foul> {
+        if is_young || !self.rulebook.checks.age { Ok(()) } else { Err(Refusal::TooOld.into()) }
+    }
+
+    fn picture_of_frame(&self, frame: Drawn, command: Picture) -> Picture {
+        let checked = command.moment.and_then(|_| Ok(self.moments.check_frame(frame, &self.rulebook)?));
+        Picture { drawn: frame, moment: self.moment_of(frame, checked), ran_at: command.ran_at }
+    }
+
+    /// `None` if there is no such command, and that check is off.
+    fn picture_of_step(&self, entry: &Entry, command: u32, step: u32) -> Result<Option<Picture>, Foul> {
+        let checks = self.rulebook.checks;
+        if step >= entry.steps_flown {
+            match entry.flight_ended {
+                Some(foul) if checks.flight => return Err(foul),
+                None if checks.velocity => return Err(Foul::WrongFlightTime),
+                _ => {}
+            }
+        }
+        match self.ledger.picture(command.saturating_add(step)) {
+            None if checks.velocity => Err(Foul::WrongFlightTime),
+            picture => Ok(picture),
+        }
+    }
+
+    fn note_steps(&mut self, steps: &[Step]) {
+        for Step { shot, progress } in steps {
+            let Some(entry) = self.ledger.entry_mut(shot.command) else { continue };
+            let (has_flown, ended) = match *progress {
+                Progress::Flying => (true, None),
+                Progress::Landed(_) => (true, Some(Foul::BeyondImpact)),
+                Progress::Expired => (false, Some(Foul::WrongFlightTime)),
+                Progress::Refused(foul) => (false, Some(foul)),
+            };
+            entry.steps_flown += u32::from(has_flown);
+            entry.flight_ended = ended;
+        }
+    }
+}

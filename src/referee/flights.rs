@@ -1,0 +1,138 @@
+//! Following projectiles, one step at a time.
+
+use super::foul::Foul;
+use super::moments::ago;
+use super::rulebook::Rulebook;
+use super::shot::Shot;
+use crate::past::{Impact, Past};
+use crate::refusal::Refusal;
+use crate::time::{HitTime, ServerTime};
+
+/// Seconds by which stalls may draw out a flight in its owner's view.
+const GRACE: f64 = 1.0;
+
+/// One step of a projectile's flight.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Step {
+    /// Its shot, whose `last_step` and `hit_time` are those of this step.
+    pub shot: Shot,
+    /// What came of it.
+    pub progress: Progress,
+}
+
+/// What came of one step of a flight. All but the first end it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// It met nothing.
+    Flying,
+    /// It met this. Unless the shot [is claimed](Shot::is_claimed), apply its damage now.
+    Landed(Impact),
+    /// Its life ended in the air.
+    Expired,
+    /// It cannot be followed any further.
+    Refused(Foul),
+}
+
+/// When a flight takes a step, and in which moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Pace {
+    /// With each of its owner's commands, in that command's view.
+    Command,
+    /// With each tick, this many seconds behind it.
+    Tick(f64),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Flights(Vec<Flight>);
+
+#[derive(Clone, Debug)]
+struct Flight {
+    shot: Shot,
+    pace: Pace,
+    /// So that an owner who stops sending commands cannot leave it hanging.
+    overdue_at: ServerTime,
+}
+
+impl Flights {
+    pub(super) fn launch(&mut self, shot: Shot, pace: Pace, lifetime: f64, now: ServerTime) {
+        self.0.push(Flight { shot, pace, overdue_at: ServerTime(now.0 + lifetime + GRACE) });
+    }
+
+    pub(super) fn remove(&mut self, command: u32) {
+        self.0.retain(|flight| flight.shot.command != command);
+    }
+
+    /// Steps those that keep pace with their owner, whose latest command has `moment`.
+    ///
+    /// If that view has left the window, the step meets the world at `oldest`. So one late command does not end every
+    /// flight, and no client can pass a door by being late.
+    pub(super) fn step_with_command<'a>(
+        &mut self,
+        moment: Result<HitTime, Foul>,
+        oldest: HitTime,
+        past: &impl Fn(HitTime) -> Result<Past<'a>, Refusal>,
+    ) -> Vec<Step> {
+        self.step_each(|flight| {
+            if flight.pace != Pace::Command {
+                return None;
+            }
+            let hit_time = match moment {
+                Ok(hit_time) => hit_time,
+                Err(foul) => return Some(Progress::Refused(foul)),
+            };
+            flight.advance(hit_time);
+            Some(match flight.meet(past(hit_time)) {
+                too_old @ Progress::Refused(Foul::Rewind(Refusal::TooOld)) => match flight.meet(past(oldest)) {
+                    Progress::Flying => Progress::Flying,
+                    _ => too_old,
+                },
+                progress => progress,
+            })
+        })
+    }
+
+    /// Steps those that keep pace with the server, and ends those that are overdue.
+    pub(super) fn step_with_tick<'a>(
+        &mut self,
+        now: ServerTime,
+        rulebook: &Rulebook,
+        past: &impl Fn(HitTime) -> Result<Past<'a>, Refusal>,
+    ) -> Vec<Step> {
+        self.step_each(|flight| match flight.pace {
+            Pace::Tick(behind) => {
+                let hit_time = ago(behind, now, rulebook);
+                flight.advance(hit_time);
+                Some(flight.meet(past(hit_time)))
+            }
+            Pace::Command => (now > flight.overdue_at).then_some(Progress::Refused(Refusal::TooOld.into())),
+        })
+    }
+
+    fn step_each(&mut self, mut step: impl FnMut(&mut Flight) -> Option<Progress>) -> Vec<Step> {
+        let mut steps = Vec::new();
+        self.0.retain_mut(|flight| {
+            let Some(progress) = step(flight) else { return true };
+            let flies_on = progress == Progress::Flying;
+            steps.push(Step { shot: flight.shot.clone(), progress });
+            flies_on
+        });
+        steps
+    }
+}
+
+impl Flight {
+    fn advance(&mut self, hit_time: HitTime) {
+        self.shot.last_step = Some(self.shot.last_step.map_or(0, |step| step + 1));
+        self.shot.hit_time = hit_time;
+    }
+
+    fn meet(&self, past: Result<Past, Refusal>) -> Progress {
+        let Some(trace) = self.shot.last_trace() else { return Progress::Expired };
+        match past {
+            Ok(past) => past.trace(&trace).map_or(Progress::Flying, Progress::Landed),
+            Err(refusal) => Progress::Refused(refusal.into()),
+        }
+    }
+}

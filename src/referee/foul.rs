@@ -1,0 +1,92 @@
+//! Why the referee refused something.
+
+use crate::refusal::Refusal;
+use crate::view_check::ViewError;
+
+/// Why the referee refused a command's view, a shot or a claim.
+///
+/// An honest client can get [`Refusal::TooOld`] on a bad link, and [`AlreadyJudged`](Self::AlreadyJudged) on any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, thiserror::Error)]
+#[non_exhaustive]
+pub enum Foul {
+    /// It is too old, or the timeline cannot answer its time or trace.
+    #[error(transparent)]
+    Rewind(#[from] Refusal),
+    /// The view is not one that the client could have drawn.
+    #[error(transparent)]
+    View(#[from] ViewError),
+    /// The time is not in the form that the rulebook's [`Method`](super::Method) takes.
+    #[error("the time is not in the form that this server takes")]
+    WrongTime,
+    /// A claim names another time than its shot did, or than the command that flew its last step.
+    #[error("the claim names another time than its command")]
+    ChangedTime,
+    /// There is no such weapon, or it does not make this kind of claim.
+    #[error("the weapon does not exist, or does not make that kind of claim")]
+    WrongWeapon,
+    /// The weapon's delay has not passed.
+    #[error("the weapon fired faster than it can")]
+    RateOfFire,
+    /// The magazine is being reloaded.
+    #[error("the magazine was empty")]
+    NoAmmunition,
+    /// The shot starts outside every [`MuzzleZone`](super::MuzzleZone), or a claim starts elsewhere than its shot.
+    #[error("the shot starts too far from the shooter")]
+    FarMuzzle,
+    /// The shot starts beyond a wall from the shooter.
+    #[error("the shot starts beyond a wall")]
+    MuzzleBehindWall,
+    /// The claim names a shot that was not fired, or that ended seconds ago and is forgotten.
+    #[error("that shot was not fired, or is forgotten")]
+    UnknownShot,
+    /// There has been a claim for that shot, whatever came of it.
+    #[error("that shot was already claimed")]
+    AlreadyClaimed,
+    /// The shot was refused, or the server traced it itself. The client cannot foresee that, so ignore the claim.
+    #[error("the server has already judged that shot")]
+    AlreadyJudged,
+    /// The claim has more pellets or victims than the weapon has pellets.
+    #[error("the claim has more pellets or victims than the weapon has pellets")]
+    ExtraPellets,
+    /// A hit location is off the line that the aim and the seed give.
+    #[error("a hit location is off the line of its bullet")]
+    WrongScatter,
+    /// A hit location is beyond the weapon's range.
+    #[error("a hit location is beyond the weapon's range")]
+    OutOfRange,
+    /// The projectile's velocity is not the one that the aim and the weapon give.
+    #[error("the projectile's velocity is not its shot's")]
+    WrongVelocity,
+    /// The projectile has not flown that far yet, or did so too long ago.
+    #[error("the projectile's flight time does not fit its shot")]
+    WrongFlightTime,
+    /// Something stopped the projectile before the step that the claim names.
+    #[error("the projectile had been stopped before that step")]
+    BeyondImpact,
+}
+
+impl Foul {
+    /// A stable name for logs and counters, such as `rate-of-fire`.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Rewind(refusal) => refusal.code(),
+            Self::View(error) => error.code(),
+            Self::WrongTime => "wrong-time",
+            Self::ChangedTime => "changed-time",
+            Self::WrongWeapon => "wrong-weapon",
+            Self::RateOfFire => "rate-of-fire",
+            Self::NoAmmunition => "no-ammunition",
+            Self::FarMuzzle => "far-muzzle",
+            Self::MuzzleBehindWall => "muzzle-behind-wall",
+            Self::UnknownShot => "unknown-shot",
+            Self::AlreadyClaimed => "already-claimed",
+            Self::AlreadyJudged => "already-judged",
+            Self::ExtraPellets => "extra-pellets",
+            Self::WrongScatter => "wrong-scatter",
+            Self::OutOfRange => "out-of-range",
+            Self::WrongVelocity => "wrong-velocity",
+            Self::WrongFlightTime => "wrong-flight-time",
+            Self::BeyondImpact => "beyond-impact",
+        }
+    }
+}

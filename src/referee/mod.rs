@@ -1,0 +1,33 @@
+//! Refusing what no honest player could have done.
+//!
+//! A server keeps one [`Referee`] for each client. It takes that client's commands, shots and claims, and answers each
+//! with the moment to judge it in, or with a [`Foul`]. It does no I/O, and knows nothing of damage or health.
+//!
+//! Both ends share a [`Rulebook`]. The client keeps an [`Armoury`], which scatters its bullets as the referee will.
+
+mod armoury;
+mod claim;
+mod clock;
+mod driver;
+mod flights;
+mod foul;
+mod ledger;
+mod moments;
+mod muzzle;
+mod requests;
+mod rulebook;
+mod shot;
+mod volley;
+mod weapon;
+
+pub use armoury::Armoury;
+pub use claim::Claim;
+pub use driver::{Referee, Turn};
+pub use flights::{Progress, Step};
+pub use foul::Foul;
+pub use moments::Drawn;
+pub use muzzle::MuzzleZone;
+pub use rulebook::{Checks, Method, Rulebook};
+pub use shot::{Shot, Trigger};
+pub use volley::Volley;
+pub use weapon::{Authority, Weapon};

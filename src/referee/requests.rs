@@ -1,0 +1,104 @@
+//! The checks that are left to a server which hears only of hits.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use nalgebra::Point3;
+
+use super::claim::{Claim, tolerance};
+use super::foul::Foul;
+use super::rulebook::Rulebook;
+use super::volley::Volley;
+use super::weapon::{Kind, Weapon};
+use crate::time::HitTime;
+
+/// Requests that are remembered, to know a copy of one.
+const MAX_REMEMBERED: usize = 256;
+/// A larger magazine is checked only for its rate.
+const MAX_MAGAZINE: usize = 1024;
+
+/// Bounds a client's score requests by when they arrive, since the shots that missed are unknown.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Requests {
+    pub(super) count: u32,
+    /// When the weapons would be ready, had every hit been fired as early as it can have been.
+    ready_at: Option<f64>,
+    /// For each weapon, those earliest times for its last magazine of hits.
+    fired_at: BTreeMap<usize, VecDeque<f64>>,
+    /// Oldest first.
+    remembered: VecDeque<(Claim, HitTime)>,
+}
+
+impl Requests {
+    pub(super) fn check_once(&mut self, claim: &Claim, hit_time: HitTime) -> Result<(), Foul> {
+        let is_copy = |(earlier, time): &(Claim, HitTime)| {
+            *time == hit_time && earlier.trace_start == claim.trace_start && earlier.trace == claim.trace
+        };
+        // A request with no time of its own can honestly be the same as the one before.
+        if hit_time != HitTime::Present && self.remembered.iter().any(is_copy) {
+            return Err(Foul::AlreadyClaimed);
+        }
+        if self.remembered.len() == MAX_REMEMBERED {
+            self.remembered.pop_front();
+        }
+        self.remembered.push_back((claim.clone(), hit_time));
+        Ok(())
+    }
+
+    pub(super) fn check_rate(&mut self, index: usize, weapon: &Weapon, now: f64, window: f64) -> Result<(), Foul> {
+        let earliest = now - window - weapon.flight_seconds();
+        let mut fired_at = self.ready_at.map_or(earliest, |ready_at| ready_at.max(earliest));
+        if fired_at > now {
+            return Err(Foul::RateOfFire);
+        }
+        if let Some(magazine) = weapon.magazine.map(|shots| shots as usize).filter(|&shots| shots <= MAX_MAGAZINE) {
+            // Among one hit more than a magazine holds, there is a reload.
+            let earlier = self.fired_at.entry(index).or_default();
+            if earlier.len() == magazine {
+                fired_at = fired_at.max(earlier[0] + (magazine - 1) as f64 * weapon.fire_delay + weapon.reload_time);
+                if fired_at > now {
+                    return Err(Foul::NoAmmunition);
+                }
+                earlier.pop_front();
+            }
+            earlier.push_back(fired_at);
+        }
+        self.ready_at = Some(fired_at + weapon.fire_delay);
+        Ok(())
+    }
+}
+
+/// Checks a claimed volley against its weapon's numbers. Without the aim, the scatter cannot be repeated.
+pub(super) fn check_volley(claim: &Claim, volley: &Volley, kind: Kind, rulebook: &Rulebook) -> Result<(), Foul> {
+    let check_rays = |locations: &[Point3<f32>], range: f32, pellets: u32| {
+        if locations.len().max(claim.victims.len()) > pellets as usize {
+            return Err(Foul::ExtraPellets);
+        }
+        let reach = range + tolerance(claim.trace_start.coords.amax() + range, rulebook);
+        let is_in_range = |location: &Point3<f32>| (location - claim.trace_start).norm() <= reach;
+        if locations.iter().all(is_in_range) { Ok(()) } else { Err(Foul::OutOfRange) }
+    };
+    match (volley, kind) {
+        (Volley::Rays(locations), Kind::Hitscan { range }) if rulebook.checks.scatter => {
+            check_rays(locations, range, 1)
+        }
+        (Volley::Rays(locations), Kind::Shotgun { range, pellets }) if rulebook.checks.scatter => {
+            check_rays(locations, range, pellets)
+        }
+        (Volley::Projectile(path), Kind::Projectile { speed, .. }) if rulebook.checks.velocity => {
+            let error = (path.initial_velocity().norm() - speed).abs();
+            if error <= tolerance(speed, rulebook) { Ok(()) } else { Err(Foul::WrongVelocity) }
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Draws a ray's hit location in until its overshoot ends at the weapon's range.
+pub(super) fn hold_to_range(volley: &mut Volley, muzzle: Point3<f32>, kind: Kind) {
+    let (Volley::Rays(locations), Kind::Hitscan { range } | Kind::Shotgun { range, .. }) = (volley, kind) else {
+        return;
+    };
+    let furthest = range / crate::geometry::Trace::OVERSHOOT;
+    for location in locations.iter_mut().filter(|location| (**location - muzzle).norm() > furthest) {
+        *location = muzzle + (*location - muzzle).cap_magnitude(furthest);
+    }
+}

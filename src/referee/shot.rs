@@ -1,0 +1,81 @@
+//! A trigger pull, and the shot that the referee makes of it.
+
+use hecs::Entity;
+use nalgebra::{Point3, Vector3};
+
+use super::moments::Drawn;
+use super::volley::Volley;
+use crate::geometry::Trace;
+use crate::refusal::Refusal;
+use crate::rewind::{Rewind, Verdict};
+use crate::time::{HitTime, ServerTime};
+
+/// A trigger pull, as a command carries it. Quantize its numbers for your wire first, and use those on both ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Trigger {
+    /// The weapon's position in the rulebook.
+    pub weapon: usize,
+    /// Where the shot starts.
+    pub muzzle: Point3<f32>,
+    /// Its direction before scatter, of any length.
+    pub aim: Vector3<f32>,
+    /// The frame that was on the screen, unless that was the command's own view.
+    pub frame: Option<Drawn>,
+}
+
+impl Trigger {
+    /// A shot that is fired in its command's own view.
+    pub fn new(weapon: usize, muzzle: impl Into<Point3<f32>>, aim: impl Into<Vector3<f32>>) -> Self {
+        Self { weapon, muzzle: muzzle.into(), aim: aim.into(), frame: None }
+    }
+
+    /// Names the [frame](crate::Playback::frame) that it was fired at, which was drawn since the command before.
+    #[must_use]
+    pub fn in_frame(self, frame: impl Into<Drawn>) -> Self {
+        Self { frame: Some(frame.into()), ..self }
+    }
+}
+
+/// A shot, with the moment to judge it in.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shot {
+    /// The number of the command that fired it, by which a claim names it.
+    pub command: u32,
+    /// The weapon's position in the rulebook.
+    pub weapon: usize,
+    /// Where it starts.
+    pub muzzle: Point3<f32>,
+    /// Where its bullets go.
+    pub volley: Volley,
+    /// The moment to judge it in. For a projectile that has flown, it is the moment of `last_step`.
+    pub hit_time: HitTime,
+    /// The latest step of a projectile's flight, counted from 0.
+    pub last_step: Option<u32>,
+    /// When the trigger was pulled, by the server's clock. If the shooter died later than this, the shot is a trade.
+    pub fired_at: ServerTime,
+    /// Whether its hits come by a claim. If not, trace it yourself.
+    pub is_claimed: bool,
+    /// Whom its claim names, once it has one.
+    pub victims: Vec<Entity>,
+}
+
+impl Shot {
+    /// Judges a claimed shot in a rewind to its `hit_time`, with a verdict for each bullet or pellet.
+    pub fn confirm(&self, rewind: &mut Rewind) -> Result<Vec<Verdict>, Refusal> {
+        match (&self.volley, self.victims.first()) {
+            (Volley::Rays(locations), _) => Ok(rewind.confirm_shotgun(&self.victims, self.muzzle, locations)?.pellets),
+            (Volley::Projectile(path), Some(&victim)) => {
+                Ok(vec![rewind.confirm_projectile(victim, path, self.last_step)?])
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// The chord that a projectile flew in its `last_step`.
+    pub fn last_trace(&self) -> Option<Trace> {
+        let Volley::Projectile(path) = &self.volley else { return None };
+        path.step(self.last_step?)
+    }
+}

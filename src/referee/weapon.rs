@@ -1,0 +1,135 @@
+//! The numbers of a weapon that the referee needs.
+
+use crate::geometry::Ballistics;
+use crate::limits::{MAX_COORDINATE, MAX_PELLETS, MAX_PROJECTILE_STEPS, MAX_WINDOW_SECONDS};
+use crate::settings::SettingsError;
+
+/// The longest delay, pause or reload, in seconds.
+const MAX_WAIT: f64 = 3600.0;
+
+/// The numbers of a weapon that the referee needs. Its damage is your game's business.
+///
+/// Times are in seconds, and lengths in your world's units.
+///
+/// ```
+/// let mut smg = hitreg::referee::Weapon::hitscan(300.0, 0.1);
+/// smg.magazine = Some(20);
+/// smg.scatter = 0.075;
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Weapon {
+    pub(super) kind: Kind,
+    /// From a shot until any weapon can fire again.
+    pub fire_delay: f64,
+    /// Shots in a burst. Default: 1, for a weapon that has no bursts.
+    pub burst_shots: u32,
+    /// Takes the place of the delay after a burst, whether it was finished or broken off.
+    pub burst_pause: f64,
+    /// Shots between reloads. An empty magazine reloads by itself. Default: endless.
+    pub magazine: Option<u32>,
+    /// How long a reload takes. Default: 1.5.
+    pub reload_time: f64,
+    /// A point at distance 1 along the aim is moved in a random direction by up to this, and aimed at. It is below 1.
+    /// Default: 0.
+    #[doc(alias = "TraceEndWithScatter")]
+    pub scatter: f32,
+    /// Scatter that each shot adds, until the weapon has rested for 0.25 s. Default: 0.
+    pub bloom: f32,
+    /// The scatter at which bloom stops. Default: 0.9.
+    pub max_scatter: f32,
+    /// Who finds its hits.
+    #[doc(alias = "bUseServerSideRewind")]
+    pub authority: Authority,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    Hitscan { range: f32 },
+    Shotgun { range: f32, pellets: u32 },
+    Projectile { speed: f32, ballistics: Ballistics },
+    Aimed,
+}
+
+/// Who finds a weapon's hits, and in which moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Authority {
+    /// The client, which sends a [`Claim`](super::Claim). The server still traces for one that is not rewound.
+    Claim,
+    /// The server, in the shooter's view.
+    View,
+    /// The server, this many seconds behind its own clock, whatever the shooter saw.
+    Present(f64),
+}
+
+impl Weapon {
+    /// One ray, whose hit the client claims.
+    pub fn hitscan(range: f32, fire_delay: f64) -> Self {
+        Self::new(Kind::Hitscan { range }, fire_delay, Authority::Claim)
+    }
+
+    /// A ray for each pellet, whose hits the client claims together.
+    pub fn shotgun(range: f32, pellets: u32, fire_delay: f64) -> Self {
+        Self::new(Kind::Shotgun { range, pellets }, fire_delay, Authority::Claim)
+    }
+
+    /// A projectile, whose hit the client claims. It flies one step for each command, so the rulebook's tick rate
+    /// takes the place of `ballistics.sim_frequency`.
+    pub fn projectile(speed: f32, ballistics: Ballistics, fire_delay: f64) -> Self {
+        Self::new(Kind::Projectile { speed, ballistics }, fire_delay, Authority::Claim)
+    }
+
+    /// Anything else, such as a swing. The referee gives its direction and its moment, and you trace it.
+    pub fn aimed(fire_delay: f64) -> Self {
+        Self::new(Kind::Aimed, fire_delay, Authority::View)
+    }
+
+    fn new(kind: Kind, fire_delay: f64, authority: Authority) -> Self {
+        Self {
+            kind,
+            fire_delay,
+            burst_shots: 1,
+            burst_pause: fire_delay,
+            magazine: None,
+            reload_time: 1.5,
+            scatter: 0.0,
+            bloom: 0.0,
+            max_scatter: 0.9,
+            authority,
+        }
+    }
+
+    /// The most seconds from the trigger to a hit.
+    pub(super) fn flight_seconds(&self) -> f64 {
+        if let Kind::Projectile { ballistics, .. } = self.kind { ballistics.max_sim_time } else { 0.0 }
+    }
+
+    pub(super) fn check(&self, tick_rate: f64) -> Result<(), SettingsError> {
+        let check = SettingsError::check;
+        let (counts, lengths) = (1.0..=f64::from(u32::MAX), 0.0..=f64::from(MAX_COORDINATE));
+        check("fire_delay", self.fire_delay, 0.0..=MAX_WAIT)?;
+        check("burst_shots", self.burst_shots.into(), counts.clone())?;
+        check("burst_pause", self.burst_pause, 0.0..=MAX_WAIT)?;
+        check("magazine", self.magazine.unwrap_or(1).into(), counts)?;
+        check("reload_time", self.reload_time, 0.0..=MAX_WAIT)?;
+        check("scatter", self.scatter.into(), 0.0..=0.99)?;
+        check("bloom", self.bloom.into(), 0.0..=1.0)?;
+        check("max_scatter", self.max_scatter.into(), 0.0..=0.99)?;
+        if let Authority::Present(behind) = self.authority {
+            check("authority", behind, 0.0..=MAX_WINDOW_SECONDS)?;
+        }
+        match self.kind {
+            Kind::Hitscan { range } => check("range", range.into(), lengths),
+            Kind::Shotgun { range, pellets } => {
+                check("range", range.into(), lengths)?;
+                check("pellets", pellets.into(), 1.0..=MAX_PELLETS as f64)
+            }
+            Kind::Projectile { speed, ballistics } => {
+                check("speed", speed.into(), lengths)?;
+                check("max_sim_time", ballistics.max_sim_time, 0.0..=f64::from(MAX_PROJECTILE_STEPS) / tick_rate)
+            }
+            Kind::Aimed => Ok(()),
+        }
+    }
+}
