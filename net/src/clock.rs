@@ -21,6 +21,8 @@ pub struct ClockSync {
 #[derive(Clone, Copy, Debug)]
 struct Sample {
     round_trip: Duration,
+    /// With the time that the peer says it held the ping.
+    elapsed: Duration,
     /// The peer's clock minus ours, in seconds.
     offset: f64,
 }
@@ -29,19 +31,21 @@ impl ClockSync {
     /// Adds an exchange that we `sent` and `received` by our clock. The peer had it from `peer_received`,
     /// by its clock, for as long as `held`.
     pub fn add_sample(&mut self, sent: Duration, peer_received: Duration, held: Duration, received: Duration) {
-        let round_trip = received.saturating_sub(sent).saturating_sub(held);
+        let elapsed = received.saturating_sub(sent);
+        let round_trip = elapsed.saturating_sub(held);
         let offset = peer_received.as_secs_f64() - sent.as_secs_f64() - round_trip.as_secs_f64() / 2.0;
         if self.samples.len() == SAMPLES {
             self.samples.pop_front();
         }
-        self.samples.push_back(Sample { round_trip, offset });
+        self.samples.push_back(Sample { round_trip, elapsed, offset });
 
         let mut sorted: Vec<Sample> = self.samples.iter().copied().collect();
-        sorted.sort_by_key(|sample| sample.round_trip);
         let middle = (sorted.len() - 1) / 2;
+        let elapsed = sorted.select_nth_unstable_by_key(middle, |sample| sample.elapsed).1.elapsed;
+        sorted.sort_by_key(|sample| sample.round_trip);
         let round_trip = sorted[middle].round_trip;
         sorted[..=middle].sort_by(|a, b| a.offset.total_cmp(&b.offset));
-        self.estimate = Some(Sample { round_trip, offset: sorted[middle / 2].offset });
+        self.estimate = Some(Sample { round_trip, elapsed, offset: sorted[middle / 2].offset });
     }
 
     /// Seconds on the peer's clock when ours reads `now`. On a client, this is the server's time.
@@ -50,9 +54,14 @@ impl ClockSync {
         self.estimate.map(|estimate| now.as_secs_f64() + estimate.offset)
     }
 
-    /// The ping.
+    /// The ping, less the time for which the peer says that it held each one.
     pub fn round_trip_time(&self) -> Option<Duration> {
         self.estimate.map(|estimate| estimate.round_trip)
+    }
+
+    /// The ping by our own clock alone. A server should use this, since a client can lie about how long it held one.
+    pub fn full_round_trip_time(&self) -> Option<Duration> {
+        self.estimate.map(|estimate| estimate.elapsed)
     }
 
     /// Half the ping.
