@@ -6,7 +6,8 @@
 //! |---|---|
 //! | Give a character hitboxes and a history | [`LagCompensation`], [`Layout`] |
 //! | Record each tick | [`Timeline`], [`Settings`] |
-//! | Choose what a client draws, and check that it could have | [`View`], [`Playback`], [`ViewCheck`] |
+//! | Choose what a client draws | [`View`], [`Playback`] |
+//! | Refuse what no honest client could have done | [`referee`] |
 //! | Confirm a hitscan, shotgun or projectile claim | [`Rewind`], [`Verdict`] |
 //! | Ask anything else of the past | [`Past`], [`StateHistory`] |
 //! | Port from Unreal | [`unreal`], and search here for an Unreal name |
@@ -66,7 +67,6 @@ pub use view_check::{ViewCheck, ViewError};
 /// What `hitreg-game` shares with us, and pins our version for. It is not part of the API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::playback::MAX_DELAY_GROWTH;
     #[cfg(feature = "rig-file")]
     pub use crate::reading::{Entry, Keys, load, printable, unknown};
     #[cfg(feature = "gltf")]

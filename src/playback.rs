@@ -14,7 +14,7 @@ const MAX_SLEW: f64 = 0.04;
 const JUMP_WHEN_BEHIND: f64 = 0.05;
 const FIRST_DELAY: f64 = 0.1;
 /// Seconds a second by which the delay grows while snapshots are late.
-pub const MAX_DELAY_GROWTH: f64 = 0.25;
+pub(crate) const MAX_DELAY_GROWTH: f64 = 0.25;
 /// How fast the delay shrinks while snapshots are on time, in seconds a second. Against its growth, this makes it
 /// settle where 2% of ticks find no newer snapshot.
 const DELAY_DECAY: f64 = 0.005;

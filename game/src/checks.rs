@@ -1,5 +1,7 @@
 //! Switches for the server's checks.
 
+use hitreg::referee;
+
 /// Which of the server's checks are on. Turn one off only to see what it stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -24,6 +26,12 @@ pub struct Checks {
     pub projectile: bool,
     /// A shooter cannot hit itself.
     pub self_hit: bool,
+    /// A shot is no older than the history window, however its moment is chosen.
+    pub age: bool,
+    /// A projectile is not claimed beyond what stopped it.
+    pub flight: bool,
+    /// The movement that one client can make the server simulate in a tick is bounded.
+    pub cost: bool,
 }
 
 impl Default for Checks {
@@ -39,6 +47,27 @@ impl Default for Checks {
             scatter: true,
             projectile: true,
             self_hit: true,
+            age: true,
+            flight: true,
+            cost: true,
         }
+    }
+}
+
+impl Checks {
+    /// `walls` and `self_hit` belong to the rewind, and `cost` to movement. The referee has the rest.
+    pub(crate) fn for_referee(self) -> referee::Checks {
+        let mut checks = referee::Checks::default();
+        checks.pacing = self.speed;
+        checks.view = self.view;
+        checks.age = self.age;
+        checks.muzzle = self.muzzle;
+        checks.rate_of_fire = self.rate_of_fire;
+        checks.once = self.once;
+        checks.kind = self.weapon;
+        checks.scatter = self.scatter;
+        checks.velocity = self.projectile;
+        checks.flight = self.flight;
+        checks
     }
 }

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
+use hitreg::Tick;
 use hitreg::nalgebra::Point3;
 use hitreg_net::{Link, LinkControl, VirtualClock};
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use crate::client::{Aim, Client, ClientEvent, Controls, Shot};
+use crate::frame_times::{FRAME_RATES, FrameTimes};
 use crate::protocol::{BulletHit, PlayerId, Reply, ReportedTime, ShotId};
 use crate::rules::{Rules, RulesError};
 use crate::server::Server;
@@ -41,7 +43,9 @@ use crate::weapons::FireError;
 pub struct Harness {
     rules: Rules,
     clock: VirtualClock,
+    next_tick: Tick,
     server: Server,
+    paused_until: Duration,
     seats: BTreeMap<PlayerId, Seat>,
     seeds: Pcg64Mcg,
 }
@@ -56,14 +60,47 @@ struct Seat {
     /// Ticks that its clock has counted and that it has not run.
     ticks_due: f64,
     frozen_until: Duration,
+    /// When it last ran a tick, by the harness's clock.
+    ticked_at: Duration,
+    frames: Option<FrameTimes>,
     events: Vec<ClientEvent>,
 }
 
+/// Plays for the clients of a harness.
+pub(crate) trait Pilot {
+    /// Looks at a frame, and may set a trigger to fire at it.
+    fn see_frame(&mut self, _player: PlayerId, _client: &mut Client, _controls: &mut Controls) {}
+
+    /// Ends a tick that the client has taken in.
+    fn end_tick(&mut self, player: PlayerId, client: &mut Client, controls: &mut Controls);
+}
+
+struct SettingControls<F>(F);
+
+impl<F: FnMut(PlayerId, &mut Client, &mut Controls)> Pilot for SettingControls<F> {
+    fn end_tick(&mut self, player: PlayerId, client: &mut Client, controls: &mut Controls) {
+        self.0(player, client, controls);
+        client.send(controls);
+    }
+}
+
 impl Seat {
-    fn tick(&mut self, now: Duration, pilot: impl FnOnce(&mut Client, &mut Controls)) {
-        self.client.receive(now);
-        pilot(&mut self.client, &mut self.controls);
-        self.client.send(&self.controls);
+    fn draw_frame(&mut self, player: PlayerId, now: Duration, pilot: &mut impl Pilot) {
+        self.client.draw_frame(now.saturating_sub(self.ticked_at).mul_f64(self.clock_rate), &self.controls);
+        pilot.see_frame(player, &mut self.client, &mut self.controls);
+        self.client.pull_trigger(&self.controls);
+    }
+
+    /// Runs as many ticks as its own clock counts in the `tick` that has passed until `now`.
+    fn run_ticks(&mut self, player: PlayerId, now: Duration, tick: Duration, pilot: &mut impl Pilot) {
+        self.clock += tick.mul_f64(self.clock_rate);
+        self.ticks_due += if self.frozen_until <= now { self.clock_rate } else { 0.0 };
+        while self.ticks_due >= 1.0 {
+            self.ticks_due -= 1.0;
+            self.ticked_at = now;
+            self.client.receive(self.clock.saturating_sub(tick.mul_f64(self.ticks_due.floor())));
+            pilot.end_tick(player, &mut self.client, &mut self.controls);
+        }
         self.events.extend(std::iter::from_fn(|| self.client.poll_event()));
     }
 }
@@ -83,7 +120,15 @@ impl Harness {
     pub fn new(rules: Rules, seed: u64) -> Result<Self, RulesError> {
         let mut seeds = Pcg64Mcg::seed_from_u64(seed);
         let server = Server::new(rules.clone(), seeds.next_u64())?;
-        Ok(Self { rules, clock: VirtualClock::default(), server, seats: BTreeMap::new(), seeds })
+        Ok(Self {
+            rules,
+            clock: VirtualClock::default(),
+            next_tick: Tick(0),
+            server,
+            paused_until: Duration::ZERO,
+            seats: BTreeMap::new(),
+            seeds,
+        })
     }
 
     /// Connects a client over `link`, with its feet at `feet`. It is in play after two round trips or so.
@@ -110,6 +155,8 @@ impl Harness {
             clock_rate: 1.0,
             ticks_due: 0.0,
             frozen_until: Duration::ZERO,
+            ticked_at: self.clock.now(),
+            frames: None,
             events: Vec::new(),
         };
         self.seats.insert(player, seat);
@@ -127,27 +174,41 @@ impl Harness {
         self.clock.now()
     }
 
-    /// Runs one tick of the server, then one of each client.
+    /// Runs the frames that are drawn before the next tick, then that tick of the server and of each client.
     pub fn tick(&mut self) {
         self.tick_with(|_, _, _| {});
     }
 
     /// As [`tick`](Self::tick), but `pilot` sets each player's controls after their client has taken in the tick.
-    pub fn tick_with(&mut self, mut pilot: impl FnMut(PlayerId, &mut Client, &mut Controls)) {
-        let before = self.clock.now();
-        self.clock.advance_to(self.server.next_tick_at());
-        self.server.tick();
-        let now = self.clock.now();
-        let tick = now - before;
+    pub fn tick_with(&mut self, pilot: impl FnMut(PlayerId, &mut Client, &mut Controls)) {
+        self.tick_piloted(&mut SettingControls(pilot));
+    }
+
+    pub(crate) fn tick_piloted(&mut self, pilot: &mut impl Pilot) {
+        let tick = self.next_tick.max(self.server.next_tick());
+        let (before, now) = (self.clock.now(), self.rules.clock_at(tick));
+        self.next_tick = Tick(tick.0 + 1);
+        self.draw_frames(now, pilot);
+        self.clock.advance_to(now);
+        if self.paused_until <= now {
+            self.server.catch_up(now);
+        }
         for (&player, seat) in &mut self.seats {
-            seat.clock += tick.mul_f64(seat.clock_rate);
-            seat.ticks_due += if seat.frozen_until <= now { seat.clock_rate } else { 0.0 };
-            while seat.ticks_due >= 1.0 {
-                seat.ticks_due -= 1.0;
-                seat.tick(seat.clock.saturating_sub(tick.mul_f64(seat.ticks_due.floor())), |client, controls| {
-                    pilot(player, client, controls)
-                });
-            }
+            seat.run_ticks(player, now, now - before, pilot);
+        }
+    }
+
+    fn draw_frames(&mut self, until: Duration, pilot: &mut impl Pilot) {
+        let mut frames = Vec::new();
+        for (&player, seat) in &mut self.seats {
+            let times = std::iter::from_fn(|| seat.frames.as_mut()?.poll(until));
+            frames.extend(times.filter(|&at| seat.frozen_until <= at).map(|at| (at, player)));
+        }
+        // In order, since all links share one clock.
+        frames.sort_unstable();
+        for (at, player) in frames {
+            self.clock.advance_to(at);
+            self.seat(player).draw_frame(player, at, pilot);
         }
     }
 
@@ -193,6 +254,23 @@ impl Harness {
     /// Stops a client from ticking for a while, as a hitch would.
     pub fn freeze(&mut self, player: PlayerId, duration: Duration) {
         self.seat(player).frozen_until = self.clock.now().saturating_add(duration);
+    }
+
+    /// Stops the server's loop for a while, as a hitch or a debugger would. The clients go on.
+    pub fn pause_server(&mut self, duration: Duration) {
+        self.paused_until = self.clock.now().saturating_add(duration);
+    }
+
+    /// Has a client draw `fps` frames a second between its ticks, each up to 20% longer or shorter at random, and fire
+    /// at those frames. At first it draws only on ticks.
+    ///
+    /// # Panics
+    ///
+    /// Unless `fps` is from 1 to 1,000.
+    pub fn set_frame_rate(&mut self, player: PlayerId, fps: f64) {
+        assert!(FRAME_RATES.contains(&fps), "a frame rate of {fps} is not from 1 to 1,000");
+        let frames = FrameTimes::new(fps, self.seeds.next_u64(), self.clock.now());
+        self.seat(player).frames = Some(frames);
     }
 
     /// Makes a client's clock run `rate` times as fast as the server's.

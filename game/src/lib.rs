@@ -19,6 +19,7 @@ mod checks;
 #[cfg(feature = "command")]
 mod cli;
 mod client;
+mod frame_times;
 mod harness;
 #[cfg(feature = "command")]
 mod import;

@@ -7,10 +7,13 @@ use hitreg::Tick;
 use crate::rules::Rules;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
-/// Ticks that were missed for longer than this, as in a suspended process, are not caught up.
-const MAX_CATCH_UP: Duration = Duration::from_secs(1);
+/// The most missed time that is ever caught up, however long the match's timeout.
+const MAX_CATCH_UP: f64 = 60.0;
 
 /// Paces a loop at a match's tick rate, by the wall clock.
+///
+/// After a pause it does not wait until the missed ticks have been run, so that a server's clock stays on real time.
+/// A pause that outlasts [`Rules::timeout`] has ended the match for its clients, and is not caught up.
 #[derive(Debug)]
 pub struct Metronome {
     rules: Rules,
@@ -34,7 +37,9 @@ impl Metronome {
             let now = Instant::now();
             poll(now);
             if let Some(late) = (now - self.started).checked_sub(due) {
-                self.skipped += if late > MAX_CATCH_UP { late } else { Duration::ZERO };
+                if late.as_secs_f64() > self.rules.timeout.min(MAX_CATCH_UP) {
+                    self.skipped += late;
+                }
                 return due + late;
             }
             std::thread::sleep(due.saturating_sub(self.started.elapsed()).min(POLL_INTERVAL));

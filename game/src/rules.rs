@@ -5,14 +5,18 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use hitreg::referee::{Armoury, Drawn, Method, Rulebook};
 use hitreg::rig::Rig;
-use hitreg::{ServerTime, SettingsError, Tick, Timeline, View};
+use hitreg::{Sampling, ServerTime, SettingsError, Tick, View};
 use serde::{Deserialize, Serialize};
 
 use crate::checks::Checks;
 use crate::protocol::{ReportedTime, Terms, digest};
 use crate::weapons::{Weapon, Weapons};
 use crate::world::{Animator, Arena, built_in_rig};
+
+/// Centimetres by which a point of a score request may be off, since it is rounded to whole ones.
+const CLAIM_ROUNDING: f32 = 2.0;
 
 /// The settings of a match. The server and its clients must be given the same. Times are in seconds.
 #[derive(Clone, Debug)]
@@ -185,18 +189,52 @@ impl Rules {
         if !self.tick_rate.is_multiple_of(self.snapshot_rate) {
             return Err(RulesError::UnevenSnapshots);
         }
-        Timeline::new(self.history)?;
+        Armoury::new(&self.rulebook(), 0)?;
         self.check_groups()?;
         if let Some(index) = self.arena.first_bad_piece() {
             return Err(RulesError::BadArena(index));
         }
         let timing = (self.tick_rate, self.rewind_by, self.opt_out, self.history.max_view_gap);
+        let drawing = (self.history.max_extrapolation, self.history.sampling == Sampling::InRootFrame);
         Ok(Terms {
             rig: digest(&Animator::new(&self.rig).samples()?),
             weapons: digest(&self.weapons.iter().collect::<Vec<_>>()),
-            rules: digest(&(timing, self.slack, self.stop_interval, self.arena.pieces())),
+            rules: digest(&(timing, drawing, self.slack, self.stop_interval, self.arena.pieces())),
             max_delay: self.max_delay(),
         })
+    }
+
+    pub(crate) fn rulebook(&self) -> Rulebook {
+        let weapons = self.weapons.iter().map(|weapon| weapon.for_referee(self.tick_rate, self.snapshot_seconds()));
+        // The nearest tick can be half a tick further back than what was drawn.
+        let rounded_by = if self.rewind_by == RewindBy::Tick { self.tick_seconds() / 2.0 } else { 0.0 };
+        let delay = *self.interpolation_delay.start()..=self.max_delay() + rounded_by;
+        let mut rulebook = Rulebook::new(self.tick_rate.into(), delay, weapons);
+        rulebook.history = self.history;
+        rulebook.rounding = CLAIM_ROUNDING;
+        rulebook.method = match self.rewind_by {
+            RewindBy::None => Method::Present,
+            _ if self.opt_out => Method::OptedOut,
+            RewindBy::Snapshots => Method::View,
+            RewindBy::Timestamp | RewindBy::Tick | RewindBy::SingleTrip => Method::Time,
+            RewindBy::Ping => Method::Ping,
+        };
+        rulebook.correct_opted_out = self.correct_opted_out;
+        rulebook.max_ping = self.max_ping;
+        rulebook.checks = self.checks.for_referee();
+        rulebook
+    }
+
+    /// What a client sent, in the referee's terms.
+    pub(crate) fn drawn(&self, reported: ReportedTime) -> Drawn {
+        match reported {
+            ReportedTime::View(view) => Drawn::View(view),
+            ReportedTime::Tick(tick) if self.rewind_by == RewindBy::Tick => Drawn::Time(self.time_of(tick)),
+            ReportedTime::Time(time) if self.rewind_by != RewindBy::Tick => Drawn::Time(time),
+            ReportedTime::Delay { millis } => Drawn::Delay(f64::from(millis) / 1000.0),
+            ReportedTime::OptedOut { millis } => Drawn::OptedOut(f64::from(millis) / 1000.0),
+            ReportedTime::None | ReportedTime::Tick(_) | ReportedTime::Time(_) => Drawn::Nothing,
+        }
     }
 
     fn check_groups(&self) -> Result<(), RulesError> {

@@ -32,6 +32,11 @@ pub(super) const CHEATS: Choices<Cheat> = &[
     (Cheat::WeaponSwap, "weapon-swap", "Claim a single bullet as a shotgun's volley"),
     (Cheat::SelfHit, "self-hit", "Claim hits on oneself"),
     (Cheat::SpeedHack, "speed-hack", "Run a fast clock, and claim to have stopped further on"),
+    (Cheat::LagSwitch, "lag-switch", "Store shots up and send them at once, by view and opted out"),
+    (Cheat::ThroughCover, "through-cover", "Claim a projectile beyond the player that stopped it"),
+    (Cheat::Flood, "flood", "Send the legal commands that cost the server most"),
+    (Cheat::HoldView, "hold-view", "Withhold acknowledgements and shoot at the held picture; reports its gain"),
+    (Cheat::DragView, "drag-view", "Run the view slow until it trails as far as it may; reports its gain"),
 ];
 
 pub(super) const VERDICTS: Choices<VerdictKind> = &[

@@ -56,6 +56,9 @@ pub(super) struct BotFlags {
     /// The same seed gives a range the same output
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Frames that each bot draws in a second, and aims and fires at
+    #[arg(long, value_name = "N", default_value_t = 144.0, value_parser = within::<1, 1000>)]
+    fps: f64,
     /// The round trip; may be a list [default: 120; for bot, 0]
     #[arg(long, value_name = "MS", value_parser = up_to::<10_000>, value_delimiter = ',')]
     ping: Vec<f64>,
@@ -84,8 +87,12 @@ pub(super) struct SecretFlags {
 }
 
 pub(super) fn up_to<const LIMIT: u32>(text: &str) -> Result<f64, String> {
-    let number = text.trim().parse().ok().filter(|number| (0.0..=f64::from(LIMIT)).contains(number));
-    number.ok_or_else(|| format!("must be a number from 0 to {LIMIT}, without a unit"))
+    within::<0, LIMIT>(text)
+}
+
+fn within<const LEAST: u32, const MOST: u32>(text: &str) -> Result<f64, String> {
+    let number = text.trim().parse().ok().filter(|number| (f64::from(LEAST)..=f64::from(MOST)).contains(number));
+    number.ok_or_else(|| format!("must be a number from {LEAST} to {MOST}, without a unit"))
 }
 
 pub(super) fn address(text: &str) -> Result<SocketAddr, String> {
@@ -116,6 +123,7 @@ impl BotFlags {
     /// Returns each link to run on, and a line that describes the set-up. `usual` is the ping, jitter and loss.
     pub(super) fn apply(&self, range: &mut Range, usual: [f64; 3]) -> Result<(Vec<Link>, String), Box<dyn Error>> {
         (range.players, range.shots, range.seed) = (self.players, self.shots, self.seed);
+        range.fps = self.fps;
         range.round_trips = self.trace.as_ref().map(load_round_trips).transpose()?;
         let pings = if self.ping.is_empty() { &usual[..1] } else { &self.ping };
         let (jitter, loss, burst) =
@@ -130,7 +138,7 @@ impl BotFlags {
                 format!("{} ms ping, {jitter} ms jitter, {loss}% loss", pings.join("/"))
             }
         };
-        Ok((pings.iter().map(link).collect(), format!("{} players, {described}", self.players)))
+        Ok((pings.iter().map(link).collect(), format!("{} players at {} fps, {described}", self.players, self.fps)))
     }
 
     /// Those that were asked for, or else `usual`.

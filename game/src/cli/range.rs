@@ -1,10 +1,11 @@
 //! `hitreg range`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::Outcome;
 use super::choices::{CHEATS, METHODS, one_of};
-use super::flags::{BotFlags, MatchFlags, ServerFlags};
+use super::flags::{BotFlags, MatchFlags, ServerFlags, up_to};
 use super::keeping::{Recorder, ReportFlags};
 use super::scores::Scoreboard;
 use crate::RewindBy;
@@ -26,6 +27,9 @@ pub(super) struct Arguments {
     /// Have one client cheat
     #[arg(long, value_name = "NAME", value_parser = one_of(CHEATS), ignore_case = true)]
     cheat: Option<Cheat>,
+    /// Stop the server for this many seconds, once, 2 s into the run
+    #[arg(long, value_name = "S", value_parser = up_to::<14>)]
+    pause: Option<f64>,
     #[command(flatten)]
     shared: MatchFlags,
     #[command(flatten)]
@@ -45,6 +49,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     }
     range.moves = arguments.moves.as_ref().map(Moves::load).transpose()?;
     range.cheat = arguments.cheat;
+    range.pause = arguments.pause.map(Duration::from_secs_f64);
     arguments.server.apply(&mut range.rules);
     let from_file = arguments.shared.apply(&mut range.rules)?;
     let all = range.rules.weapons.names().map(str::to_owned).collect();

@@ -74,6 +74,9 @@ fn table(scores: &[Score]) -> io::Result<()> {
     if scores.iter().any(|score| score.deaths > 0) {
         counts.extend(IN_DEATHMATCH);
     }
+    if scores.iter().any(|score| score.recovered_ms.is_some()) {
+        counts.push(("recovered (ms)", |score| score.recovered_ms.unwrap_or(0)));
+    }
     let titles = counts.iter().map(|&(title, _)| title);
     let header: Vec<&str> = ["weapon", "rewind by"].into_iter().chain(titles).chain(["agreement", "refused"]).collect();
     let row = |score: &Score| {
@@ -89,7 +92,8 @@ fn table(scores: &[Score]) -> io::Result<()> {
     let (down, up) = (most(|score| &score.bytes_down), most(|score| &score.bytes_up));
     output::line(&format!("\nEach client received up to {down} bytes a second, and sent up to {up}."))?;
     for (score, cheat) in scores.iter().filter_map(|score| Some((score, score.cheat.as_ref()?))) {
-        let gained = if cheat.gained_cm > 0.0 { format!(", {} cm gained", cheat.gained_cm) } else { String::new() };
+        let gains = [(cheat.gained_cm, "cm"), (cheat.gained_ms, "ms")].into_iter().filter(|&(gain, _)| gain > 0.0);
+        let gained: String = gains.map(|(gain, unit)| format!(", {gain} {unit} gained")).collect();
         let run = format!("{} by {}", printable(&score.weapon), score.rewind_by);
         output::line(&format!("Cheat, {run}: {} attempts, {} succeeded{gained}.", cheat.attempts, cheat.succeeded))?;
     }

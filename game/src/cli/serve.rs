@@ -75,7 +75,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         while let Some(transport) = endpoint.poll_joined() {
             joined += u64::from(server.accept(transport).is_ok());
         }
-        server.tick();
+        server.catch_up(now);
         while let Some(event) = server.poll_event() {
             match (event, &mut recorder) {
                 (ServerEvent::Judged { .. }, _) => judged += 1,

@@ -3,7 +3,7 @@
 use hitreg::nalgebra::{Point3, Vector2};
 use hitreg::unreal::Rotator;
 
-use crate::protocol::PlayerId;
+use crate::protocol::{PlayerId, Stride};
 
 /// What a player does in one tick. The default stands still.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,13 +27,19 @@ pub struct Controls {
     pub claim_by_hand: bool,
 }
 
+impl Controls {
+    pub(super) fn stride(&self) -> Stride {
+        Stride::new(self.walk, self.jump, self.crouch)
+    }
+}
+
 /// Where a player looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Aim {
     /// In a direction.
     Along(Rotator),
-    /// At a point, from where this tick's movement leaves the muzzle.
+    /// At a point, from the frame's muzzle or from where this tick's movement leaves it.
     At(Point3<f32>),
     /// At the centre of a player's hitbox as it is drawn, by its position in the rig. While it is not drawn, the aim
     /// stays where it was.

@@ -5,24 +5,19 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hitreg::nalgebra::Point3;
-use hitreg::unreal::Rotator;
-use hitreg::{ServerTime, Tick, View};
-use hitreg_net::{Connection, DecodeError, SendError, Transport};
+use hitreg::{ServerTime, Tick};
+use hitreg_net::{Connection, DecodeError, Outbox, Transport};
 
 use super::assembly::Assembly;
-use super::controls::{Aim, Controls};
-use super::events::{ClientEvent, Shot};
-use super::gun::{Gun, Surroundings};
+use super::controls::Controls;
+use super::events::ClientEvent;
+use super::firing::FrameShot;
+use super::gun::Gun;
 use super::prediction::Prediction;
+use super::projectiles::OthersProjectiles;
 use super::screen::Screen;
-use super::sky::Sky;
-use crate::protocol::{
-    ClientHandler, Command, Ending, Facing, Movement, PlayerId, ReportedTime, ServerStub, ShotId, Stride, Terms,
-    Trigger, WeaponId,
-};
+use crate::protocol::{ClientHandler, Command, Ending, Facing, Picture, PlayerId, ReportedTime, ServerStub, Terms};
 use crate::rules::{RewindBy, Rules, RulesError};
-use crate::weapons::FireError;
 use crate::world::muzzle_of;
 
 /// Events that are kept for a caller who does not poll. Older ones make way.
@@ -32,18 +27,25 @@ const MAX_EVENTS: usize = 16_384;
 ///
 /// Once a tick, call [`receive`](Self::receive), look at what it draws, call [`send`](Self::send) with the
 /// player's controls, and then [`poll_event`](Self::poll_event). [`Server`](crate::Server) has an example.
+///
+/// A client with a screen also calls [`draw_frame`](Self::draw_frame) before it renders each frame, and
+/// [`pull_trigger`](Self::pull_trigger) when it has read the input that answers that frame.
 pub struct Client {
     pub(super) rules: Arc<Rules>,
     pub(super) terms: Terms,
     pub(super) connection: Connection,
     pub(super) now: Duration,
+    ticked_at: Duration,
     started_at: Option<Duration>,
     ending: Option<Ending>,
-    facing: Facing,
+    pub(super) facing: Facing,
+    pub(super) frame_shot: Option<FrameShot>,
+    /// A jump that came after a frame's shot had fixed its command's movement.
+    has_jump_waiting: bool,
     pub(super) player: Option<PlayerId>,
-    pub(crate) commands_sent: u32,
+    pub(super) commands_sent: u32,
     /// This tick sends no command.
-    pub(crate) sits_out: bool,
+    pub(super) sits_out: bool,
     /// The count of commands when it last sat a tick out.
     sat_out_at: u32,
     /// Seconds on its own clock.
@@ -51,9 +53,9 @@ pub struct Client {
     pub(super) to_acknowledge: VecDeque<Tick>,
     pub(super) assembly: Assembly,
     pub(super) screen: Screen,
-    pub(crate) prediction: Prediction,
+    pub(super) prediction: Prediction,
     pub(super) gun: Gun,
-    pub(super) sky: Sky,
+    pub(super) projectiles: OthersProjectiles,
     pub(super) events: VecDeque<ClientEvent>,
 }
 
@@ -76,9 +78,12 @@ impl Client {
             terms: rules.check()?,
             connection: Connection::new(transport),
             now: Duration::ZERO,
+            ticked_at: Duration::ZERO,
             started_at: None,
             ending: None,
             facing: Facing::default(),
+            frame_shot: None,
+            has_jump_waiting: false,
             player: None,
             commands_sent: 0,
             sits_out: false,
@@ -88,8 +93,8 @@ impl Client {
             assembly: Assembly::default(),
             screen: Screen::new(&rules)?,
             prediction: Prediction::new(&rules),
-            gun: Gun::new(&rules),
-            sky: Sky::default(),
+            gun: Gun::new(&rules, 0),
+            projectiles: OthersProjectiles::default(),
             events: VecDeque::new(),
             rules,
         })
@@ -97,14 +102,8 @@ impl Client {
 
     /// Starts a tick: takes in what has arrived and moves the view on. `now` is any steady clock of yours.
     pub fn receive(&mut self, now: Duration) {
-        self.now = now;
-        let mut errors = self.connection.receive(now);
-        while let Some(call) = self.connection.poll_call().filter(|_| self.ending.is_none()) {
-            errors.extend(self.dispatch(&call).err());
-        }
-        self.check_connection(&errors);
-        self.events.extend(errors.into_iter().map(ClientEvent::Malformed));
-        self.events.drain(..self.events.len().saturating_sub(MAX_EVENTS));
+        self.ticked_at = now;
+        self.run_calls(now);
         // Ticks that catch up after a hitch would only queue on the server, and make every later shot late.
         let (seconds, tick) = (now.as_secs_f64(), self.rules.tick_seconds());
         self.sits_out = seconds < self.next_tick_at - 1.5 * tick;
@@ -121,6 +120,29 @@ impl Client {
         if let Some(arriving) = self.one_trip_ago().filter(|_| self.player.is_some() && !self.sits_out) {
             self.screen.playback.advance(tick, arriving);
         }
+    }
+
+    /// Moves what it draws on to a frame that is `since_tick` after the last [`receive`](Self::receive): the others,
+    /// doors, projectiles and its own eye. The eye goes the way that `controls` will take it in the next tick.
+    ///
+    /// It runs ahead of the last tick and stops at the next, so smoothness adds no delay.
+    pub fn draw_frame(&mut self, since_tick: Duration, controls: &Controls) {
+        let seconds = since_tick.as_secs_f64().min(self.rules.tick_seconds());
+        self.run_calls(self.ticked_at + Duration::from_secs_f64(seconds));
+        self.screen.playback.frame(seconds);
+        let stride = self.frame_shot.map_or(controls.stride(), |shot| shot.stride);
+        self.prediction.look_ahead(stride, (seconds / self.rules.tick_seconds()) as f32);
+    }
+
+    fn run_calls(&mut self, now: Duration) {
+        self.now = now;
+        let mut errors = self.connection.receive(now);
+        while let Some(call) = self.connection.poll_call().filter(|_| self.ending.is_none()) {
+            errors.extend(self.dispatch(&call).err());
+        }
+        self.check_connection(&errors);
+        self.events.extend(errors.into_iter().map(ClientEvent::Malformed));
+        self.events.drain(..self.events.len().saturating_sub(MAX_EVENTS));
     }
 
     fn check_connection(&mut self, errors: &[DecodeError]) {
@@ -146,99 +168,68 @@ impl Client {
 
     /// Ends a tick: moves, fires, and sends the command and any score requests.
     pub fn send(&mut self, controls: &Controls) {
-        if !self.sits_out
-            && let Some(command) = self.compose(controls)
-        {
-            // An overflow closes the connection, which `connection` then shows.
-            self.issue(&command, controls.claim_by_hand).ok();
+        // An overflow closes the connection, which `connection` then shows.
+        self.send_through(controls, |command, mut server| _ = command.map(|command| server.command(command)));
+    }
+
+    /// As [`send`](Self::send), but `relay` is handed this tick's command, if there is one, to do with as it likes.
+    pub(crate) fn send_through(&mut self, controls: &Controls, relay: impl FnOnce(Option<Command>, ServerStub)) {
+        let command = self.compose(controls);
+        let has_command = command.is_some();
+        relay(command, ServerStub(&mut self.connection));
+        if has_command {
+            self.gun.claims.drain(..).for_each(|claim| _ = self.connection.send(claim));
         }
         self.connection.flush(self.now);
     }
 
-    pub(crate) fn compose(&mut self, controls: &Controls) -> Option<Command> {
-        let stride = Stride::new(controls.walk, controls.jump, controls.crouch);
-        let movement = self.view().and_then(|_| self.prediction.movement(stride, self.commands_sent))?;
-        self.compose_with(movement, controls)
-    }
-
-    pub(crate) fn compose_with(&mut self, movement: Movement, controls: &Controls) -> Option<Command> {
-        let reported = self.reported(self.view()?, controls.opt_out)?;
-        let id_of = |name: &Option<String>| self.rules.weapons.id_of(name.as_ref()?);
-        let (held, reload) = (id_of(&controls.trigger), id_of(&controls.reload));
-        let weapon = self.gun.wants(held).filter(|&weapon| self.check_ready(weapon).is_ok());
-        let drawn = self.view().filter(|_| self.rules.audit_shots && !matches!(reported, ReportedTime::View(_)));
-        let muzzle = muzzle_of(&self.prediction.step(movement)?).into();
-        let trigger = weapon.map(|weapon| Trigger { weapon, muzzle });
-        self.facing = self.rotator(controls.aim, muzzle.point()).map_or(self.facing, Facing::from);
-        Some(Command {
-            movement,
-            facing: self.facing,
-            reported,
-            trigger,
-            reload,
-            drawn,
-            acknowledged: self.to_acknowledge.drain(..).collect(),
-        })
-    }
-
-    fn rotator(&mut self, aim: Aim, muzzle: Point3<f32>) -> Option<Rotator> {
-        let point = match aim {
-            Aim::Along(rotator) => return Some(rotator),
-            Aim::At(point) => point,
-            Aim::AtHitbox(player, index) => {
-                let layout = self.rules.rig.layout().clone();
-                self.drawn_hitbox(player, layout.hitboxes().get(index)?.name())?.location
-            }
-        };
-        Some(Rotator::facing(point - muzzle))
-    }
-
-    pub(crate) fn issue(&mut self, command: &Command, claim_by_hand: bool) -> Result<Option<Shot>, SendError> {
-        let (shot, server) = (ShotId(self.commands_sent), ServerStub(&mut self.connection));
-        self.commands_sent = self.commands_sent.saturating_add(1);
-        let mut around = Surroundings { screen: &mut self.screen, server, events: &mut self.events };
-        around.server.command(command.clone())?;
-        let fired = command.trigger.map(|trigger| self.gun.fire(shot, trigger, command, claim_by_hand, &mut around));
-        if let Some(weapon) = command.reload {
-            self.gun.armoury.reload(weapon, shot.0);
+    fn compose(&mut self, controls: &Controls) -> Option<Command> {
+        if self.sits_out {
+            return None;
         }
-        self.gun.fly(command.reported, &mut around)?;
-        Ok(fired.transpose()?.flatten())
+        let (number, frame_shot) = (self.commands_sent, self.frame_shot);
+        let picture = self.picture(frame_shot.map_or(controls.opt_out, |shot| shot.opt_out))?;
+        let mut wanted = controls.stride();
+        wanted.jump |= self.has_jump_waiting;
+        let stride = frame_shot.map_or(wanted, |shot| shot.stride);
+        self.has_jump_waiting = wanted.jump && !stride.jump;
+        let movement = self.prediction.movement(stride, number)?;
+        let body = self.prediction.step(movement)?;
+
+        let trigger = match self.frame_shot.take() {
+            Some(shot) => Some(shot.trigger),
+            None => self.fire_at_tick(muzzle_of(&body).into(), picture, controls),
+        };
+        let reload = self.weapon_id(controls.reload.as_deref());
+        if let Some(weapon) = reload {
+            self.gun.reload(number, weapon);
+        }
+        self.gun.fly(picture.reported, &mut self.screen, &mut self.events);
+        self.commands_sent = number.saturating_add(1);
+        let acknowledged = self.to_acknowledge.drain(..).collect();
+        Some(Command { movement, facing: self.facing, picture, trigger, reload, acknowledged })
     }
 
-    fn reported(&self, view: View, opt_out: bool) -> Option<ReportedTime> {
-        let (drawn, millis) = (self.rules.time_of_view(view), (self.interpolation_delay() * 1000.0).round() as u16);
-        Some(match self.rules.rewind_by {
+    /// What it says of the view that it is drawing.
+    pub(super) fn picture(&self, opt_out: bool) -> Option<Picture> {
+        let view = self.view()?;
+        let drawn = self.rules.time_of_view(view);
+        let millis = (self.interpolation_delay() * 1000.0).round() as u16;
+        let reported = match self.rules.rewind_by {
             RewindBy::None => ReportedTime::None,
             _ if opt_out || self.rules.opt_out => ReportedTime::OptedOut { millis },
-            RewindBy::Snapshots => ReportedTime::View(view),
+            RewindBy::Snapshots => return Some(Picture { reported: ReportedTime::View(view), audited: None }),
             RewindBy::Timestamp => ReportedTime::Time(drawn),
             RewindBy::Tick => ReportedTime::Tick(Tick((drawn.0 * f64::from(self.rules.tick_rate)).round() as u32)),
             RewindBy::Ping => ReportedTime::Delay { millis },
             RewindBy::SingleTrip => ReportedTime::Time(self.one_trip_ago()?),
-        })
+        };
+        Some(Picture { reported, audited: self.rules.audit_shots.then_some(view) })
     }
 
     fn one_trip_ago(&self) -> Option<ServerTime> {
         let clock = self.connection.clock();
         Some(ServerTime(clock.peer_time(self.now)? - clock.single_trip_time()?.as_secs_f64()))
-    }
-
-    fn check_ready(&self, weapon: WeaponId) -> Result<(), FireError> {
-        if self.view().is_none() || self.ending.is_some() || self.prediction.body().is_none_or(|body| body.dead) {
-            return Err(FireError::NotInPlay);
-        }
-        if self.sits_out {
-            return Err(FireError::TooSoon);
-        }
-        self.gun.armoury.check(weapon, self.commands_sent)
-    }
-
-    /// Whether holding the trigger of the weapon called `name` would fire in the next [`send`](Self::send).
-    pub fn can_fire(&self, name: &str) -> Result<(), FireError> {
-        let weapon = self.rules.weapons.id_of(name).ok_or_else(|| FireError::UnknownWeapon(name.to_owned()))?;
-        self.check_ready(weapon)?;
-        if self.gun.awaits_release(weapon) { Err(FireError::TooSoon) } else { Ok(()) }
     }
 
     /// The next thing that happened.

@@ -1,5 +1,6 @@
 //! What a client reports to whoever runs it.
 
+use hitreg::referee::Volley;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 use hitreg_net::DecodeError;
 
@@ -19,6 +20,19 @@ pub struct Shot {
     pub initial_velocity: NetQuantize100,
     /// The moment that the client was drawing. A projectile is claimed at the one in [`ClientEvent::Landed`].
     pub hit_time: ReportedTime,
+}
+
+impl Shot {
+    pub(crate) fn new(id: ShotId, trace_start: NetQuantize, volley: &Volley, hit_time: ReportedTime) -> Self {
+        let mut shot =
+            Self { id, trace_start, hit_locations: Vec::new(), initial_velocity: NetQuantize100::default(), hit_time };
+        match volley {
+            Volley::Rays(locations) => shot.hit_locations.extend(locations.iter().copied().map(NetQuantize::from)),
+            Volley::Projectile(path) => shot.initial_velocity = path.initial_velocity().into(),
+            _ => {}
+        }
+        shot
+    }
 }
 
 /// Something that happened on a client.

@@ -1,15 +1,14 @@
 //! The client's RPC handlers.
 
 use hitreg::Tick;
+use hitreg::limits::MAX_ACKNOWLEDGED;
 
 use super::driver::Client;
 use super::events::ClientEvent;
+use super::gun::Gun;
 use crate::protocol::{
     BulletHit, ClientHandler, Ending, Launch, OwnState, PlayerId, Reply, ShotId, SnapshotPart, Terms, VERSION,
 };
-
-/// Snapshots that one command can acknowledge. More than this arrive at once only after a long stall.
-const MAX_ACKNOWLEDGED: usize = 128;
 
 impl Client {
     fn take_in(&mut self, tick: Tick) {
@@ -32,7 +31,10 @@ impl ClientHandler for Client {
 
     fn welcome(&mut self, player: PlayerId, scatter_seed: u64, terms: Terms) {
         match self.terms.check_against(&terms) {
-            Ok(()) => (self.player, self.gun.scatter_seed) = (Some(player), scatter_seed),
+            Ok(()) => {
+                self.player = Some(player);
+                self.gun = Gun::new(&self.rules, scatter_seed);
+            }
             Err(ending) => self.end(ending),
         }
     }
@@ -53,11 +55,11 @@ impl ClientHandler for Client {
     }
 
     fn projectile_launched(&mut self, launch: Launch) {
-        self.sky.launch(&self.rules, &launch);
+        self.projectiles.launch(&self.rules, &launch);
     }
 
     fn projectile_ended(&mut self, owner: PlayerId, shot: ShotId) {
-        self.sky.end(owner, shot);
+        self.projectiles.end(owner, shot);
     }
 
     fn shot_audited(&mut self, shot: ShotId, hits: Vec<BulletHit>) {

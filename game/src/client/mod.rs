@@ -4,14 +4,15 @@ mod assembly;
 mod controls;
 mod driver;
 mod events;
+mod firing;
 mod gun;
 mod handlers;
 mod picture;
-
 mod prediction;
+mod projectiles;
 mod screen;
-mod sky;
 
 pub use controls::{Aim, Controls};
 pub use driver::Client;
 pub use events::{ClientEvent, Shot};
+pub(crate) use prediction::Prediction;

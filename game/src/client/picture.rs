@@ -1,11 +1,11 @@
 //! What a client draws, for whoever renders it or aims by it.
 
 use hitreg::nalgebra::Point3;
-use hitreg::{BoxInformation, Past, ServerTime, Tick, View};
+use hitreg::{BoxInformation, Past, ServerTime, View};
 
 use super::driver::Client;
-use crate::protocol::PlayerId;
-use crate::world::{Stage, muzzle_of};
+use crate::protocol::{PlayerId, Snapshot};
+use crate::world::Stage;
 
 impl Client {
     /// The snapshots that it is drawing, once it has enough.
@@ -46,18 +46,24 @@ impl Client {
     /// The owner and location of each projectile in flight: its own, and those of others that the server flies.
     /// Others' are extrapolated to the server's present, so that they can be dodged.
     pub fn projectiles(&self) -> Vec<(PlayerId, Point3<f32>)> {
-        let own = self.gun.projectiles().filter_map(|location| Some((self.player?, location)));
+        let own =
+            self.gun.projectiles(self.prediction.frame_share()).filter_map(|location| Some((self.player?, location)));
         let now = self.connection.clock().peer_time(self.now).map(ServerTime);
-        own.chain(now.into_iter().flat_map(|now| self.sky.at(now))).collect()
+        own.chain(now.into_iter().flat_map(|now| self.projectiles.at(now))).collect()
     }
 
-    pub(crate) fn newest_snapshot(&self) -> Option<Tick> {
-        self.screen.playback.newest().map(|snapshot| snapshot.tick)
-    }
-
-    /// Where its next shot would leave from if it stood still, which is also its eye.
+    /// Its eye in the latest tick or frame, which is where a shot leaves from.
     pub fn muzzle(&self) -> Option<Point3<f32>> {
-        self.prediction.body().as_ref().map(muzzle_of)
+        self.prediction.eye()
+    }
+
+    pub(crate) fn newest_snapshot(&self) -> Option<&Snapshot> {
+        self.screen.playback.newest()
+    }
+
+    /// As the server's welcome gave it.
+    pub(crate) fn scatter_seed(&self) -> Option<u64> {
+        self.player.map(|_| self.gun.scatter_seed)
     }
 
     pub(crate) fn draw(&mut self) -> Option<(Past<'_>, &Stage)> {

@@ -8,7 +8,7 @@ use hitreg::nalgebra::{Point3, Vector3};
 use super::events::ClientEvent;
 use crate::protocol::{Body, Movement, OwnState, Stop, Stride};
 use crate::rules::Rules;
-use crate::world::{Terrain, standing_at};
+use crate::world::{Terrain, muzzle_of, standing_at};
 
 /// Centimetres a second at which a correction is eased in: half of a run, so that walking never seems to reverse.
 const EASING_SPEED: f32 = 300.0;
@@ -25,10 +25,20 @@ pub(crate) struct Prediction {
     last_stop: Option<u32>,
     /// From the predicted feet to where they are drawn.
     uneased: Vector3<f32>,
+    frame: Option<Frame>,
+}
+
+/// How far the latest frame is into the next command's step.
+#[derive(Clone, Copy)]
+struct Frame {
+    stride: Stride,
+    from: Body,
+    to: Body,
+    share: f32,
 }
 
 impl Prediction {
-    pub(super) fn new(rules: &Arc<Rules>) -> Self {
+    pub(crate) fn new(rules: &Arc<Rules>) -> Self {
         Self {
             rules: Arc::clone(rules),
             terrain: Terrain::new(&rules.arena, rules.tick_seconds()),
@@ -38,6 +48,7 @@ impl Prediction {
             was_walking: false,
             last_stop: None,
             uneased: Vector3::zeros(),
+            frame: None,
         }
     }
 
@@ -46,7 +57,40 @@ impl Prediction {
     }
 
     pub(super) fn drawn_feet(&self) -> Option<Point3<f32>> {
-        Some(self.body()?.feet + self.uneased)
+        let eased = self.easing_step() * self.frame_share();
+        Some(self.in_frame(|body| body.feet)? + self.uneased - eased)
+    }
+
+    pub(super) fn eye(&self) -> Option<Point3<f32>> {
+        self.in_frame(muzzle_of)
+    }
+
+    fn in_frame(&self, point_of: fn(&Body) -> Point3<f32>) -> Option<Point3<f32>> {
+        match self.frame {
+            Some(frame) => Some(point_of(&frame.from).lerp(&point_of(&frame.to), frame.share)),
+            None => self.body().as_ref().map(point_of),
+        }
+    }
+
+    /// Draws the body `share` of the way to where `stride` will take it in the next command.
+    pub(super) fn look_ahead(&mut self, stride: Stride, share: f32) {
+        let Some(from) = self.body() else { return };
+        let known = self.frame.filter(|frame| frame.stride == stride && frame.from == from);
+        let to = known.map_or_else(|| self.terrain.step(&from, stride), |frame| frame.to);
+        // After a tick that sent no command, the body waits where it is drawn.
+        self.frame = Some(Frame { stride, from, to, share: share.max(self.frame_share()) });
+    }
+
+    pub(super) fn frame_stride(&self) -> Option<Stride> {
+        self.frame.map(|frame| frame.stride)
+    }
+
+    pub(super) fn frame_share(&self) -> f32 {
+        self.frame.map_or(0.0, |frame| frame.share)
+    }
+
+    fn easing_step(&self) -> Vector3<f32> {
+        self.uneased.cap_magnitude(EASING_SPEED * self.rules.tick_seconds() as f32)
     }
 
     /// Commands that the server is not yet known to have run.
@@ -70,12 +114,13 @@ impl Prediction {
     pub(crate) fn step(&mut self, movement: Movement) -> Option<Body> {
         let body = self.terrain.predict(&self.body()?, movement, self.rules.slack);
         self.unconfirmed.push_back((movement, body));
-        self.uneased -= self.uneased.cap_magnitude(EASING_SPEED * self.rules.tick_seconds() as f32);
+        self.uneased -= self.easing_step();
+        self.frame = None;
         Some(body)
     }
 
     /// Takes the server's word, and replays the commands that it has not run yet if that differs from ours.
-    pub(super) fn reconcile(&mut self, own: &OwnState) -> Option<ClientEvent> {
+    pub(crate) fn reconcile(&mut self, own: &OwnState) -> Option<ClientEvent> {
         let is_sound = standing_at(own.body.feet).feet == own.body.feet && own.body.rise.abs() < 1e6;
         let newly_run = own.commands_run.checked_sub(self.confirmed_commands).map(|count| count as usize);
         let (newly_run, before) =

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hitreg::{Past, Playback, Settings, Tick, Timeline, Window};
+use hitreg::{Past, Playback, Sampling, Settings, Tick, Timeline, Window};
 
 use crate::protocol::Snapshot;
 use crate::rules::{Rules, RulesError};
@@ -21,6 +21,10 @@ impl Screen {
         let mut history = Settings::default();
         history.max_view_gap = rules.history.max_view_gap;
         history.max_record_time = Window::Seconds(history.max_view_gap);
+        history.max_extrapolation = rules.history.max_extrapolation;
+        if rules.history.sampling == Sampling::InRootFrame {
+            history.sampling = Sampling::InRootFrame;
+        }
         let stage = Stage::new(&rules.arena, &rules.rig, Timeline::new(history)?, false);
         let playback = Playback::new(&rules.history, rules.interpolation_delay.clone());
         Ok(Self { rules: Arc::clone(rules), playback, stage, posed: None })

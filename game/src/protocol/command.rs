@@ -2,7 +2,7 @@
 
 use hitreg::nalgebra::{Point3, Vector2};
 use hitreg::unreal::{NetQuantize, Rotator};
-use hitreg::{ServerTime, Tick, View};
+use hitreg::{ServerTime, Tick, View, referee};
 use serde::{Deserialize, Serialize};
 
 use super::ids::WeaponId;
@@ -12,13 +12,39 @@ use super::ids::WeaponId;
 pub struct Command {
     pub(crate) movement: Movement,
     pub(crate) facing: Facing,
-    pub(crate) reported: ReportedTime,
+    pub(crate) picture: Picture,
     pub(crate) trigger: Option<Trigger>,
     pub(crate) reload: Option<WeaponId>,
-    /// Under an audit, the view that `reported` does not give. It is only recorded.
-    pub(crate) drawn: Option<View>,
     /// The whole snapshots that it has taken in since its last command.
     pub(crate) acknowledged: Vec<Tick>,
+}
+
+impl Command {
+    /// It stands still, and says nothing.
+    pub(crate) fn idle() -> Self {
+        Self {
+            movement: Movement::Stride(Stride::default()),
+            facing: Facing::default(),
+            picture: Picture { reported: ReportedTime::None, audited: None },
+            trigger: None,
+            reload: None,
+            acknowledged: Vec::new(),
+        }
+    }
+}
+
+/// What a client says of one tick's or one frame's picture.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Picture {
+    pub(crate) reported: ReportedTime,
+    /// Under an audit, the view that `reported` does not give. It is only recorded.
+    pub(crate) audited: Option<View>,
+}
+
+impl Picture {
+    pub(crate) fn view(self) -> Option<View> {
+        if let ReportedTime::View(view) = self.reported { Some(view) } else { self.audited }
+    }
 }
 
 /// What a client says about the moment that it is drawing. [`RewindBy`](crate::RewindBy) decides which it sends.
@@ -116,8 +142,16 @@ impl From<Rotator> for Facing {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Trigger {
     pub(crate) weapon: WeaponId,
     pub(crate) muzzle: NetQuantize,
+    /// The frame that was on the screen, unless the shot was fired in its command's own picture.
+    pub(crate) frame: Option<Picture>,
+}
+
+impl Trigger {
+    pub(crate) fn aimed(self, facing: Facing) -> referee::Trigger {
+        referee::Trigger::new(self.weapon.index(), self.muzzle.point(), facing.rotator().forward())
+    }
 }

@@ -13,3 +13,9 @@ pub struct ShotId(pub u32);
 /// A position in the weapon table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct WeaponId(pub(crate) u8);
+
+impl WeaponId {
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+}

@@ -10,7 +10,7 @@ mod snapshot;
 mod terms;
 
 pub use command::ReportedTime;
-pub(crate) use command::{Command, Facing, Movement, Stop, Stride, Trigger};
+pub(crate) use command::{Command, Facing, Movement, Picture, Stop, Stride, Trigger};
 use hitreg::Tick;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 pub(crate) use ids::WeaponId;

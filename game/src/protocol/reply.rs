@@ -1,5 +1,6 @@
 //! What the server tells a shooter about a shot.
 
+use hitreg::referee::Foul;
 use hitreg::{Refusal, ViewError};
 use serde::{Deserialize, Serialize};
 
@@ -112,6 +113,35 @@ pub enum Reason {
     /// There has been a request for that shot, whatever came of it.
     #[error("that shot was already claimed")]
     AlreadyClaimed,
+    /// Something stopped the projectile before the step that the request names.
+    #[error("the projectile had been stopped before that step")]
+    BeyondImpact,
+}
+
+impl From<Foul> for Reason {
+    fn from(foul: Foul) -> Self {
+        match foul {
+            Foul::Rewind(refusal) => Self::Rewind(refusal),
+            Foul::View(error) => Self::View(error),
+            Foul::WrongTime => Self::WrongTime,
+            Foul::ChangedTime => Self::ChangedTime,
+            Foul::WrongWeapon => Self::WrongWeapon,
+            Foul::RateOfFire => Self::RateOfFire,
+            Foul::NoAmmunition => Self::NoAmmunition,
+            Foul::FarMuzzle => Self::FarMuzzle,
+            Foul::MuzzleBehindWall => Self::MuzzleBehindWall,
+            Foul::UnknownShot => Self::UnknownShot,
+            Foul::AlreadyClaimed | Foul::AlreadyJudged => Self::AlreadyClaimed,
+            Foul::ExtraPellets => Self::ExtraPellets,
+            Foul::WrongScatter => Self::WrongScatter,
+            Foul::OutOfRange => Self::OutOfRange,
+            Foul::WrongVelocity => Self::WrongVelocity,
+            Foul::WrongFlightTime => Self::WrongFlightTime,
+            Foul::BeyondImpact => Self::BeyondImpact,
+            // This crate pins the library's version, and so knows every foul.
+            _ => Self::Malformed,
+        }
+    }
 }
 
 impl Reason {
@@ -134,6 +164,7 @@ impl Reason {
             Self::OutOfRange => "out-of-range",
             Self::WrongVelocity => "wrong-velocity",
             Self::WrongFlightTime => "wrong-flight-time",
+            Self::BeyondImpact => "beyond-impact",
             Self::Malformed => "malformed",
             Self::View(error) => error.code(),
             Self::WrongTime => "wrong-time",

@@ -29,17 +29,19 @@ impl Bot {
         Self { dice: Pcg64Mcg::seed_from_u64(seed), weapon, targets, ticks_on_course: 0, last_target: None }
     }
 
-    /// Sets this tick's controls, and returns whether they fire.
-    pub(super) fn play(&mut self, client: &mut Client, controls: &mut Controls, may_fire: bool) -> bool {
-        let Some(muzzle) = client.muzzle() else { return false };
-        self.steer(muzzle, controls);
-        let aim = (may_fire && client.can_fire(self.weapon.name()).is_ok()).then(|| self.aim(client, muzzle)).flatten();
+    /// Looks at the frame on its screen, and returns whether it has set `controls` to fire at it.
+    pub(super) fn shoot(&mut self, client: &mut Client, controls: &mut Controls, may_fire: bool) -> bool {
+        let muzzle = client.muzzle().filter(|_| may_fire && client.can_fire(self.weapon.name()).is_ok());
+        let aim = muzzle.and_then(|muzzle| self.aim(client, muzzle));
         controls.aim = aim.map_or(controls.aim, Aim::At);
         controls.trigger = aim.map(|_| self.weapon.name().to_owned());
         aim.is_some()
     }
 
-    fn steer(&mut self, position: Point3<f32>, controls: &mut Controls) {
+    /// Sets the movement of this tick. It lets go of the trigger, so that every pull is at a frame.
+    pub(super) fn steer(&mut self, client: &Client, controls: &mut Controls) {
+        controls.trigger = None;
+        let Some(position) = client.muzzle() else { return };
         controls.jump = self.dice.random_bool(0.005);
         if let Some(left) = self.ticks_on_course.checked_sub(1) {
             self.ticks_on_course = left;

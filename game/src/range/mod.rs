@@ -1,19 +1,16 @@
 //! The shooting range: bots on a simulated network, and a count of how often the server agrees with them.
 
 mod bot;
-mod cheat;
-mod cheater;
-mod forger;
+mod cheats;
 mod moves;
 #[cfg(feature = "command")]
 mod remote;
 mod round_trips;
 mod run;
 mod setup;
-mod speed_hack;
 mod tally;
 
-pub use cheat::{Cheat, CheatScore};
+pub use cheats::{Cheat, CheatScore};
 pub use moves::Moves;
 #[cfg(feature = "command")]
 pub(crate) use remote::Remote;

@@ -10,6 +10,7 @@ use super::bot::Bot;
 use super::setup::{PATIENCE, Range, RangeError};
 use super::tally::{Score, Tally};
 use crate::client::{Client, Controls};
+use crate::frame_times::FrameTimes;
 use crate::metronome::Metronome;
 use crate::protocol::Ending;
 use crate::weapons::Weapon;
@@ -44,6 +45,7 @@ struct Seat {
     client: Client,
     controls: Controls,
     bot: Bot,
+    frames: FrameTimes,
     tally: Tally,
     /// Our clock less the server's, at the least round trip so far. A later estimate would hide a growing queue.
     offset: Option<(Duration, f64)>,
@@ -51,7 +53,7 @@ struct Seat {
 
 impl Range {
     /// As [`run`](Self::run), but the bots join `remote`, which has the same rules. Their link is added to the real
-    /// one, beneath QUIC. One bot is enough, and `moves` and `cheat` are not used.
+    /// one, beneath QUIC. One bot is enough, and `moves`, `cheat` and `pause` are not used.
     pub(crate) fn run_against(
         &self,
         remote: &Remote,
@@ -65,14 +67,26 @@ impl Range {
         let (mut metronome, wind_down) =
             (Metronome::new(&self.rules), Duration::from_secs_f64(weapon.flight_seconds() + 1.5));
         let (mut fired, mut last_shot_at, mut ages) = (0, Duration::ZERO, Vec::<(f64, f64)>::new());
+        let mut last_tick: Option<(Duration, Instant)> = None;
         loop {
-            let now = metronome.wait(|now| seats.iter_mut().for_each(|seat| seat.endpoint.poll(now)));
+            let fired_before = fired;
+            let now = metronome.wait(|instant| {
+                for seat in &mut seats {
+                    seat.endpoint.poll(instant);
+                    if let Some((tick, tick_instant)) = last_tick {
+                        let since_tick = instant.saturating_duration_since(tick_instant);
+                        fired += u64::from(seat.draw_frame(tick, since_tick, fired < self.shots));
+                    }
+                }
+            });
+            last_tick = Some((now, Instant::now()));
+            if fired > fired_before {
+                last_shot_at = now;
+                progress(fired);
+            }
             ages.resize((now.as_secs() / AGE_SECONDS) as usize + 1, (0.0, 0.0));
             for seat in &mut seats {
-                if seat.tick(now, fired < self.shots, &mut score)? {
-                    (fired, last_shot_at) = (fired + 1, now);
-                    progress(fired);
-                }
+                seat.tick(now, &mut score)?;
                 if let Some((age, (sum, count))) = seat.snapshot_age(self, now).zip(ages.last_mut()) {
                     (*sum, *count) = (*sum + age, *count + 1.0);
                 }
@@ -100,13 +114,24 @@ impl Range {
             Client::new(self.rules.clone(), transport).map_err(RangeError::from)?,
             Bot::new(weapon.clone(), Vec::new(), !seed),
         );
-        Ok(Seat { endpoint, client, controls: Controls::default(), bot, tally: Tally::default(), offset: None })
+        let frames = FrameTimes::new(self.fps, seed, Duration::ZERO);
+        Ok(Seat { endpoint, client, controls: Controls::default(), bot, frames, tally: Tally::default(), offset: None })
     }
 }
 
 impl Seat {
-    /// Returns whether it fired.
-    fn tick(&mut self, now: Duration, may_fire: bool, score: &mut Score) -> Result<bool, RemoteError> {
+    /// Draws a frame if one is due, and returns whether it fired at that.
+    fn draw_frame(&mut self, tick: Duration, since_tick: Duration, may_fire: bool) -> bool {
+        if std::iter::from_fn(|| self.frames.poll(tick + since_tick)).count() == 0 {
+            return false;
+        }
+        self.client.draw_frame(since_tick, &self.controls);
+        let fires = self.bot.shoot(&mut self.client, &mut self.controls, may_fire);
+        self.client.pull_trigger(&self.controls);
+        fires
+    }
+
+    fn tick(&mut self, now: Duration, score: &mut Score) -> Result<(), RemoteError> {
         if let Some(failure) = self.endpoint.failure() {
             return Err(failure.clone().into());
         }
@@ -114,10 +139,10 @@ impl Seat {
         if let Some(ending) = self.client.ending() {
             return Err(ending.into());
         }
-        let fired = self.bot.play(&mut self.client, &mut self.controls, may_fire);
+        self.bot.steer(&self.client, &mut self.controls);
         self.client.send(&self.controls);
         std::iter::from_fn(|| self.client.poll_event()).for_each(|event| self.tally.note(event, score));
-        Ok(fired)
+        Ok(())
     }
 
     fn snapshot_age(&mut self, range: &Range, now: Duration) -> Option<f64> {
@@ -125,6 +150,6 @@ impl Seat {
         let (ping, offset) = (clock.round_trip_time()?, now.as_secs_f64() - clock.peer_time(now)?);
         let (_, offset) =
             *self.offset.insert(self.offset.filter(|&(least, _)| least <= ping).unwrap_or((ping, offset)));
-        Some(now.as_secs_f64() - offset - range.rules.time_of(self.client.newest_snapshot()?).0)
+        Some(now.as_secs_f64() - offset - range.rules.time_of(self.client.newest_snapshot()?.tick).0)
     }
 }

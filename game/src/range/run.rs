@@ -7,10 +7,11 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::bot::Bot;
-use super::cheater::Cheater;
+use super::cheats::Cheater;
 use super::setup::{PATIENCE, Range, RangeError};
 use super::tally::{Score, Tally};
-use crate::harness::Harness;
+use crate::client::{Client, Controls};
+use crate::harness::{Harness, Pilot};
 use crate::protocol::PlayerId;
 use crate::record::ShotRecord;
 use crate::rules::RulesError;
@@ -20,6 +21,7 @@ use crate::world::Arena;
 
 /// Each bot is teleported about this often.
 const SECONDS_BETWEEN_TELEPORTS: f64 = 8.0;
+const PAUSE_AT: Duration = Duration::from_secs(2);
 
 impl Range {
     /// Has every bot fire `weapon` until the shots are spent. `progress` is told how many have been fired.
@@ -48,17 +50,17 @@ impl Range {
         };
         let wind_down = Duration::from_secs_f64(weapon.flight_seconds() + 3.0) + 2 * lag;
         let mut last_shot_at = Duration::ZERO;
-        while run.fired < self.shots {
-            let fired_before = run.fired;
+        while run.crew.fired < self.shots {
+            let fired_before = run.crew.fired;
             run.tick();
-            if run.fired > fired_before {
+            if run.crew.fired > fired_before {
                 last_shot_at = run.game.now();
-                progress(run.fired);
+                progress(run.crew.fired);
             } else if run.game.now() > last_shot_at + PATIENCE {
                 return Err(RangeError::LinkTooBad);
             }
         }
-        for &player in run.bots.keys() {
+        for &player in run.crew.bots.keys() {
             run.score.note_traffic(run.game.client(player).connection().traffic(), last_shot_at);
         }
         while run.game.now() < last_shot_at + wind_down {
@@ -75,11 +77,37 @@ struct Run<'a> {
     range: &'a Range,
     dice: Pcg64Mcg,
     game: Harness,
+    crew: Crew,
+    targets: Vec<PlayerId>,
+    /// When the server's pause ends, once it has begun.
+    resumes_at: Option<Duration>,
+    score: Score,
+}
+
+/// Everyone who plays.
+struct Crew {
     bots: BTreeMap<PlayerId, (Bot, Tally)>,
     cheater: Option<Cheater>,
-    targets: Vec<PlayerId>,
     fired: u64,
-    score: Score,
+    /// How many shots they may have fired by now.
+    allowed: u64,
+}
+
+impl Pilot for Crew {
+    fn see_frame(&mut self, player: PlayerId, client: &mut Client, controls: &mut Controls) {
+        if let Some((bot, _)) = self.bots.get_mut(&player) {
+            self.fired += u64::from(bot.shoot(client, controls, self.fired < self.allowed));
+        }
+    }
+
+    fn end_tick(&mut self, player: PlayerId, client: &mut Client, controls: &mut Controls) {
+        if let Some((bot, _)) = self.bots.get_mut(&player) {
+            bot.steer(client, controls);
+            client.send(controls);
+        } else if let Some(cheater) = &mut self.cheater {
+            cheater.play(player, client, controls);
+        }
+    }
 }
 
 impl<'a> Run<'a> {
@@ -92,47 +120,62 @@ impl<'a> Run<'a> {
             .as_ref()
             .map(|moves| moves.spawn(game.server()).expect("a recording and a range fit a match"))
             .unwrap_or_default();
-        let mut bots: BTreeMap<PlayerId, (Bot, Tally)> = (0..range.players)
-            .map(|index| {
-                let player = game.join(range.link_of(index), Arena::spawn_point(index));
-                (player, (Bot::new(weapon.clone(), targets.clone(), dice.next_u64()), Tally::default()))
-            })
-            .collect();
-        let cheater = range.cheat.and_then(|cheat| Some(Cheater::new(bots.pop_first()?.0, cheat, &range.rules)));
-        let score = range.blank_score(weapon);
-        Ok(Self { keep, range, dice, game, bots, cheater, targets, fired: 0, score })
+        let mut crew = Crew { bots: BTreeMap::new(), cheater: None, fired: 0, allowed: 0 };
+        for index in 0..range.players {
+            let player = game.join(range.link_of(index), Arena::spawn_point(index));
+            if let (0, Some(cheat)) = (index, range.cheat) {
+                crew.cheater = Some(Cheater::new(cheat, player, range.link_of(index), &mut game));
+                continue;
+            }
+            game.set_frame_rate(player, range.fps);
+            crew.bots.insert(player, (Bot::new(weapon.clone(), targets.clone(), dice.next_u64()), Tally::default()));
+        }
+        let score = Score { recovered_ms: range.pause.map(|_| 0), ..range.blank_score(weapon) };
+        Ok(Self { keep, range, dice, game, crew, targets, resumes_at: None, score })
     }
 
     fn tick(&mut self) {
-        let Self { keep, range, dice, game, bots, cheater, targets, fired, score } = self;
+        let since_pause = self.follow_pause();
+        let Self { keep, range, dice, game, crew, targets, score, .. } = self;
         if let Some(moves) = &range.moves {
             moves.drive(game.server(), targets);
         }
-        game.tick_with(|player, client, controls| match (bots.get_mut(&player), &mut *cheater) {
-            (Some((bot, _)), _) => *fired += u64::from(bot.play(client, controls, *fired < range.shots)),
-            (None, Some(cheater)) => cheater.play(&range.rules, client, controls),
-            (None, None) => {}
-        });
-        for (&player, (_, tally)) in bots {
+        crew.allowed = if range.pause.is_some() && since_pause.is_none() { range.shots / 2 } else { range.shots };
+        game.tick_piloted(crew);
+        for (&player, (_, tally)) in &mut crew.bots {
+            tally.since_pause = since_pause;
             game.events(player).drain(..).for_each(|event| tally.note(event, score));
             if dice.random_bool(range.rules.tick_seconds() / SECONDS_BETWEEN_TELEPORTS) {
                 game.server().teleport(player, Arena::spawn_point(dice.random()));
             }
         }
-        if let Some(cheater) = cheater {
-            cheater.watch(&range.rules, game);
+        // A burst goes on without another pull.
+        crew.fired = crew.fired.max(score.shots.min(range.shots));
+        if let Some(cheater) = &mut crew.cheater {
+            cheater.watch(game);
         }
         while let Some(event) = game.server().poll_event() {
-            match (event, &mut *keep) {
-                (ServerEvent::Died { .. }, _) => score.deaths += 1,
-                (ServerEvent::Recorded(record), Some(keep)) => keep(*record),
+            match (event, &mut *keep, &mut crew.cheater) {
+                (ServerEvent::Died { .. }, ..) => score.deaths += 1,
+                (ServerEvent::Recorded(record), Some(keep), _) => keep(*record),
+                (event, _, Some(cheater)) => cheater.note(&event),
                 _ => {}
             }
         }
     }
 
+    /// Starts the pause when it is due, and returns how long before the coming tick it ended.
+    fn follow_pause(&mut self) -> Option<Duration> {
+        let (pause, now) = (self.range.pause?, self.game.now());
+        if self.resumes_at.is_none() && now >= PAUSE_AT {
+            self.game.pause_server(pause);
+            self.resumes_at = Some(now + pause);
+        }
+        (now + Duration::from_secs_f64(self.range.rules.tick_seconds())).checked_sub(self.resumes_at?)
+    }
+
     fn finish(mut self) -> Score {
-        self.bots.into_values().for_each(|(_, tally)| tally.settle(&mut self.score));
-        Score { cheat: self.cheater.map(|cheater| cheater.score(&self.range.rules)), ..self.score }
+        self.crew.bots.into_values().for_each(|(_, tally)| tally.settle(&mut self.score));
+        Score { cheat: self.crew.cheater.map(|cheater| cheater.score()), ..self.score }
     }
 }

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use hitreg_net::{Link, RoundTrips};
 
-use super::cheat::Cheat;
+use super::cheats::Cheat;
 use super::moves::Moves;
 use super::tally::Score;
+use crate::frame_times::FRAME_RATES;
 use crate::rules::{Rules, RulesError};
 use crate::weapons::Weapon;
 use crate::world::Arena;
@@ -15,7 +16,7 @@ const MAX_PLAYERS: u32 = 256;
 /// The run fails if nobody can fire for this long, which is more than any weapon's delay or reload.
 pub(super) const PATIENCE: Duration = Duration::from_secs(90);
 
-/// The set-up of a range. The default is 8 bots among cover at 120 ms, 20 ms jitter and 5% loss.
+/// The set-up of a range. The default is 8 bots among cover at 144 frames a second, 120 ms, 20 ms jitter and 5% loss.
 ///
 /// ```
 /// let mut range = hitreg_game::range::Range::default();
@@ -43,6 +44,10 @@ pub struct Range {
     pub shots: u64,
     /// The same seed gives the same run.
     pub seed: u64,
+    /// The frames that each bot draws in a second, from 1 to 1,000. It aims and fires at those. Default: 144.
+    pub fps: f64,
+    /// How long the server stops for, once, 2 s into the run. The bots keep half of their shots for after it.
+    pub pause: Option<Duration>,
 }
 
 /// Why a range did not run to its end.
@@ -61,6 +66,12 @@ pub enum RangeError {
     /// So little gets through the link that the bots cannot play.
     #[error("no bot could fire for {} s: too little gets through the link, or no target is in reach", PATIENCE.as_secs())]
     LinkTooBad,
+    /// The frame rate is out of range.
+    #[error("a frame rate is from 1 to 1,000")]
+    FrameRate,
+    /// The clients would give the server up before its pause ended.
+    #[error("a pause must be at least a second shorter than the timeout, or the clients leave")]
+    PauseTooLong,
 }
 
 impl Default for Range {
@@ -74,6 +85,8 @@ impl Default for Range {
             players: 8,
             shots: 500,
             seed: 1,
+            fps: 144.0,
+            pause: None,
         }
     }
 }
@@ -83,13 +96,25 @@ impl Range {
         if !(least_players..=MAX_PLAYERS).contains(&self.players) {
             return Err(RangeError::Players);
         }
+        if !FRAME_RATES.contains(&self.fps) {
+            return Err(RangeError::FrameRate);
+        }
+        if self.pause.is_some_and(|pause| pause.as_secs_f64() > self.rules.timeout - 1.0) {
+            return Err(RangeError::PauseTooLong);
+        }
         self.rules.weapons.by_name(weapon).ok_or_else(|| RangeError::UnknownWeapon(weapon.to_owned()))
     }
 
     pub(super) fn blank_score(&self, weapon: &Weapon) -> Score {
         let ping = self.link.up.latency + self.link.down.latency;
         let ping_ms = self.round_trips.is_none().then(|| (ping.as_secs_f64() * 1e6).round() / 1e3);
-        Score { weapon: weapon.name().to_owned(), rewind_by: self.rules.rewind_by, ping_ms, ..Score::default() }
+        Score {
+            weapon: weapon.name().to_owned(),
+            rewind_by: self.rules.rewind_by,
+            ping_ms,
+            fps: self.fps,
+            ..Score::default()
+        }
     }
 
     pub(super) fn link_of(&self, index: u32) -> Link {

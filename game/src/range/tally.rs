@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use hitreg_net::Traffic;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::cheat::CheatScore;
+use super::cheats::CheatScore;
 use crate::client::ClientEvent;
 use crate::protocol::{BulletHit, Damage, Reply, ShotId};
 use crate::rules::RewindBy;
@@ -25,6 +25,9 @@ pub struct Score {
     /// The round trip of the simulated link in milliseconds, unless it replayed a trace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ping_ms: Option<f64>,
+    /// The frames that each client drew in a second.
+    #[serde(serialize_with = "whole_if_it_is")]
+    pub fps: f64,
     /// Trigger pulls.
     pub shots: u64,
     /// Hits on the shooter's screen: the sum of the next four.
@@ -58,17 +61,29 @@ pub struct Score {
     /// Against a real server: how old the bots' newest snapshots were, as a mean for each 5 s.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) snapshot_age_ms: Vec<u32>,
+    /// After a pause of the server: from when it resumed to the firing of the last seen hit that was lost, or 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recovered_ms: Option<u64>,
     /// What came of the cheat, if one client cheated.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cheat: Option<CheatScore>,
 }
 
+fn whole_if_it_is<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if number.fract() == 0.0 { serializer.serialize_u64(*number as u64) } else { serializer.serialize_f64(*number) }
+}
+
 /// One client's shots that may still get replies.
 #[derive(Default)]
-pub(super) struct Tally(BTreeMap<ShotId, Account>);
+pub(super) struct Tally {
+    accounts: BTreeMap<ShotId, Account>,
+    /// How long ago the server resumed, if it has paused.
+    pub(super) since_pause: Option<Duration>,
+}
 
 #[derive(Default)]
 struct Account {
+    fired_after_pause: Option<Duration>,
     seen: Vec<BulletHit>,
     damaged: Vec<Damage>,
     audited: Vec<BulletHit>,
@@ -87,22 +102,25 @@ impl Tally {
         match event {
             ClientEvent::Fired(shot) => {
                 score.shots += 1;
+                self.accounts.entry(shot.id).or_default().fired_after_pause = self.since_pause;
                 while let Some(old) =
-                    self.0.first_entry().filter(|old| old.key().0.saturating_add(SETTLED_AFTER) < shot.id.0)
+                    self.accounts.first_entry().filter(|old| old.key().0.saturating_add(SETTLED_AFTER) < shot.id.0)
                 {
                     old.remove().settle(score);
                 }
             }
-            ClientEvent::Seen(shot, hits) => self.0.entry(shot).or_default().seen.extend(hits),
-            ClientEvent::Audited(shot, hits) => self.0.entry(shot).or_default().audited.extend(hits),
-            ClientEvent::Judged(shot, Reply::Hit(damage)) => self.0.entry(shot).or_default().damaged.extend(damage),
+            ClientEvent::Seen(shot, hits) => self.accounts.entry(shot).or_default().seen.extend(hits),
+            ClientEvent::Audited(shot, hits) => self.accounts.entry(shot).or_default().audited.extend(hits),
+            ClientEvent::Judged(shot, Reply::Hit(damage)) => {
+                self.accounts.entry(shot).or_default().damaged.extend(damage)
+            }
             ClientEvent::Judged(_, Reply::Refused(reason)) => *score.refused.entry(reason.code()).or_default() += 1,
             _ => {}
         }
     }
 
     pub(super) fn settle(self, score: &mut Score) {
-        self.0.into_values().for_each(|account| account.settle(score));
+        self.accounts.into_values().for_each(|account| account.settle(score));
     }
 }
 
@@ -114,6 +132,7 @@ impl Account {
             score.behind_cover += u64::from(damage.behind_cover_ms > 0);
             score.longest_behind_cover_ms = score.longest_behind_cover_ms.max(damage.behind_cover_ms);
         }
+        let lost_before = score.lost;
         for seen in &self.seen {
             let damage =
                 self.damaged.iter().find(|damage| (damage.hit.pellet, damage.hit.victim) == (seen.pellet, seen.victim));
@@ -125,6 +144,9 @@ impl Account {
                 Some(damage) if damage.gone => &mut score.gone,
                 Some(_) => &mut score.confirmed,
             } += 1;
+        }
+        if let Some(after) = self.fired_after_pause.filter(|_| score.lost > lost_before) {
+            score.recovered_ms = score.recovered_ms.max(Some(after.as_millis() as u64));
         }
         let on_server = self.damaged.iter().map(|damage| &damage.hit).chain(&self.audited);
         let mut unseen: Vec<u8> = on_server

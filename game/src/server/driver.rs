@@ -14,22 +14,16 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use tracing::trace_span;
 
-use super::caller::Caller;
 use super::character::Character;
 use super::events::ServerEvent;
 use super::game::Game;
 use super::player::Player;
 use crate::client::Client;
-use crate::protocol::{
-    CharacterState, ClientStub, OwnState, PlayerId, Reason, ServerHandler, SnapshotPart, Terms, VERSION,
-};
+use crate::protocol::{CharacterState, ClientStub, OwnState, PlayerId, Reason, SnapshotPart, Terms, VERSION};
 use crate::rules::{Rules, RulesError};
 
-/// Ticks in a row with a command waiting, after which it is not jitter.
-const AHEAD_AFTER_TICKS: u32 = 4;
-
-/// Calls that are run for one player in one tick. The rest wait.
-const MAX_CALLS_A_TICK: usize = 256;
+/// The most missed time whose ticks are still run.
+const MAX_CATCH_UP: Duration = Duration::from_millis(250);
 const MAX_CHARACTERS: usize = 512;
 
 /// The match has as many players and targets as it can hold.
@@ -41,7 +35,8 @@ pub struct ServerFull;
 /// The authoritative server of one match.
 ///
 /// [`accept`](Self::accept) a transport for each client, call [`tick`](Self::tick) whenever your clock passes
-/// [`next_tick_at`](Self::next_tick_at), and then [`poll_event`](Self::poll_event). It reads no clock itself.
+/// [`next_tick_at`](Self::next_tick_at), and then [`poll_event`](Self::poll_event). It reads no clock itself. In real
+/// time, [`catch_up`](Self::catch_up) does the ticking, and gets over a pause sooner.
 ///
 /// ```
 /// use hitreg_game::hitreg_net::VirtualClock;
@@ -149,9 +144,7 @@ impl Server {
     /// Each part has a `tracing` span at the trace level.
     pub fn tick(&mut self) {
         let (now, _tick) = (self.next_tick_at(), trace_span!("tick").entered());
-        for player in self.players.values_mut() {
-            Self::run_calls(Caller { game: &mut self.game, player }, now);
-        }
+        self.players.values_mut().for_each(|player| player.tick(&mut self.game));
         self.drop_closed();
         let states = self.game.record();
         let (tick, parts) = (self.game.tick, OnceCell::<Vec<Call>>::new());
@@ -168,23 +161,23 @@ impl Server {
         self.game.tick = Tick(self.game.tick.0 + 1);
     }
 
-    fn run_calls(mut caller: Caller, now: Duration) {
-        let mut errors = trace_span!("receiving").in_scope(|| caller.player.connection.receive(now));
-        if let Some(command) = caller.player.waiting.take() {
-            caller.command(command);
+    /// Runs every tick that is due by `now`, and returns how many it skipped instead.
+    ///
+    /// If over a quarter of a second is due, it runs only the last. Nothing moves in the ticks that it skips, but their
+    /// numbers are spent, so the match stays on real time and the clients owe nothing for the pause.
+    pub fn catch_up(&mut self, now: Duration) -> u32 {
+        let missed = now.saturating_sub(self.next_tick_at());
+        let ticks = (missed.as_secs_f64() * f64::from(self.game.rules.tick_rate)) as u32;
+        let skipped = if missed > MAX_CATCH_UP { ticks } else { 0 };
+        self.game.tick = Tick(self.game.tick.0.saturating_add(skipped));
+        while self.next_tick_at() <= now && self.game.tick.0 < u32::MAX {
+            self.tick();
         }
-        for _ in 0..MAX_CALLS_A_TICK {
-            let Some(call) = caller.player.poll_call() else { break };
-            errors.extend(caller.dispatch(&call).err());
-        }
-        let player = &mut *caller.player;
-        player.ticks_waiting = if player.waiting.is_some() { player.ticks_waiting.saturating_add(1) } else { 0 };
-        for error in errors {
-            if player.conduct.refuse(player.id, Reason::Malformed, caller.game.now()) {
-                caller.game.report(ServerEvent::Malformed(player.id, error));
-            }
-        }
-        caller.fly_in_present();
+        skipped
+    }
+
+    pub(crate) fn next_tick(&self) -> Tick {
+        self.game.tick
     }
 
     fn drop_closed(&mut self) {
@@ -202,9 +195,10 @@ impl Server {
 
     fn send_snapshot(game: &mut Game, player: &mut Player, parts: &[Call]) {
         let tick = game.tick;
+        player.referee.handle_snapshot(tick, game.now());
         let Character { motion, health, .. } = game.character(player.entity);
         motion.tell(tick);
-        let is_ahead = player.ticks_waiting >= AHEAD_AFTER_TICKS;
+        let is_ahead = player.inbox.is_ahead();
         let own = OwnState { commands_run: player.commands_run, body: motion.body, health: *health, is_ahead };
         ClientStub(&mut player.connection).own_state(tick, own).expect("it is small");
         parts.iter().for_each(|part| player.connection.send(part.clone()).expect("an unreliable call is always taken"));
@@ -250,7 +244,7 @@ impl Server {
         self.players
             .get(&player)
             .into_iter()
-            .flat_map(|player| &player.conduct.refusals)
+            .flat_map(|player| &player.refusals.counts)
             .map(|(&reason, &count)| (reason, count))
     }
 
@@ -262,6 +256,11 @@ impl Server {
     /// Where a player's feet truly are.
     pub fn position(&self, player: PlayerId) -> Option<Point3<f32>> {
         self.read(player, |character| character.motion.body.feet)
+    }
+
+    /// How many steps of movement a player's commands have cost, which is most of what a client can cost.
+    pub(crate) fn movement_steps(&self, player: PlayerId) -> Option<u64> {
+        self.read(player, |character| character.motion.steps_run)
     }
 
     /// Moves a player's feet at once. Nothing is blended across the move. Does nothing if they have left.
@@ -279,7 +278,7 @@ impl Server {
     }
 
     fn read<T>(&self, player: PlayerId, read: impl FnOnce(&Character) -> T) -> Option<T> {
-        Some(read(&*self.game.stage.world.get::<&Character>(*self.game.characters.get(&player)?).ok()?))
+        Some(read(&self.game.read_character(*self.game.characters.get(&player)?)))
     }
 }
 

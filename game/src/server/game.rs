@@ -3,19 +3,21 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use hitreg::hecs::Entity;
+use hitreg::hecs::{Entity, Ref};
 use hitreg::nalgebra::Point3;
+use hitreg::referee::Turn;
 use hitreg::{HitTime, Past, Refusal, ServerTime, Tick, Timeline, Viewpoint};
 
 use super::character::Character;
 use super::events::ServerEvent;
-use crate::protocol::{CharacterState, Damage, Launch, PlayerId, ShotId};
+use crate::protocol::{CharacterState, Command, Damage, Launch, PlayerId, ShotId};
 use crate::rules::{Rules, RulesError};
 use crate::weapons::Strike;
 use crate::world::{Animator, Arena, Stage, Terrain};
 
 /// Events that are kept for a caller who does not poll. Older ones make way.
 const MAX_EVENTS: usize = 16_384;
+const IN_MATCH: &str = "a character lasts as long as its player or target";
 
 pub(super) struct Game {
     pub(super) rules: Arc<Rules>,
@@ -32,10 +34,6 @@ pub(super) struct Game {
     pub(super) keeps_records: bool,
     animator: Animator,
     spawns: u32,
-}
-
-pub(super) fn viewpoint(viewer: Option<Entity>, hit_time: HitTime) -> Viewpoint<'static> {
-    viewer.map_or(hit_time.into(), |viewer| Viewpoint::of(viewer, hit_time))
 }
 
 impl Game {
@@ -59,13 +57,12 @@ impl Game {
         self.rules.time_of(self.tick)
     }
 
-    pub(super) fn past(&self, viewer: Option<Entity>, hit_time: HitTime) -> Result<Past<'_>, Refusal> {
-        self.stage.timeline.past(viewpoint(viewer, hit_time), &self.stage.physics)
+    pub(super) fn viewpoint(&self, shooter: Entity, hit_time: HitTime) -> Viewpoint<'static> {
+        if self.rules.checks.self_hit { Viewpoint::of(shooter, hit_time) } else { hit_time.into() }
     }
 
-    /// That long before this tick, or the newest frame if that is earlier.
-    pub(super) fn ago(&self, seconds: f64) -> HitTime {
-        if seconds <= self.rules.tick_seconds() { HitTime::Present } else { ServerTime(self.now().0 - seconds).into() }
+    pub(super) fn past(&self, shooter: Entity, hit_time: HitTime) -> Result<Past<'_>, Refusal> {
+        self.stage.timeline.past(self.viewpoint(shooter, hit_time), &self.stage.physics)
     }
 
     pub(super) fn report(&mut self, event: ServerEvent) {
@@ -89,12 +86,18 @@ impl Game {
         entity
     }
 
-    /// The character of a player who is connected.
     pub(super) fn character(&mut self, entity: Entity) -> &mut Character {
-        self.stage
-            .world
-            .query_one_mut::<&mut Character>(entity)
-            .expect("a player's character lasts as long as the player")
+        self.stage.world.query_one_mut::<&mut Character>(entity).expect(IN_MATCH)
+    }
+
+    pub(super) fn read_character(&self, entity: Entity) -> Ref<'_, Character> {
+        self.stage.world.get::<&Character>(entity).expect(IN_MATCH)
+    }
+
+    pub(super) fn move_player(&mut self, entity: Entity, command: &Command, turn: Turn) {
+        let character = self.stage.world.query_one_mut::<&mut Character>(entity).expect(IN_MATCH);
+        character.facing = command.facing;
+        character.motion.run(&self.rules, &self.terrain, turn.number, command.movement, turn.is_late);
     }
 
     pub(super) fn respawn(&mut self, entity: Entity, feet: Point3<f32>) {

@@ -1,23 +1,17 @@
-//! The authoritative server.
+//! The authoritative server. Each player's checks are those of a [`hitreg::referee::Referee`].
 
-mod caller;
-mod case;
 mod character;
-mod claims;
-mod conduct;
-mod drafting;
 mod driver;
 mod events;
-mod firing;
 mod game;
-mod handlers;
+mod inbox;
+mod judge;
 mod motion;
-mod pacing;
 mod player;
+mod predictions;
 mod recorder;
-mod reported_times;
-mod timing;
-mod unclaimed;
+mod refusals;
+mod shot_record;
 
 pub use driver::{Server, ServerFull};
 pub use events::ServerEvent;

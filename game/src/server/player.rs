@@ -1,20 +1,25 @@
-//! What the server keeps for one connection.
+//! One connected player: their calls go through the referee, then to the judge, and a reply goes back.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::time::Duration;
 
+use hitreg::Refusal;
 use hitreg::hecs::Entity;
-use hitreg::unreal::NetQuantize;
-use hitreg::{ProjectilePath, ServerTime, View};
-use hitreg_net::{Call, Connection};
+use hitreg::referee::{Claim, Foul, Progress, Referee, Shot, Step, Turn, Volley};
+use hitreg_net::{Connection, DecodeError};
+use tracing::trace_span;
 
-use super::case::Case;
-use super::conduct::Conduct;
+use super::events::ServerEvent;
 use super::game::Game;
-use super::pacing::CommandClock;
-use super::reported_times::ReportedTimes;
-use crate::protocol::{Command, PlayerId, Reason, ShotId, WeaponId};
-use crate::weapons::{Armoury, Volley};
+use super::inbox::{Inbox, Message};
+use super::judge::{Basis, Judgement, judge};
+use super::recorder::Recorder;
+use super::refusals::Refusals;
+use crate::protocol::{ClientStub, Command, Launch, PlayerId, Reason, Reply, ReportedTime, ShotId, Trigger, WeaponId};
+
+/// Calls that are run for one player in one tick. The rest wait.
+const MAX_CALLS_A_TICK: usize = 256;
+const TRADES_REMEMBERED: usize = 256;
 
 pub(super) struct Player {
     pub(super) id: PlayerId,
@@ -23,106 +28,31 @@ pub(super) struct Player {
     /// A host has no link, and is sent every tick.
     pub(super) is_host: bool,
     pub(super) commands_run: u32,
-    pub(super) clock: CommandClock,
-    /// A command that has arrived before its time, and for how many ticks in a row there has been one.
-    pub(super) waiting: Option<Command>,
-    pub(super) ticks_waiting: u32,
-    pub(super) reported_times: ReportedTimes,
-    pub(super) conduct: Conduct,
+    pub(super) inbox: Inbox,
+    pub(super) referee: Referee,
+    pub(super) refusals: Refusals,
+    recorder: Recorder,
     joined_at: Duration,
-    pub(super) armoury: Armoury,
-    pub(super) scatter_seed: u64,
-    /// Oldest first.
-    pub(super) open_shots: VecDeque<OpenShot>,
-    pub(super) flights: Vec<Flight>,
-    /// The view of its latest command, if it has said.
-    pub(super) drawn: Option<View>,
-    /// Shots whose records are not finished.
-    pub(super) cases: BTreeMap<ShotId, Case>,
-}
-
-/// A trigger pull for which a score request may still come.
-#[derive(Clone)]
-pub(super) struct OpenShot {
-    pub(super) id: ShotId,
-    /// The last command after which it may come.
-    pub(super) expires: u32,
-    pub(super) awaits: Awaits,
-}
-
-/// What becomes of a score request for a shot.
-#[derive(Clone)]
-pub(super) enum Awaits {
-    Claim(Fired, Volley),
-    /// The shot was refused or traced by the server, which an honest client cannot foresee.
-    Nothing,
-    Refusal(Reason),
-}
-
-/// A shot that passed its checks.
-#[derive(Clone, Copy)]
-pub(super) struct Fired {
-    pub(super) shot: ShotId,
-    pub(super) weapon: WeaponId,
-    pub(super) muzzle: NetQuantize,
-    /// Its shooter had died by the time that it arrived.
-    pub(super) trade: bool,
-}
-
-/// A projectile that the server flies.
-pub(super) struct Flight {
-    pub(super) fired: Fired,
-    pub(super) path: ProjectilePath,
-    pub(super) next_step: u32,
-    pub(super) pace: Pace,
-    pub(super) purpose: Purpose,
-    /// So that an owner who stops sending commands cannot leave it hanging.
-    pub(super) expires: ServerTime,
-}
-
-/// When a flight takes a step, and in which moment.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Pace {
-    /// With each of its owner's commands, in that command's view.
-    Command,
-    /// With each tick, this many seconds behind it.
-    Tick(f64),
-}
-
-/// Why the server traces a shot itself.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
-    Damage,
-    Audit,
+    /// The latest shots that arrived after their shooter's death, and count.
+    trades: VecDeque<u32>,
 }
 
 impl Player {
     pub(super) fn new(id: PlayerId, entity: Entity, connection: Connection, game: &Game, scatter_seed: u64) -> Self {
-        let rules = &game.rules;
         Self {
             id,
             entity,
             connection,
             is_host: false,
             commands_run: 0,
-            clock: CommandClock::new(game.now(), rules.tick_seconds()),
-            waiting: None,
-            ticks_waiting: 0,
-            reported_times: ReportedTimes::new(rules),
-            conduct: Conduct::default(),
-            joined_at: rules.clock_at(game.tick),
-            armoury: Armoury::new(&rules.weapons, rules.tick_rate),
-            scatter_seed,
-            open_shots: VecDeque::new(),
-            flights: Vec::new(),
-            drawn: None,
-            cases: BTreeMap::new(),
+            inbox: Inbox::default(),
+            referee: Referee::new(&game.rules.rulebook(), scatter_seed, game.now())
+                .expect("the rules have been checked"),
+            refusals: Refusals::default(),
+            recorder: Recorder::new(entity),
+            joined_at: game.rules.clock_at(game.tick),
+            trades: VecDeque::new(),
         }
-    }
-
-    /// The round trip in seconds, as the server measures it.
-    pub(super) fn ping(&self) -> f64 {
-        self.connection.clock().round_trip_time().map_or(0.0, |ping| ping.as_secs_f64())
     }
 
     pub(super) fn has_left(&self, game: &Game) -> bool {
@@ -130,8 +60,164 @@ impl Player {
         self.connection.is_closed() || silence.as_secs_f64() > game.rules.timeout
     }
 
-    /// The next call, unless it must wait behind a command.
-    pub(super) fn poll_call(&mut self) -> Option<Call> {
-        self.waiting.is_none().then(|| self.connection.poll_call())?
+    /// Runs the calls that have arrived and are due.
+    pub(super) fn tick(&mut self, game: &mut Game) {
+        let errors = trace_span!("receiving").in_scope(|| self.connection.receive(game.rules.clock_at(game.tick)));
+        errors.into_iter().for_each(|error| self.note_malformed(game, error));
+        if let Some(ping) = self.connection.clock().full_round_trip_time() {
+            self.referee.handle_ping(ping.as_secs_f64());
+        }
+        for _ in 0..MAX_CALLS_A_TICK {
+            match self.inbox.poll(|| self.connection.poll_call(), &|player| game.stage.entity(player)) {
+                Ok(Some(Message::Command(command))) => {
+                    let drawn = game.rules.drawn(command.picture.reported);
+                    match self.referee.handle_command(game.now(), &command.acknowledged, drawn) {
+                        Some(turn) => self.run_command(game, &command, turn),
+                        None => {
+                            self.inbox.put_back(command);
+                            break;
+                        }
+                    }
+                }
+                Ok(Some(Message::Claim(shot, claim, reported))) => self.run_claim(game, shot, claim, reported),
+                Ok(None) => break,
+                Err(error) => self.note_malformed(game, error),
+            }
+        }
+        self.inbox.end_tick();
+        let steps = self.referee.fly_with_tick(game.now(), |hit_time| game.past(self.entity, hit_time));
+        steps.into_iter().for_each(|step| self.follow(game, step));
+    }
+
+    fn run_command(&mut self, game: &mut Game, command: &Command, turn: Turn) {
+        self.commands_run = turn.number.saturating_add(1);
+        self.recorder.hear_command(game, command, turn.number);
+        trace_span!("movement").in_scope(|| game.move_player(self.entity, command, turn));
+        if let Some(trigger) = command.trigger {
+            match self.fire(game, command, trigger) {
+                Ok(shot) if matches!(shot.volley, Volley::Projectile(_)) => self.announce(game, &shot),
+                Ok(shot) => self.conclude(game, &shot, Basis::Volley),
+                Err(reason) => self.refuse(game, turn.number, reason),
+            }
+        }
+        // Only now, since the shot's frame was drawn before the client took these snapshots in.
+        if let Some(snapshot) = turn.acknowledged {
+            game.character(self.entity).motion.acknowledge(snapshot);
+        }
+        if let Some(weapon) = command.reload {
+            self.referee.handle_reload(weapon.index());
+        }
+        let steps = self.referee.fly_with_command(|hit_time| game.past(self.entity, hit_time));
+        steps.into_iter().for_each(|step| self.follow(game, step));
+    }
+
+    fn fire(&mut self, game: &Game, command: &Command, trigger: Trigger) -> Result<Shot, Reason> {
+        let character = game.read_character(self.entity);
+        let mut pull = trigger.aimed(command.facing);
+        pull.frame = trigger.frame.map(|frame| game.rules.drawn(frame.reported));
+        let past = |hit_time| game.past(self.entity, hit_time);
+        let shot = match self.referee.handle_trigger(&pull, character.motion.muzzles(), past) {
+            Err(Foul::FarMuzzle) if character.motion.has_lost_track() => return Err(Refusal::TooOld.into()),
+            result => result?,
+        };
+        let Some(died_at) = character.died_at else { return Ok(shot) };
+        if !game.rules.trades || shot.fired_at >= died_at {
+            self.referee.withdraw(shot.command);
+            return Err(Reason::DeadShooter);
+        }
+        self.trades.truncate(TRADES_REMEMBERED - 1);
+        self.trades.push_front(shot.command);
+        Ok(shot)
+    }
+
+    /// Has the other players told of a projectile that the server flies.
+    fn announce(&self, game: &mut Game, shot: &Shot) {
+        if let (Volley::Projectile(path), false) = (&shot.volley, shot.is_claimed) {
+            game.launched.push(Launch {
+                owner: self.id,
+                shot: ShotId(shot.command),
+                weapon: WeaponId(shot.weapon as u8),
+                tick: game.tick,
+                start: shot.muzzle.into(),
+                velocity: path.initial_velocity().into(),
+            });
+        }
+    }
+
+    fn follow(&mut self, game: &mut Game, step: Step) {
+        let Step { shot, progress, .. } = step;
+        self.recorder.hear_step(game, &shot);
+        match progress {
+            Progress::Flying => return,
+            Progress::Landed(impact) => self.conclude(game, &shot, Basis::Landing(Some(impact))),
+            Progress::Refused(foul) => self.settle(game, &shot, Err(foul.into()), shot.is_claimed),
+            _ => self.conclude(game, &shot, Basis::Landing(None)),
+        }
+        if !shot.is_claimed {
+            game.landed.push((self.id, ShotId(shot.command)));
+        }
+    }
+
+    fn run_claim(&mut self, game: &mut Game, id: ShotId, claim: Claim, reported: ReportedTime) {
+        let _span = trace_span!("claims").entered();
+        let awaited_it = self.referee.shot(id.0).is_some_and(|shot| shot.is_claimed);
+        match self.referee.handle_claim(game.now(), id.0, claim, game.rules.drawn(reported)) {
+            Ok(shot) => self.conclude(game, &shot, Basis::Claim),
+            Err(Foul::AlreadyJudged) => {}
+            Err(foul) if awaited_it && foul != Foul::AlreadyClaimed => self.refuse(game, id.0, foul.into()),
+            // This says nothing of the shot itself, which may still be in flight, so its record stays open.
+            Err(foul) => _ = self.reply(game, id, Reply::Refused(foul.into()), None),
+        }
+    }
+
+    /// A shot that awaits its claim is traced without damage, and only for an audit or a record.
+    fn conclude(&mut self, game: &mut Game, shot: &Shot, basis: Basis) {
+        let is_audit = shot.is_claimed && !matches!(basis, Basis::Claim);
+        if !is_audit || game.rules.audit_shots || game.keeps_records {
+            let judgement = judge(game, self.entity, shot, basis);
+            self.settle(game, shot, judgement, is_audit);
+        }
+    }
+
+    fn settle(&mut self, game: &mut Game, shot: &Shot, judgement: Result<Judgement, Reason>, is_audit: bool) {
+        let id = ShotId(shot.command);
+        self.recorder.hear_judgement(game, shot, &judgement);
+        if is_audit {
+            let hits = judgement.map(|judgement| game.stage.bullet_hits(&judgement.strikes)).unwrap_or_default();
+            if game.rules.audit_shots && !hits.is_empty() {
+                ClientStub(&mut self.connection).shot_audited(id, hits).ok();
+            }
+            return;
+        }
+        let past = game.past(self.entity, shot.hit_time).ok().filter(|_| judgement.is_ok());
+        let rewound = past.map(|past| game.now().0 - past.time().0);
+        let is_trade = self.trades.contains(&shot.command);
+        let reply = judgement.and_then(|judgement| judgement.apply(game, self.id, shot, is_trade));
+        let reply = self.reply(game, id, reply.unwrap_or_else(Reply::Refused), rewound);
+        self.recorder.hear_reply(game, shot.command, self.referee.shot(shot.command), reply.as_ref());
+    }
+
+    fn refuse(&mut self, game: &mut Game, command: u32, reason: Reason) {
+        let reply = self.reply(game, ShotId(command), Reply::Refused(reason), None);
+        self.recorder.hear_reply(game, command, self.referee.shot(command), reply.as_ref());
+    }
+
+    /// Returns the reply, unless it is one refusal too many and was only counted.
+    fn reply(&mut self, game: &mut Game, shot: ShotId, reply: Reply, rewound: Option<f64>) -> Option<Reply> {
+        if let Reply::Refused(reason) = reply
+            && !self.refusals.note(self.id, reason, game.now())
+        {
+            return None;
+        }
+        // An overflow closes the connection, which the tick then notices.
+        ClientStub(&mut self.connection).shot_judged(shot, reply.clone()).ok();
+        game.report(ServerEvent::Judged { shooter: self.id, shot, reply: reply.clone(), rewound });
+        Some(reply)
+    }
+
+    fn note_malformed(&mut self, game: &mut Game, error: DecodeError) {
+        if self.refusals.note(self.id, Reason::Malformed, game.now()) {
+            game.report(ServerEvent::Malformed(self.id, error));
+        }
     }
 }

@@ -1,114 +1,115 @@
-//! Following each shot from its trigger to its verdict, to record it. Every hook does nothing if there is no case.
+//! Listening to what becomes of one player's shots, to record each.
 
+use std::collections::BTreeMap;
+
+use hitreg::View;
+use hitreg::hecs::Entity;
 use hitreg::nalgebra::Vector3;
-use hitreg::{HitTime, Trace};
+use hitreg::referee::Shot;
 
-use super::caller::Caller;
-use super::case::{Case, Moment};
-use super::drafting::name_of_player;
 use super::events::ServerEvent;
-use crate::protocol::{Facing, PlayerId, Reason, Reply, ShotId, Trigger};
-use crate::record::VerdictKind;
-use crate::weapons::Volley;
+use super::game::Game;
+use super::judge::Judgement;
+use super::shot_record::{self, Pull};
+use crate::protocol::{Command, Reason, Reply};
+use crate::record::ShotRecord;
 
-impl Caller<'_> {
-    pub(super) fn open_case(
-        &mut self,
-        shot: ShotId,
-        trigger: Trigger,
-        facing: Facing,
-        hit_time: Result<HitTime, Reason>,
-    ) {
-        if self.game.keeps_records {
-            let moment = hit_time.ok().map(|hit_time| Moment { hit_time, step: 0, drawn: self.player.drawn });
-            let case = Case {
-                trigger,
-                facing,
-                volley: None,
-                claimed: None,
-                moment,
-                least_gap: f32::MAX,
-                draft: None,
-                is_audited: false,
-            };
-            self.player.cases.insert(shot, case);
-        }
+/// It hears nothing of a shot that was fired while the game kept no records.
+pub(super) struct Recorder {
+    shooter: Entity,
+    /// Of the latest command, if its client has said.
+    view: Option<View>,
+    /// By the number of the command that fired.
+    open: BTreeMap<u32, OpenRecord>,
+}
+
+struct OpenRecord {
+    pull: Pull,
+    /// The step of a flight that has come nearest to anyone.
+    nearest: Option<NearestStep>,
+    /// Gathered while its moment was still in the history.
+    draft: Option<ShotRecord>,
+    is_judged: bool,
+}
+
+struct NearestStep {
+    shot: Shot,
+    view: Option<View>,
+    gap: f32,
+}
+
+impl Recorder {
+    pub(super) fn new(shooter: Entity) -> Self {
+        Self { shooter, view: None, open: BTreeMap::new() }
     }
 
-    pub(super) fn note_volley(&mut self, shot: ShotId, volley: &Volley) {
-        self.player.cases.entry(shot).and_modify(|case| case.volley = Some(volley.clone()));
-    }
-
-    pub(super) fn note_moment(&mut self, shot: ShotId, hit_time: HitTime, step: u32) {
-        let moment = Some(Moment { hit_time, step, drawn: self.player.drawn });
-        self.player.cases.entry(shot).and_modify(|case| (case.moment, case.draft) = (moment, None));
-    }
-
-    pub(super) fn note_claim(
-        &mut self,
-        shot: ShotId,
-        victims: &[PlayerId],
-        hit_time: Result<HitTime, Reason>,
-        step: u32,
-    ) {
-        self.player.cases.entry(shot).and_modify(|case| (case.claimed, case.draft) = (Some(victims.to_vec()), None));
-        hit_time.into_iter().for_each(|hit_time| self.note_moment(shot, hit_time, step));
-    }
-
-    /// A projectile is explained by the step that hits, or else by the one that comes nearest to anyone.
-    pub(super) fn note_step(&mut self, shot: ShotId, index: u32, step: &Trace, hit_time: HitTime, is_hit: bool) {
-        let Some((case, past)) = self.player.cases.get(&shot).and_then(|case| Some((case, self.past(hit_time).ok()?)))
-        else {
-            return;
-        };
-        let middle = step.start().lerp(&step.end(), 0.5) - Vector3::z() * 100.0;
-        let characters = past.samples().filter(|sample| self.game.stage.player(sample.entity()).is_some());
-        let gap =
-            characters.map(|sample| (sample.root().translation.vector - middle.coords).norm()).fold(f32::MAX, f32::min);
-        if is_hit || gap < case.least_gap {
-            self.note_moment(shot, hit_time, index);
-            self.player.cases.entry(shot).and_modify(|case| case.least_gap = gap);
-        } else {
-            self.draft(shot);
-        }
-    }
-
-    pub(super) fn note_audit(&mut self, shot: ShotId, refusal: Option<Reason>) {
-        if let Some(case) = self.draft(shot) {
-            case.is_audited = true;
-            case.draft.iter_mut().zip(refusal).for_each(|(draft, reason)| draft.refuse(reason));
-        }
-    }
-
-    pub(super) fn close_unclaimed_cases(&mut self) {
-        while let Some((&shot, _)) = self.player.cases.iter().find(|(_, case)| case.is_audited) {
-            self.close_case(shot, None);
-        }
-    }
-
-    pub(super) fn close_case(&mut self, shot: ShotId, reply: Option<&Reply>) {
-        self.draft(shot);
-        let Some(mut record) = self.player.cases.remove(&shot).and_then(|case| case.draft) else { return };
-        match reply {
-            Some(&Reply::Refused(reason)) => record.refuse(reason),
-            Some(Reply::Hit(damage)) => {
-                if damage.iter().all(|damage| damage.splash) {
-                    record.verdict.kind = VerdictKind::Splash;
-                }
-                let dealt = damage.iter().filter(|damage| !damage.gone);
-                record.damage = dealt.map(|damage| (name_of_player(damage.hit.victim), damage.amount)).collect();
+    /// A claim comes before the next command, so a shot that was only audited is now finished.
+    pub(super) fn hear_command(&mut self, game: &mut Game, command: &Command, number: u32) {
+        self.open.retain(|_, open| {
+            if let Some(draft) = open.draft.take_if(|_| open.is_judged) {
+                game.report(ServerEvent::Recorded(Box::new(ShotRecord { counted: false, ..draft })));
             }
-            _ => {}
+            !open.is_judged
+        });
+        self.view = command.picture.view();
+        if let Some(trigger) = command.trigger.filter(|_| game.keeps_records) {
+            let view = trigger.frame.unwrap_or(command.picture).view();
+            let pull = Pull { shooter: self.shooter, weapon: trigger.weapon, aim: command.facing.rotator(), view };
+            self.open.insert(number, OpenRecord { pull, nearest: None, draft: None, is_judged: false });
         }
-        record.counted = reply.is_some();
-        self.game.report(ServerEvent::Recorded(Box::new(record)));
     }
 
-    fn draft(&mut self, shot: ShotId) -> Option<&mut Case> {
-        let mut case = self.player.cases.remove(&shot)?;
-        if case.draft.is_none() {
-            case.draft = Some(self.game.draft(&case, self.player.id, self.viewer()));
+    /// A projectile that hits nobody is explained by the step that comes nearest to anyone.
+    pub(super) fn hear_step(&mut self, game: &mut Game, shot: &Shot) {
+        let Some(open) = self.open.get_mut(&shot.command) else { return };
+        let gap = gap_to_anyone(game, self.shooter, shot).unwrap_or(f32::INFINITY);
+        if open.nearest.as_ref().is_none_or(|nearest| gap < nearest.gap) {
+            open.nearest = Some(NearestStep { shot: shot.clone(), view: self.view, gap });
+            open.draft = None;
+        } else {
+            open.draft_nearest(game);
         }
-        Some(self.player.cases.entry(shot).or_insert(case))
     }
+
+    pub(super) fn hear_judgement(&mut self, game: &mut Game, shot: &Shot, judgement: &Result<Judgement, Reason>) {
+        let Some(open) = self.open.get_mut(&shot.command) else { return };
+        let found = judgement.as_ref().ok();
+        let is_hit = found.is_some_and(|found| found.strikes.iter().any(|strike| !strike.splash));
+        if shot.last_step.is_none() {
+            open.draft = Some(shot_record::draft(game, open.pull, Some(shot), found));
+        } else if is_hit || !shot.victims.is_empty() {
+            open.draft = Some(shot_record::draft(game, Pull { view: self.view, ..open.pull }, Some(shot), found));
+        } else {
+            open.draft_nearest(game);
+        }
+        if let (Some(draft), &Err(reason)) = (&mut open.draft, judgement) {
+            draft.refuse(reason);
+        }
+        open.is_judged = true;
+    }
+
+    /// Ends a record. `fired` is the shot as the referee knows it. A refusal in a flood has no reply, and no record.
+    pub(super) fn hear_reply(&mut self, game: &mut Game, command: u32, fired: Option<&Shot>, reply: Option<&Reply>) {
+        let Some((open, reply)) = self.open.remove(&command).zip(reply) else { return };
+        let mut record = open.draft.unwrap_or_else(|| shot_record::draft(game, open.pull, fired, None));
+        shot_record::add_reply(&mut record, reply);
+        game.report(ServerEvent::Recorded(Box::new(record)));
+    }
+}
+
+impl OpenRecord {
+    fn draft_nearest(&mut self, game: &mut Game) {
+        if let (None, Some(nearest)) = (&self.draft, &self.nearest) {
+            let pull = Pull { view: nearest.view, ..self.pull };
+            self.draft = Some(shot_record::draft(game, pull, Some(&nearest.shot), None));
+        }
+    }
+}
+
+/// From the middle of a projectile's last step to the middle of the nearest character, roughly.
+fn gap_to_anyone(game: &Game, shooter: Entity, shot: &Shot) -> Option<f32> {
+    let (step, past) = (shot.last_trace()?, game.past(shooter, shot.hit_time).ok()?);
+    let feet = step.start().lerp(&step.end(), 0.5) - Vector3::z() * 100.0;
+    let characters = past.samples().filter(|sample| game.stage.player(sample.entity()).is_some());
+    characters.map(|sample| (sample.root().translation.vector - feet.coords).norm()).reduce(f32::min)
 }

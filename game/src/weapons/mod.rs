@@ -1,19 +1,17 @@
-//! Weapons as data, and what both ends compute when one fires.
+//! Weapons as data, and what both ends compute when one hits.
 
-mod armoury;
 mod file;
+mod fire_error;
+mod numbers;
 mod stats;
 mod strike;
 mod table;
-mod volley;
 mod weapon;
 
-pub(crate) use armoury::Armoury;
-pub use armoury::FireError;
+pub use fire_error::FireError;
+#[cfg(feature = "command")]
+pub(crate) use numbers::SCATTER_DISTANCE;
 pub use stats::WeaponStats;
 pub(crate) use strike::Strike;
 pub use table::Weapons;
-#[cfg(feature = "command")]
-pub(crate) use volley::SCATTER_DISTANCE;
-pub(crate) use volley::Volley;
-pub(crate) use weapon::{FireMode, Flown, Kind, Weapon};
+pub(crate) use weapon::{FireMode, Kind, Weapon};

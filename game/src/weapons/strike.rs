@@ -1,10 +1,9 @@
 //! Whom a shot hits in one moment, and how hard. Both ends find it with this code.
 
 use hitreg::nalgebra::Point3;
-use hitreg::unreal::NetQuantize;
+use hitreg::referee::Volley;
 use hitreg::{Area, Hit, Impact, Past, Trace};
 
-use super::volley::Volley;
 use super::weapon::{Kind, Weapon};
 
 /// The nearest victims of one swing or blast that are hurt, so that the reply fits one call.
@@ -22,23 +21,22 @@ pub(crate) struct Strike {
 }
 
 impl Weapon {
-    pub(crate) fn strike(&self, pellet: usize, hit: Hit, muzzle: NetQuantize, from: Point3<f32>) -> Strike {
-        let amount = self.damage_to(hit.hitbox(), (hit.location - muzzle.point()).norm());
+    pub(crate) fn strike(&self, pellet: usize, hit: Hit, muzzle: Point3<f32>, from: Point3<f32>) -> Strike {
+        let amount = self.damage_to(hit.hitbox(), (hit.location - muzzle).norm());
         Strike { pellet, amount, hit, from, splash: false }
     }
 
     /// What a volley hits at once. A projectile hits later: see [`Weapon::land`].
-    pub(crate) fn strikes(&self, past: &Past, muzzle: NetQuantize, volley: &Volley) -> Vec<Strike> {
-        let from = muzzle.point();
+    pub(crate) fn strikes(&self, past: &Past, muzzle: Point3<f32>, volley: &Volley) -> Vec<Strike> {
         match (volley, self.kind) {
             (Volley::Rays(hit_locations), Kind::Hitscan { penetration: penetration @ 1.., kept, .. }) => {
-                let impacts = Trace::through(from, hit_locations[0].point()).map(|ray| past.trace_all(&ray));
+                let impacts = Trace::through(muzzle, hit_locations[0]).map(|ray| past.trace_all(&ray));
                 let (mut strikes, mut share) = (Vec::<Strike>::new(), 1.0);
                 for hit in impacts.into_iter().flatten().map_while(Impact::into_hit) {
                     if strikes.len() <= penetration.into()
                         && strikes.iter().all(|strike| strike.hit.victim != hit.victim)
                     {
-                        let strike = self.strike(strikes.len(), hit, muzzle, from);
+                        let strike = self.strike(strikes.len(), hit, muzzle, muzzle);
                         strikes.push(Strike { amount: strike.amount * share, ..strike });
                         share *= kept;
                     }
@@ -46,23 +44,24 @@ impl Weapon {
                 strikes
             }
             (Volley::Rays(hit_locations), _) => {
-                let strike = |(pellet, location): (usize, &NetQuantize)| {
-                    let hit = past.trace(&Trace::through(from, location.point()).ok()?)?.into_hit()?;
-                    Some(self.strike(pellet, hit, muzzle, from))
+                let strike = |(pellet, location): (usize, &Point3<f32>)| {
+                    let hit = past.trace(&Trace::through(muzzle, *location).ok()?)?.into_hit()?;
+                    Some(self.strike(pellet, hit, muzzle, muzzle))
                 };
                 hit_locations.iter().enumerate().filter_map(strike).collect()
             }
-            (&Volley::Swing(direction), Kind::Melee { range, degrees }) => {
-                let hits = Area::cone(from, direction, range, degrees).map(|cone| past.sweep(&cone.in_line_of_sight()));
+            (&Volley::Direction(direction), Kind::Melee { range, degrees }) => {
+                let hits =
+                    Area::cone(muzzle, direction, range, degrees).map(|cone| past.sweep(&cone.in_line_of_sight()));
                 let hits = hits.into_iter().flatten().take(MAX_VICTIMS).enumerate();
-                hits.map(|(victim, hit)| self.strike(victim, hit, muzzle, from)).collect()
+                hits.map(|(victim, hit)| self.strike(victim, hit, muzzle, muzzle)).collect()
             }
             _ => Vec::new(),
         }
     }
 
     /// What a projectile hits when `step` of its flight ends in `impact`. Its direct victim takes no splash.
-    pub(crate) fn land(&self, past: &Past, muzzle: NetQuantize, step: &Trace, impact: Impact) -> Vec<Strike> {
+    pub(crate) fn land(&self, past: &Past, muzzle: Point3<f32>, step: &Trace, impact: Impact) -> Vec<Strike> {
         let location = impact.location();
         let direct = impact.into_hit().map(|hit| self.strike(0, hit, muzzle, step.start()));
         let blast = self.projectile().and_then(|projectile| projectile.blast);

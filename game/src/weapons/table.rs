@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use hitreg::referee::Shot;
 use hitreg::{FileError, internal};
 
 use super::file;
@@ -82,6 +83,11 @@ impl Weapons {
     }
 
     pub(crate) fn by_id(&self, id: WeaponId) -> Option<&Weapon> {
-        self.0.get(usize::from(id.0))
+        self.0.get(id.index())
+    }
+
+    /// The weapon of a shot that the referee has taken.
+    pub(crate) fn of(&self, shot: &Shot) -> &Weapon {
+        &self.0[shot.weapon]
     }
 }

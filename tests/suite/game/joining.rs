@@ -38,7 +38,12 @@ fn a_server_of_another_version_is_named() {
             server_end.send(&[7, 0, 0]);
         }
         let mut server = Connection::new(server_end);
-        server.send(Call::encode(Delivery::Reliable, 0, &if in_datagram { 1_u32 } else { 7 }).unwrap()).unwrap();
+        server
+            .send(
+                Call::encode(Delivery::Reliable, 0, &if in_datagram { hitreg_game::protocol::VERSION } else { 7 })
+                    .unwrap(),
+            )
+            .unwrap();
         server.flush(ms(0));
         let mut client = Client::new(Rules::default(), client_end).unwrap();
         client.receive(ms(0));

@@ -32,16 +32,29 @@ pub enum Cheat {
     SelfHit,
     /// Run a fast clock, and claim to have stopped further on.
     SpeedHack,
+    /// Store two seconds of shots and send them at once, by view and opted out in turn.
+    LagSwitch,
+    /// Claim a projectile beyond the player that stopped it.
+    ThroughCover,
+    /// Send the legal commands that cost the server most.
+    Flood,
+    /// Withhold acknowledgements, and shoot at the held picture. It cannot be told from a bad link.
+    HoldView,
+    /// Run the view slow until it trails as far as it may. It cannot be told from a bad link.
+    DragView,
 }
 
 /// What came of a [`Cheat`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct CheatScore {
-    /// Forged shots, or for a speed hack, ticks with a forged command.
+    /// Forged shots, or for a speed hack or a flood, ticks with a forged command.
     pub attempts: u64,
-    /// Forged shots that did damage, or for a speed hack, slacks gained beyond the first.
+    /// Forged shots that did damage. For a speed hack, slacks gained beyond the first. For a flood, ticks that cost
+    /// over ten times the worst of an honest twin whose link stalls.
     pub succeeded: u64,
     /// The most that a speed hack got ahead of an honest runner.
     pub gained_cm: f32,
+    /// How much further back the hits of a held or dragged view were judged than an honest twin's, on average.
+    pub gained_ms: f32,
 }

@@ -11,16 +11,16 @@ const BURST: f64 = 512.0;
 const A_SECOND: f64 = 16.0;
 
 #[derive(Default)]
-pub(super) struct Conduct {
-    pub(super) refusals: BTreeMap<Reason, u64>,
+pub(super) struct Refusals {
+    pub(super) counts: BTreeMap<Reason, u64>,
     /// When the allowance is whole again.
     forgiven_at: f64,
 }
 
-impl Conduct {
+impl Refusals {
     /// Counts and logs a refusal. False in a flood, when it is only counted and must get no reply or event.
-    pub(super) fn refuse(&mut self, player: PlayerId, reason: Reason, now: ServerTime) -> bool {
-        let count = self.refusals.entry(reason).or_default();
+    pub(super) fn note(&mut self, player: PlayerId, reason: Reason, now: ServerTime) -> bool {
+        let count = self.counts.entry(reason).or_default();
         *count += 1;
         let forgiven_at = self.forgiven_at.max(now.0) + 1.0 / A_SECOND;
         if forgiven_at - now.0 > BURST / A_SECOND {
@@ -29,5 +29,19 @@ impl Conduct {
         self.forgiven_at = forgiven_at;
         tracing::warn!(player = player.0, reason = reason.code(), count = *count, "refused: {reason}");
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flood_is_counted_in_full_and_reported_for_one_burst_and_then_at_a_steady_rate() {
+        let mut refusals = Refusals::default();
+        let mut flood =
+            |at| (0..1000).filter(|_| refusals.note(PlayerId(0), Reason::Malformed, ServerTime(at))).count();
+        assert_eq!([0.0, 0.0, 2.0, 100.0].map(&mut flood), [512, 0, 32, 512]);
+        assert_eq!(refusals.counts[&Reason::Malformed], 4000);
     }
 }

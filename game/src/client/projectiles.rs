@@ -11,7 +11,7 @@ use crate::rules::Rules;
 const MAX_IN_FLIGHT: usize = 4096;
 
 #[derive(Default)]
-pub(super) struct Sky(BTreeMap<(PlayerId, ShotId), Flight>);
+pub(super) struct OthersProjectiles(BTreeMap<(PlayerId, ShotId), Flight>);
 
 struct Flight {
     path: ProjectilePath,
@@ -19,12 +19,13 @@ struct Flight {
     lifetime: f64,
 }
 
-impl Sky {
+impl OthersProjectiles {
     pub(super) fn launch(&mut self, rules: &Rules, launch: &Launch) {
         let Some(weapon) = rules.weapons.by_id(launch.weapon) else { return };
         let launched = rules.time_of(launch.tick);
         self.0.retain(|_, flight| launched.0 - flight.launched.0 <= flight.lifetime);
-        if let Ok(path) = weapon.path(launch.start, launch.velocity, rules.tick_rate)
+        if let Some(ballistics) = weapon.ballistics(rules.tick_rate)
+            && let Ok(path) = ballistics.path(launch.start.point(), launch.velocity.vector())
             && self.0.len() < MAX_IN_FLIGHT
         {
             self.0.insert((launch.owner, launch.shot), Flight { path, launched, lifetime: weapon.flight_seconds() });

@@ -1,0 +1,100 @@
+//! Pulling the trigger, at a frame or at a tick.
+
+use hitreg::nalgebra::Point3;
+use hitreg::unreal::{NetQuantize, Rotator};
+
+use super::controls::{Aim, Controls};
+use super::driver::Client;
+use super::gun::Pull;
+use crate::protocol::{Facing, Picture, ShotId, Stride, Trigger, WeaponId};
+use crate::weapons::FireError;
+
+/// A shot that was fired at a frame. The next command carries it, along with the input that the frame was drawn with.
+#[derive(Clone, Copy)]
+pub(super) struct FrameShot {
+    pub(super) trigger: Trigger,
+    pub(super) stride: Stride,
+    pub(super) opt_out: bool,
+}
+
+impl Client {
+    /// Fires at the frame that was last [drawn](Self::draw_frame), if `controls` hold a trigger whose weapon is ready.
+    /// Call it once for each frame, as soon as you have read the input.
+    ///
+    /// The shot has that frame's view and muzzle, and the aim of `controls`. It leaves with the next
+    /// [`send`](Self::send). A trigger that is still held there fires in the tick's own view if no frame has fired it,
+    /// so the rate of fire does not depend on the frame rate.
+    pub fn pull_trigger(&mut self, controls: &Controls) {
+        let Some(weapon) = self.weapon_to_fire(controls).filter(|_| self.commands_sent > 0) else { return };
+        let Some((picture, eye)) = self.picture(controls.opt_out).zip(self.muzzle()) else { return };
+        let trigger = Trigger { weapon, muzzle: eye.into(), frame: Some(picture) };
+        let stride = self.prediction.frame_stride().unwrap_or(controls.stride());
+        self.frame_shot = Some(FrameShot { trigger, stride, opt_out: controls.opt_out });
+        self.turn(controls.aim, trigger.muzzle);
+        self.fire(trigger, picture, controls);
+    }
+
+    /// Whether holding the trigger of the weapon called `name` would fire in the next [`send`](Self::send) or
+    /// [`pull_trigger`](Self::pull_trigger).
+    pub fn can_fire(&self, name: &str) -> Result<(), FireError> {
+        let weapon = self.rules.weapons.id_of(name).ok_or_else(|| FireError::UnknownWeapon(name.to_owned()))?;
+        self.check_in_play()?;
+        self.gun.check(self.commands_sent, weapon)
+    }
+
+    /// Aims for the command that is being made, and fires in its own picture if a weapon is held and ready.
+    pub(super) fn fire_at_tick(
+        &mut self,
+        muzzle: NetQuantize,
+        picture: Picture,
+        controls: &Controls,
+    ) -> Option<Trigger> {
+        self.turn(controls.aim, muzzle);
+        let trigger = Trigger { weapon: self.weapon_to_fire(controls)?, muzzle, frame: None };
+        self.fire(trigger, picture, controls);
+        Some(trigger)
+    }
+
+    pub(super) fn weapon_id(&self, name: Option<&str>) -> Option<WeaponId> {
+        self.rules.weapons.id_of(name?)
+    }
+
+    fn weapon_to_fire(&mut self, controls: &Controls) -> Option<WeaponId> {
+        let held = self.weapon_id(controls.trigger.as_deref());
+        self.gun.wants(self.commands_sent, held).filter(|_| self.check_in_play().is_ok())
+    }
+
+    fn check_in_play(&self) -> Result<(), FireError> {
+        if self.view().is_none() || self.ending().is_some() || self.prediction.body().is_none_or(|body| body.dead) {
+            return Err(FireError::NotInPlay);
+        }
+        if self.sits_out { Err(FireError::TooSoon) } else { Ok(()) }
+    }
+
+    fn fire(&mut self, trigger: Trigger, picture: Picture, controls: &Controls) {
+        let pull = Pull {
+            id: ShotId(self.commands_sent),
+            trigger,
+            facing: self.facing,
+            reported: picture.reported,
+            claim_by_hand: controls.claim_by_hand,
+        };
+        self.gun.fire(pull, &mut self.screen, &mut self.events);
+    }
+
+    fn turn(&mut self, aim: Aim, muzzle: NetQuantize) {
+        self.facing = self.rotator(aim, muzzle.point()).map_or(self.facing, Facing::from);
+    }
+
+    fn rotator(&mut self, aim: Aim, muzzle: Point3<f32>) -> Option<Rotator> {
+        let point = match aim {
+            Aim::Along(rotator) => return Some(rotator),
+            Aim::At(point) => point,
+            Aim::AtHitbox(player, index) => {
+                let layout = self.rules.rig.layout().clone();
+                self.drawn_hitbox(player, layout.hitboxes().get(index)?.name())?.location
+            }
+        };
+        Some(Rotator::facing(point - muzzle))
+    }
+}
