@@ -132,12 +132,12 @@ impl Seat {
     }
 
     fn tick(&mut self, now: Duration, score: &mut Score) -> Result<(), RemoteError> {
-        if let Some(failure) = self.endpoint.failure() {
-            return Err(failure.clone().into());
-        }
         self.client.receive(now);
-        if let Some(ending) = self.client.ending() {
-            return Err(ending.into());
+        match (self.client.ending(), self.endpoint.failure()) {
+            // The endpoint knows why a connection closed, unless the client closed it for a reason of its own.
+            (None | Some(Ending::Closed), Some(failure)) => return Err(failure.clone().into()),
+            (Some(ending), _) => return Err(ending.into()),
+            (None, None) => {}
         }
         self.bot.steer(&self.client, &mut self.controls);
         self.client.send(&self.controls);
