@@ -29,6 +29,12 @@ impl From<View> for Drawn {
     }
 }
 
+impl From<Option<View>> for Drawn {
+    fn from(view: Option<View>) -> Self {
+        view.map_or(Self::Nothing, Self::View)
+    }
+}
+
 impl From<ServerTime> for Drawn {
     fn from(time: ServerTime) -> Self {
         Self::Time(time)

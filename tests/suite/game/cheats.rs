@@ -1,14 +1,14 @@
 use hitreg::nalgebra::Vector3;
-use hitreg_game::Checks;
 use hitreg_game::protocol::ReportedTime;
 use hitreg_game::range::Cheat;
+use hitreg_game::{Arena, Checks};
 
 use super::*;
 
 #[test]
 fn every_cheat_fails_while_honest_clients_lose_nothing_and_succeeds_with_its_check_off() {
     type Switch = fn(&mut Checks) -> &mut bool;
-    let cases: [(Cheat, Switch); 12] = [
+    let cases: [(Cheat, Switch); 15] = [
         (Cheat::Backtrack, |checks| &mut checks.view),
         (Cheat::Future, |checks| &mut checks.view),
         (Cheat::StretchedView, |checks| &mut checks.view),
@@ -21,6 +21,9 @@ fn every_cheat_fails_while_honest_clients_lose_nothing_and_succeeds_with_its_che
         (Cheat::FastBullet, |checks| &mut checks.projectile),
         (Cheat::WeaponSwap, |checks| &mut checks.weapon),
         (Cheat::SelfHit, |checks| &mut checks.self_hit),
+        (Cheat::LagSwitch, |checks| &mut checks.age),
+        (Cheat::ThroughCover, |checks| &mut checks.flight),
+        (Cheat::Flood, |checks| &mut checks.cost),
     ];
     for (cheat, switch) in cases {
         let [on, off] = [true, false].map(|is_on| {
@@ -29,6 +32,52 @@ fn every_cheat_fails_while_honest_clients_lose_nothing_and_succeeds_with_its_che
         range::assert_agrees(&on);
         let (on, off) = (on.cheat.unwrap(), off.cheat.unwrap());
         assert!(on.attempts >= 4 && on.succeeded == 0 && off.succeeded > 0, "{cheat:?}: {on:?} {off:?}");
+    }
+}
+
+#[test]
+fn a_dragged_view_gains_no_more_than_the_greatest_delay_allows_and_a_held_one_no_more_than_the_window() {
+    let gain = |cheat, max_delay: f64, window| {
+        let score = range::run("smg", 600, |range| {
+            range.cheat = Some(cheat);
+            range.rules.interpolation_delay = 0.05..=max_delay;
+            range.rules.history.max_record_time = hitreg::Window::Seconds(window);
+        });
+        score.cheat.unwrap().gained_ms
+    };
+    // An honest view is at least 50 ms behind the snapshots, and 170 ms behind the server. A view may trail by 32 ms.
+    for (cheat, max_delay, window, most) in [
+        (Cheat::DragView, 0.15, 0.5, 132.0),
+        (Cheat::DragView, 0.08, 0.5, 62.0),
+        (Cheat::HoldView, 0.15, 0.5, 330.0),
+        (Cheat::HoldView, 0.15, 0.3, 130.0),
+    ] {
+        let gained = gain(cheat, max_delay, window);
+        assert!((most / 3.0..=most).contains(&gained), "{cheat:?} {max_delay} {window}: {gained}");
+    }
+}
+
+#[test]
+fn a_bullet_that_a_door_or_a_bystander_stopped_cannot_be_claimed_beyond_it() {
+    // It stays shut for the first 100 s.
+    let door = Arena::default().door([500.0, 0.0, 150.0], [10.0, 50.0, 150.0], 0.0, [0.0, 200.0, 0.0], 400.0);
+    for (arena, has_bystander, health) in
+        [(door, false, 100.0), (Arena::default(), true, 100.0), (Arena::default(), false, 80.0)]
+    {
+        let mut duel = Duel::new(rules(|rules| rules.arena = arena));
+        if has_bystander {
+            duel.game.server().add_target([500.0, 0.0, 0.0]).unwrap();
+        }
+        duel.game.controls(duel.shooter).aim = Aim::At([1000.0, 0.0, 130.0].into());
+        duel.game.run(0.5);
+        let Shot { id, trace_start, initial_velocity, .. } = duel.fire_unclaimed("rifle");
+        // A step is 234 cm, so the target is in step 4.
+        duel.game.run(4.0 / 64.0);
+        let client = duel.game.client(duel.shooter);
+        let hit_time = ReportedTime::View(client.view().unwrap());
+        client.server().projectile_score_request(id, duel.target, trace_start, initial_velocity, 4, hit_time).unwrap();
+        assert_eq!(duel.health(), health);
+        assert_eq!(duel.refusals().contains(&Reason::BeyondImpact), health == 100.0);
     }
 }
 

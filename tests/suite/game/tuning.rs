@@ -52,6 +52,26 @@ fn a_semi_automatic_fires_once_for_each_pull_and_a_burst_finishes_by_itself() {
 }
 
 #[test]
+fn a_burst_ends_when_its_shooter_reloads_or_dies() {
+    let burst = "damage = 1\nfire_mode = 'burst'\nburst_shots = 9\nmagazine = 30";
+    let mut reloads = hitscan(burst);
+    reloads.fire("custom");
+    reloads.game.controls(reloads.shooter).reload = Some("custom".into());
+    reloads.game.run(5.0);
+    assert_eq!(shots(&mut reloads).len(), 1);
+
+    let mut dies = hitscan(burst);
+    dies.game.aim_at(dies.target, dies.shooter, "head");
+    dies.fire("custom");
+    dies.game.fire(dies.target, "sniper").unwrap();
+    dies.game.run(1.0);
+    let before_respawn = shots(&mut dies).len();
+    dies.game.run(5.0);
+    assert_eq!(dies.game.server().health(dies.shooter), Some(100.0));
+    assert!(before_respawn <= 2 && shots(&mut dies).len() == before_respawn);
+}
+
+#[test]
 fn reloading_early_refills_the_magazine_on_both_ends() {
     let mut duel = hitscan("damage = 1\nmagazine = 3\nreload_time = 0.5");
     duel.fire("custom");
