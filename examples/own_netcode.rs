@@ -1,19 +1,28 @@
-//! The library alone on both ends of your own netcode: snapshots at 20 Hz, 100 ms of ping, and some of them lost.
+//! The library alone on both ends of your own netcode, with every check on.
+//!
+//! The server ticks 60 times a second and sends 20 snapshots, some of which are lost. The ping is 100 ms, and the
+//! client draws 144 frames a second. It plays one honest match, and then one for each of five forgeries.
 
 use std::collections::VecDeque;
 use std::error::Error;
 
 use hitreg::hecs::{Entity, World};
-use hitreg::nalgebra::Point3;
+use hitreg::nalgebra::{Point3, Vector3};
+use hitreg::referee::{Armoury, Claim, Foul, MuzzleZone, Referee, Rulebook, Trigger, Volley, Weapon};
 use hitreg::{
-    Hitbox, LagCompensation, Layout, Level, Playback, ServerTime, Settings, Tick, Timeline, Trace, View, ViewCheck,
+    Hitbox, LagCompensation, Layout, Level, Playback, ServerTime, Tick, Timeline, Trace, Verdict, View, ViewError,
     Viewpoint,
 };
 
-const TICK_SECONDS: f64 = 1.0 / 60.0;
+const TICK_RATE: f64 = 60.0;
+const FRAME_RATE: f64 = 144.0;
 const TICKS_A_TRIP: u32 = 3;
-const MAX_DELAY: f64 = 0.15;
-const MUZZLE: Point3<f32> = Point3::new(0.0, 1.7, 20.0);
+const EYE: Point3<f32> = Point3::new(0.0, 1.7, 20.0);
+const PISTOL: usize = 0;
+/// A real server picks one for each client, and sends it on joining.
+const SCATTER_SEED: u64 = 42;
+
+type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 
 #[derive(Clone, Copy)]
 struct Snapshot {
@@ -25,12 +34,26 @@ struct Snapshot {
 struct Command {
     acknowledged: Vec<Tick>,
     view: Option<View>,
-    /// The point that a bullet was traced through, if it hit on the screen.
-    claim: Option<Point3<f32>>,
+    pull: Option<Pull>,
+}
+
+/// A trigger pull, as the frame on the screen showed it.
+struct Pull {
+    muzzle: Point3<f32>,
+    aim: Vector3<f32>,
+    frame: View,
+    /// The point that its bullet was traced through, if it hit on the screen.
+    claims: Vec<Point3<f32>>,
+}
+
+fn rulebook() -> Rulebook {
+    let mut pistol = Weapon::hitscan(300.0, 0.1);
+    pistol.scatter = 0.01;
+    Rulebook::new(TICK_RATE, 0.06..=0.15, [pistol])
 }
 
 fn time_of(tick: Tick) -> ServerTime {
-    ServerTime(f64::from(tick.0) * TICK_SECONDS)
+    ServerTime(f64::from(tick.0) / TICK_RATE)
 }
 
 /// Both ends pose and record with this code, which is why they agree.
@@ -42,13 +65,14 @@ struct Stage {
 }
 
 impl Stage {
-    fn new() -> Result<Self, Box<dyn Error>> {
-        let (mut world, layout) = (World::new(), Layout::new([Hitbox::sphere("head", 0.12).at([0.0, 1.7, 0.0])])?);
+    fn new() -> Fallible<Self> {
+        let mut world = World::new();
+        let layout = Layout::new([Hitbox::sphere("head", 0.12).at([0.0, 1.7, 0.0])])?;
         let [shooter, target] = [(); 2].map(|()| world.spawn((LagCompensation::new(&layout),)));
         Ok(Self { world, timeline: Timeline::default(), shooter, target })
     }
 
-    fn record(&mut self, snapshot: &Snapshot) -> Result<(), Box<dyn Error>> {
+    fn record(&mut self, snapshot: &Snapshot) -> Fallible {
         if self.timeline.now() < Some(time_of(snapshot.tick)) {
             self.world.get::<&mut LagCompensation>(self.target)?.place([snapshot.target_x, 0.0, 0.0])?;
             self.timeline.record(&mut self.world, snapshot.tick, time_of(snapshot.tick))?;
@@ -57,56 +81,169 @@ impl Stage {
     }
 }
 
-/// `arriving` is the client's estimate of the server's clock, less one trip.
-fn client_tick(
-    (stage, playback): &mut (Stage, Playback<Snapshot>),
-    received: Option<Snapshot>,
-    arriving: ServerTime,
-) -> Result<Command, Box<dyn Error>> {
-    let kept = received.filter(|&snapshot| playback.insert(snapshot.tick, time_of(snapshot.tick), snapshot));
-    playback.advance(TICK_SECONDS, arriving);
-    let mut command =
-        Command { acknowledged: kept.iter().map(|kept| kept.tick).collect(), view: playback.view(), claim: None };
-    let Some((view, drawn)) = playback.view().zip(playback.drawn()) else { return Ok(command) };
-    drawn.into_iter().try_for_each(|snapshot| stage.record(snapshot))?;
-
-    let screen = stage.timeline.past(Viewpoint::of(stage.shooter, view), Level::EMPTY)?;
-    let aim = screen.sample(stage.target).and_then(|target| target.hitbox("head")).ok_or("not drawn")?.location;
-    command.claim = screen.trace(&Trace::through(MUZZLE, aim)?).and_then(|impact| impact.into_hit()).map(|_| aim);
-    Ok(command)
+struct Server {
+    stage: Stage,
+    referee: Referee,
+    inbox: VecDeque<Command>,
+    confirmed: usize,
+    fouls: Vec<Foul>,
 }
 
-/// Whether the command's claim is confirmed.
-fn run_command((stage, check): &mut (Stage, ViewCheck), command: &Command) -> Result<bool, Box<dyn Error>> {
-    // A real server first drops any tick that it never sent.
-    command.acknowledged.iter().for_each(|&tick| check.acknowledge(tick, time_of(tick)));
-    check.advance(TICK_SECONDS);
-    let Some(view) = command.view else { return Ok(false) };
-    check.check(view)?;
-    let Some(aim) = command.claim else { return Ok(false) };
-    let mut rewind = stage.timeline.rewind(Viewpoint::of(stage.shooter, view), Level::EMPTY)?;
-    Ok(rewind.confirm_hit(stage.target, MUZZLE, aim)?.hit().is_some())
+impl Server {
+    /// Runs the commands that are due. One that is ahead of the clock stays in the inbox.
+    fn run_commands(&mut self, now: ServerTime) {
+        while let Some(command) = self.inbox.front() {
+            let Some(turn) = self.referee.handle_command(now, &command.acknowledged, command.view) else { break };
+            if let Some(pull) = self.inbox.pop_front().and_then(|command| command.pull)
+                && let Err(foul) = self.judge(now, turn.number, &pull)
+            {
+                self.fouls.push(foul);
+            }
+        }
+    }
+
+    fn judge(&mut self, now: ServerTime, command: u32, pull: &Pull) -> Result<(), Foul> {
+        let Stage { timeline, shooter, target, .. } = &mut self.stage;
+        let trigger = Trigger::new(PISTOL, pull.muzzle, pull.aim).in_frame(pull.frame);
+        let past = |hit_time| timeline.past(Viewpoint::of(*shooter, hit_time), Level::EMPTY);
+        self.referee.handle_trigger(&trigger, [MuzzleZone::around(EYE, 0.1)], past)?;
+        for &hit_location in &pull.claims {
+            let claim = Claim::hitscan(*target, pull.muzzle, hit_location);
+            let shot = self.referee.handle_claim(now, command, claim, pull.frame)?;
+            let verdicts = shot.confirm(&mut timeline.rewind(Viewpoint::of(*shooter, shot.hit_time), Level::EMPTY)?)?;
+            self.confirmed += verdicts.iter().filter_map(Verdict::hit).count();
+        }
+        Ok(())
+    }
+
+    /// Records the tick, and returns its snapshot if one is to be sent.
+    fn record(&mut self, tick: Tick) -> Fallible<Option<Snapshot>> {
+        let snapshot = Snapshot { tick, target_x: (tick.0 as f32 / 20.0).sin() * 3.0 };
+        self.stage.record(&snapshot)?;
+        if !tick.0.is_multiple_of(3) {
+            return Ok(None);
+        }
+        self.referee.handle_snapshot(tick, time_of(tick));
+        Ok(Some(snapshot))
+    }
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let mut server = (Stage::new()?, ViewCheck::new(&Settings::default(), MAX_DELAY));
-    let mut client = (Stage::new()?, Playback::new(&Settings::default(), 0.06..=MAX_DELAY));
+struct Client {
+    stage: Stage,
+    playback: Playback<Snapshot>,
+    armoury: Armoury,
+    commands_sent: u32,
+    /// It leaves with the next command.
+    pull: Option<Pull>,
+    seen: usize,
+}
+
+impl Client {
+    /// `arriving` is the client's estimate of the server's clock, less one trip.
+    fn tick(&mut self, received: Option<Snapshot>, arriving: ServerTime) -> Command {
+        let kept = received.filter(|&snapshot| self.playback.insert(snapshot.tick, time_of(snapshot.tick), snapshot));
+        self.playback.advance(1.0 / TICK_RATE, arriving);
+        self.commands_sent += 1;
+        let acknowledged = kept.iter().map(|kept| kept.tick).collect();
+        Command { acknowledged, view: self.playback.view(), pull: self.pull.take() }
+    }
+
+    /// Draws a frame, and fires at the head in it if the pistol is ready.
+    fn draw_frame(&mut self, since_tick: f64) -> Fallible {
+        let Some(frame) = self.playback.frame(since_tick) else { return Ok(()) };
+        self.playback.drawn().into_iter().flatten().try_for_each(|snapshot| self.stage.record(snapshot))?;
+        let screen = self.stage.timeline.past(Viewpoint::of(self.stage.shooter, frame), Level::EMPTY)?;
+        let head = screen.sample(self.stage.target).and_then(|target| target.hitbox("head")).ok_or("not drawn")?;
+        if self.armoury.check(self.commands_sent, PISTOL).is_err() {
+            return Ok(());
+        }
+
+        let aim = head.location - EYE;
+        let Volley::Rays(mut claims) = self.armoury.fire(self.commands_sent, &Trigger::new(PISTOL, EYE, aim))? else {
+            return Err("a pistol fires rays".into());
+        };
+        claims.retain(|&location| Trace::through(EYE, location).is_ok_and(|ray| screen.trace(&ray).is_some()));
+        self.seen += claims.len();
+        self.pull = Some(Pull { muzzle: EYE, aim, frame, claims });
+        Ok(())
+    }
+}
+
+/// Ten seconds of play. `forge` may change each command on its way.
+fn play(forge: fn(&mut Command)) -> Fallible<(Client, Server)> {
+    let rulebook = rulebook();
+    let mut server = Server {
+        stage: Stage::new()?,
+        referee: Referee::new(&rulebook, SCATTER_SEED, time_of(Tick(0)))?,
+        inbox: VecDeque::new(),
+        confirmed: 0,
+        fouls: Vec::new(),
+    };
+    let mut client = Client {
+        stage: Stage::new()?,
+        playback: Playback::new(&rulebook.history, rulebook.interpolation_delay.clone()),
+        armoury: Armoury::new(&rulebook, SCATTER_SEED)?,
+        commands_sent: 0,
+        pull: None,
+        seen: 0,
+    };
     let mut down: VecDeque<Option<Snapshot>> = (0..TICKS_A_TRIP).map(|_| None).collect();
     let mut up: VecDeque<Option<Command>> = (0..TICKS_A_TRIP).map(|_| None).collect();
-    let (mut seen, mut confirmed) = (0, 0);
-    for tick in 0..600 {
-        if let Some(command) = up.pop_front().flatten() {
-            seen += u32::from(command.claim.is_some());
-            confirmed += u32::from(run_command(&mut server, &command)?);
-        }
-        let snapshot = Snapshot { tick: Tick(tick), target_x: (tick as f32 / 20.0).sin() * 3.0 };
-        server.0.record(&snapshot)?;
-        let is_lost = tick % 31 < 6;
-        down.push_back(Some(snapshot).filter(|_| tick % 3 == 0 && !is_lost));
+    let mut frames = (0..1440).map(|frame| f64::from(frame) / FRAME_RATE).peekable();
+    for tick in (0..610).map(Tick) {
+        server.inbox.extend(up.pop_front().flatten());
+        server.run_commands(time_of(tick));
+        let is_lost = tick.0 % 31 < 6;
+        down.push_back(server.record(tick)?.filter(|_| !is_lost));
 
-        let arriving = time_of(Tick(tick.saturating_sub(TICKS_A_TRIP)));
-        up.push_back(Some(client_tick(&mut client, down.pop_front().flatten(), arriving)?));
+        let arriving = time_of(Tick(tick.0.saturating_sub(TICKS_A_TRIP)));
+        let mut command = client.tick(down.pop_front().flatten(), arriving);
+        forge(&mut command);
+        up.push_back(Some(command));
+        while let Some(frame_at) = frames.next_if(|&at| at < time_of(Tick(tick.0 + 1)).0) {
+            client.draw_frame(frame_at - time_of(tick).0)?;
+        }
     }
-    println!("{confirmed} of {seen} seen headshots were confirmed");
+    Ok((client, server))
+}
+
+fn forge_muzzle(command: &mut Command) {
+    command.pull.iter_mut().for_each(|pull| pull.muzzle.z = 1.0);
+}
+
+fn forge_rate(command: &mut Command) {
+    let extra = command.view.map(|frame| Pull { muzzle: EYE, aim: -Vector3::z(), frame, claims: Vec::new() });
+    command.pull = command.pull.take().or(extra);
+}
+
+fn forge_repeat(command: &mut Command) {
+    command.pull.iter_mut().for_each(|pull| pull.claims.extend_from_within(..));
+}
+
+fn forge_scatter(command: &mut Command) {
+    command.pull.iter_mut().for_each(|pull| pull.claims = vec![EYE + pull.aim]);
+}
+
+fn forge_view(command: &mut Command) {
+    command.pull.iter_mut().for_each(|pull| pull.frame = View::holding(pull.frame.older()));
+}
+
+fn main() -> Fallible {
+    let (client, server) = play(|_| {})?;
+    println!("{} of {} seen headshots were confirmed", server.confirmed, client.seen);
+    assert!(server.confirmed == client.seen && server.fouls.is_empty());
+
+    for (name, forge, expected) in [
+        ("muzzle", forge_muzzle as fn(&mut Command), Foul::FarMuzzle),
+        ("rate", forge_rate, Foul::RateOfFire),
+        ("repeat", forge_repeat, Foul::AlreadyClaimed),
+        ("scatter", forge_scatter, Foul::WrongScatter),
+        ("view", forge_view, ViewError::FrameOutOfPlace.into()),
+    ] {
+        let (_, server) = play(forge)?;
+        let refused = server.fouls.iter().filter(|&&foul| foul == expected).count();
+        println!("a forged {name} was refused {refused} times: {expected}");
+        assert!(refused > 0);
+    }
     Ok(())
 }

@@ -13,6 +13,7 @@ mod hud;
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use arsenal::Arsenal;
 use game::{Game, Options};
@@ -20,7 +21,9 @@ use hitreg::unreal::Rotator;
 use hitreg_game::protocol::Reply;
 use hitreg_game::record::ShotRecord;
 use hitreg_game::{Aim, ClientEvent, Controls, RewindBy};
-use macroquad::prelude::{KeyCode, MouseButton, get_frame_time, get_time, is_key_down, is_key_pressed, next_frame};
+use macroquad::prelude::{
+    KeyCode, MouseButton, get_frame_time, get_time, is_key_down, is_key_pressed, is_mouse_button_down, next_frame,
+};
 
 const METHODS: [RewindBy; 6] =
     [RewindBy::Snapshots, RewindBy::None, RewindBy::SingleTrip, RewindBy::Ping, RewindBy::Tick, RewindBy::Timestamp];
@@ -87,7 +90,8 @@ fn start() -> Result<Playground, Box<dyn Error>> {
 
 impl Playground {
     async fn run(mut self) {
-        let (mut is_looking, mut unplayed, mut is_pulled) = (false, 0.0, false);
+        let mut is_looking = false;
+        let mut since_tick = 0.0;
         while !is_key_pressed(KeyCode::Q) {
             let clicks = macroquad::input::is_mouse_button_pressed(MouseButton::Left);
             let was_looking = is_looking;
@@ -98,16 +102,18 @@ impl Playground {
             }
             self.change_settings();
             self.turn(was_looking);
-            // Kept until a tick has run, since a tap can fall between two.
-            is_pulled |= is_key_pressed(KeyCode::F) || (was_looking && clicks);
-            unplayed = (unplayed + get_frame_time()).min(0.25);
-            while unplayed >= self.game.tick_seconds() {
-                unplayed -= self.game.tick_seconds();
-                let holds = is_key_down(KeyCode::F)
-                    || (was_looking && macroquad::input::is_mouse_button_down(MouseButton::Left));
-                let controls = self.controls(std::mem::take(&mut is_pulled) || holds);
+            let taps = is_key_pressed(KeyCode::F) || (was_looking && clicks);
+            let holds = is_key_down(KeyCode::F) || (was_looking && is_mouse_button_down(MouseButton::Left));
+            let controls = self.controls(taps || holds);
+            // The input answers the frame that is still on the screen, so it fires before anything moves on.
+            self.game.client().pull_trigger(&controls);
+
+            since_tick = (since_tick + get_frame_time()).min(0.25);
+            while since_tick >= self.game.tick_seconds() {
+                since_tick -= self.game.tick_seconds();
                 self.tick(&controls);
             }
+            self.game.client().draw_frame(Duration::from_secs_f32(since_tick), &controls);
             drawing::world(&mut self.game, self.aim, self.last_shot.as_deref());
             hud::draw(&self);
             next_frame().await;
