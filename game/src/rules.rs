@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use hitreg::referee::{Armoury, Drawn, Method, Rulebook};
 use hitreg::rig::Rig;
-use hitreg::{Sampling, ServerTime, SettingsError, Tick, View};
+use hitreg::{Sampling, ServerTime, SettingsError, Tick, View, Window};
 use serde::{Deserialize, Serialize};
 
 use crate::checks::Checks;
@@ -24,7 +24,8 @@ const CLAIM_ROUNDING: f32 = 2.0;
 pub struct Rules {
     /// Ticks a second, on both ends. Default: 64.
     pub tick_rate: u32,
-    /// Snapshots a second. It must divide the tick rate. Default: 32.
+    /// Snapshots a second. It must divide the tick rate. A client whose losses are about to push its picture out of
+    /// the history is sent twice as many. Default: 32.
     pub snapshot_rate: u32,
     /// How late a client draws others, on top of its latency. Within these bounds it starts at 0.1 and follows
     /// the jitter. At 0 it draws the newest snapshot. Default: 0.05 to 0.15.
@@ -269,8 +270,12 @@ impl Rules {
         Duration::from_secs(tick.0.into()) / self.tick_rate
     }
 
-    pub(crate) fn is_snapshot_tick(&self, tick: Tick) -> bool {
-        tick.0.is_multiple_of(self.tick_rate / self.snapshot_rate)
+    pub(crate) fn window_seconds(&self) -> f64 {
+        match self.history.max_record_time {
+            Window::Ticks(ticks) => f64::from(ticks) * self.tick_seconds(),
+            Window::Seconds(seconds) => seconds,
+            _ => unreachable!("this crate pins the library's version"),
+        }
     }
 
     pub(crate) fn max_delay(&self) -> f64 {

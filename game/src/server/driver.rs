@@ -106,7 +106,7 @@ impl Server {
     pub fn host(&mut self) -> Result<(PlayerId, Client), ServerFull> {
         let (client_end, server_end, _) = Link::default().connect(&VirtualClock::default(), 0);
         let id = self.accept(server_end)?;
-        self.players.entry(id).and_modify(|player| player.is_host = true);
+        self.players.entry(id).and_modify(|player| player.cadence.is_host = true);
         let mut rules = Rules::clone(&self.game.rules);
         (rules.snapshot_rate, rules.interpolation_delay) = (rules.tick_rate, 0.0..=0.0);
         Ok((id, Client::new(rules, client_end).expect("the rules have been checked")))
@@ -150,7 +150,7 @@ impl Server {
         let (tick, parts) = (self.game.tick, OnceCell::<Vec<Call>>::new());
         let _sending = trace_span!("sending").entered();
         for player in self.players.values_mut() {
-            if player.is_host || self.game.rules.is_snapshot_tick(self.game.tick) {
+            if player.cadence.is_due(&self.game.rules, tick) {
                 Self::send_snapshot(&mut self.game, player, parts.get_or_init(|| snapshot_calls(tick, &states)));
             }
             Self::send_projectiles(&self.game, player);

@@ -1,5 +1,6 @@
 //! The authoritative server. Each player's checks are those of a [`hitreg::referee::Referee`].
 
+mod cadence;
 mod character;
 mod driver;
 mod events;

@@ -9,6 +9,7 @@ use hitreg::referee::{Claim, Foul, Progress, Referee, Shot, Step, Turn, Volley};
 use hitreg_net::{Connection, DecodeError};
 use tracing::trace_span;
 
+use super::cadence::Cadence;
 use super::events::ServerEvent;
 use super::game::Game;
 use super::inbox::{Inbox, Message};
@@ -25,8 +26,7 @@ pub(super) struct Player {
     pub(super) id: PlayerId,
     pub(super) entity: Entity,
     pub(super) connection: Connection,
-    /// A host has no link, and is sent every tick.
-    pub(super) is_host: bool,
+    pub(super) cadence: Cadence,
     pub(super) commands_run: u32,
     pub(super) inbox: Inbox,
     pub(super) referee: Referee,
@@ -43,7 +43,7 @@ impl Player {
             id,
             entity,
             connection,
-            is_host: false,
+            cadence: Cadence::default(),
             commands_run: 0,
             inbox: Inbox::default(),
             referee: Referee::new(&game.rules.rulebook(), scatter_seed, game.now())
@@ -91,6 +91,7 @@ impl Player {
 
     fn run_command(&mut self, game: &mut Game, command: &Command, turn: Turn) {
         self.commands_run = turn.number.saturating_add(1);
+        self.cadence.note_view(&game.rules, game.tick, command.picture.view());
         self.recorder.hear_command(game, command, turn.number);
         trace_span!("movement").in_scope(|| game.move_player(self.entity, command, turn));
         if let Some(trigger) = command.trigger {

@@ -7,7 +7,8 @@ use super::*;
 
 #[test]
 fn the_interpolation_delay_follows_the_jitter_within_its_bounds() {
-    let mut duel = Duel::new(Rules::default());
+    // With so long a window the server never doubles its snapshots, which would hide the jitter.
+    let mut duel = Duel::new(rules(|rules| rules.history.max_record_time = hitreg::Window::Seconds(4.0)));
     let steady = (0.0, 0.0, 0.05..=0.05);
     for (jitter, loss, delays) in [steady.clone(), (100.0, 0.0, 0.06..=0.11), (100.0, 65.0, 0.13..=0.15), steady] {
         duel.game.link(duel.shooter).set(Link::with_ping_ms(300.0).jitter_ms(jitter).loss_percent(loss));
@@ -15,6 +16,18 @@ fn the_interpolation_delay_follows_the_jitter_within_its_bounds() {
         let delay = duel.game.client(duel.shooter).interpolation_delay();
         assert!(delays.contains(&delay), "{jitter}: {delay}");
     }
+}
+
+#[test]
+fn only_a_client_that_is_both_distant_and_lossy_is_sent_more_snapshots() {
+    let bytes_down = |ping, loss| {
+        let link = Link::with_ping_ms(ping).jitter_ms(40.0).loss_percent(loss);
+        let score = range::run("pistol", 1000, |range| range.link = link);
+        score.bytes_down[0] as f64 / (1.0 - loss / 100.0)
+    };
+    let usual = bytes_down(100.0, 0.0);
+    assert!(bytes_down(100.0, 10.0) < 1.2 * usual && bytes_down(250.0, 0.0) < 1.2 * usual);
+    assert!(bytes_down(250.0, 20.0) > 1.4 * usual);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! A client that stores its shots up, and sends them all at once.
 
-use hitreg::Window;
 use hitreg::nalgebra::Point3;
 
 use super::cheater::{Setup, Trick};
@@ -33,11 +32,7 @@ impl LagSwitch {
     pub(super) fn new(setup: &mut Setup) -> Self {
         let (victim, point) = setup.add_dummy(500.0);
         let commands = |seconds: f64| (seconds * f64::from(setup.rules.tick_rate)).ceil() as usize;
-        let window = match setup.rules.history.max_record_time {
-            Window::Ticks(ticks) => ticks as usize,
-            Window::Seconds(seconds) => commands(seconds),
-            _ => 0,
-        };
+        let window = commands(setup.rules.window_seconds());
         Self {
             marksman: Marksman::new(setup, is_hitscan),
             victim,

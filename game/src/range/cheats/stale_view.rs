@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hitreg::nalgebra::Point3;
-use hitreg::{Playback, ServerTime, Tick, View, Window};
+use hitreg::{Playback, ServerTime, Tick, View};
 
 use super::cheater::{Setup, Trick};
 use super::kinds::CheatScore;
@@ -89,11 +89,7 @@ impl StaleView {
     }
 
     fn is_worth_firing(&self, age_on_arrival: f64) -> bool {
-        let window = match self.rules.history.max_record_time {
-            Window::Seconds(seconds) => seconds,
-            Window::Ticks(ticks) => f64::from(ticks) * self.rules.tick_seconds(),
-            _ => 0.0,
-        };
+        let window = self.rules.window_seconds();
         self.marksman.is_ready() && if self.holds { age_on_arrival >= window - MARGIN } else { self.seconds > SETTLING }
     }
 }
