@@ -7,7 +7,7 @@ use quinn_proto::crypto::rustls::{QuicClientConfig, QuicServerConfig};
 use quinn_proto::{ClientConfig, ServerConfig, TransportConfig, VarInt};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 
-use super::congestion::SteadyRate;
+use super::congestion::WideWindow;
 use super::identity::{Fingerprint, Pin};
 
 pub(super) const NAME: &str = "hitreg";
@@ -25,7 +25,7 @@ fn provider() -> rustls::crypto::CryptoProvider {
 fn transport() -> Arc<TransportConfig> {
     let mut config = TransportConfig::default();
     config
-        .congestion_controller_factory(Arc::new(SteadyRate::default()))
+        .congestion_controller_factory(Arc::new(WideWindow))
         .datagram_send_buffer_size(SEND_BUFFER_BYTES)
         .datagram_receive_buffer_size(Some(RECEIVE_BUFFER_BYTES))
         .max_idle_timeout(Some(VarInt::from_u32(IDLE_TIMEOUT_MS).into()))

@@ -1,56 +1,36 @@
-//! Congestion control for a sender whose rate is steady and capped.
+//! Keeps quinn's congestion control out of the way. [`Throttle`](super::throttle::Throttle) takes its place.
 
 use std::any::Any;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use quinn_proto::RttEstimator;
 use quinn_proto::congestion::{Controller, ControllerFactory};
 
-/// About twice what snapshots of 256 players take.
-const MAX_BYTES_A_SECOND: f64 = 384.0 * 1024.0;
-/// Acknowledgements wait for the peer's next poll, and for QUIC's own delay.
-const ACKNOWLEDGEMENT_DELAY: Duration = Duration::from_millis(50);
-const LEAST_WINDOW: u64 = 4 * 1200;
+/// More than the throttle lets out in the longest outage. It only bounds the memory for a peer that never acknowledges.
+const WINDOW_BYTES: u64 = 2 << 20;
 
-/// Allows a fixed rate whatever the loss, and backs off only when nothing at all gets through.
+/// A window that loss does not shrink and an outage does not fill.
 ///
-/// A game sends a snapshot a tick and cannot use more. Halving the window at each loss, as Cubic does, would only
-/// queue those snapshots until they are stale.
+/// A game sends a snapshot a tick and cannot use more, so halving the window at each loss would only queue snapshots
+/// until they are stale. And once a window is full, quinn sends only probes, whose interval doubles without a useful limit.
 #[derive(Clone)]
-pub(super) struct SteadyRate {
-    round_trip: Duration,
-    is_cut_off: bool,
-}
+pub(super) struct WideWindow;
 
-impl Default for SteadyRate {
-    fn default() -> Self {
-        Self { round_trip: Duration::from_millis(100), is_cut_off: false }
-    }
-}
-
-impl Controller for SteadyRate {
-    fn on_ack(&mut self, _: Instant, _: Instant, _: u64, _: bool, round_trip: &RttEstimator) {
-        *self = Self { round_trip: round_trip.get(), is_cut_off: false };
-    }
-
-    fn on_congestion_event(&mut self, _: Instant, _: Instant, is_persistent: bool, _: u64) {
-        self.is_cut_off |= is_persistent;
-    }
+impl Controller for WideWindow {
+    fn on_congestion_event(&mut self, _: Instant, _: Instant, _: bool, _: u64) {}
 
     fn on_mtu_update(&mut self, _: u16) {}
 
     fn window(&self) -> u64 {
-        let in_flight = MAX_BYTES_A_SECOND * (self.round_trip + ACKNOWLEDGEMENT_DELAY).as_secs_f64();
-        if self.is_cut_off { LEAST_WINDOW } else { in_flight as u64 }
+        WINDOW_BYTES
     }
 
     fn clone_box(&self) -> Box<dyn Controller> {
-        Box::new(self.clone())
+        Box::new(Self)
     }
 
     fn initial_window(&self) -> u64 {
-        Self::default().window()
+        WINDOW_BYTES
     }
 
     fn into_any(self: Box<Self>) -> Box<dyn Any> {
@@ -58,8 +38,8 @@ impl Controller for SteadyRate {
     }
 }
 
-impl ControllerFactory for SteadyRate {
+impl ControllerFactory for WideWindow {
     fn build(self: Arc<Self>, _: Instant, _: u16) -> Box<dyn Controller> {
-        self.clone_box()
+        Box::new(Self)
     }
 }

@@ -33,6 +33,7 @@ mod endpoint;
 mod identity;
 mod peer;
 mod socket;
+mod throttle;
 
 pub use endpoint::Endpoint;
 pub use identity::{Fingerprint, FingerprintError};

@@ -9,6 +9,7 @@ use crossbeam_channel::{Receiver, Sender, TryRecvError};
 use quinn_proto::{Connection, ConnectionError, Dir, Event, StreamId, TransportErrorCode, VarInt};
 
 use super::identity::sha256;
+use super::throttle::Throttle;
 use crate::transport::Transport;
 
 /// Datagrams that may wait between a transport and its endpoint. More are lost.
@@ -75,6 +76,7 @@ pub(super) struct Peer {
     secret: [u8; 32],
     /// What a client has sent of its own.
     offered: (Option<StreamId>, Vec<u8>),
+    throttle: Throttle,
     outgoing: Receiver<Bytes>,
     incoming: Sender<Bytes>,
     is_closed: Arc<AtomicBool>,
@@ -97,6 +99,7 @@ impl Peer {
             join_by,
             secret,
             offered,
+            throttle: Throttle::new(now),
             outgoing,
             incoming,
             is_closed,
@@ -126,11 +129,17 @@ impl Peer {
         }
         loop {
             match self.outgoing.try_recv() {
-                Ok(datagram) if self.has_joined => drop(self.connection.datagrams().send(datagram, true)),
-                Ok(_) => {}
+                Ok(datagram) => self.send(datagram, now),
                 Err(TryRecvError::Empty) => return,
                 Err(TryRecvError::Disconnected) => return self.close(now, QuicError::Closed),
             }
+        }
+    }
+
+    fn send(&mut self, datagram: Bytes, now: Instant) {
+        let acknowledgements = self.connection.stats().frame_rx.acks;
+        if self.has_joined && self.throttle.admit(datagram.len(), acknowledgements, now) {
+            self.connection.datagrams().send(datagram, true).ok();
         }
     }
 

@@ -1,5 +1,6 @@
 mod calls;
 mod clock;
+mod outages;
 mod quic;
 mod simulator;
 
