@@ -11,7 +11,7 @@ pub trait Transport: Send {
     /// The next datagram that has arrived. Never blocks.
     fn receive(&mut self) -> Option<Vec<u8>>;
 
-    /// Whether the peer is known to be gone. A transport that cannot tell leaves this false.
+    /// Whether the peer is known to be gone, and all that it sent has been received. A transport that cannot tell leaves this false.
     fn is_closed(&self) -> bool {
         false
     }

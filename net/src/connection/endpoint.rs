@@ -185,6 +185,9 @@ impl Connection {
     }
 
     /// Drops the transport, which tells the peer if it can. Calls that are not yet flushed are lost.
+    ///
+    /// Those that were flushed are sent, but not repeated. To be sure of a last reliable call on a lossy link, go on
+    /// flushing until [`unacknowledged_calls`](Self::unacknowledged_calls) is 0.
     pub fn close(&mut self) {
         self.transport = Box::new(Closed);
     }

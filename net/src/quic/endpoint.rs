@@ -20,7 +20,8 @@ const MAX_JOINING: usize = 256;
 /// Handshakes begun in one poll, since each costs a signature. The others wait.
 const MAX_HANDSHAKES: usize = 4;
 
-/// A UDP socket, as a server or as one client. Dropping it closes every connection, and tells the peers.
+/// A UDP socket, as a server or as one client. Dropping it sends what its transports have been given, and then
+/// closes every connection.
 pub struct Endpoint {
     socket: Socket,
     quic: quinn_proto::Endpoint,
@@ -202,6 +203,7 @@ impl Drop for Endpoint {
     fn drop(&mut self) {
         self.socket.go_direct();
         self.waiting.drain(..).for_each(|incoming| self.quic.ignore(incoming));
+        self.pump_peers();
         self.peers.values_mut().for_each(|peer| peer.close(self.now, QuicError::Closed));
         self.pump_peers();
     }

@@ -16,6 +16,8 @@ use crate::transport::Transport;
 const QUEUE: usize = 256;
 /// For the handshake and the secret together.
 const JOIN_WITHIN: Duration = Duration::from_secs(10);
+/// The most that a close waits for the last datagrams.
+const MAX_LINGER: Duration = Duration::from_secs(1);
 const WRONG_SECRET: VarInt = VarInt::from_u32(1);
 const FULL: VarInt = VarInt::from_u32(2);
 /// The TLS alert for a certificate that the pin refused.
@@ -45,7 +47,8 @@ pub enum QuicError {
     Protocol(String),
 }
 
-/// One end of a QUIC connection. Its [`Endpoint`](super::Endpoint) does the work. Dropping it closes the connection.
+/// One end of a QUIC connection. Its [`Endpoint`](super::Endpoint) does the work. Dropping it closes the connection,
+/// once what it was given has been sent.
 #[derive(Debug)]
 pub struct QuicTransport {
     outgoing: Sender<Bytes>,
@@ -63,7 +66,7 @@ impl Transport for QuicTransport {
     }
 
     fn is_closed(&self) -> bool {
-        self.is_closed.load(Ordering::Relaxed)
+        self.is_closed.load(Ordering::Relaxed) && self.incoming.is_empty()
     }
 }
 
@@ -72,6 +75,7 @@ pub(super) struct Peer {
     pub(super) has_joined: bool,
     pub(super) failure: Option<QuicError>,
     join_by: Instant,
+    closes_at: Option<Instant>,
     /// The hash of the secret.
     secret: [u8; 32],
     /// What a client has sent of its own.
@@ -97,6 +101,7 @@ impl Peer {
             has_joined: false,
             failure: None,
             join_by,
+            closes_at: None,
             secret,
             offered,
             throttle: Throttle::new(now),
@@ -131,7 +136,7 @@ impl Peer {
             match self.outgoing.try_recv() {
                 Ok(datagram) => self.send(datagram, now),
                 Err(TryRecvError::Empty) => return,
-                Err(TryRecvError::Disconnected) => return self.close(now, QuicError::Closed),
+                Err(TryRecvError::Disconnected) => return self.linger(now),
             }
         }
     }
@@ -140,6 +145,16 @@ impl Peer {
         let acknowledgements = self.connection.stats().frame_rx.acks;
         if self.has_joined && self.throttle.admit(datagram.len(), acknowledgements, now) {
             self.connection.datagrams().send(datagram, true).ok();
+        }
+    }
+
+    /// Closes after a round trip. quinn would drop the datagrams that it has not sent, and a peer those that the close
+    /// has overtaken.
+    fn linger(&mut self, now: Instant) {
+        self.fail(QuicError::Closed);
+        let wait = if self.has_joined { self.connection.rtt().min(MAX_LINGER) } else { Duration::ZERO };
+        if now > *self.closes_at.get_or_insert(now + wait) {
+            self.close(now, QuicError::Closed);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::net::{SocketAddr, UdpSocket};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::simulator::{Link, SimulatedTransport, VirtualClock};
 use crate::transport::Transport;
@@ -52,8 +52,12 @@ impl Socket {
         received.filter(|(from, _)| *from == detour.server).for_each(|(_, datagram)| detour.far.send(&datagram));
     }
 
-    /// Stops the simulated link from holding anything back.
+    /// Sends what the simulated link holds, and stops it from holding anything more.
     pub(super) fn go_direct(&mut self) {
+        if let Some(detour) = &self.detour {
+            detour.clock.advance_to(Duration::MAX);
+            self.advance(detour.started);
+        }
         self.detour = None;
     }
 

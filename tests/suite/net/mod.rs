@@ -3,6 +3,7 @@ mod clock;
 mod outages;
 mod quic;
 mod simulator;
+mod transports;
 
 use std::time::Duration;
 
