@@ -11,7 +11,8 @@ use quinn_proto::{ConnectionHandle, DatagramEvent, Incoming, ServerConfig, Trans
 use super::config;
 use super::identity::{Fingerprint, sha256};
 use super::peer::{Peer, QuicError, QuicTransport};
-use super::socket::{MAX_READS, Socket};
+use super::socket::Socket;
+use super::udp::MAX_READS;
 use crate::simulator::Link;
 
 /// With this many handshakes under way, a new client must first prove its address, which costs it a round trip.
@@ -39,7 +40,7 @@ impl fmt::Debug for Endpoint {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter
             .debug_struct("Endpoint")
-            .field("socket", &self.socket.udp)
+            .field("address", &self.address())
             .field("failure", &self.failure)
             .finish_non_exhaustive()
     }
@@ -101,7 +102,7 @@ impl Endpoint {
 
     /// The socket's own address.
     pub fn address(&self) -> io::Result<SocketAddr> {
-        self.socket.udp.local_addr()
+        self.socket.udp.address()
     }
 
     /// The server's fingerprint.
@@ -124,9 +125,9 @@ impl Endpoint {
         self.now = now;
         self.socket.advance(now);
         for _ in 0..MAX_READS {
-            let Some((from, datagram)) = self.socket.receive() else { break };
+            let Some((route, datagram)) = self.socket.receive() else { break };
             self.buffer.clear();
-            let response = match self.quic.handle(now, from, None, None, datagram[..].into(), &mut self.buffer) {
+            let response = match self.quic.handle(now, route.remote, route.local, None, datagram, &mut self.buffer) {
                 Some(DatagramEvent::ConnectionEvent(handle, event)) => {
                     self.peers.entry(handle).and_modify(|peer| peer.connection.handle_event(event));
                     None
@@ -151,7 +152,7 @@ impl Endpoint {
 
     fn respond(&mut self, response: Option<Transmit>) {
         if let Some(response) = response {
-            self.socket.send(&self.buffer[..response.size], response.destination);
+            self.socket.send(&response, &self.buffer);
         }
     }
 
@@ -185,7 +186,7 @@ impl Endpoint {
             }
             self.buffer.clear();
             while let Some(transmit) = peer.connection.poll_transmit(self.now, 1, &mut self.buffer) {
-                self.socket.send(&self.buffer[..transmit.size], transmit.destination);
+                self.socket.send(&transmit, &self.buffer);
                 self.buffer.clear();
             }
             while let Some(event) = peer.connection.poll_endpoint_events() {

@@ -34,6 +34,7 @@ mod identity;
 mod peer;
 mod socket;
 mod throttle;
+mod udp;
 
 pub use endpoint::Endpoint;
 pub use identity::{Fingerprint, FingerprintError};

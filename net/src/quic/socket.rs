@@ -1,25 +1,24 @@
-//! A UDP socket that never blocks, with an optional simulated link before it.
+//! A UDP socket with an optional simulated link before it.
 
 use std::io;
-use std::net::{SocketAddr, UdpSocket};
+use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
+use bytes::BytesMut;
+use quinn_proto::Transmit;
+
+use super::udp::{MAX_READS, Route, Udp};
 use crate::simulator::{Link, SimulatedTransport, VirtualClock};
 use crate::transport::Transport;
 
-/// Asked of the system, so that a tick's datagrams from every player fit.
-const RECEIVE_BUFFER_BYTES: usize = 4 << 20;
-/// Datagrams read in one poll, so that a flood cannot hold up a tick.
-pub(super) const MAX_READS: usize = 1024;
-
 pub(super) struct Socket {
-    pub(super) udp: UdpSocket,
+    pub(super) udp: Udp,
     detour: Option<Detour>,
 }
 
 /// Everything to and from the server crosses a simulated link first.
 struct Detour {
-    server: SocketAddr,
+    server: Route,
     clock: VirtualClock,
     started: Instant,
     near: SimulatedTransport,
@@ -28,17 +27,13 @@ struct Detour {
 
 impl Socket {
     pub(super) fn bind(address: SocketAddr) -> io::Result<Self> {
-        let udp = UdpSocket::bind(address)?;
-        udp.set_nonblocking(true)?;
-        // A system that refuses keeps its default.
-        socket2::SockRef::from(&udp).set_recv_buffer_size(RECEIVE_BUFFER_BYTES).ok();
-        Ok(Self { udp, detour: None })
+        Ok(Self { udp: Udp::bind(address)?, detour: None })
     }
 
     pub(super) fn impair(&mut self, server: SocketAddr, link: Link, seed: u64, now: Instant) {
         let clock = VirtualClock::default();
         let (near, far, _) = link.connect(&clock, seed);
-        self.detour = Some(Detour { server, clock, started: now, near, far });
+        self.detour = Some(Detour { server: Route { remote: server, local: None }, clock, started: now, near, far });
     }
 
     /// Moves the simulated link on.
@@ -46,10 +41,13 @@ impl Socket {
         let Some(detour) = &mut self.detour else { return };
         detour.clock.advance_to(now.saturating_duration_since(detour.started));
         while let Some(datagram) = detour.far.receive() {
-            self.udp.send_to(&datagram, detour.server).ok();
+            self.udp.send(&datagram, detour.server);
         }
-        let received = std::iter::from_fn(|| read(&self.udp)).take(MAX_READS);
-        received.filter(|(from, _)| *from == detour.server).for_each(|(_, datagram)| detour.far.send(&datagram));
+        for (route, datagram) in std::iter::from_fn(|| self.udp.receive()).take(MAX_READS) {
+            if route.remote == detour.server.remote {
+                detour.far.send(&datagram);
+            }
+        }
     }
 
     /// Sends what the simulated link holds, and stops it from holding anything more.
@@ -61,26 +59,19 @@ impl Socket {
         self.detour = None;
     }
 
-    /// A datagram that the system cannot take is lost, like any other.
-    pub(super) fn send(&mut self, datagram: &[u8], to: SocketAddr) {
+    /// Sends what quinn has written into `buffer`.
+    pub(super) fn send(&mut self, transmit: &Transmit, buffer: &[u8]) {
+        let datagram = &buffer[..transmit.size];
         match &mut self.detour {
             Some(detour) => detour.near.send(datagram),
-            None => drop(self.udp.send_to(datagram, to)),
+            None => self.udp.send(datagram, Route { remote: transmit.destination, local: transmit.src_ip }),
         }
     }
 
-    pub(super) fn receive(&mut self) -> Option<(SocketAddr, Vec<u8>)> {
+    pub(super) fn receive(&mut self) -> Option<(Route, BytesMut)> {
         match &mut self.detour {
-            Some(detour) => Some((detour.server, detour.near.receive()?)),
-            None => read(&self.udp),
+            Some(detour) => Some((detour.server, detour.near.receive()?[..].into())),
+            None => self.udp.receive(),
         }
     }
-}
-
-fn read(udp: &UdpSocket) -> Option<(SocketAddr, Vec<u8>)> {
-    let mut buffer = [0; 1500];
-    // Windows reports an oversized datagram, and an earlier one that was not delivered, as errors.
-    let mut attempts = std::iter::repeat_with(|| udp.recv_from(&mut buffer)).take(MAX_READS);
-    let read = attempts.find(|read| read.as_ref().err().is_none_or(|error| error.kind() == io::ErrorKind::WouldBlock));
-    read?.ok().map(|(length, from)| (from, buffer[..length].to_vec()))
 }

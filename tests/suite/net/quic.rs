@@ -94,3 +94,19 @@ fn a_steady_stream_neither_starves_nor_queues_under_loss_and_noise() {
     }
     assert!(ages.len() > 1100 && ages.iter().all(|&ticks| ticks <= 4), "{} {:?}", ages.len(), ages.iter().max());
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_server_on_every_address_replies_from_the_one_that_was_dialled() {
+    let mut net = Loopback::new("", 2);
+    net.server = Endpoint::listen(([0, 0, 0, 0], 0).into(), "", 2, net.now).unwrap();
+    let port = net.server.address().unwrap().port();
+    let _transports = [2, 1, 3].map(|host| {
+        let (client, transport) =
+            Endpoint::connect(([127, 0, 0, host], port).into(), net.server.fingerprint(), "", net.now).unwrap();
+        net.clients.push(client);
+        net.run(100);
+        transport
+    });
+    assert_eq!((net.joined.len(), net.clients[2].failure()), (2, Some(&QuicError::Full)));
+}
