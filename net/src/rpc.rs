@@ -3,8 +3,12 @@
 /// Declares a set of calls, as a stub for the caller and a trait for the handler.
 ///
 /// A `Reliable` call is sent with every flush until it is acknowledged, and runs once, in order. An `Unreliable` one
-/// is sent once, and runs at most once, in any order. Arguments are any serde types. Calls are numbered in order, up
-/// to 256 of them, so add new ones at the end.
+/// is sent once, and runs at most once, in any order. Calls are numbered in order, up to 256 of them, so add new
+/// ones at the end.
+///
+/// Arguments are serde types. The wire has no field names, so it cannot carry `#[serde(untagged)]`, `tag`, `flatten`,
+/// `skip_serializing_if`, a field that is skipped in one direction only, or `serde_json::Value`. In a debug build the
+/// stub decodes each argument once itself, and returns [`Undecodable`](crate::SendError::Undecodable) if that fails.
 ///
 /// The stub wraps an [`Outbox`](crate::Outbox), and its methods return `Result<(), SendError>`. The trait also gets
 /// a method `dispatch`, which decodes a [`Call`](crate::Call) and runs it.
@@ -80,6 +84,9 @@ macro_rules! rpc {
             impl $stub<'_> {
                 $($(#[$call_meta])*
                 $stub_vis fn $call(&mut self, $($argument: $type),*) -> ::core::result::Result<(), $crate::SendError> {
+                    if ::core::cfg!(debug_assertions) {
+                        $($crate::Call::check(stringify!($argument), &$argument)?;)*
+                    }
                     self.0.send($crate::Call::encode($crate::Delivery::$delivery, Number::$call as u8, &($($argument,)*))?)
                 })+
             }

@@ -1,6 +1,8 @@
 //! The only module that knows bincode, which is unmaintained. Golden bytes in the tests pin the encoding.
 
 use bincode::config::{self, Config};
+use bincode::error::DecodeError as BincodeError;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::transport::MAX_DATAGRAM_BYTES;
@@ -45,11 +47,27 @@ pub fn encoded_len(value: &impl Serialize) -> Option<usize> {
 }
 
 pub(crate) fn decode<'a, T: Deserialize<'a>>(what: &'static str, bytes: &'a [u8]) -> Result<T, DecodeError> {
-    let cause = match bincode::serde::borrow_decode_from_slice(bytes, format()) {
-        Ok((value, used)) if used == bytes.len() => return Ok(value),
-        Ok((_, used)) => format!("{} bytes follow its end", bytes.len() - used),
-        Err(bincode::error::DecodeError::UnexpectedEnd { .. }) => "it is cut short".to_owned(),
-        Err(error) => error.to_string(),
-    };
-    Err(DecodeError::Malformed { what, cause })
+    whole(bincode::serde::borrow_decode_from_slice(bytes, format()), bytes)
+        .map_err(|cause| DecodeError::Malformed { what, cause })
+}
+
+/// Why the format cannot carry `value`, if it cannot. That the value's own type refuses it is no fault of the format's.
+pub(crate) fn find_fault<T: Serialize + DeserializeOwned>(value: &T) -> Option<String> {
+    let mut bytes = Vec::new();
+    encode(value, &mut bytes).ok()?;
+    match bincode::serde::borrow_decode_from_slice::<T, _>(&bytes, format()) {
+        // The exception is what derived code says when it reads a variant's number from the wrong place.
+        Err(BincodeError::OtherString(message)) if !message.contains("expected variant index") => None,
+        decoded => whole(decoded, &bytes).err(),
+    }
+}
+
+fn whole<T>(decoded: Result<(T, usize), BincodeError>, bytes: &[u8]) -> Result<T, String> {
+    match decoded {
+        Ok((value, used)) if used == bytes.len() => Ok(value),
+        Ok((_, used)) => Err(format!("{} bytes follow its end", bytes.len() - used)),
+        Err(BincodeError::UnexpectedEnd { .. }) => Err("it is cut short".to_owned()),
+        Err(BincodeError::Serde(_)) => Err("its type needs a format that describes itself".to_owned()),
+        Err(error) => Err(error.to_string()),
+    }
 }

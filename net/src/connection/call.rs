@@ -33,6 +33,17 @@ pub enum SendError {
     /// An argument's `Serialize` failed or needs a self-describing format.
     #[error("an argument cannot be encoded: {0}")]
     Unencodable(String),
+    /// The peer could not decode an argument. Only a debug build checks this.
+    #[error(
+        "the peer could not decode `{argument}`: {cause}; the wire cannot carry serde's `untagged`, `tag`, `flatten` or `skip_serializing_if`"
+    )]
+    #[non_exhaustive]
+    Undecodable {
+        /// Its name in the declaration.
+        argument: &'static str,
+        /// What the peer would find.
+        cause: String,
+    },
 }
 
 /// An encoded call. The stubs and handlers of [`rpc!`](crate::rpc) make and read them.
@@ -54,6 +65,12 @@ impl Call {
             return Err(SendError::TooLarge(bytes.len()));
         }
         Ok(Self { delivery, bytes })
+    }
+
+    /// Checks that the peer could decode `value`.
+    #[doc(hidden)]
+    pub fn check<T: Serialize + DeserializeOwned>(argument: &'static str, value: &T) -> Result<(), SendError> {
+        wire::find_fault(value).map_or(Ok(()), |cause| Err(SendError::Undecodable { argument, cause }))
     }
 
     /// Its position in its declaration.

@@ -110,3 +110,60 @@ fn a_malformed_call_runs_nothing() {
     assert_eq!(run(Delivery::Reliable, 0).unwrap_err().to_string(), "malformed order: it is cut short");
     assert!(inbox.orders.is_empty() && inbox.gossip.is_empty());
 }
+
+#[test]
+#[cfg(debug_assertions)]
+fn a_debug_build_refuses_to_send_what_the_peer_could_not_decode() {
+    use serde::{Deserialize, Serialize};
+
+    #[derive(Serialize, Deserialize)]
+    struct Skipping {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        name: Option<u8>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        kind: Option<Result<u8, u8>>,
+    }
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Untagged {
+        Number(u8),
+    }
+    #[derive(Serialize, Deserialize)]
+    #[serde(tag = "type")]
+    enum Tagged {
+        Kick { player: u8 },
+    }
+    #[derive(Serialize, Deserialize)]
+    #[serde(try_from = "u8")]
+    struct Even(u8);
+    impl TryFrom<u8> for Even {
+        type Error = &'static str;
+
+        fn try_from(number: u8) -> Result<Self, Self::Error> {
+            number.is_multiple_of(2).then_some(Self(number)).ok_or("it is odd")
+        }
+    }
+    hitreg_net::rpc! {
+        struct Odd;
+        trait OddHandler {
+            Reliable fn skipping(first: Skipping, then: u8);
+            Reliable fn untagged(then: u8, second: Untagged);
+            Unreliable fn tagged(only: Tagged);
+            Reliable fn validated(even: Even);
+        }
+    }
+    let mut calls = Vec::new();
+    let results = [
+        Odd(&mut calls).skipping(Skipping { name: Some(1), kind: None }, 0),
+        Odd(&mut calls).untagged(0, Untagged::Number(1)),
+        Odd(&mut calls).tagged(Tagged::Kick { player: 1 }),
+    ];
+    for (result, name) in results.into_iter().zip(["`first`", "`second`", "`only`"]) {
+        let error = result.unwrap_err().to_string();
+        assert!(error.contains(name) && error.contains("skip_serializing_if"), "{error}");
+    }
+    assert!(calls.is_empty());
+    Odd(&mut calls).skipping(Skipping { name: Some(1), kind: Some(Ok(2)) }, 0).unwrap();
+    // A test may forge this on purpose, to see that the server drops it.
+    Odd(&mut calls).validated(Even(1)).unwrap();
+}
