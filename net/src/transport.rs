@@ -1,5 +1,7 @@
 //! What carries datagrams between two ends.
 
+use std::net::SocketAddr;
+
 /// The largest datagram that a [`Connection`](crate::Connection) sends or accepts.
 pub const MAX_DATAGRAM_BYTES: usize = 1100;
 
@@ -14,6 +16,16 @@ pub trait Transport: Send {
     /// Whether the peer is known to be gone, and all that it sent has been received. A transport that cannot tell leaves this false.
     fn is_closed(&self) -> bool {
         false
+    }
+
+    /// Why it has closed, in words for a log, if it knows.
+    fn why_closed(&self) -> Option<&str> {
+        None
+    }
+
+    /// Where the peer joined from, if it is on a real network.
+    fn peer_address(&self) -> Option<SocketAddr> {
+        None
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fmt;
+use std::net::SocketAddr;
 use std::time::Duration;
 
 use super::call::{Call, Delivery, MAX_PENDING_CALLS, SendError};
@@ -182,6 +183,19 @@ impl Connection {
     /// Whether the transport has closed, or a reliable call has [overflowed](SendError::Overflow).
     pub fn is_closed(&self) -> bool {
         self.overflowed || self.transport.is_closed()
+    }
+
+    /// Why it [is closed](Self::is_closed), in words for a log.
+    pub fn why_closed(&self) -> Option<&str> {
+        if self.overflowed {
+            return Some("too many calls went unacknowledged");
+        }
+        self.transport.is_closed().then(|| self.transport.why_closed().unwrap_or("the connection was closed"))
+    }
+
+    /// Where the peer joined from, if it is on a real network.
+    pub fn peer_address(&self) -> Option<SocketAddr> {
+        self.transport.peer_address()
     }
 
     /// Drops the transport, which tells the peer if it can. Calls that are not yet flushed are lost.

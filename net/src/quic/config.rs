@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use quinn_proto::crypto::rustls::{QuicClientConfig, QuicServerConfig};
 use quinn_proto::{ClientConfig, ServerConfig, TransportConfig, VarInt};
-use rustls::pki_types::PrivatePkcs8KeyDer;
+use rustls::sign::SingleCertAndKey;
 
+use super::certificate::Certificate;
 use super::congestion::WideWindow;
 use super::identity::{Fingerprint, Pin};
 
@@ -18,7 +19,7 @@ const SEND_BUFFER_BYTES: usize = 16 * 1024;
 const RECEIVE_BUFFER_BYTES: usize = 256 * 1024;
 
 #[allow(deprecated, reason = "ring has no post-quantum key exchange, which a match's traffic does not need")]
-fn provider() -> rustls::crypto::CryptoProvider {
+pub(super) fn provider() -> rustls::crypto::CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 
@@ -37,19 +38,16 @@ fn transport() -> Arc<TransportConfig> {
     Arc::new(config)
 }
 
-/// With a new certificate.
-pub(super) fn server() -> io::Result<(ServerConfig, Fingerprint)> {
-    let made = rcgen::generate_simple_self_signed([NAME.to_owned()]).map_err(io::Error::other)?;
-    let (certificate, key) = (made.cert.der().clone(), PrivatePkcs8KeyDer::from(made.signing_key.serialize_der()));
-    let fingerprint = Fingerprint::of(&certificate);
+pub(super) fn server(certificate: &Certificate) -> io::Result<ServerConfig> {
     let mut tls = rustls::ServerConfig::builder_with_provider(Arc::new(provider()))
         .with_protocol_versions(&[&rustls::version::TLS13])
-        .and_then(|builder| builder.with_no_client_auth().with_single_cert(vec![certificate], key.into()))
-        .map_err(io::Error::other)?;
+        .map_err(io::Error::other)?
+        .with_no_client_auth()
+        .with_cert_resolver(Arc::new(SingleCertAndKey::from(Arc::clone(&certificate.key))));
     tls.alpn_protocols = vec![NAME.into()];
     let mut config = ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls).map_err(io::Error::other)?));
     config.transport_config(transport()).incoming_buffer_size(8 * 1024);
-    Ok((config, fingerprint))
+    Ok(config)
 }
 
 pub(super) fn client(fingerprint: Fingerprint) -> io::Result<ClientConfig> {

@@ -8,10 +8,13 @@ use std::{fmt, io};
 
 use quinn_proto::{ConnectionHandle, DatagramEvent, Incoming, ServerConfig, Transmit};
 
+use super::certificate::Certificate;
 use super::config;
+use super::failure::{QuicError, TurnedAway};
 use super::identity::{Fingerprint, sha256};
-use super::peer::{Peer, QuicError, QuicTransport};
+use super::peer::Peer;
 use super::socket::Socket;
+use super::transport::QuicTransport;
 use super::udp::MAX_READS;
 use crate::simulator::Link;
 
@@ -20,6 +23,7 @@ const RETRY_FROM: usize = 16;
 const MAX_JOINING: usize = 256;
 /// Handshakes begun in one poll, since each costs a signature. The others wait.
 const MAX_HANDSHAKES: usize = 4;
+const MAX_TURNED_AWAY: usize = 1024;
 
 /// A UDP socket, as a server or as one client. Dropping it sends what its transports have been given, and then
 /// closes every connection.
@@ -31,6 +35,7 @@ pub struct Endpoint {
     max_clients: usize,
     peers: BTreeMap<ConnectionHandle, Peer>,
     waiting: VecDeque<Incoming>,
+    turned_away: VecDeque<TurnedAway>,
     failure: Option<QuicError>,
     now: Instant,
     buffer: Vec<u8>,
@@ -49,8 +54,19 @@ impl fmt::Debug for Endpoint {
 impl Endpoint {
     /// A server with a new certificate, for up to `max_clients` who know `secret`. An empty secret is none.
     pub fn listen(address: SocketAddr, secret: &str, max_clients: usize, now: Instant) -> io::Result<Self> {
-        let (config, fingerprint) = config::server()?;
-        let mut endpoint = Self::new(Socket::bind(address)?, Some(config), fingerprint, secret, now);
+        Self::listen_with(&Certificate::generate()?, address, secret, max_clients, now)
+    }
+
+    /// As [`listen`](Self::listen), with a certificate that you keep.
+    pub fn listen_with(
+        certificate: &Certificate,
+        address: SocketAddr,
+        secret: &str,
+        max_clients: usize,
+        now: Instant,
+    ) -> io::Result<Self> {
+        let config = config::server(certificate)?;
+        let mut endpoint = Self::new(Socket::bind(address)?, Some(config), certificate.fingerprint, secret, now);
         endpoint.max_clients = max_clients;
         Ok(endpoint)
     }
@@ -87,6 +103,7 @@ impl Endpoint {
             max_clients: 0,
             peers,
             waiting: VecDeque::new(),
+            turned_away: VecDeque::new(),
             failure: None,
             now,
             buffer,
@@ -120,6 +137,11 @@ impl Endpoint {
         self.peers.values_mut().filter(|peer| peer.has_joined).find_map(|peer| peer.transport.take())
     }
 
+    /// The next client who tried to join a server, and did not. The latest 1,024 are kept.
+    pub fn poll_turned_away(&mut self) -> Option<TurnedAway> {
+        self.turned_away.pop_front()
+    }
+
     /// Reads what has arrived, and sends what the transports have been given. Never blocks.
     pub fn poll(&mut self, now: Instant) {
         self.now = now;
@@ -140,14 +162,23 @@ impl Endpoint {
         }
         for _ in 0..MAX_HANDSHAKES {
             let Some(incoming) = self.waiting.pop_front() else { break };
-            self.buffer.clear();
-            match self.quic.accept(incoming, now, &mut self.buffer, None) {
-                Ok((handle, connection)) => drop(self.peers.insert(handle, Peer::new(connection, self.secret, now))),
-                Err(error) => self.respond(error.response),
-            }
+            self.accept(incoming);
         }
         self.pump_peers();
         self.socket.advance(now);
+        self.turned_away.drain(..self.turned_away.len().saturating_sub(MAX_TURNED_AWAY));
+    }
+
+    fn accept(&mut self, incoming: Incoming) {
+        let address = incoming.remote_address();
+        self.buffer.clear();
+        match self.quic.accept(incoming, self.now, &mut self.buffer, None) {
+            Ok((handle, connection)) => drop(self.peers.insert(handle, Peer::new(connection, self.secret, self.now))),
+            Err(error) => {
+                self.turned_away.push_back(TurnedAway { address, cause: QuicError::of(error.cause) });
+                self.respond(error.response);
+            }
+        }
     }
 
     fn respond(&mut self, response: Option<Transmit>) {
@@ -159,6 +190,7 @@ impl Endpoint {
     fn greet(&mut self, incoming: Incoming) -> Option<Transmit> {
         let joining = self.waiting.len() + self.peers.values().filter(|peer| !peer.has_joined).count();
         if self.clients() >= self.max_clients {
+            self.turned_away.push_back(TurnedAway { address: incoming.remote_address(), cause: QuicError::Full });
             return Some(self.quic.refuse(incoming, &mut self.buffer));
         }
         if joining >= RETRY_FROM && !incoming.remote_address_validated() {
@@ -179,10 +211,16 @@ impl Endpoint {
     fn pump_peers(&mut self) {
         let mut room = self.max_clients.saturating_sub(self.clients());
         self.peers.retain(|&handle, peer| {
-            let was_joining = !peer.has_joined && peer.connection.side().is_server();
+            let was_joining = !peer.has_joined && peer.failure.is_none() && peer.connection.side().is_server();
             peer.pump(self.now);
-            if was_joining && peer.has_joined && room.checked_sub(1).map(|left| room = left).is_none() {
-                peer.turn_away(self.now);
+            if was_joining && peer.has_joined {
+                match room.checked_sub(1) {
+                    Some(left) => room = left,
+                    None => peer.turn_away(self.now),
+                }
+            }
+            if let Some(cause) = peer.failure.clone().filter(|_| was_joining && !peer.has_joined) {
+                self.turned_away.push_back(TurnedAway { address: peer.connection.remote_address(), cause });
             }
             self.buffer.clear();
             while let Some(transmit) = peer.connection.poll_transmit(self.now, 1, &mut self.buffer) {

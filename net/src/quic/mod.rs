@@ -27,15 +27,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod certificate;
 mod config;
 mod congestion;
 mod endpoint;
+mod failure;
 mod identity;
 mod peer;
 mod socket;
 mod throttle;
+mod transport;
 mod udp;
 
+pub use certificate::Certificate;
 pub use endpoint::Endpoint;
+pub use failure::{QuicError, TurnedAway};
 pub use identity::{Fingerprint, FingerprintError};
-pub use peer::{QuicError, QuicTransport};
+pub use transport::QuicTransport;

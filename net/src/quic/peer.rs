@@ -1,16 +1,16 @@
 //! One QUIC connection, and the transport that it feeds.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use crossbeam_channel::{Receiver, Sender, TryRecvError};
-use quinn_proto::{Connection, ConnectionError, Dir, Event, StreamId, TransportErrorCode, VarInt};
+use quinn_proto::{Connection, Dir, Event, StreamId};
 
+use super::failure::QuicError;
 use super::identity::sha256;
 use super::throttle::Throttle;
-use crate::transport::Transport;
+use super::transport::QuicTransport;
 
 /// Datagrams that may wait between a transport and its endpoint. More are lost.
 const QUEUE: usize = 256;
@@ -18,57 +18,6 @@ const QUEUE: usize = 256;
 const JOIN_WITHIN: Duration = Duration::from_secs(10);
 /// The most that a close waits for the last datagrams.
 const MAX_LINGER: Duration = Duration::from_secs(1);
-const WRONG_SECRET: VarInt = VarInt::from_u32(1);
-const FULL: VarInt = VarInt::from_u32(2);
-/// The TLS alert for a certificate that the pin refused.
-const ACCESS_DENIED: u8 = 49;
-
-/// Why a client's connection ended.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum QuicError {
-    /// The server's certificate is not the pinned one.
-    #[error("the server's fingerprint is not the one given; a server has a new one each time that it starts")]
-    WrongFingerprint,
-    /// The server wants another join secret.
-    #[error("the server refused the join secret")]
-    WrongSecret,
-    /// The server has no room.
-    #[error("the server is full")]
-    Full,
-    /// Nothing was heard for too long.
-    #[error("the server does not answer")]
-    TimedOut,
-    /// One of the two ends closed it.
-    #[error("the connection was closed")]
-    Closed,
-    /// QUIC or TLS failed, for this reason.
-    #[error("the connection failed: {0}")]
-    Protocol(String),
-}
-
-/// One end of a QUIC connection. Its [`Endpoint`](super::Endpoint) does the work. Dropping it closes the connection,
-/// once what it was given has been sent.
-#[derive(Debug)]
-pub struct QuicTransport {
-    outgoing: Sender<Bytes>,
-    incoming: Receiver<Bytes>,
-    is_closed: Arc<AtomicBool>,
-}
-
-impl Transport for QuicTransport {
-    fn send(&mut self, datagram: &[u8]) {
-        self.outgoing.try_send(Bytes::copy_from_slice(datagram)).ok();
-    }
-
-    fn receive(&mut self) -> Option<Vec<u8>> {
-        self.incoming.try_recv().ok().map(Vec::from)
-    }
-
-    fn is_closed(&self) -> bool {
-        self.is_closed.load(Ordering::Relaxed) && self.incoming.is_empty()
-    }
-}
 
 pub(super) struct Peer {
     pub(super) connection: Connection,
@@ -83,32 +32,35 @@ pub(super) struct Peer {
     throttle: Throttle,
     outgoing: Receiver<Bytes>,
     incoming: Sender<Bytes>,
-    is_closed: Arc<AtomicBool>,
+    why_closed: Arc<OnceLock<String>>,
     /// A server hands it out once the client has joined.
     pub(super) transport: Option<QuicTransport>,
 }
 
 impl Peer {
     pub(super) fn new(connection: Connection, secret: [u8; 32], now: Instant) -> Self {
-        let ((to_peer, outgoing), (incoming, from_peer)) =
-            (crossbeam_channel::bounded(QUEUE), crossbeam_channel::bounded(QUEUE));
-        let is_closed = Arc::<AtomicBool>::default();
-        let transport =
-            Some(QuicTransport { outgoing: to_peer, incoming: from_peer, is_closed: Arc::clone(&is_closed) });
-        let (join_by, offered) = (now + JOIN_WITHIN, Default::default());
+        let (to_peer, outgoing) = crossbeam_channel::bounded(QUEUE);
+        let (incoming, from_peer) = crossbeam_channel::bounded(QUEUE);
+        let why_closed = Arc::default();
+        let transport = QuicTransport {
+            outgoing: to_peer,
+            incoming: from_peer,
+            peer_address: connection.remote_address(),
+            why_closed: Arc::clone(&why_closed),
+        };
         Self {
             connection,
             has_joined: false,
             failure: None,
-            join_by,
+            join_by: now + JOIN_WITHIN,
             closes_at: None,
             secret,
-            offered,
+            offered: Default::default(),
             throttle: Throttle::new(now),
             outgoing,
             incoming,
-            is_closed,
-            transport,
+            why_closed,
+            transport: Some(transport),
         }
     }
 
@@ -117,20 +69,25 @@ impl Peer {
         if self.connection.poll_timeout().is_some_and(|due| due <= now) {
             self.connection.handle_timeout(now);
         }
+        let mut lost = None;
         while let Some(event) = self.connection.poll() {
             match event {
                 Event::Connected if self.connection.side().is_client() => self.offer_secret(),
-                Event::ConnectionLost { reason } => self.fail(QuicError::of(reason)),
+                Event::ConnectionLost { reason } => lost = Some(QuicError::of(reason)),
                 _ => {}
             }
         }
-        if !self.has_joined && self.failure.is_none() {
+        if !self.has_joined && self.failure.is_none() && lost.is_none() {
             self.read_secret(now);
         }
         while let Some(datagram) = self.connection.datagrams().recv() {
             if self.has_joined {
                 self.incoming.try_send(datagram).ok();
             }
+        }
+        // Only now, or a transport on another thread could be closed before it has the last datagrams.
+        if let Some(cause) = lost {
+            self.fail(cause);
         }
         loop {
             match self.outgoing.try_recv() {
@@ -190,43 +147,19 @@ impl Peer {
     }
 
     pub(super) fn close(&mut self, now: Instant, cause: QuicError) {
-        let code = match cause {
-            QuicError::WrongSecret => WRONG_SECRET,
-            QuicError::Full => FULL,
-            _ => VarInt::from_u32(0),
-        };
-        self.connection.close(now, code, Bytes::new());
+        self.connection.close(now, cause.code(), Bytes::new());
         self.fail(cause);
     }
 
     fn fail(&mut self, cause: QuicError) {
+        let is_server = self.connection.side().is_server();
+        self.why_closed.get_or_init(|| if is_server { cause.for_server() } else { cause.to_string() });
         self.failure.get_or_insert(cause);
-        self.is_closed.store(true, Ordering::Relaxed);
     }
 }
 
 impl Drop for Peer {
     fn drop(&mut self) {
         self.fail(QuicError::Closed);
-    }
-}
-
-impl QuicError {
-    fn of(error: ConnectionError) -> Self {
-        match error {
-            ConnectionError::TransportError(error) if error.code == TransportErrorCode::crypto(ACCESS_DENIED) => {
-                Self::WrongFingerprint
-            }
-            ConnectionError::ApplicationClosed(close) if close.error_code == WRONG_SECRET => Self::WrongSecret,
-            ConnectionError::ApplicationClosed(close) if close.error_code == FULL => Self::Full,
-            ConnectionError::ConnectionClosed(close) if close.error_code == TransportErrorCode::CONNECTION_REFUSED => {
-                Self::Full
-            }
-            ConnectionError::ApplicationClosed(_) | ConnectionError::LocallyClosed | ConnectionError::Reset => {
-                Self::Closed
-            }
-            ConnectionError::TimedOut => Self::TimedOut,
-            other => Self::Protocol(other.to_string()),
-        }
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use hitreg_net::Transport;
-use hitreg_net::quic::{Endpoint, Fingerprint, QuicError, QuicTransport};
+use hitreg_net::quic::{Certificate, Endpoint, Fingerprint, QuicError, QuicTransport};
 
 use super::*;
 
@@ -50,6 +50,12 @@ fn only_a_client_with_the_fingerprint_and_the_secret_joins_and_only_while_there_
     let (secret, full) = (Some(&QuicError::WrongSecret), Some(&QuicError::Full));
     assert_eq!(failures, [Some(&QuicError::WrongFingerprint), secret, secret, None, None, full, full]);
     assert_eq!(net.joined.len(), 2);
+    let mut turned_away: Vec<_> = std::iter::from_fn(|| net.server.poll_turned_away()).collect();
+    for client in net.clients.iter().filter(|client| client.failure().is_some()) {
+        let told = turned_away.extract_if(.., |turned| turned.address == client.address().unwrap());
+        assert_eq!(told.map(|turned| turned.cause).collect::<Vec<_>>(), [client.failure().unwrap().clone()]);
+    }
+    assert_eq!(turned_away, []);
     assert_eq!(net.server.fingerprint().to_string().parse(), Ok(net.server.fingerprint()));
     assert!("abc".parse::<Fingerprint>().is_err());
 }
@@ -72,7 +78,10 @@ fn an_end_that_is_dropped_closes_at_once_and_one_that_falls_silent_times_out() {
     net.run(100);
     assert_eq!(net.joined.iter().map(Transport::is_closed).collect::<Vec<_>>(), [true, false]);
     net.run(15_100);
+    let causes: Vec<_> = net.joined.iter().map(Transport::why_closed).collect();
+    assert_eq!(causes, [Some("it closed the connection"), Some("it fell silent")]);
     assert!(net.joined[1].is_closed());
+    assert_eq!(net.joined[0].peer_address(), net.clients[0].address().ok());
 }
 
 #[test]
@@ -109,4 +118,28 @@ fn a_server_on_every_address_replies_from_the_one_that_was_dialled() {
         transport
     });
     assert_eq!((net.joined.len(), net.clients[2].failure()), (2, Some(&QuicError::Full)));
+}
+
+#[test]
+fn a_server_that_keeps_its_certificate_keeps_its_fingerprint() {
+    let [kept, other] = [(); 2].map(|()| Certificate::generate().unwrap());
+    let mut net = Loopback::new("", 1);
+    let listen = |certificate, now| Endpoint::listen_with(certificate, ([127, 0, 0, 1], 0).into(), "", 1, now).unwrap();
+    let fingerprint = listen(&kept, net.now).fingerprint();
+    let reread = Certificate::from_pem(&format!("Our server\n{}", kept.pem()).replace('\n', "\r\n")).unwrap();
+    net.server = listen(&reread, net.now);
+    let _transport = net.connect(Some(fingerprint), "");
+    net.run(100);
+    assert_eq!(net.joined.len(), 1);
+    assert!(!format!("{kept:?}").contains("PRIVATE"));
+
+    let [(certificate, key), (_, other_key)] =
+        [&kept, &other].map(|both| both.pem().split_at(both.pem().find("-----BEGIN PRIVATE").unwrap()));
+    let mixed = format!("{certificate}{other_key}");
+    for (pem, cause) in
+        [(key, "needs a certificate"), (certificate, "needs a private key"), (&mixed, "belong together")]
+    {
+        let error = Certificate::from_pem(pem).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
 }
