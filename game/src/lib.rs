@@ -47,7 +47,7 @@ pub use hitreg;
 pub use hitreg_net::{self, Link};
 pub use metronome::Metronome;
 pub use rules::{RewindBy, Rules, RulesError};
-pub use server::{Server, ServerEvent, ServerFull};
+pub use server::{Server, ServerEvent, ServerFull, Spread, Status};
 pub use weapons::{FireError, WeaponStats, Weapons};
 pub use world::Arena;
 

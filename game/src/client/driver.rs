@@ -16,7 +16,9 @@ use super::gun::Gun;
 use super::prediction::Prediction;
 use super::projectiles::OthersProjectiles;
 use super::screen::Screen;
-use crate::protocol::{ClientHandler, Command, Ending, Facing, Picture, PlayerId, ReportedTime, ServerStub, Terms};
+use crate::protocol::{
+    ClientHandler, Command, Ending, Facing, Mismatch, Picture, PlayerId, ReportedTime, ServerStub, Terms,
+};
 use crate::rules::{RewindBy, Rules, RulesError};
 use crate::world::muzzle_of;
 
@@ -156,7 +158,14 @@ impl Client {
         }
     }
 
-    pub(super) fn end(&mut self, ending: Ending) {
+    /// Leaves a match that it cannot play in, and tells the server why.
+    pub(super) fn decline(&mut self, mismatch: Mismatch) {
+        self.server().goodbye(mismatch).expect("it is small and unreliable");
+        self.connection.flush(self.now);
+        self.end(mismatch.for_client());
+    }
+
+    fn end(&mut self, ending: Ending) {
         self.ending.get_or_insert(ending);
         self.connection.close();
     }

@@ -7,7 +7,7 @@ use super::driver::Client;
 use super::events::ClientEvent;
 use super::gun::Gun;
 use crate::protocol::{
-    BulletHit, ClientHandler, Ending, Launch, OwnState, PlayerId, Reply, ShotId, SnapshotPart, Terms, VERSION,
+    BulletHit, ClientHandler, Launch, Mismatch, OwnState, PlayerId, Reply, ShotId, SnapshotPart, Terms, VERSION,
 };
 
 impl Client {
@@ -25,7 +25,7 @@ impl Client {
 impl ClientHandler for Client {
     fn version(&mut self, version: u32) {
         if version != VERSION {
-            self.end(Ending::WrongVersion(version));
+            self.decline(Mismatch::Version(version));
         }
     }
 
@@ -35,7 +35,7 @@ impl ClientHandler for Client {
                 self.player = Some(player);
                 self.gun = Gun::new(&self.rules, scatter_seed);
             }
-            Err(ending) => self.end(ending),
+            Err(mismatch) => self.decline(mismatch),
         }
     }
 

@@ -18,7 +18,7 @@ pub use ids::{PlayerId, ShotId};
 pub use reply::{BulletHit, Damage, Reason, Reply};
 pub(crate) use snapshot::{Body, CharacterState, Gait, Launch, OwnState, Playing, Snapshot, SnapshotPart};
 pub use terms::{Ending, VERSION};
-pub(crate) use terms::{Terms, digest};
+pub(crate) use terms::{Mismatch, Terms, digest};
 
 hitreg_net::rpc! {
     /// A client's calls on the server.
@@ -57,6 +57,9 @@ hitreg_net::rpc! {
             hit_locations: Vec<NetQuantize>,
             hit_time: ReportedTime,
         );
+        /// Tells the server's log why the client leaves without playing.
+        #[doc(hidden)]
+        Unreliable fn goodbye(mismatch: Mismatch);
     }
 }
 

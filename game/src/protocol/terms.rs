@@ -38,12 +38,42 @@ pub(crate) struct Terms {
     pub(crate) max_delay: f64,
 }
 
-impl Terms {
-    pub(crate) fn check_against(&self, server: &Self) -> Result<(), Ending> {
+/// What a client finds that it does not have in common with its server.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Mismatch {
+    /// The server's.
+    Version(u32),
+    Rig,
+    Weapons,
+    Rules,
+}
+
+impl Mismatch {
+    pub(crate) fn for_server(self) -> &'static str {
         match self {
-            ours if ours.rig != server.rig => Err(Ending::WrongRig),
-            ours if ours.weapons != server.weapons => Err(Ending::WrongWeapons),
-            ours if ours.rules != server.rules || ours.max_delay > server.max_delay => Err(Ending::WrongRules),
+            Self::Version(_) => "it speaks another version of the protocol",
+            Self::Rig => "it has another rig",
+            Self::Weapons => "it has another weapon table",
+            Self::Rules => "it has other rules",
+        }
+    }
+
+    pub(crate) fn for_client(self) -> Ending {
+        match self {
+            Self::Version(version) => Ending::WrongVersion(version),
+            Self::Rig => Ending::WrongRig,
+            Self::Weapons => Ending::WrongWeapons,
+            Self::Rules => Ending::WrongRules,
+        }
+    }
+}
+
+impl Terms {
+    pub(crate) fn check_against(&self, server: &Self) -> Result<(), Mismatch> {
+        match self {
+            ours if ours.rig != server.rig => Err(Mismatch::Rig),
+            ours if ours.weapons != server.weapons => Err(Mismatch::Weapons),
+            ours if ours.rules != server.rules || ours.max_delay > server.max_delay => Err(Mismatch::Rules),
             _ => Ok(()),
         }
     }

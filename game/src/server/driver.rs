@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use hitreg::Tick;
 use hitreg::hecs::Entity;
@@ -12,12 +12,13 @@ use hitreg::unreal::Rotator;
 use hitreg_net::{Call, Connection, Link, MAX_PENDING_CALLS, Outbox, Transport, VirtualClock};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use tracing::trace_span;
+use tracing::{field, trace_span};
 
 use super::character::Character;
 use super::events::ServerEvent;
 use super::game::Game;
 use super::player::Player;
+use super::status::{Status, Timings};
 use crate::client::Client;
 use crate::protocol::{CharacterState, ClientStub, OwnState, PlayerId, Reason, SnapshotPart, Terms, VERSION};
 use crate::rules::{Rules, RulesError};
@@ -65,6 +66,8 @@ pub struct Server {
     next_player: u32,
     seeds: Pcg64Mcg,
     terms: Terms,
+    stopwatch: Option<fn() -> Instant>,
+    tick_times: Timings,
 }
 
 impl fmt::Debug for Server {
@@ -86,6 +89,8 @@ impl Server {
             players: BTreeMap::new(),
             next_player: 0,
             seeds: Pcg64Mcg::seed_from_u64(seed),
+            stopwatch: None,
+            tick_times: Timings::default(),
         })
     }
 
@@ -95,8 +100,8 @@ impl Server {
         let mut player = Player::new(id, entity, Connection::new(transport), &self.game, seed);
         let mut client = ClientStub(&mut player.connection);
         client.version(VERSION).and(client.welcome(id, seed, self.terms)).expect("they are small, and the first");
+        tracing::info!(player = id.0, address = player.connection.peer_address().map(field::display), "joined");
         self.players.insert(id, player);
-        tracing::info!(player = id.0, "joined");
         Ok(id)
     }
 
@@ -143,7 +148,16 @@ impl Server {
     /// Runs one tick: the calls that have arrived, then recording, then snapshots and replies.
     /// Each part has a `tracing` span at the trace level.
     pub fn tick(&mut self) {
-        let (now, _tick) = (self.next_tick_at(), trace_span!("tick").entered());
+        let started = self.stopwatch.map(|now| now());
+        trace_span!("tick").in_scope(|| self.run_tick());
+        self.game.status.ticks += 1;
+        if let Some((now, started)) = self.stopwatch.zip(started) {
+            self.tick_times.add(now().saturating_duration_since(started));
+        }
+    }
+
+    fn run_tick(&mut self) {
+        let now = self.next_tick_at();
         self.players.values_mut().for_each(|player| player.tick(&mut self.game));
         self.drop_closed();
         let states = self.game.record();
@@ -169,7 +183,11 @@ impl Server {
         let missed = now.saturating_sub(self.next_tick_at());
         let ticks = (missed.as_secs_f64() * f64::from(self.game.rules.tick_rate)) as u32;
         let skipped = if missed > MAX_CATCH_UP { ticks } else { 0 };
-        self.game.tick = Tick(self.game.tick.0.saturating_add(skipped));
+        if skipped > 0 {
+            tracing::warn!("skipped {skipped} ticks: the server was stopped or overloaded for {missed:.2?}");
+            self.game.tick = Tick(self.game.tick.0.saturating_add(skipped));
+            self.game.status.skipped_ticks += u64::from(skipped);
+        }
         while self.next_tick_at() <= now && self.game.tick.0 < u32::MAX {
             self.tick();
         }
@@ -182,13 +200,15 @@ impl Server {
 
     fn drop_closed(&mut self) {
         self.players.retain(|&id, player| {
-            let closed = player.has_left(&self.game);
-            if closed {
-                tracing::info!(player = id.0, "left");
-                self.game.characters.remove(&id);
-                self.game.report(ServerEvent::Left(id));
-            }
-            !closed
+            let Some(why) = player.why_gone(&self.game) else { return true };
+            tracing::info!(
+                player = id.0,
+                address = player.connection.peer_address().map(field::display),
+                "left: {why}"
+            );
+            self.game.characters.remove(&id);
+            self.game.report(ServerEvent::Left(id));
+            false
         });
         self.game.stage.retain(|id| self.game.characters.contains_key(&id));
     }
@@ -227,6 +247,24 @@ impl Server {
     /// costs nothing.
     pub fn keep_records(&mut self, keeps: bool) {
         self.game.keeps_records = keeps;
+    }
+
+    /// Has each tick timed for the [`Status`], by a clock such as `Instant::now`. Otherwise the server reads no clock.
+    pub fn time_ticks(&mut self, now: fn() -> Instant) {
+        self.stopwatch = Some(now);
+    }
+
+    /// Its figures since the last call.
+    pub fn take_status(&mut self) -> Status {
+        let mut pings = Timings::default();
+        let measured = self.players.values().filter_map(|player| player.connection.clock().round_trip_time());
+        measured.for_each(|ping| pings.add(ping));
+        Status {
+            players: self.players.len(),
+            tick_ms: std::mem::take(&mut self.tick_times).spread_ms(),
+            ping_ms: pings.spread_ms(),
+            ..std::mem::take(&mut self.game.status)
+        }
     }
 
     /// The rules of the match.

@@ -10,6 +10,7 @@ use hitreg::{HitTime, Past, Refusal, ServerTime, Tick, Timeline, Viewpoint};
 
 use super::character::Character;
 use super::events::ServerEvent;
+use super::status::Status;
 use crate::protocol::{CharacterState, Command, Damage, Launch, PlayerId, ShotId};
 use crate::rules::{Rules, RulesError};
 use crate::weapons::Strike;
@@ -32,6 +33,8 @@ pub(super) struct Game {
     pub(super) launched: Vec<Launch>,
     pub(super) landed: Vec<(PlayerId, ShotId)>,
     pub(super) keeps_records: bool,
+    /// Its counts, since it was last taken.
+    pub(super) status: Status,
     animator: Animator,
     spawns: u32,
 }
@@ -50,6 +53,7 @@ impl Game {
             landed: Vec::new(),
             spawns: 0,
             keeps_records: false,
+            status: Status::default(),
         })
     }
 

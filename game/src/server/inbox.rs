@@ -5,7 +5,7 @@ use hitreg::referee::Claim;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 use hitreg_net::{Call, DecodeError};
 
-use crate::protocol::{Command, PlayerId, ReportedTime, ServerHandler, ShotId};
+use crate::protocol::{Command, Mismatch, PlayerId, ReportedTime, ServerHandler, ShotId};
 
 /// Ticks in a row with a command waiting, after which it is not jitter.
 const AHEAD_AFTER_TICKS: u32 = 4;
@@ -13,6 +13,7 @@ const AHEAD_AFTER_TICKS: u32 = 4;
 pub(super) enum Message {
     Command(Command),
     Claim(ShotId, Claim, ReportedTime),
+    Goodbye(Mismatch),
 }
 
 #[derive(Default)]
@@ -105,6 +106,10 @@ impl ServerHandler for Decoder<'_> {
         let victims = victims.into_iter().map(|victim| self.victim(victim)).collect();
         let locations = locations.into_iter().map(NetQuantize::point).collect();
         self.message = Some(Message::Claim(shot, Claim::shotgun(victims, start.point(), locations), reported));
+    }
+
+    fn goodbye(&mut self, mismatch: Mismatch) {
+        self.message = Some(Message::Goodbye(mismatch));
     }
 }
 

@@ -1,5 +1,6 @@
 //! The authoritative server. Each player's checks are those of a [`hitreg::referee::Referee`].
 
+mod allowance;
 mod cadence;
 mod character;
 mod driver;
@@ -13,6 +14,10 @@ mod predictions;
 mod recorder;
 mod refusals;
 mod shot_record;
+mod status;
 
+#[cfg(feature = "command")]
+pub(crate) use allowance::Allowance;
 pub use driver::{Server, ServerFull};
 pub use events::ServerEvent;
+pub use status::{Spread, Status};

@@ -16,7 +16,9 @@ use super::inbox::{Inbox, Message};
 use super::judge::{Basis, Judgement, judge};
 use super::recorder::Recorder;
 use super::refusals::Refusals;
-use crate::protocol::{ClientStub, Command, Launch, PlayerId, Reason, Reply, ReportedTime, ShotId, Trigger, WeaponId};
+use crate::protocol::{
+    ClientStub, Command, Launch, Mismatch, PlayerId, Reason, Reply, ReportedTime, ShotId, Trigger, WeaponId,
+};
 
 /// Calls that are run for one player in one tick. The rest wait.
 const MAX_CALLS_A_TICK: usize = 256;
@@ -33,6 +35,8 @@ pub(super) struct Player {
     pub(super) refusals: Refusals,
     recorder: Recorder,
     joined_at: Duration,
+    /// Why its client has said that it cannot play.
+    mismatch: Option<Mismatch>,
     /// The latest shots that arrived after their shooter's death, and count.
     trades: VecDeque<u32>,
 }
@@ -51,13 +55,19 @@ impl Player {
             refusals: Refusals::default(),
             recorder: Recorder::new(entity),
             joined_at: game.rules.clock_at(game.tick),
+            mismatch: None,
             trades: VecDeque::new(),
         }
     }
 
-    pub(super) fn has_left(&self, game: &Game) -> bool {
+    /// `None` while they are still in the match.
+    pub(super) fn why_gone(&self, game: &Game) -> Option<&str> {
         let silence = game.rules.clock_at(game.tick) - self.connection.last_heard().unwrap_or(self.joined_at);
-        self.connection.is_closed() || silence.as_secs_f64() > game.rules.timeout
+        let is_silent = silence.as_secs_f64() > game.rules.timeout;
+        self.mismatch
+            .map(Mismatch::for_server)
+            .or(self.connection.why_closed())
+            .or(is_silent.then_some("it fell silent"))
     }
 
     /// Runs the calls that have arrived and are due.
@@ -80,6 +90,7 @@ impl Player {
                     }
                 }
                 Ok(Some(Message::Claim(shot, claim, reported))) => self.run_claim(game, shot, claim, reported),
+                Ok(Some(Message::Goodbye(mismatch))) => self.mismatch = Some(mismatch),
                 Ok(None) => break,
                 Err(error) => self.note_malformed(game, error),
             }
@@ -95,6 +106,7 @@ impl Player {
         self.recorder.hear_command(game, command, turn.number);
         trace_span!("movement").in_scope(|| game.move_player(self.entity, command, turn));
         if let Some(trigger) = command.trigger {
+            game.status.shots += 1;
             match self.fire(game, command, trigger) {
                 Ok(shot) if matches!(shot.volley, Volley::Projectile(_)) => self.announce(game, &shot),
                 Ok(shot) => self.conclude(game, &shot, Basis::Volley),
@@ -206,18 +218,24 @@ impl Player {
     /// Returns the reply, unless it is one refusal too many and was only counted.
     fn reply(&mut self, game: &mut Game, shot: ShotId, reply: Reply, rewound: Option<f64>) -> Option<Reply> {
         if let Reply::Refused(reason) = reply
-            && !self.refusals.note(self.id, reason, game.now())
+            && !self.note_refusal(game, reason)
         {
             return None;
         }
+        game.status.hits += u64::from(matches!(reply, Reply::Hit(_)));
         // An overflow closes the connection, which the tick then notices.
         ClientStub(&mut self.connection).shot_judged(shot, reply.clone()).ok();
         game.report(ServerEvent::Judged { shooter: self.id, shot, reply: reply.clone(), rewound });
         Some(reply)
     }
 
+    fn note_refusal(&mut self, game: &mut Game, reason: Reason) -> bool {
+        game.status.count_refusal(reason);
+        self.refusals.note(self.id, reason, game.now())
+    }
+
     fn note_malformed(&mut self, game: &mut Game, error: DecodeError) {
-        if self.refusals.note(self.id, Reason::Malformed, game.now()) {
+        if self.note_refusal(game, Reason::Malformed) {
             game.report(ServerEvent::Malformed(self.id, error));
         }
     }

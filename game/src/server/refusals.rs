@@ -4,17 +4,22 @@ use std::collections::BTreeMap;
 
 use hitreg::ServerTime;
 
+use super::allowance::Allowance;
 use crate::protocol::{PlayerId, Reason};
 
 /// Refusals that are reported in a burst, which covers the shots of a long stall, and in each second after it.
 const BURST: f64 = 512.0;
 const A_SECOND: f64 = 16.0;
 
-#[derive(Default)]
 pub(super) struct Refusals {
     pub(super) counts: BTreeMap<Reason, u64>,
-    /// When the allowance is whole again.
-    forgiven_at: f64,
+    allowance: Allowance,
+}
+
+impl Default for Refusals {
+    fn default() -> Self {
+        Self { counts: BTreeMap::new(), allowance: Allowance::new(BURST, A_SECOND) }
+    }
 }
 
 impl Refusals {
@@ -22,11 +27,9 @@ impl Refusals {
     pub(super) fn note(&mut self, player: PlayerId, reason: Reason, now: ServerTime) -> bool {
         let count = self.counts.entry(reason).or_default();
         *count += 1;
-        let forgiven_at = self.forgiven_at.max(now.0) + 1.0 / A_SECOND;
-        if forgiven_at - now.0 > BURST / A_SECOND {
+        if !self.allowance.take(now.0) {
             return false;
         }
-        self.forgiven_at = forgiven_at;
         tracing::warn!(player = player.0, reason = reason.code(), count = *count, "refused: {reason}");
         true
     }

@@ -14,6 +14,7 @@ mod records;
 mod requests;
 mod samples;
 mod scenes;
+mod status;
 mod timing;
 mod tuning;
 mod weapon_files;

@@ -1,0 +1,25 @@
+//! A limit on how often something is reported.
+
+/// Allows a burst, and after it a steady rate.
+pub(crate) struct Allowance {
+    burst: f64,
+    a_second: f64,
+    /// When it is whole again.
+    restored_at: f64,
+}
+
+impl Allowance {
+    pub(crate) fn new(burst: f64, a_second: f64) -> Self {
+        Self { burst, a_second, restored_at: 0.0 }
+    }
+
+    /// Takes one, if one is left at `now`, in seconds.
+    pub(crate) fn take(&mut self, now: f64) -> bool {
+        let restored_at = self.restored_at.max(now) + 1.0 / self.a_second;
+        let is_left = restored_at - now <= self.burst / self.a_second;
+        if is_left {
+            self.restored_at = restored_at;
+        }
+        is_left
+    }
+}
