@@ -69,6 +69,8 @@ pub use view_check::{ViewCheck, ViewError};
 pub mod internal {
     #[cfg(feature = "rig-file")]
     pub use crate::reading::{Entry, Keys, load, printable, unknown};
+    #[cfg(feature = "rig-file")]
+    pub use crate::rig::file::model_sources;
     #[cfg(feature = "gltf")]
     pub use crate::rig::gltf::Model;
 }

@@ -1,7 +1,7 @@
 //! The rig file's format.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use nalgebra::{Isometry3, UnitQuaternion, Vector3, Vector4};
@@ -33,6 +33,7 @@ enum Shape {
 struct Source {
     nodes: Vec<Node>,
     clips: Vec<Clip>,
+    files: Vec<PathBuf>,
 }
 
 impl Rig {
@@ -84,7 +85,13 @@ fn parse(text: &str, folder: &Path) -> Result<Rig, FileError> {
     }
     let (layout, pitch_axis) =
         (Layout::new(hitboxes).map_err(FileError::new)?, if is_unreal { -Vector3::y() } else { -Vector3::x() });
-    Ok(Rig(Arc::new(Parts { layout, nodes: source.nodes, carriers, clips, aim_shares, pitch_axis, base }.pruned())))
+    let Source { nodes, files: model_sources, .. } = source;
+    Ok(Rig(Arc::new(Parts { layout, nodes, carriers, clips, aim_shares, pitch_axis, base, model_sources }.pruned())))
+}
+
+/// The files that were read for a rig's model.
+pub fn model_sources(rig: &Rig) -> &[PathBuf] {
+    &rig.0.model_sources
 }
 
 fn rotation([pitch, yaw, roll]: [f32; 3]) -> UnitQuaternion<f32> {
@@ -99,7 +106,8 @@ fn placement(keys: &mut Keys) -> Result<Isometry3<f32>, FileError> {
 impl Source {
     #[cfg(feature = "gltf")]
     fn of_model(path: &Path, is_unreal: bool) -> Result<Self, FileError> {
-        super::gltf::Model::load_in(path, is_unreal).map(|model| Self { nodes: model.nodes, clips: model.clips })
+        let model = super::gltf::Model::load_in(path, is_unreal)?;
+        Ok(Self { files: model.sources().to_vec(), nodes: model.nodes, clips: model.clips })
     }
 
     #[cfg(not(feature = "gltf"))]

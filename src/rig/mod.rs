@@ -3,7 +3,7 @@
 //! The manual's page `docs/rigs.md` gives the file's format.
 
 mod clip;
-mod file;
+pub(crate) mod file;
 #[cfg(feature = "gltf")]
 pub(crate) mod gltf;
 mod posing;

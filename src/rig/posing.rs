@@ -1,5 +1,6 @@
 //! A rig, and the two ways to pose a component with it.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3};
@@ -42,6 +43,7 @@ pub(super) struct Parts {
     pub(super) pitch_axis: Vector3<f32>,
     /// From the model's space to the root's.
     pub(super) base: Isometry3<f32>,
+    pub(super) model_sources: Vec<PathBuf>,
 }
 
 /// One of a rig's clips. With another rig it means nothing, but does no harm.

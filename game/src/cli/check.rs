@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use hitreg::internal::printable;
-
-use super::keeping::ReportFlags;
+use super::files::Files;
+use super::keeping::{Page, ReportFlags};
 use super::{Outcome, output};
 use crate::record::{NamedVerdict, Scene};
 
@@ -26,21 +25,23 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
+    let mut page = arguments.report.start(&mut Files::new(arguments.report.force, [arguments.scene.as_path()]))?;
     let scene = Scene::load(&arguments.scene)?;
     if let keys @ [_, ..] = &scene.ignored_keys[..] {
         let more = if keys.len() > MAX_NOTED_KEYS { " and more" } else { "" };
-        eprintln!("note: ignored keys: {}{more}", printable(&keys[..keys.len().min(MAX_NOTED_KEYS)].join(", ")));
+        output::aside("note", &format!("ignored keys: {}{more}", keys[..keys.len().min(MAX_NOTED_KEYS)].join(", ")));
     }
-    let mut report = arguments.report.start()?;
-    let verdicts: Vec<NamedVerdict> = match &mut report {
-        Some(report) => {
+    let verdicts: Vec<NamedVerdict> = match &mut page {
+        Some(Page { report, .. }) => {
             let shots = scene.records().enumerate().inspect(|(number, shot)| report.add_shot(*number, shot));
             shots.map(|(_, shot)| shot.verdict().clone()).collect()
         }
         None if arguments.original => scene.judge_as_original().collect(),
         None => scene.judge().collect(),
     };
-    arguments.report.save(report, &arguments.scene.file_name().unwrap_or_default().to_string_lossy())?;
+    if let Some(page) = page {
+        page.save(&arguments.scene.file_name().unwrap_or_default().to_string_lossy())?;
+    }
     if arguments.json {
         return Ok(verdicts.iter().try_for_each(output::json_line)?);
     }

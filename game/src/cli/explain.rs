@@ -1,13 +1,15 @@
 //! `hitreg explain`.
 
 use std::collections::BTreeSet;
+use std::error::Error;
 use std::path::PathBuf;
 
 use hitreg::internal::{printable, unknown};
 use serde_json::json;
 
 use super::choices::{VERDICTS, one_of};
-use super::keeping::ReportFlags;
+use super::files::Files;
+use super::keeping::{Page, ReportFlags};
 use super::{Outcome, output};
 use crate::record::{RecordReader, ShotRecord, VerdictKind};
 
@@ -55,51 +57,62 @@ impl Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
-    let (mut reader, mut report, file) =
-        (RecordReader::open(&arguments.record)?, arguments.report.start()?, arguments.record.display());
-    if let Some(number) = arguments.shot {
-        let shot = reader
-            .nth(number)
-            .ok_or_else(|| format!("{file}: there is no shot {number}; they are counted from 0"))??;
-        report.iter_mut().for_each(|report| report.add_shot(number, &shot));
-        explain(arguments, number, &shot)?;
-    } else {
-        let (mut rows, mut weapons) = (Vec::new(), BTreeSet::new());
-        for (number, shot) in reader.by_ref().enumerate() {
-            let shot = shot?;
-            weapons.insert(shot.weapon().to_ascii_lowercase());
-            match (shot, &mut report) {
-                (shot, _) if !arguments.wants(&shot) => {}
-                (shot, Some(report)) => report.add_shot(number, &shot),
-                (shot, None) if arguments.json => output::json_line(&summary(number, &shot)?)?,
-                (shot, None) => rows.push(row(number, &shot)),
-            }
-        }
-        if let Some(weapon) = arguments.weapon.as_ref().filter(|weapon| !weapons.contains(&weapon.to_ascii_lowercase()))
-        {
-            return Err(format!("{file}: {}", unknown("weapon", weapon, weapons.iter().map(String::as_str))).into());
-        }
-        if !arguments.json && report.is_none() {
-            output::table(&["shot", "time (s)", "shooter", "weapon", "ms back", "verdict", "detail (cm)"], &rows)?;
-        }
-        if reader.is_cut_short() {
-            eprintln!("note: the record ends in the middle of a shot, which is left out");
-        }
+    let mut reader = RecordReader::open(&arguments.record)?;
+    let mut page = arguments.report.start(&mut Files::new(arguments.report.force, [arguments.record.as_path()]))?;
+    let title = arguments.record.file_name().unwrap_or_default().to_string_lossy();
+    let Some(number) = arguments.shot else {
+        list(arguments, &mut reader, page.as_mut())?;
+        return page.map_or(Ok(()), |page| page.save(&title));
+    };
+    let missing = || format!("{}: there is no shot {number}; they are counted from 0", arguments.record.display());
+    let shot = reader.nth(number).ok_or_else(missing)??;
+    let lines = explain(arguments, number, &shot)?;
+    // Before the lines, whose reader may leave early.
+    if let Some(mut page) = page {
+        page.report.add_shot(number, &shot);
+        page.save(&title)?;
     }
-    arguments.report.save(report, &arguments.record.file_name().unwrap_or_default().to_string_lossy())
+    Ok(lines.iter().try_for_each(|line| output::line(line))?)
 }
 
-fn explain(arguments: &Arguments, number: usize, shot: &ShotRecord) -> Outcome {
+/// Adds the wanted shots to the page, or else prints them.
+fn list(arguments: &Arguments, reader: &mut RecordReader, mut page: Option<&mut Page>) -> Outcome {
+    let mut rows = Vec::new();
+    let mut weapons = BTreeSet::new();
+    for (number, shot) in reader.by_ref().enumerate() {
+        let shot = shot?;
+        weapons.insert(shot.weapon().to_ascii_lowercase());
+        match &mut page {
+            _ if !arguments.wants(&shot) => {}
+            Some(page) => page.report.add_shot(number, &shot),
+            None if arguments.json => output::json_line(&summary(number, &shot)?)?,
+            None => rows.push(row(number, &shot)),
+        }
+    }
+    if let Some(weapon) = arguments.weapon.as_ref().filter(|weapon| !weapons.contains(&weapon.to_ascii_lowercase())) {
+        let cause = unknown("weapon", weapon, weapons.iter().map(String::as_str));
+        return Err(format!("{}: {cause}", arguments.record.display()).into());
+    }
+    if !arguments.json && page.is_none() {
+        output::table(&["shot", "time (s)", "shooter", "weapon", "ms back", "verdict", "detail (cm)"], &rows)?;
+    }
+    if reader.is_cut_short() {
+        output::aside("note", "the record ends in the middle of a shot, which is left out");
+    }
+    Ok(())
+}
+
+fn explain(arguments: &Arguments, number: usize, shot: &ShotRecord) -> Result<Vec<String>, Box<dyn Error>> {
     if arguments.scene {
-        return Ok(output::line(&shot.to_scene().map_err(|error| format!("shot {number}: {error}"))?)?);
+        return Ok(vec![shot.to_scene().map_err(|error| format!("shot {number}: {error}"))?]);
     }
     if arguments.json {
         let mut line = summary(number, shot)?;
-        (line["explanation"], line["closest"]) =
-            (json!(shot.explain()), json!(shot.evidence().map(|evidence| &evidence.closest)));
-        return Ok(output::json_line(&line)?);
+        line["explanation"] = json!(shot.explain());
+        line["closest"] = json!(shot.evidence().map(|evidence| &evidence.closest));
+        return Ok(vec![line.to_string()]);
     }
-    Ok(shot.explain().iter().try_for_each(|line| output::line(&printable(line)))?)
+    Ok(shot.explain().iter().map(|line| printable(line)).collect())
 }
 
 fn summary(number: usize, shot: &ShotRecord) -> serde_json::Result<serde_json::Value> {

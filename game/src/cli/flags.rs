@@ -2,10 +2,10 @@
 
 use std::error::Error;
 use std::net::{SocketAddr, ToSocketAddrs};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::value_parser;
-use hitreg::internal::printable;
+use hitreg::internal::{model_sources, printable};
 use hitreg::rig::Rig;
 
 use crate::range::{Range, load_round_trips};
@@ -73,7 +73,7 @@ pub(super) struct BotFlags {
     burst: Option<f64>,
     /// Replay measured round trips: the output of ping, a CSV of time,rtt_ms, or one number a line
     #[arg(long, value_name = "FILE", conflicts_with_all = ["ping", "jitter", "loss", "burst"])]
-    trace: Option<PathBuf>,
+    pub(super) trace: Option<PathBuf>,
     /// Print a line of JSON for each run
     #[arg(long)]
     pub(super) json: bool,
@@ -83,7 +83,7 @@ pub(super) struct BotFlags {
 pub(super) struct SecretFlags {
     /// A file that holds the join secret [default: the variable HITREG_SECRET, or none]
     #[arg(long, value_name = "FILE")]
-    secret_file: Option<PathBuf>,
+    pub(super) secret_file: Option<PathBuf>,
 }
 
 pub(super) fn up_to<const LIMIT: u32>(text: &str) -> Result<f64, String> {
@@ -109,6 +109,11 @@ impl MatchFlags {
             rules.rig = Rig::load(path)?;
         }
         Ok(self.weapons.as_ref().map(|path| rules.weapons.add_file(path)).transpose()?)
+    }
+
+    /// The files that were read for `rules`.
+    pub(super) fn inputs<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = &'a Path> {
+        self.weapons.iter().chain(&self.rig).chain(model_sources(&rules.rig)).map(PathBuf::as_path)
     }
 }
 

@@ -3,8 +3,9 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use hitreg::internal::{Model, printable};
+use hitreg::internal::Model;
 
+use super::files::{Files, Output};
 use super::{Outcome, output};
 use crate::import::{RigDraft, WeaponsDraft};
 
@@ -49,33 +50,52 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
     Ok((field.trim().to_owned(), column.trim().to_owned()))
 }
 
+impl Arguments {
+    fn checked_output<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Result<Option<Output>, Box<dyn Error>> {
+        Files::new(self.force, inputs).output(self.output.as_deref())
+    }
+}
+
 pub(super) fn run(arguments: &Arguments) -> Outcome {
-    let (text, notes) = match &arguments.source {
-        Source::Rig { file, model, json } => rig(file, model.as_deref(), *json, arguments.output.as_deref())?,
-        Source::Weapons { file, map } => {
-            WeaponsDraft::load(file, map).map(|draft| (draft.toml().to_owned(), draft.notes().to_vec()))?
+    match &arguments.source {
+        Source::Rig { file, model, json } => {
+            let model_path = if is_model(file) { Some(file) } else { model.as_ref() };
+            let model = model_path.map(Model::load).transpose()?;
+            let sources = model.iter().flat_map(Model::sources).map(PathBuf::as_path);
+            let saved = arguments.checked_output(sources.chain([file.as_path()]))?;
+            let (text, notes) = rig(file, model.as_ref(), *json, saved.as_ref().and_then(Output::folder))?;
+            deliver(&text, &notes, saved)
         }
-    };
-    notes.iter().for_each(|note| eprintln!("note: {}", printable(note)));
-    match &arguments.output {
-        Some(path) => output::save(path, arguments.force, text.as_bytes()),
+        Source::Weapons { file, map } => {
+            let saved = arguments.checked_output([file.as_path()])?;
+            let draft = WeaponsDraft::load(file, map)?;
+            deliver(draft.toml(), draft.notes(), saved)
+        }
+    }
+}
+
+fn deliver(text: &str, notes: &[String], saved: Option<Output>) -> Outcome {
+    notes.iter().for_each(|note| output::aside("note", note));
+    match saved {
+        Some(saved) => saved.save(text.as_bytes()),
         None => Ok(output::line(text.trim_end())?),
     }
 }
 
+fn is_model(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| ["glb", "gltf"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// Returns the text to save in `folder`, and notes.
 fn rig(
     file: &Path,
-    model: Option<&Path>,
+    model: Option<&Model>,
     json: bool,
-    output: Option<&Path>,
+    folder: Option<&Path>,
 ) -> Result<(String, Vec<String>), Box<dyn Error>> {
-    let is_model = file
-        .extension()
-        .is_some_and(|extension| ["glb", "gltf"].iter().any(|known| extension.eq_ignore_ascii_case(known)));
-    let model = if is_model { Some(file) } else { model };
-    let draft = match model.map(Model::load).transpose()? {
-        Some(model) if is_model => RigDraft::fit(&model),
-        Some(model) => RigDraft::load_unreal(file)?.on(&model),
+    let draft = match model {
+        Some(model) if is_model(file) => RigDraft::fit(model),
+        Some(model) => RigDraft::load_unreal(file)?.on(model),
         None => RigDraft::load_unreal(file),
     };
     let draft = draft.map_err(|error| error.in_file(file))?;
@@ -85,13 +105,12 @@ fn rig(
     }
     let advice = "the file has no bone poses: add --model with a glTF export of the mesh, or give the bones yourself";
     notes.extend(model.is_none().then(|| advice.to_owned()));
-    Ok((draft.to_toml(model.map(|model| path_from(output, model)).transpose()?.as_deref()), notes))
+    Ok((draft.to_toml(model.map(|model| path_from(folder, &model.sources()[0])).transpose()?.as_deref()), notes))
 }
 
-/// How a rig that is saved as `output` reaches `model`. Absolute if we cannot know where it will be saved.
-fn path_from(output: Option<&Path>, model: &Path) -> Result<String, Box<dyn Error>> {
+/// How a rig that is saved in `folder` reaches `model`. Absolute if we cannot know where it will be saved.
+fn path_from(folder: Option<&Path>, model: &Path) -> Result<String, Box<dyn Error>> {
     let model = model.canonicalize().map_err(|error| format!("{}: {error}", model.display()))?;
-    let folder = output.and_then(|output| output.with_file_name(".").canonicalize().ok());
     let shared =
         folder.iter().flat_map(|folder| folder.ancestors().enumerate()).find(|(_, shared)| model.starts_with(shared));
     let relative = shared

@@ -1,10 +1,11 @@
 //! The files that a command keeps of its shots.
 
 use std::error::Error;
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::PathBuf;
 
-use super::{Outcome, output};
+use super::Outcome;
+use super::files::{Draft, Files, Output};
 use crate::record::{RecordWriter, ShotRecord};
 use crate::report::Report;
 
@@ -18,32 +19,42 @@ pub(super) struct ReportFlags {
     pub(super) force: bool,
 }
 
+/// A report, and where it will be saved.
+pub(super) struct Page {
+    pub(super) report: Report,
+    output: Output,
+}
+
 impl ReportFlags {
     /// Fails now if the page could not be saved later.
-    pub(super) fn start(&self) -> Result<Option<Report>, Box<dyn Error>> {
-        self.report.as_ref().map(|path| output::check_free(path, self.force).map(|()| Report::default())).transpose()
+    pub(super) fn start(&self, files: &mut Files) -> Result<Option<Page>, Box<dyn Error>> {
+        Ok(files.output(self.report.as_deref())?.map(|output| Page { report: Report::default(), output }))
     }
+}
 
-    pub(super) fn save(&self, report: Option<Report>, title: &str) -> Outcome {
-        self.report
-            .iter()
-            .zip(report)
-            .try_for_each(|(path, report)| output::save(path, self.force, report.into_html(title).as_bytes()))
+impl Page {
+    pub(super) fn save(self, title: &str) -> Outcome {
+        self.output.save(self.report.into_html(title).as_bytes())
     }
 }
 
 /// A record file. It stops at its first error, which must not stop a match.
 pub(super) struct Recorder {
-    path: PathBuf,
-    writer: std::io::Result<RecordWriter<File>>,
+    draft: Draft,
+    writer: io::Result<RecordWriter<Box<dyn Write>>>,
 }
 
 impl Recorder {
-    pub(super) fn create(path: &Path, force: bool) -> Result<Self, Box<dyn Error>> {
-        output::check_free(path, force)?;
-        let writer =
-            File::create(path).and_then(RecordWriter::new).map_err(|error| format!("{}: {error}", path.display()))?;
-        Ok(Self { path: path.to_owned(), writer: Ok(writer) })
+    /// A new file is in place from the start, so that a command that is killed leaves its shots. An old one stays
+    /// until [`publish`](Self::publish) or [`finish`](Self::finish).
+    pub(super) fn start(output: Output) -> Result<Self, Box<dyn Error>> {
+        let is_new = !output.replaces_a_file();
+        let (writer, mut draft) = output.open()?;
+        let writer = RecordWriter::new(writer).map_err(|error| draft.error(&error))?;
+        if is_new {
+            draft.publish()?;
+        }
+        Ok(Self { draft, writer: Ok(writer) })
     }
 
     pub(super) fn write(&mut self, shot: &ShotRecord) {
@@ -53,7 +64,12 @@ impl Recorder {
         }
     }
 
-    pub(super) fn finish(self) -> Outcome {
-        self.writer.map(drop).map_err(|error| format!("{}: {error}", self.path.display()).into())
+    pub(super) fn publish(&mut self) -> Outcome {
+        self.draft.publish()
+    }
+
+    pub(super) fn finish(mut self) -> Outcome {
+        self.writer.as_ref().map_err(|error| self.draft.error(error))?;
+        self.publish()
     }
 }

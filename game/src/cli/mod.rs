@@ -1,10 +1,12 @@
 //! The `hitreg` command.
+#![warn(clippy::print_stdout, clippy::print_stderr, reason = "those macros panic when the stream is full")]
 
 mod bones;
 mod bot;
 mod check;
 mod choices;
 mod explain;
+mod files;
 mod flags;
 mod import;
 mod keeping;
@@ -57,6 +59,6 @@ pub fn run_command() -> ExitCode {
     if output_error == Some(io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    eprintln!("error: {}", hitreg::internal::printable(&error.to_string()));
+    output::aside("error", &error.to_string());
     ExitCode::from(if output_error.is_some() { 1 } else { 2 })
 }

@@ -1,12 +1,13 @@
-//! Writing results to standard output and to files.
+//! Writing results to standard output, and notes to standard error.
 
-use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
 
 use hitreg::internal::printable;
 
-use super::Outcome;
+/// If standard error is full or closed, there is nowhere left to say so.
+pub(super) fn aside(label: &str, text: &str) {
+    writeln!(io::stderr(), "{label}: {}", printable(text)).ok();
+}
 
 pub(super) fn line(text: &str) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")
@@ -35,23 +36,4 @@ pub(super) fn table(header: &[&str], rows: &[Vec<String>]) -> io::Result<()> {
         line(padded.collect::<Vec<_>>().join("  ").trim_end())?;
     }
     Ok(())
-}
-
-/// Fails if writing `path` would lose a file unasked.
-pub(super) fn check_free(path: &Path, force: bool) -> Outcome {
-    match path.symlink_metadata() {
-        Ok(_) if !force => Err(format!("{} exists; add --force to replace it", path.display()).into()),
-        _ if !path.with_file_name(".").is_dir() => Err(format!("{}: there is no such folder", path.display()).into()),
-        _ => Ok(()),
-    }
-}
-
-/// Writes all of `bytes` or nothing.
-pub(super) fn save(path: &Path, force: bool, bytes: &[u8]) -> Outcome {
-    check_free(path, force)?;
-    let partial = path.with_extension(format!("partial-{}", std::process::id()));
-    fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, path)).map_err(|error| {
-        fs::remove_file(&partial).ok();
-        format!("{}: {error}", path.display()).into()
-    })
 }

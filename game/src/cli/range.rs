@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Outcome;
 use super::choices::{CHEATS, METHODS, one_of};
+use super::files::Files;
 use super::flags::{BotFlags, MatchFlags, ServerFlags, up_to};
 use super::keeping::{Recorder, ReportFlags};
 use super::scores::Scoreboard;
@@ -60,17 +61,22 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         methods => methods.to_vec(),
     };
 
-    let (mut report, mut kept) = (arguments.report.start()?, 0);
-    let mut recorder =
-        arguments.record.as_ref().map(|path| Recorder::create(path, arguments.report.force)).transpose()?;
-    let is_recorded = report.is_some() || recorder.is_some();
+    range.rules.check()?;
+
+    let replayed = arguments.moves.iter().chain(&arguments.bots.trace).map(PathBuf::as_path);
+    let mut files = Files::new(arguments.report.force, arguments.shared.inputs(&range.rules).chain(replayed));
+    let mut page = arguments.report.start(&mut files)?;
+    let mut recorder = files.output(arguments.record.as_deref())?.map(Recorder::start).transpose()?;
+    let is_recorded = page.is_some() || recorder.is_some();
+    let mut kept = 0;
     let mut keep = |shot: ShotRecord| {
         recorder.iter_mut().for_each(|recorder| recorder.write(&shot));
-        report.iter_mut().for_each(|report| report.add_shot(kept, &shot));
+        page.iter_mut().for_each(|page| page.report.add_shot(kept, &shot));
         kept += 1;
     };
     let runs = weapons.len() * methods.len() * links.len();
     let mut board = Scoreboard::new(range.shots * runs as u64, arguments.bots.json)?;
+    board.outlasts_its_reader = is_recorded;
     for weapon in &weapons {
         for &method in &methods {
             for link in &links {
@@ -85,10 +91,12 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
             }
         }
     }
-    if let Some(report) = &mut report {
-        board.scores.iter().for_each(|score| report.add_score(score.clone()));
-    }
-    arguments.report.save(report, &title)?;
-    board.finish(&title)?;
-    recorder.map_or(Ok(()), Recorder::finish)
+    // Each is tried, so that one that fails costs no other.
+    let recorded = recorder.map_or(Ok(()), Recorder::finish);
+    let reported = page.map_or(Ok(()), |mut page| {
+        board.scores.iter().for_each(|score| page.report.add_score(score.clone()));
+        page.save(&title)
+    });
+    let printed = board.finish(&title);
+    recorded.and(reported).and(printed)
 }

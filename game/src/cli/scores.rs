@@ -31,12 +31,21 @@ pub(super) struct Scoreboard {
     bar: ProgressBar,
     json: bool,
     pub(super) scores: Vec<Score>,
+    /// There are files to finish, so a failure to print waits for [`finish`](Self::finish).
+    pub(super) outlasts_its_reader: bool,
+    print_error: Option<io::Error>,
 }
 
 impl Scoreboard {
     pub(super) fn new(shots: u64, json: bool) -> Result<Self, Box<dyn Error>> {
         let style = ProgressStyle::with_template("{bar:40} {pos}/{len} shots, {eta} left")?;
-        Ok(Self { bar: ProgressBar::new(shots).with_style(style), json, scores: Vec::new() })
+        Ok(Self {
+            bar: ProgressBar::new(shots).with_style(style),
+            json,
+            scores: Vec::new(),
+            outlasts_its_reader: false,
+            print_error: None,
+        })
     }
 
     /// `run` is given where to report how many shots it has fired.
@@ -46,8 +55,13 @@ impl Scoreboard {
     ) -> Outcome {
         let before = self.bar.position();
         let score = run(&mut |fired| self.bar.set_position(before + fired)).map_err(Into::into)?;
-        if self.json {
-            self.bar.suspend(|| output::json_line(&score))?;
+        if self.json
+            && let Err(error) = self.bar.suspend(|| output::json_line(&score))
+        {
+            if !self.outlasts_its_reader {
+                return Err(error.into());
+            }
+            self.print_error = Some(error);
         }
         self.scores.push(score);
         Ok(())
@@ -55,6 +69,7 @@ impl Scoreboard {
 
     pub(super) fn finish(self, title: &str) -> Outcome {
         self.bar.finish_and_clear();
+        self.print_error.map_or(Ok(()), Err)?;
         if !self.json {
             output::line(&format!("{title}\n"))?;
             table(&self.scores)?;

@@ -10,6 +10,7 @@ use clap::value_parser;
 use hitreg_net::quic::Endpoint;
 
 use super::choices::{METHODS, one_of};
+use super::files::Files;
 use super::flags::{self, MatchFlags, SecretFlags, ServerFlags, up_to};
 use super::keeping::Recorder;
 use super::{Outcome, output};
@@ -58,13 +59,16 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         Endpoint::listen(arguments.listen, &arguments.secret.read()?, arguments.max_players.into(), Instant::now())
             .map_err(|error| format!("--listen {}: {error}", arguments.listen))?;
 
-    let mut recorder = arguments.record.as_ref().map(|path| Recorder::create(path, arguments.force)).transpose()?;
+    let inputs = arguments.shared.inputs(server.rules()).chain(arguments.secret.secret_file.as_deref());
+    let record = Files::new(arguments.force, inputs).output(arguments.record.as_deref())?;
+    let mut recorder = record.map(Recorder::start).transpose()?;
     server.keep_records(recorder.is_some());
     let is_ending = Arc::new(AtomicBool::new(false));
     let signalled = Arc::clone(&is_ending);
     ctrlc::set_handler(move || signalled.store(true, Ordering::Relaxed))?;
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
     announce(&endpoint, arguments.json)?;
+    recorder.as_mut().map_or(Ok(()), Recorder::publish)?;
 
     let (mut metronome, mut joined, mut judged) = (Metronome::new(server.rules()), 0_u64, 0_u64);
     while !is_ending.load(Ordering::Relaxed) {

@@ -1,7 +1,7 @@
 //! A glTF file's JSON and buffers, and the numbers in them.
 
 use std::cell::Cell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use gltf::json::accessor::{ComponentType, GenericComponentType};
@@ -16,6 +16,8 @@ const MAX_NUMBERS: usize = 1 << 27;
 
 pub(super) struct Document {
     pub(super) root: Root,
+    /// The model's own file, and then those of its buffers.
+    pub(super) sources: Vec<PathBuf>,
     buffers: Vec<Vec<u8>>,
     numbers_left: Cell<usize>,
 }
@@ -32,9 +34,13 @@ impl Document {
             _ => (bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).into(), None),
         };
         let root = Root::from_slice(&json).map_err(|error| FileError::new(format_args!("not glTF 2: {error}")))?;
+        let mut sources = vec![path.to_owned()];
         let (mut buffers, mut total) = (Vec::new(), 0);
         for (index, buffer) in root.buffers.iter().enumerate() {
-            let data = buffer.uri.as_ref().map_or_else(|| Ok(blob.take().unwrap_or_default()), |uri| fetch(uri, path));
+            let data = buffer
+                .uri
+                .as_ref()
+                .map_or_else(|| Ok(blob.take().unwrap_or_default()), |uri| fetch(uri, path, &mut sources));
             let data = data.map_err(|cause| FileError::at(format_args!("buffers[{index}]"), cause))?;
             total += data.len() as u64;
             if total > MAX_MIB << 20 {
@@ -42,7 +48,7 @@ impl Document {
             }
             buffers.push(data);
         }
-        Ok(Self { root, buffers, numbers_left: Cell::new(MAX_NUMBERS) })
+        Ok(Self { root, sources, buffers, numbers_left: Cell::new(MAX_NUMBERS) })
     }
 
     /// The items of an accessor that has `N` finite numbers in each.
@@ -94,7 +100,7 @@ fn number(bytes: &[u8], component: ComponentType, is_normalized: bool) -> f32 {
 }
 
 /// Embedded data, or a file in the model's own folder or below, after links have been followed.
-fn fetch(uri: &str, model: &Path) -> Result<Vec<u8>, String> {
+fn fetch(uri: &str, model: &Path, sources: &mut Vec<PathBuf>) -> Result<Vec<u8>, String> {
     if let Some((_, encoded)) = uri.strip_prefix("data:").and_then(|data| data.split_once(";base64,")) {
         return base64::prelude::BASE64_STANDARD.decode(encoded).map_err(|error| format!("broken base64: {error}"));
     }
@@ -110,5 +116,7 @@ fn fetch(uri: &str, model: &Path) -> Result<Vec<u8>, String> {
     if !path.starts_with(&folder) || !path.is_file() {
         return Err(outside());
     }
-    read_bytes(&path, MAX_MIB).map_err(|error| format!("{name:?}: {error}"))
+    let bytes = read_bytes(&path, MAX_MIB).map_err(|error| format!("{name:?}: {error}"))?;
+    sources.push(path);
+    Ok(bytes)
 }

@@ -53,6 +53,11 @@ impl Model {
         read().map_err(|error: FileError| error.in_file(path))
     }
 
+    /// The files that were read: its own, and then those of its buffers.
+    pub fn sources(&self) -> &[PathBuf] {
+        &self.document.sources
+    }
+
     /// Each bone's name, and the position in this list of its nearest ancestor. Parents come first.
     pub fn bones(&self) -> impl ExactSizeIterator<Item = (&str, Option<usize>)> {
         self.bones.iter().map(|&node| {
