@@ -1,6 +1,7 @@
 //! The `hitreg` command.
 #![warn(clippy::print_stdout, clippy::print_stderr, reason = "those macros panic when the stream is full")]
 
+mod announce;
 mod bones;
 mod bot;
 mod check;
@@ -9,7 +10,9 @@ mod explain;
 mod files;
 mod flags;
 mod import;
+mod interrupt;
 mod keeping;
+mod log;
 mod output;
 mod range;
 mod scores;

@@ -25,6 +25,8 @@ pub(crate) struct Remote {
     pub(crate) fingerprint: Fingerprint,
     /// Empty if it has none.
     pub(crate) secret: String,
+    /// Whether the bots are to leave before they have finished.
+    pub(crate) must_leave: fn() -> bool,
 }
 
 /// Why bots could not play on a real server.
@@ -68,7 +70,7 @@ impl Range {
             (Metronome::new(&self.rules), Duration::from_secs_f64(weapon.flight_seconds() + 1.5));
         let (mut fired, mut last_shot_at, mut ages) = (0, Duration::ZERO, Vec::<(f64, f64)>::new());
         let mut last_tick: Option<(Duration, Instant)> = None;
-        loop {
+        let played = loop {
             let fired_before = fired;
             let now = metronome.wait(|instant| {
                 for seat in &mut seats {
@@ -91,15 +93,19 @@ impl Range {
                     (*sum, *count) = (*sum + age, *count + 1.0);
                 }
             }
+            if (remote.must_leave)() {
+                seats.iter_mut().for_each(|seat| seat.tally.forget_unanswered());
+                break now;
+            }
             match now - last_shot_at {
-                idle if fired == self.shots && idle > wind_down => break,
+                idle if fired == self.shots && idle > wind_down => break now,
                 idle if idle > PATIENCE => return Err(RangeError::LinkTooBad.into()),
                 _ => {}
             }
-        }
+        };
         score.snapshot_age_ms = ages.iter().map(|(sum, count)| (sum / count * 1000.0).round() as u32).collect();
         for seat in seats {
-            score.note_traffic(seat.client.connection().traffic(), last_shot_at + wind_down);
+            score.note_traffic(seat.client.connection().traffic(), played);
             seat.tally.settle(&mut score);
         }
         Ok(score)

@@ -84,6 +84,7 @@ pub(super) struct Tally {
 #[derive(Default)]
 struct Account {
     fired_after_pause: Option<Duration>,
+    has_reply: bool,
     seen: Vec<BulletHit>,
     damaged: Vec<Damage>,
     audited: Vec<BulletHit>,
@@ -111,12 +112,23 @@ impl Tally {
             }
             ClientEvent::Seen(shot, hits) => self.accounts.entry(shot).or_default().seen.extend(hits),
             ClientEvent::Audited(shot, hits) => self.accounts.entry(shot).or_default().audited.extend(hits),
-            ClientEvent::Judged(shot, Reply::Hit(damage)) => {
-                self.accounts.entry(shot).or_default().damaged.extend(damage)
+            ClientEvent::Judged(shot, reply) => {
+                let account = self.accounts.entry(shot).or_default();
+                account.has_reply = true;
+                match reply {
+                    Reply::Hit(damage) => account.damaged.extend(damage),
+                    Reply::Refused(reason) => *score.refused.entry(reason.code()).or_default() += 1,
+                    _ => {}
+                }
             }
-            ClientEvent::Judged(_, Reply::Refused(reason)) => *score.refused.entry(reason.code()).or_default() += 1,
             _ => {}
         }
+    }
+
+    /// For a client that leaves with shots still on their way.
+    #[cfg(feature = "command")]
+    pub(super) fn forget_unanswered(&mut self) {
+        self.accounts.retain(|_, account| account.has_reply || account.seen.is_empty());
     }
 
     pub(super) fn settle(self, score: &mut Score) {

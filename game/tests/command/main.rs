@@ -1,12 +1,15 @@
 //! The `hitreg` command, as a script sees it.
 
+#[cfg(target_os = "linux")]
+mod files;
 mod imports;
 #[path = "../../../tests/suite/library/model_file.rs"]
 mod model_file;
+#[cfg(target_os = "linux")]
+mod serving;
 
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::Value;
 
@@ -79,34 +82,6 @@ fn bad_input_exits_with_2_and_names_the_place_and_cause() {
         let (code, output, errors) = hitreg(arguments);
         assert!(code == 2 && output.is_empty() && errors.contains(message), "{arguments:?}: {code} {errors}");
     }
-}
-
-#[test]
-#[cfg(unix)]
-fn serve_lets_in_bots_that_agree_with_it_and_ends_cleanly_on_a_signal() {
-    let secret = saved("secret.txt", "\u{feff}sesame\r\n");
-    let mut server = Command::new(env!("CARGO_BIN_EXE_hitreg"));
-    server.args(["serve", "--json", "--seconds", "60"]).env("HITREG_SECRET", "sesame");
-    let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let mut lines =
-        BufReader::new(server.stdout.take().unwrap()).lines().map(|line| line.unwrap().parse::<Value>().unwrap());
-    let first = lines.next().unwrap();
-    let (address, fingerprint) = (first["address"].as_str().unwrap(), first["fingerprint"].as_str().unwrap());
-    assert!(address.starts_with("127.0.0.1:"));
-
-    let bot = ["bot", address, "--fingerprint", fingerprint, "--players", "3", "--shots", "30", "--json"];
-    let refusals: [(&[&str], &str); 2] =
-        [(&[], "refused the join secret"), (&["--secret-file", &secret, "--rewind-by", "ping"], "has other rules")];
-    for (flags, message) in refusals {
-        let (code, _, errors) = hitreg(&[&bot, flags].concat());
-        assert!(code == 2 && errors.contains(message), "{errors}");
-    }
-    let score = &json_lines(&[&bot[..], &["--secret-file", &secret]].concat())[0];
-    // A machine that is busy can make a shot too old, but never misjudge it.
-    assert!(score["confirmed"].as_u64() > Some(0) && score["wrong_box"] == 0 && score["phantom"] == 0, "{score}");
-
-    Command::new("sh").args(["-c", &format!("kill -TERM {}", server.id())]).status().unwrap();
-    assert!(lines.next().unwrap()["judged"].as_u64() > Some(0) && server.wait().unwrap().success());
 }
 
 #[test]
