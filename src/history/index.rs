@@ -1,70 +1,140 @@
 //! Everyone's bounds at each tick, as a tree. It is a cache of the frames, which only recording writes.
 //!
-//! Every tick's tree has the same shape, so a trace walks the two ticks of its view together.
+//! Neighbouring ticks' trees nearly always have the same shape, so a trace walks the two ticks of its view together.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use crate::geometry::{Bounds, FourBounds, Probe, take_nearest};
 
 /// Ticks after which characters have moved enough for the tree to be sorted again.
 const SORT_EVERY: u32 = 64;
+/// The newest ticks, which most shots are for, are given each new shape. The rest keep theirs, so that a sort costs no
+/// more with a longer window.
+const ROWS_RESHAPED: usize = 40;
 
 #[derive(Debug, Default)]
 pub(super) struct Index {
-    /// Oldest first. Each holds the leaves, then each level above, up to the root.
-    rows: VecDeque<Vec<FourBounds>>,
-    /// The slot in each lane of the leaves. Neighbours in space are neighbours here.
-    order: Vec<u32>,
-    /// Where each level starts in a row.
-    levels: Vec<usize>,
+    /// Oldest first.
+    rows: VecDeque<Row>,
+    /// Oldest first. The last is for new rows.
+    shapes: VecDeque<Arc<Shape>>,
     unsorted_ticks: u32,
     /// Kept so that steady recording does not allocate.
-    spare_row: Vec<FourBounds>,
-    old_order: Vec<u32>,
+    spare_nodes: Vec<FourBounds>,
     by_slot: Vec<Bounds>,
+}
+
+#[derive(Debug)]
+struct Row {
+    shape: Arc<Shape>,
+    /// The leaves, then each level above, up to the root.
+    nodes: Vec<FourBounds>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Shape {
+    /// The slot in each lane of the leaves. Neighbours in space are neighbours here.
+    order: Vec<u32>,
+    /// The lane of each slot.
+    lanes: Vec<u32>,
+    /// Where each level starts in a row.
+    levels: Vec<usize>,
 }
 
 impl Index {
     /// Adds a tick with the `bounds` of each slot, and keeps `rows` ticks in all.
     pub(super) fn push(&mut self, bounds: &[Bounds], rows: usize) {
-        while self.rows.len() >= rows {
-            self.spare_row = self.rows.pop_front().unwrap_or_default();
+        while self.rows.len() >= rows
+            && let Some(oldest) = self.rows.pop_front()
+        {
+            self.spare_nodes = oldest.nodes;
         }
         self.unsorted_ticks += 1;
-        if bounds.len() != self.order.len() || self.unsorted_ticks >= SORT_EVERY {
-            self.sort(bounds);
-        }
-        fill(&mut self.spare_row, &self.order, &self.levels, bounds);
-        self.rows.push_back(std::mem::take(&mut self.spare_row));
+        let shape = match self.shapes.back() {
+            Some(shape) if shape.order.len() == bounds.len() && self.unsorted_ticks < SORT_EVERY => Arc::clone(shape),
+            _ => self.sort(bounds),
+        };
+        let mut nodes = std::mem::take(&mut self.spare_nodes);
+        shape.fill(&mut nodes, bounds);
+        self.rows.push_back(Row { shape, nodes });
     }
 
-    fn sort(&mut self, bounds: &[Bounds]) {
+    fn sort(&mut self, bounds: &[Bounds]) -> Arc<Shape> {
         self.unsorted_ticks = 0;
-        self.old_order.clone_from(&self.order);
-        self.order.extend(self.order.len() as u32..bounds.len() as u32);
-        split(&mut self.order, bounds);
-        self.levels.clear();
-        let (mut start, mut nodes) = (0, bounds.len().div_ceil(4));
-        while nodes > 0 {
-            self.levels.push(start);
-            (start, nodes) = (start + nodes, if nodes == 1 { 0 } else { nodes.div_ceil(4) });
-        }
-        self.by_slot.clear();
-        self.by_slot.resize(bounds.len(), Bounds::EMPTY);
-        for row in &mut self.rows {
-            for (slots, leaf) in self.old_order.chunks(4).zip(row.iter()) {
+        let unused = self.shapes.iter().take_while(|shape| Arc::strong_count(shape) == 1).count();
+        let mut shape = self.shapes.drain(..unused).next().unwrap_or_default();
+        Arc::make_mut(&mut shape).fit(bounds);
+        for row in self.rows.iter_mut().rev().take(ROWS_RESHAPED) {
+            self.by_slot.clear();
+            self.by_slot.resize(bounds.len(), Bounds::EMPTY);
+            for (slots, leaf) in row.shape.order.chunks(4).zip(&row.nodes) {
                 slots.iter().zip(leaf.lanes()).for_each(|(&slot, bounds)| self.by_slot[slot as usize] = bounds);
             }
-            fill(row, &self.order, &self.levels, &self.by_slot);
+            shape.fill(&mut row.nodes, &self.by_slot);
+            row.shape = Arc::clone(&shape);
         }
+        self.shapes.push_back(Arc::clone(&shape));
+        shape
     }
 
-    /// Calls `meet` with each slot that `probe` may reach between two rows, roughly nearest first.
+    /// Calls `meet` with each slot that `probe` may reach between an older and a newer row, roughly nearest first.
     /// `meet` returns how far the search must still go.
     #[inline]
     pub(super) fn search(&self, rows: [usize; 2], probe: &Probe, mut within: f32, mut meet: impl FnMut(usize) -> f32) {
-        if let Some(root) = self.levels.len().checked_sub(1) {
-            self.descend(rows.map(|row| &self.rows[row][..]), (root, 0), probe, &mut within, &mut meet);
+        let [older, newer] = rows.map(|row| &self.rows[row]);
+        if !Arc::ptr_eq(&older.shape, &newer.shape) {
+            search_leaves(older, newer, probe, within, &mut meet);
+        } else if let Some(root) = older.shape.levels.len().checked_sub(1) {
+            older.shape.descend([&older.nodes, &newer.nodes], (root, 0), probe, &mut within, &mut meet);
+        }
+    }
+}
+
+/// For two rows whose trees differ. A slot that only the newer has was not drawn between them.
+#[cold]
+fn search_leaves(older: &Row, newer: &Row, probe: &Probe, mut within: f32, meet: &mut dyn FnMut(usize) -> f32) {
+    for (slots, leaf) in older.shape.order.chunks(4).zip(&older.nodes) {
+        for (&slot, bounds) in slots.iter().zip(leaf.lanes()) {
+            let lane = newer.shape.lanes[slot as usize] as usize;
+            if probe.may_reach(&bounds.union(&newer.nodes[lane / 4].lanes()[lane % 4]), within) {
+                within = meet(slot as usize);
+            }
+        }
+    }
+}
+
+impl Shape {
+    /// There are never fewer `bounds` than before.
+    fn fit(&mut self, bounds: &[Bounds]) {
+        self.order.extend(self.order.len() as u32..bounds.len() as u32);
+        split(&mut self.order, bounds);
+        self.lanes.resize(bounds.len(), 0);
+        self.order.iter().zip(0..).for_each(|(&slot, lane)| self.lanes[slot as usize] = lane);
+        self.levels.clear();
+        let mut start = 0;
+        let mut nodes = bounds.len().div_ceil(4);
+        while nodes > 0 {
+            self.levels.push(start);
+            start += nodes;
+            nodes = if nodes == 1 { 0 } else { nodes.div_ceil(4) };
+        }
+    }
+
+    fn fill(&self, nodes: &mut Vec<FourBounds>, by_slot: &[Bounds]) {
+        nodes.clear();
+        nodes.reserve_exact(self.levels.last().map_or(0, |root| root + 1));
+        let leaf = |slots: &[u32]| {
+            std::array::from_fn(|lane| slots.get(lane).map_or(Bounds::EMPTY, |&slot| by_slot[slot as usize]))
+        };
+        nodes.extend(self.order.chunks(4).map(|slots| FourBounds::new(leaf(slots))));
+        for below in self.levels.windows(2) {
+            for first in (below[0]..below[1]).step_by(4) {
+                let children = &nodes[first..below[1]];
+                nodes.push(FourBounds::new(std::array::from_fn(|lane| {
+                    children.get(lane).map_or(Bounds::EMPTY, FourBounds::whole)
+                })));
+            }
         }
     }
 
@@ -87,23 +157,6 @@ impl Index {
     }
 }
 
-fn fill(row: &mut Vec<FourBounds>, order: &[u32], levels: &[usize], by_slot: &[Bounds]) {
-    row.clear();
-    row.reserve_exact(levels.last().map_or(0, |root| root + 1));
-    let leaf = |slots: &[u32]| {
-        std::array::from_fn(|lane| slots.get(lane).map_or(Bounds::EMPTY, |&slot| by_slot[slot as usize]))
-    };
-    row.extend(order.chunks(4).map(|slots| FourBounds::new(leaf(slots))));
-    for below in levels.windows(2) {
-        for first in (below[0]..below[1]).step_by(4) {
-            let children = &row[first..below[1]];
-            row.push(FourBounds::new(std::array::from_fn(|lane| {
-                children.get(lane).map_or(Bounds::EMPTY, FourBounds::whole)
-            })));
-        }
-    }
-}
-
 /// Halves `slots` along their widest axis, at powers of two, so that each node's children are close together.
 fn split(slots: &mut [u32], bounds: &[Bounds]) {
     if slots.len() <= 4 {
@@ -120,4 +173,22 @@ fn split(slots: &mut [u32], bounds: &[Bounds]) {
     let (first, second) = slots.split_at_mut(half);
     split(first, bounds);
     split(second, bounds);
+}
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::Point3;
+
+    use super::*;
+
+    #[test]
+    fn a_spawn_rebuilds_only_the_newest_rows_and_old_shapes_are_let_go() {
+        let mut bounds = vec![Bounds::of_sphere(&Point3::origin(), 1.0); 9];
+        let mut index = Index::default();
+        (0..10_000).for_each(|_| index.push(&bounds, 3840));
+        bounds.push(bounds[0]);
+        index.push(&bounds, 3840);
+        assert_eq!(index.rows.iter().filter(|row| row.shape.order.len() == 10).count(), 41);
+        assert!(index.shapes.len() <= 3840 / 64 + 3, "{}", index.shapes.len());
+    }
 }

@@ -9,7 +9,17 @@ use super::*;
 
 #[test]
 fn rays_through_a_changing_crowd_find_what_a_search_of_every_sample_finds() {
-    let (mut dice, mut fixture, mut crowd, mut hits) = (Pcg64Mcg::seed_from_u64(4), Fixture::default(), Vec::new(), 0);
+    compare_with_every_sample(0.5, 28);
+}
+
+#[test]
+fn they_do_so_too_far_back_in_a_long_window_where_neighbouring_ticks_have_different_trees() {
+    compare_with_every_sample(5.0, 250);
+}
+
+fn compare_with_every_sample(window: f64, ticks_back: u32) {
+    let mut fixture = Fixture::with(|settings| settings.max_record_time = hitreg::Window::Seconds(window));
+    let (mut dice, mut crowd, mut hits) = (Pcg64Mcg::seed_from_u64(4), Vec::new(), 0);
     let beads = |count: u8| {
         Layout::new(
             (0..count).map(|bead| Hitbox::sphere(&bead.to_string(), 25.0).at([0.0, 0.0, f32::from(bead) * 9.0])),
@@ -39,7 +49,7 @@ fn rays_through_a_changing_crowd_find_what_a_search_of_every_sample_finds() {
         }
         fixture.idle_to(tick);
         for _ in 0..if tick > 40 { 10 } else { 0 } {
-            let older = tick - dice.random_range(5..28);
+            let older = tick - dice.random_range(5..ticks_back.min(tick));
             let viewpoint = Viewpoint::from(View::between(Tick(older), Tick(older + 5), dice.random()));
             let viewpoint = viewpoint.drawing_group_at(1, fixture.at(f64::from(tick) - dice.random_range(0.0..29.0)));
             let past = fixture.timeline.past(viewpoint, Level::EMPTY).unwrap();
