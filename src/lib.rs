@@ -68,7 +68,7 @@ pub use view_check::{ViewCheck, ViewError};
 #[doc(hidden)]
 pub mod internal {
     #[cfg(feature = "rig-file")]
-    pub use crate::reading::{Entry, Keys, load, printable, unknown};
+    pub use crate::reading::{Entry, Keys, check_json_bulk, load, printable, unknown};
     #[cfg(feature = "rig-file")]
     pub use crate::rig::file::model_sources;
     #[cfg(feature = "gltf")]

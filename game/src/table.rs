@@ -1,6 +1,7 @@
 //! Reading CSV as people and spreadsheets save it.
 
 use std::fmt::Display;
+use std::io::Read;
 use std::ops::RangeInclusive;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
@@ -9,6 +10,10 @@ use hitreg::FileError;
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// The header may follow this many rows of titles.
 const MAX_TITLE_ROWS: usize = 20;
+/// Each cell costs eight bytes, even an empty one.
+const MAX_ROW_MIB: u64 = 4;
+/// The names that are looked at to know a header: as many as a spreadsheet has columns.
+const MAX_NAMES: usize = 16_384;
 
 /// A header and the rows below it.
 pub(crate) struct Table<'a> {
@@ -34,20 +39,36 @@ pub(crate) fn folded(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+/// Refuses a long file of short lines before it is parsed.
+pub(crate) fn check_line_count(text: &str, most: usize) -> Result<(), FileError> {
+    match text.lines().filter(|line| !line.is_empty()).nth(most) {
+        Some(_) => Err(FileError::new(format_args!("the file has over {most} lines"))),
+        None => Ok(()),
+    }
+}
+
+/// Those that are not blank.
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, FileError>> {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(separator).has_headers(false).flexible(true).trim(Trim::All);
+    let mut reader = builder.from_reader(text.as_bytes().take(0));
     // The reader's own line numbers are off after a blank line or a carriage return.
     let (mut line, mut counted) = (1, 0);
-    // Text that is already UTF-8, with rows of any length, has no errors.
-    let rows = builder.from_reader(text.as_bytes()).into_records().flatten().map(move |cells| {
-        let rest = &text.as_bytes()[cells.position().map_or(counted, |position| position.byte() as usize)..];
+    let rows = std::iter::from_fn(move || {
+        let rest = &text.as_bytes()[reader.position().byte() as usize..];
         let start = text.len() - rest.len() + rest.iter().take_while(|byte| b"\r\n".contains(byte)).count();
         line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count() as u64;
         counted = start;
-        Row { line, cells }
+        let mut row = Row { line, cells: StringRecord::new() };
+        reader.get_mut().set_limit(MAX_ROW_MIB << 20);
+        // Whole rows of text that is already UTF-8 have no errors.
+        let is_read = reader.read_record(&mut row.cells).unwrap_or(false);
+        if reader.get_ref().limit() == 0 {
+            return Some(Err(row.error(format_args!("the row is over the limit of {MAX_ROW_MIB} MiB"))));
+        }
+        is_read.then_some(Ok(row))
     });
-    rows.filter(|row| row.cells.iter().any(|cell| !cell.is_empty()))
+    rows.filter(|row| row.as_ref().map_or(true, |row| row.names().next().is_some()))
 }
 
 impl<'a> Table<'a> {
@@ -55,14 +76,15 @@ impl<'a> Table<'a> {
     pub(crate) fn find(text: &'a str, is_header: impl Fn(&Row) -> bool) -> Option<Self> {
         let text = text.trim_start_matches('\u{feff}');
         SEPARATORS.into_iter().find_map(|separator| {
-            let header = rows(text, separator).take(MAX_TITLE_ROWS + 1).find(&is_header)?;
+            let header = rows(text, separator).map_while(Result::ok).take(MAX_TITLE_ROWS + 1).find(&is_header)?;
             Some(Self { text, separator, header })
         })
     }
 
     /// The one column called `name`.
     pub(crate) fn column(&self, name: &str) -> Result<Column<'_>, FileError> {
-        let mut matches = self.columns().filter(|column| folded(column.name) == folded(name));
+        let wanted = folded(name);
+        let mut matches = self.columns().filter(|column| folded(column.name) == wanted);
         match (matches.next(), matches.next()) {
             (Some(column), None) => Ok(column),
             (None, _) => Err(self.header.error(format_args!("there is no column `{name}`"))),
@@ -80,7 +102,8 @@ impl<'a> Table<'a> {
             row.line > self.header.line && row.cells != self.header.cells && !row.cells[0].starts_with("# ")
         };
         let width = self.header.cells.len();
-        rows(self.text, self.separator).filter(is_data).map(move |row| {
+        rows(self.text, self.separator).filter(move |row| row.as_ref().map_or(true, is_data)).map(move |row| {
+            let row = row?;
             if row.cells.iter().skip(width).all(str::is_empty) {
                 return Ok(row);
             }
@@ -118,7 +141,13 @@ pub(crate) fn number_in(
 
 impl Row {
     pub(crate) fn has(&self, name: &str) -> bool {
-        self.cells.iter().any(|cell| folded(cell) == folded(name))
+        let wanted = folded(name);
+        self.names().any(|cell| folded(cell) == wanted)
+    }
+
+    /// The first cells that are not empty, which in a header are the columns' names.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().filter(|cell| !cell.is_empty()).take(MAX_NAMES)
     }
 
     /// Empty if the row ends before it.

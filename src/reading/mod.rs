@@ -1,10 +1,12 @@
 //! Reading users' files.
 #![allow(missing_docs)]
 
+mod bulk;
 mod keys;
 mod names;
 mod text;
 
+pub use bulk::check_json_bulk;
 pub use keys::{Entry, Keys};
 pub use names::unknown;
 #[cfg(feature = "gltf")]

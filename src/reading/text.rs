@@ -83,25 +83,26 @@ pub(crate) fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>, FileError
 }
 
 fn read(path: &Path, max_mib: u64) -> Result<String, FileError> {
-    let text = decode(&read_bytes(path, max_mib)?)?;
+    let text = decode(read_bytes(path, max_mib)?)?;
     // Some old tools end lines with a carriage return alone.
-    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
+    Ok(if text.contains('\n') || !text.contains('\r') { text } else { text.replace('\r', "\n") })
 }
 
 /// UTF-8 or UTF-16, with or without a byte-order mark.
-fn decode(bytes: &[u8]) -> Result<String, FileError> {
+fn decode(bytes: Vec<u8>) -> Result<String, FileError> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let (pairs, odd) = bytes.as_chunks::<2>();
         let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>();
         text.ok().filter(|_| odd.is_empty()).ok_or_else(|| FileError::new("the file starts as UTF-16 but is not"))
     };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let cause = "the text is not UTF-8 or UTF-16; save it as UTF-8";
-            FileError::at_offset(&String::from_utf8_lossy(bytes), error.utf8_error().valid_up_to(), cause)
+    let mut text = match bytes[..] {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(&bytes, u16::from_be_bytes)?,
+        _ => String::from_utf8(bytes).map_err(|error| {
+            let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
+            FileError::at_offset(&valid, valid.len(), "the text is not UTF-8 or UTF-16; save it as UTF-8")
         })?,
     };
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    Ok(text)
 }

@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
+use hitreg::FileError;
+
 use super::files::Files;
 use super::keeping::{Page, ReportFlags};
 use super::{Outcome, output};
 use crate::record::{NamedVerdict, Scene};
 
 const MAX_NOTED_KEYS: usize = 20;
+const MAX_NAMES_MIB: usize = 128;
 
 /// Judge the score requests of a recorded scene
 #[derive(clap::Args)]
@@ -31,14 +34,15 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         let more = if keys.len() > MAX_NOTED_KEYS { " and more" } else { "" };
         output::aside("note", &format!("ignored keys: {}{more}", keys[..keys.len().min(MAX_NOTED_KEYS)].join(", ")));
     }
-    let verdicts: Vec<NamedVerdict> = match &mut page {
+    let verdicts = match &mut page {
         Some(Page { report, .. }) => {
             let shots = scene.records().enumerate().inspect(|(number, shot)| report.add_shot(*number, shot));
-            shots.map(|(_, shot)| shot.verdict().clone()).collect()
+            gather(shots.map(|(_, shot)| shot.verdict().clone()))
         }
-        None if arguments.original => scene.judge_as_original().collect(),
-        None => scene.judge().collect(),
+        None if arguments.original => gather(scene.judge_as_original()),
+        None => gather(scene.judge()),
     };
+    let verdicts = verdicts.map_err(|error| error.in_file(&arguments.scene))?;
     if let Some(page) = page {
         page.save(&arguments.scene.file_name().unwrap_or_default().to_string_lossy())?;
     }
@@ -54,4 +58,17 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         format!("{} {verdict}", verdicts.iter().filter(|named| named.kind.to_string() == verdict).count())
     };
     Ok(output::line(&format!("\n{}", ["hit", "blocked", "miss", "refused"].map(count).join(", ")))?)
+}
+
+/// Many hits on long names can take far more room than the scene that they came from.
+fn gather(verdicts: impl Iterator<Item = NamedVerdict>) -> Result<Vec<NamedVerdict>, FileError> {
+    let mut bytes = 0;
+    let counted = verdicts.map(|verdict| {
+        bytes += verdict.hits.iter().map(|hit| hit.character.len() + hit.hitbox.len()).sum::<usize>();
+        bytes += verdict.blocked_by.as_ref().map_or(0, String::len);
+        let too_much =
+            || FileError::new(format_args!("its verdicts name over {MAX_NAMES_MIB} MiB; split its requests"));
+        if bytes > MAX_NAMES_MIB << 20 { Err(too_much()) } else { Ok(verdict) }
+    });
+    counted.collect()
 }

@@ -9,11 +9,14 @@ use hitreg::{FileError, internal};
 
 use super::rig_draft::{Form, RigDraft, Shape};
 use super::t3d::{self, Object};
-use crate::json::{Json, Node, last_segment};
+use crate::json::{Json, MAX_NAME_BYTES, Node, last_segment};
 
 const XYZ: [&str; 3] = ["X", "Y", "Z"];
 
 const MAX_FILE_MIB: u64 = 64;
+const MAX_EXPORTS: usize = 100_000;
+/// Each gets a note, which repeats its names.
+const MAX_SKIPPED: usize = 10_000;
 
 impl RigDraft {
     /// Reads a physics asset's T3D, copied components or FModel JSON, of at most 64 MiB in UTF-8 or UTF-16.
@@ -38,7 +41,11 @@ fn read(text: &str, draft: &mut RigDraft) -> Result<(), FileError> {
 }
 
 fn read_fmodel(root: &Node, draft: &mut RigDraft) -> Result<(), FileError> {
-    let exports: Vec<Node> = if root.items().is_ok() { root.items()?.collect() } else { vec![*root] };
+    let is_bare = |export: &Node| matches!(export.optional("Properties"), Ok(None));
+    let exports: Vec<Node> = root.one_or_many().filter(|export| !is_bare(export)).take(MAX_EXPORTS + 1).collect();
+    if exports.len() > MAX_EXPORTS {
+        return Err(FileError::new(format_args!("it has over {MAX_EXPORTS} exports")));
+    }
     let (mut order, mut bodies) = (HashMap::new(), Vec::new());
     for export in &exports {
         let Some(properties) = export.optional("Properties")? else { continue };
@@ -97,10 +104,16 @@ fn is_switched_off(node: &Node) -> bool {
 }
 
 fn read_body(bone: &str, shapes: &Node, is_off: bool, draft: &mut RigDraft) -> Result<(), FileError> {
-    for (kind, list) in
-        shapes.entries()?.filter(|(_, list)| !matches!(list.json, Json::Object(empty) if empty.is_empty()))
-    {
+    // Unreal's text writes an empty list as it does an empty struct.
+    let is_empty = |list: &Node| list.entries().is_ok_and(|mut entries| entries.next().is_none());
+    for (kind, list) in shapes.entries()?.filter(|(_, list)| !is_empty(list)) {
+        if bone.len().max(kind.len()) > MAX_NAME_BYTES {
+            return Err(shapes.error(format_args!("its bone or a key has a name of over {MAX_NAME_BYTES} bytes")));
+        }
         for element in list.items()? {
+            if draft.notes.len() > MAX_SKIPPED {
+                return Err(FileError::new(format_args!("over {MAX_SKIPPED} of its shapes cannot be hitboxes")));
+            }
             if is_off || is_switched_off(&element) {
                 draft.notes.push(format!("skipped a shape on {bone}: it has no collision"));
             } else if let Some(form) = form(kind, &element, bone, draft)? {

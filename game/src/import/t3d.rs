@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use hitreg::FileError;
 
-use crate::json::{Json, Node, last_segment};
+use crate::json::{Json, Node, Value, last_segment};
 
 const MAX_DEPTH: usize = 32;
+const MAX_LINES: usize = 4_000_000;
 
 /// Unreal names each object twice, first with its class and then with its properties. This is both.
 #[derive(Default)]
@@ -26,6 +27,9 @@ pub(super) struct Property<'a> {
 
 /// Every object, in the order in which each is first named.
 pub(super) fn parse(text: &str) -> Result<Vec<Object<'_>>, FileError> {
+    if text.lines().nth(MAX_LINES).is_some() {
+        return Err(FileError::new(format_args!("it has over {MAX_LINES} lines")));
+    }
     let (mut objects, mut known, mut open) = (Vec::<Object>::new(), HashMap::new(), Vec::<(usize, usize)>::new());
     for (content, line) in text.lines().map(str::trim).zip(1..) {
         let error = |cause: &str| FileError::at(format_args!("line {line}"), cause);
@@ -76,48 +80,72 @@ impl Object<'_> {
 impl Property<'_> {
     /// Parses its value, and gives any error its line.
     pub(super) fn read<T>(&self, read: impl FnOnce(&Node) -> Result<T, FileError>) -> Result<T, FileError> {
-        let mut rest = self.text;
-        let parsed = value(&mut rest, 0)
-            .filter(|_| rest.trim().is_empty())
-            .ok_or_else(|| FileError::new(format_args!("{}: its brackets, quotes or commas do not match", self.key)));
-        let wrapped = parsed.map(|json| Json::Object(vec![(self.key.to_owned().into(), json)]));
-        let result = wrapped.and_then(|json| read(&json.root().get(self.key)?));
+        let result = match self.parse() {
+            Some(json) => json.root().get(self.key).and_then(|node| read(&node)),
+            None => Err(FileError::new(format_args!(
+                "{}: its brackets, quotes or commas do not match, or are too many",
+                self.key
+            ))),
+        };
         result.map_err(|error| FileError::at(format_args!("line {}", self.line), error))
+    }
+
+    /// As an object with one key, so that errors name it.
+    fn parse(&self) -> Option<Json> {
+        let mut json = Json::default();
+        let mut rest = self.text;
+        let root = json.add("").ok()?;
+        add_value(&mut json, self.key, &mut rest, 0)?;
+        json.set(root, Value::Object { end: json.end() });
+        rest.trim().is_empty().then_some(json)
     }
 }
 
 /// Takes one value off the front of `rest`: `(Key=value,...)`, `(value,...)`, a string, or a bare word or number.
-fn value(rest: &mut &str, depth: usize) -> Option<Json> {
-    let Some(inside) = rest.trim_start().strip_prefix('(') else {
-        let word = word(rest)?;
-        return Some(match (word.strip_prefix('"'), word.parse::<f64>()) {
-            (Some(text), _) => Json::Text(text.strip_suffix('"').unwrap_or(text).replace("\\\"", "\"")),
-            (None, Ok(number)) if number.is_finite() => Json::Number(number),
-            _ => Json::Text(word.to_owned()),
-        });
+fn add_value(json: &mut Json, key: &str, rest: &mut &str, depth: usize) -> Option<()> {
+    let index = json.add(key).ok()?;
+    let value = match rest.trim_start().strip_prefix('(') {
+        Some(inside) => {
+            *rest = inside.trim_start();
+            add_contents(json, rest, depth)?
+        }
+        None => {
+            let word = word(rest)?;
+            match (word.strip_prefix('"'), word.parse::<f64>()) {
+                (Some(text), _) => json.add_text(&text.strip_suffix('"').unwrap_or(text).replace("\\\"", "\"")).ok()?,
+                (None, Ok(number)) if number.is_finite() => Value::Number(number),
+                _ => json.add_text(word).ok()?,
+            }
+        }
     };
-    *rest = inside.trim_start();
-    let (mut entries, mut items) = (Vec::new(), Vec::new());
+    json.set(index, value);
+    Some(())
+}
+
+/// Up to and with the closing bracket.
+fn add_contents(json: &mut Json, rest: &mut &str, depth: usize) -> Option<Value> {
+    let (mut has_keys, mut has_items) = (false, false);
     while !rest.starts_with(')') {
         let after_key = rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
         let key = after_key.trim_start().strip_prefix('=').map(|after| {
             let whole = std::mem::replace(rest, after);
             &whole[..whole.len() - after_key.len()]
         });
-        let item = (depth < MAX_DEPTH).then(|| value(rest, depth + 1))??;
-        match key {
-            Some(key) => entries.push((key.to_owned().into(), item)),
-            None => items.push(item),
+        if depth == MAX_DEPTH {
+            return None;
         }
+        add_value(json, key.unwrap_or_default(), rest, depth + 1)?;
+        has_keys |= key.is_some();
+        has_items |= key.is_none();
         *rest = rest.trim_start();
         *rest = rest.strip_prefix(',').or(rest.starts_with(')').then_some(rest))?.trim_start();
     }
     *rest = &rest[1..];
     // A number among named fields is the rest of a decimal comma.
-    match (entries.is_empty(), items.is_empty()) {
-        (_, true) => Some(Json::Object(entries)),
-        (true, false) => Some(Json::List(items)),
-        (false, false) => None,
+    match (has_keys, has_items) {
+        (_, false) => Some(Value::Object { end: json.end() }),
+        (false, true) => Some(Value::List { end: json.end() }),
+        (true, true) => None,
     }
 }
 

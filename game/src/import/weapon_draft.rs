@@ -82,13 +82,14 @@ impl WeaponsDraft {
         let unused: Vec<&str> = unused.map(|(_, name)| name.as_str()).collect();
         draft.notes.extend((!unused.is_empty()).then(|| format!("not used: {}", unused.join(", "))));
         let mut names = HashSet::new();
+        let mut weapons = Weapons::built_in();
         for row in &table.rows {
             if ["total", "totals", "sum"].contains(&folded(row.text(columns["name"])).as_str()) {
                 draft.notes.push(format!("skipped {}, which is a spreadsheet's total", row.place));
                 continue;
             }
             let weapon = weapon(table, &columns, row, &mut draft.notes)?;
-            let added = Weapons::built_in().add(&weapon).map_err(|error| FileError::at(&row.place, error.cause()))?;
+            let added = weapons.add(&weapon).map_err(|error| FileError::at(&row.place, error.cause()))?;
             if !names.insert(added[0].to_ascii_lowercase()) {
                 return Err(FileError::at(
                     &row.place,

@@ -10,9 +10,10 @@ use hitreg::{FileError, internal};
 
 use crate::protocol::PlayerId;
 use crate::server::{Server, ServerFull};
-use crate::table::Table;
+use crate::table::{Table, check_line_count};
 
 const MAX_FILE_MIB: u64 = 256;
+const MAX_LINES: usize = 8_000_000;
 const MAX_PLAYERS: usize = 256;
 
 /// The movement of recorded players, moved so that it is centred on the arena and its lowest point is on the floor.
@@ -31,12 +32,13 @@ struct Key {
 }
 
 impl Moves {
-    /// Reads a CSV of `time,player,x,y,z,yaw,pitch`, of at most 256 MiB.
+    /// Reads a CSV of `time,player,x,y,z,yaw,pitch`, of at most 256 MiB and 8,000,000 lines.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         internal::load(path.as_ref(), MAX_FILE_MIB, Self::parse)
     }
 
     fn parse(text: &str) -> Result<Self, FileError> {
+        check_line_count(text, MAX_LINES)?;
         let table = Table::find(text, |row| row.has("player") || (row.has("x") && row.has("y")))
             .ok_or_else(|| FileError::at("line 1", "expected the header `time,player,x,y,z,yaw,pitch`"))?;
         let (time, player) = (table.column("time")?, table.column("player")?);

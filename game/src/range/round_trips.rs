@@ -7,7 +7,7 @@ use std::time::Duration;
 use hitreg::{FileError, internal};
 use hitreg_net::RoundTrips;
 
-use crate::table::{Table, could_group_thousands, parse_number};
+use crate::table::{Table, check_line_count, could_group_thousands, parse_number};
 
 const MAX_FILE_MIB: u64 = 64;
 const MAX_PINGS: u64 = 4_000_000;
@@ -19,12 +19,13 @@ const LOST: [&str; 9] = ["", "*", "-", "-1", "lost", "timeout", "nan", "na", "n/
 /// Seconds at which it was sent, and milliseconds unless it was lost.
 type Ping = (f64, Option<f64>);
 
-/// Reads a file of at most 64 MiB. `docs/formats.md` gives the forms that it may have.
+/// Reads a file of at most 64 MiB and 4,000,000 lines. `docs/formats.md` gives the forms that it may have.
 pub fn load_round_trips(path: impl AsRef<Path>) -> Result<RoundTrips, FileError> {
     internal::load(path.as_ref(), MAX_FILE_MIB, parse)
 }
 
 fn parse(text: &str) -> Result<RoundTrips, FileError> {
+    check_line_count(text, MAX_PINGS as usize)?;
     let pings = if let Some(table) = Table::find(text, |row| row.has("rtt_ms")) {
         from_table(&table)?
     } else if text.contains("icmp_seq") {
@@ -59,6 +60,9 @@ fn from_table(table: &Table) -> Result<Vec<Ping>, FileError> {
 }
 
 fn from_column(text: &str) -> Result<Vec<Ping>, FileError> {
+    // A header with a comma means that this is not a column of numbers with decimal commas.
+    let has_columns =
+        text.lines().next().is_some_and(|first| first.contains(',') && first.contains(char::is_alphabetic));
     let mut pings = Vec::new();
     for (line, number) in text.lines().zip(1..) {
         let cell = line.trim().trim_end_matches([',', ';']).trim_matches('"').trim_end_matches("ms").trim();
@@ -67,28 +71,14 @@ fn from_column(text: &str) -> Result<Vec<Ping>, FileError> {
             continue;
         }
         let millis = parse_number(cell).filter(|millis| (0.0..=MAX_MILLIS).contains(millis));
-        let cause = match millis {
-            // A header with a comma means that this is not a column of numbers with decimal commas.
-            Some(_)
-                if cell.contains(',')
-                    && (could_group_thousands(cell) || text.lines().next().is_some_and(has_columns)) =>
-            {
-                None
-            }
-            None if !is_lost(cell) => None,
-            millis => Some(millis),
-        };
-        let millis = cause.ok_or_else(|| {
+        let is_ambiguous = cell.contains(',') && (has_columns || could_group_thousands(cell));
+        if is_ambiguous || (millis.is_none() && !is_lost(cell)) {
             let expected = "a round trip in milliseconds, a line of `ping`, or a row under the header `time,rtt_ms`";
-            FileError::at(format_args!("line {number}"), format_args!("expected {expected}"))
-        })?;
+            return Err(FileError::at(format_args!("line {number}"), format_args!("expected {expected}")));
+        }
         pings.push((pings.len() as f64 * INTERVAL, millis));
     }
     Ok(pings)
-}
-
-fn has_columns(line: &str) -> bool {
-    line.contains(',') && line.contains(char::is_alphabetic)
 }
 
 /// The number in `time=1.5 ms` or `time<1ms`, in any language. Summaries have a space before the sign.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
-use hitreg::FileError;
+use hitreg::{FileError, internal};
 use serde::{Deserialize, Serialize};
 
 use super::shot::ShotRecord;
@@ -85,7 +85,8 @@ impl RecordReader {
             Ok(length) if length as u64 == MAX_LINE_MIB << 20 => {
                 Err(self.fail(format_args!("it is over the limit of {MAX_LINE_MIB} MiB")))
             }
-            Ok(length) => Ok((length > 0).then_some(line)),
+            Ok(0) => Ok(None),
+            Ok(_) => internal::check_json_bulk(&line).map(|()| Some(line)).map_err(|cause| self.fail(cause)),
             Err(cause) => Err(self.fail(cause)),
         }
     }

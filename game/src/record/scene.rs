@@ -1,6 +1,6 @@
 //! Loading a scene into the library's own history.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 
@@ -14,13 +14,14 @@ use hitreg::{
     Window, internal,
 };
 
-use crate::json::{Json, Node, last_segment};
+use crate::json::{Json, MAX_NAME_BYTES, Node, last_segment};
 use crate::request::{Request, RequestKind};
 
 const VERSION: f64 = 1.0;
 const MAX_FILE_MIB: u64 = 64;
 const MAX_CHARACTERS: usize = 1024;
 const MAX_WALLS: usize = 10_000;
+const MAX_IGNORED_KEYS: usize = 64;
 
 /// Recorded frames and the score requests to judge against them. `docs/formats.md` gives the format.
 pub struct Scene {
@@ -30,7 +31,7 @@ pub struct Scene {
     pub(super) entities: HashMap<String, Entity>,
     pub(super) names: HashMap<Entity, String>,
     pub(super) claims: Vec<Claim>,
-    /// The keys in its text that mean nothing there, sorted. One may be a misspelling.
+    /// The first keys in its text that mean nothing there, sorted. One may be a misspelling.
     pub(crate) ignored_keys: Vec<String>,
 }
 
@@ -71,9 +72,7 @@ impl Scene {
             claims: root.get("requests")?.items()?.map(|node| claim(&node, ballistics)).collect::<Result<_, _>>()?,
         };
         scene.add_characters(&root.get("characters")?)?;
-        let mut unread = BTreeSet::new();
-        json.gather_unread(&mut unread);
-        scene.ignored_keys = unread.into_iter().map(str::to_owned).collect();
+        scene.ignored_keys = json.unread_keys(MAX_IGNORED_KEYS);
         Ok(scene)
     }
 
@@ -84,6 +83,7 @@ impl Scene {
                 return Err(characters.error(format_args!("has more than {MAX_CHARACTERS} characters")));
             }
             let name = node.get("name")?.text()?.to_owned();
+            check_name(&name, &node)?;
             let component = history(&node.get("frameHistory")?)?;
             now = component.frames().map(|frame| frame.time().0).chain(now).reduce(f64::max);
             let entity = world.spawn((component,));
@@ -95,6 +95,13 @@ impl Scene {
         let now = ServerTime(now.ok_or_else(|| characters.error("has no frames"))?);
         self.timeline.record(&mut world, Tick(0), now).map_err(|error| characters.error(error))
     }
+}
+
+fn check_name(name: &str, place: &Node) -> Result<(), FileError> {
+    if name.len() > MAX_NAME_BYTES {
+        return Err(place.error(format_args!("has a name of over {MAX_NAME_BYTES} bytes")));
+    }
+    Ok(())
 }
 
 /// Unreal writes a character as a reference, which ends in its name.
@@ -177,6 +184,7 @@ fn history(node: &Node) -> Result<LagCompensation, FileError> {
     for (time, frame) in &frames {
         let info = frame.get("hitBoxInfo")?;
         let mut entries: Vec<_> = info.entries()?.take(MAX_HITBOXES + 1).collect();
+        entries.iter().try_for_each(|(name, _)| check_name(name, &info))?;
         // A map's order means nothing, and may differ from frame to frame.
         entries.sort_by_cached_key(|(name, _)| name.to_ascii_lowercase());
         let boxes = entries.iter().map(|(_, node)| box_information(node)).collect::<Result<Vec<_>, _>>()?;

@@ -48,7 +48,12 @@ impl Weapons {
             match table.id_of(&weapon.name) {
                 Some(id) => table.0[usize::from(id.0)] = weapon.clone(),
                 None if table.0.len() < MAX_WEAPONS => table.0.push(weapon.clone()),
-                None => return Err(FileError::new(format_args!("more than {MAX_WEAPONS} weapons in all"))),
+                None => {
+                    let built_in = Self::built_in().0.len();
+                    let cause =
+                        format!("more than {MAX_WEAPONS} weapons in all, with the {built_in} that are built in");
+                    return Err(FileError::new(cause));
+                }
             }
         }
         *self = table;

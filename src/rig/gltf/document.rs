@@ -8,7 +8,7 @@ use gltf::json::accessor::{ComponentType, GenericComponentType};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, Root};
 
-use crate::reading::{FileError, read_bytes};
+use crate::reading::{FileError, check_json_bulk, read_bytes};
 
 const MAX_MIB: u64 = 512;
 /// Numbers decoded in all. Accessors can share their bytes, so the file's size does not bound this.
@@ -33,6 +33,7 @@ impl Document {
             }
             _ => (bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).into(), None),
         };
+        check_json_bulk(&json)?;
         let root = Root::from_slice(&json).map_err(|error| FileError::new(format_args!("not glTF 2: {error}")))?;
         let mut sources = vec![path.to_owned()];
         let (mut buffers, mut total) = (Vec::new(), 0);
