@@ -3,6 +3,8 @@
 #[cfg(target_os = "linux")]
 mod files;
 mod imports;
+#[cfg(target_os = "linux")]
+mod limits;
 #[path = "../../../tests/suite/library/model_file.rs"]
 mod model_file;
 #[cfg(target_os = "linux")]
