@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use allocator::{ALLOCATIONS, LIVE_BYTES};
 use hitreg::nalgebra::{Point3, Vector3};
-use hitreg::{Ballistics, Level, Trace};
+use hitreg::{Ballistics, LagCompensation, Layout, Level, Settings, Timeline, Trace, Window};
 use hitreg_game::range::Range;
 use spans::Spans;
 use workload::{Match, Shot, median, timed};
@@ -49,6 +49,24 @@ fn memory() {
         counts[0], counts[1]
     );
     println!("handing over the poses of 100 characters: {:.0} ns", median(posing));
+}
+
+fn spawning() {
+    let mut game = Match::new(100);
+    let mut settings = Settings::default();
+    settings.max_record_time = Window::Seconds(60.0);
+    game.timeline = Timeline::new(settings).unwrap();
+    let mut tick = |spawns: bool| {
+        let poses = game.next_poses();
+        game.set_poses(&poses);
+        if spawns {
+            game.world.spawn((LagCompensation::new(&Layout::new([]).unwrap()),));
+        }
+        timed(|| game.record()).0
+    };
+    let steady = median((0..4200).map(|_| tick(false)).collect::<Vec<_>>().split_off(4000));
+    let with_spawn = median((0..9).map(|_| tick(true)).collect());
+    println!("recording with a 60 s window: {steady:.0} ns, and {:.1} times that with a spawn", with_spawn / steady);
 }
 
 /// The median nanoseconds for a shot.
@@ -147,6 +165,7 @@ fn server_ticks() {
 
 fn main() {
     memory();
+    spawning();
     let mut game = Match::new(100);
     volleys(&mut game);
     threads(&mut game);
