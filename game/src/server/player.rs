@@ -23,6 +23,8 @@ use crate::protocol::{
 /// Calls that are run for one player in one tick. The rest wait.
 const MAX_CALLS_A_TICK: usize = 256;
 const TRADES_REMEMBERED: usize = 256;
+/// A silence that is worth a line in the log.
+const STALL: Duration = Duration::from_secs(1);
 
 pub(super) struct Player {
     pub(super) id: PlayerId,
@@ -35,6 +37,7 @@ pub(super) struct Player {
     pub(super) refusals: Refusals,
     recorder: Recorder,
     joined_at: Duration,
+    stalled_for: Option<Duration>,
     /// Why its client has said that it cannot play.
     mismatch: Option<Mismatch>,
     /// The latest shots that arrived after their shooter's death, and count.
@@ -55,6 +58,7 @@ impl Player {
             refusals: Refusals::default(),
             recorder: Recorder::new(entity),
             joined_at: game.rules.clock_at(game.tick),
+            stalled_for: None,
             mismatch: None,
             trades: VecDeque::new(),
         }
@@ -62,18 +66,32 @@ impl Player {
 
     /// `None` while they are still in the match.
     pub(super) fn why_gone(&self, game: &Game) -> Option<&str> {
-        let silence = game.rules.clock_at(game.tick) - self.connection.last_heard().unwrap_or(self.joined_at);
-        let is_silent = silence.as_secs_f64() > game.rules.timeout;
+        let is_silent = self.silence(game).as_secs_f64() > game.rules.timeout;
         self.mismatch
             .map(Mismatch::for_server)
             .or(self.connection.why_closed())
             .or(is_silent.then_some("it fell silent"))
     }
 
+    fn silence(&self, game: &Game) -> Duration {
+        game.rules.clock_at(game.tick) - self.connection.last_heard().unwrap_or(self.joined_at)
+    }
+
+    fn log_stalls(&mut self, game: &Game) {
+        let silence = self.silence(game);
+        match self.stalled_for {
+            None if silence > STALL => tracing::info!(player = self.id.0, "stalled: nothing was heard for {STALL:?}"),
+            Some(stall) if silence <= STALL => tracing::info!(player = self.id.0, "heard again after {stall:.1?}"),
+            _ => {}
+        }
+        self.stalled_for = Some(silence).filter(|&silence| silence > STALL);
+    }
+
     /// Runs the calls that have arrived and are due.
     pub(super) fn tick(&mut self, game: &mut Game) {
         let errors = trace_span!("receiving").in_scope(|| self.connection.receive(game.rules.clock_at(game.tick)));
         errors.into_iter().for_each(|error| self.note_malformed(game, error));
+        self.log_stalls(game);
         if let Some(ping) = self.connection.clock().full_round_trip_time() {
             self.referee.handle_ping(ping.as_secs_f64());
         }

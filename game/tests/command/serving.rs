@@ -100,7 +100,7 @@ fn serve_lets_in_bots_that_agree_with_it_and_logs_who_was_turned_away_or_left_an
 }
 
 #[test]
-fn the_status_shows_play_and_a_pause_and_an_interrupted_bot_frees_its_seats() {
+fn the_status_shows_play_and_pauses_and_an_interrupted_bot_frees_its_seats() {
     let (mut server, address, fingerprint) = Running::serve(&["--status-interval", "0.1"]);
     let bot = ["bot", &address, "--fingerprint", &fingerprint, "--players", "3", "--shots", "100000", "--json"];
     let bots = Running::start(&bot);
@@ -113,11 +113,18 @@ fn the_status_shows_play_and_a_pause_and_an_interrupted_bot_frees_its_seats() {
     server.signal("CONT");
     server.line_where(|status| status["skipped_ticks"].as_u64() > Some(25));
 
+    bots.signal("STOP");
+    let stopped_at = server.line_where(|status| status["shots"] == 0)["seconds"].as_f64().unwrap();
+    server.line_where(|status| status["seconds"].as_f64() > Some(stopped_at + 2.0));
+    bots.signal("CONT");
+    server.line_where(|status| status["shots"].as_u64() > Some(0));
+
     let (scores, notes) = bots.end();
     assert!(scores[0]["confirmed"].as_u64() > Some(0) && notes.contains("interrupted"), "{scores:?} {notes}");
     server.line_where(|status| status["players"] == 0);
     let (_, log) = server.end();
     assert_eq!(log.matches("left: it closed the connection").count(), 3, "{log}");
+    assert!(log.contains("stalled: nothing was heard") && log.contains("heard again after"), "{log}");
     assert!(log.contains("ticks: the server was stopped") && log.contains("ending: it was interrupted"), "{log}");
 }
 
