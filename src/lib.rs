@@ -51,7 +51,7 @@ pub use history::{
     PoseError, RecordError, Sample,
 };
 pub use nalgebra;
-pub use past::{Hit, Impact, Level, Past, Viewpoint};
+pub use past::{Hit, Impact, Level, Past, Viewpoint, WallHit, Walls};
 pub use playback::Playback;
 pub use rapier3d;
 #[cfg(feature = "rig-file")]

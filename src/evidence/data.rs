@@ -16,8 +16,13 @@ pub struct Evidence {
     pub now: ServerTime,
     /// Each recorded entity that was named, or is near the shot. The one that `closest` measures is first.
     pub bodies: Vec<Body>,
-    /// Each wall near the shot, with its collider's index. A shape other than a box is given by the box around it.
+    /// Each wall near the shot, with its collider's index. A shape other than a box is given by the box around it,
+    /// and a voxel grid or a compound by those around its nearest pieces.
     pub walls: Vec<(u32, BoxInformation)>,
+    /// The triangles of meshes and heightfields that the shot meets, and then the nearest of those around it. With those
+    /// pieces, there are up to 128.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub triangles: Vec<[[f32; 3]; 3]>,
     /// How near the shot came to the first character who was named, or else to anyone.
     pub closest: Option<Closest>,
 }
@@ -29,13 +34,16 @@ pub struct Body {
     pub(super) entity: u64,
     /// The hitboxes that were switched on. Every posture has a box for each.
     pub parts: Vec<Part>,
-    /// The one or two frames that were blended, oldest first. A pose that was extrapolated, or blended in the root's
-    /// frame, is given as the one frame that was drawn.
+    /// The one or two frames that were blended, oldest first. A pose that was extrapolated, carried, or blended in the
+    /// root's frame is given as the one frame that was drawn.
     pub frames: Vec<Posture>,
     /// How far from the first frame to the second, from 0 to 1.
     pub fraction: f32,
     /// Where it was a little earlier, and then on to the newest frame. Only the first body has these.
     pub motion: Vec<Posture>,
+    /// Where it was when a projectile's step began, if it was [met as it moved](crate::Viewpoint::stepping_from).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before: Option<Posture>,
 }
 
 /// A hitbox, without its place.

@@ -1,11 +1,10 @@
 //! Finding what bears on a shot.
 
 use hecs::Entity;
-use nalgebra::Point3;
 
 use super::data::{Body, Closest, Evidence, Part, Posture};
-use crate::geometry::{Bounds, Solid, Trace};
-use crate::history::{BoxInformation, FramePackage, Hitbox, Sample};
+use crate::geometry::Trace;
+use crate::history::{FramePackage, Hitbox, Sample};
 use crate::past::{Blended, Hitboxes, Past};
 use crate::time::ServerTime;
 
@@ -26,15 +25,15 @@ impl<'a> Past<'a> {
 
         // Whatever is within a character's size of the shot gives it a setting.
         let margin = subject.map_or(0.0, |subject| subject.bounds().padded().1.max());
-        let is_near = |bounds: &Bounds, margin: f64| {
-            traces.iter().any(|trace| Trace { radius: trace.radius + margin, ..*trace }.may_reach(bounds, trace.length))
+        let is_near = |sample: &Sample| {
+            let bounds = self.before(sample).map_or(sample.bounds(), |before| before.bounds().union(&sample.bounds()));
+            traces.iter().any(|trace| trace.may_reach(&bounds, trace.length))
         };
         let others = self.samples().filter(|sample| {
             subject.is_none_or(|subject| subject.entity() != sample.entity())
-                && (named.contains(&sample.entity()) || is_near(&sample.bounds(), 0.0))
+                && (named.contains(&sample.entity()) || is_near(sample))
         });
-        let mut bodies: Vec<Body> =
-            subject.into_iter().chain(others).map(|sample| body(&sample, self.time())).collect();
+        let mut bodies: Vec<Body> = subject.into_iter().chain(others).map(|sample| self.body(&sample)).collect();
         if let Some(subject) = subject {
             let later = |share: &f64| {
                 self.at(ServerTime((self.time().0 + (now.0 - self.time().0).max(0.1) * share).min(now.0)).into()).ok()
@@ -46,20 +45,20 @@ impl<'a> Past<'a> {
             bodies[0].motion = motion.filter_map(|(time, sample)| posture(&bodies[0].parts, time, &sample)).collect();
             bodies[0].motion.dedup_by_key(|posture| posture.time);
         }
-        let walls = self.walls(|bounds| is_near(bounds, margin)).map(|(handle, collider)| {
-            let (solid, aabb) = (Solid::from(collider), collider.shape().compute_local_aabb());
-            let location = solid.pose * Point3::from(aabb.center());
-            (
-                handle.into_raw_parts().0,
-                BoxInformation { location, rotation: solid.pose.rotation, extent: aabb.half_extents().into() },
-            )
-        });
+        let (walls, triangles) = self.surroundings(traces, margin, subject.map(|subject| subject.bounds().padded().0));
         let closest = nearest.map(|(sample, hitbox, distance)| Closest {
             hitbox: hitbox.name().to_owned(),
             distance: distance as f32,
             shift: self.shift_that_hits(traces, sample.entity()),
         });
-        Evidence { time: self.time(), now, bodies, walls: walls.collect(), closest }
+        Evidence { time: self.time(), now, bodies, walls, triangles, closest }
+    }
+
+    fn body(&self, sample: &Sample) -> Body {
+        let mut body = body(sample, self.time());
+        let before = self.before(sample).zip(self.earlier());
+        body.before = before.and_then(|(before, earlier)| posture(&body.parts, earlier.time, &before));
+        body
     }
 
     fn shift_that_hits(&self, traces: &[Trace], victim: Entity) -> Option<f64> {
@@ -106,11 +105,11 @@ fn body(sample: &Sample, time: ServerTime) -> Body {
     let parts: Vec<Part> = sample.enabled().map(part).collect();
     if !sample.is_blended_in_world() {
         let frames = Vec::from_iter(posture(&parts, time, sample));
-        return Body { entity, parts, frames, fraction: 0.0, motion: Vec::new() };
+        return Body { entity, parts, frames, fraction: 0.0, motion: Vec::new(), before: None };
     }
     let mut frames: Vec<Posture> = sample.ends().map(frame).into();
     frames.dedup_by_key(|frame| frame.time);
-    Body { entity, parts, frames, fraction: sample.frames().fraction, motion: Vec::new() }
+    Body { entity, parts, frames, fraction: sample.frames().fraction, motion: Vec::new(), before: None }
 }
 
 /// `None` if it no longer has all of `parts`.

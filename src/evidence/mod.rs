@@ -2,5 +2,6 @@
 
 mod data;
 mod gather;
+mod surroundings;
 
 pub use data::{Body, Closest, Evidence, Part, Posture};

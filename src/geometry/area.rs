@@ -96,7 +96,7 @@ impl Area {
         let nearest = || Some(solid.nearest_to(&origin)).filter(|point| (point - origin).norm() <= extent.radius);
         match &self.form {
             Form::Sphere => nearest(),
-            Form::Line => Some(solid.nearest_to(&(origin + extent.direction * solid.cast(extent)?))),
+            Form::Line => Some(solid.nearest_to(&(origin + extent.direction * solid.cast(extent)?.distance))),
             Form::Cone(sector) => sector.touch(&origin, solid, nearest()?),
         }
     }

@@ -1,6 +1,6 @@
 //! Axis-aligned bounds for culling.
 
-use nalgebra::{Point3, Vector3};
+use nalgebra::{Isometry3, Point3, Vector3};
 use rapier3d::parry::bounding_volume::Aabb;
 use wide::f32x4;
 
@@ -27,8 +27,16 @@ impl Bounds {
         Self { corners: [self.corners[0].fast_min(other.corners[0]), self.corners[1].fast_max(other.corners[1])] }
     }
 
-    pub(crate) fn shifted(&self, shift: &Vector3<f32>) -> Self {
-        Self { corners: self.corners.map(|corner| corner + f32x4::from_array([shift.x, shift.y, shift.z, 0.0])) }
+    pub(crate) fn moved_by(&self, shift: &Isometry3<f32>) -> Self {
+        let (centre, half) = self.padded();
+        if half.min() < 0.0 {
+            return *self;
+        }
+        let shift: Isometry3<f64> = shift.cast();
+        let rounding = 1e-6 * (centre.amax() + shift.translation.vector.amax());
+        let half = (shift.rotation.to_rotation_matrix().matrix().abs() * half).add_scalar(rounding);
+        let centre = (shift * Point3::from(centre)).coords;
+        Self::new([centre - half, centre + half].map(|corner| corner.cast().into()))
     }
 
     pub(crate) fn middle(&self, axis: usize) -> f32 {

@@ -1,18 +1,26 @@
 //! Traces and the solids that they meet.
 //!
-//! Boxes, spheres and capsules are intersected here, in `f64` with plain arithmetic, so that every
-//! machine agrees and a shot from 300 m is as exact as one from 3 m. Other shapes go to parry.
+//! Rays and balls are intersected here, in `f64` with plain arithmetic, so that every machine agrees, a shot from
+//! 300 m is as exact as one from 3 m, and none slips through a seam. Casts of other shapes go to parry.
 
 mod area;
 mod bounds;
+mod composite;
+mod contact;
+mod convex;
+mod passage;
 mod primitives;
 mod probe;
 mod projectile;
+mod shape_cast;
 mod solid;
 mod trace;
+mod triangle;
 
 pub use area::Area;
 pub(crate) use bounds::Bounds;
+pub(crate) use composite::{Composite, Piece};
+pub(crate) use contact::Contact;
 pub(crate) use probe::{FourBounds, Probe, take_nearest};
 pub use projectile::{Ballistics, ProjectilePath};
 pub(crate) use solid::Solid;

@@ -1,6 +1,8 @@
 //! How far a ray travels before it enters a box, sphere or capsule. Zero if it starts inside.
 
-use nalgebra::Vector3;
+use nalgebra::{Isometry3, Vector3};
+
+use super::contact::Contact;
 
 /// An endless ray with a unit direction, in the shape's own frame.
 #[derive(Clone, Copy)]
@@ -11,7 +13,50 @@ pub(super) struct LocalRay {
 
 impl LocalRay {
     #[inline]
+    pub(super) fn at(&self, distance: f64) -> Vector3<f64> {
+        self.origin + self.direction * distance
+    }
+
+    pub(super) fn seen_from(&self, point: Vector3<f64>) -> Self {
+        Self { origin: self.origin - point, ..*self }
+    }
+
+    #[inline]
+    pub(super) fn in_frame(&self, pose: &Isometry3<f64>) -> Self {
+        Self {
+            origin: pose.rotation.inverse_transform_vector(&(self.origin - pose.translation.vector)),
+            direction: pose.rotation.inverse_transform_vector(&self.direction),
+        }
+    }
+
+    #[inline]
+    pub(super) fn meet_box(&self, half: &Vector3<f64>, radius: f64) -> Option<Contact> {
+        let distance = self.enter_rounded_box(half, radius)?;
+        let point = self.at(distance);
+        let beyond = point.abs() - half;
+        let outward = if radius > 0.0 { beyond.sup(&Vector3::zeros()) } else { Vector3::ith(beyond.imax(), 1.0) };
+        Some(Contact::new(distance, outward.zip_map(&point, f64::copysign)))
+    }
+
+    pub(super) fn meet_sphere(&self, radius: f64) -> Option<Contact> {
+        self.enter_sphere(&Vector3::zeros(), radius).map(|distance| Contact::new(distance, self.at(distance)))
+    }
+
+    pub(super) fn meet_capsule(&self, from: &Vector3<f64>, to: &Vector3<f64>, radius: f64) -> Option<Contact> {
+        let distance = self.enter_capsule(from, to, radius)?;
+        let (offset, axis) = (self.at(distance) - from, to - from);
+        let share = offset.dot(&axis) / axis.norm_squared().max(f64::MIN_POSITIVE);
+        Some(Contact::new(distance, offset - axis * share.clamp(0.0, 1.0)))
+    }
+
+    #[inline]
     pub(super) fn enter_box(&self, half: &Vector3<f64>) -> Option<f64> {
+        self.cross_box(half).map(|(enter, _)| enter)
+    }
+
+    /// Where it enters and leaves.
+    #[inline]
+    pub(super) fn cross_box(&self, half: &Vector3<f64>) -> Option<(f64, f64)> {
         let (mut enter, mut leave) = (0.0_f64, f64::INFINITY);
         for axis in 0..3 {
             let (origin, direction, half) = (self.origin[axis], self.direction[axis], half[axis]);
@@ -26,12 +71,12 @@ impl LocalRay {
             // Comparisons, since `max` and `min` also pay to handle NaN.
             (enter, leave) = (if near > enter { near } else { enter }, if far < leave { far } else { leave });
         }
-        (enter <= leave).then_some(enter)
+        (enter <= leave).then_some((enter, leave))
     }
 
     /// A box grown by `radius`, which is where a sphere's centre is when the sphere touches the box.
     #[inline]
-    pub(super) fn enter_rounded_box(&self, half: &Vector3<f64>, radius: f64) -> Option<f64> {
+    fn enter_rounded_box(&self, half: &Vector3<f64>, radius: f64) -> Option<f64> {
         let outer = self.enter_box(&half.add_scalar(radius))?;
         if radius == 0.0 { Some(outer) } else { self.enter_faces_or_edges(half, radius) }
     }
@@ -54,7 +99,7 @@ impl LocalRay {
         enter_round(&(self.origin - centre), &self.direction, radius)
     }
 
-    pub(super) fn enter_capsule(&self, from: &Vector3<f64>, to: &Vector3<f64>, radius: f64) -> Option<f64> {
+    fn enter_capsule(&self, from: &Vector3<f64>, to: &Vector3<f64>, radius: f64) -> Option<f64> {
         let caps = nearer(self.enter_sphere(from, radius), self.enter_sphere(to, radius));
         let Some((axis, height)) = nalgebra::Unit::try_new_and_get(to - from, 0.0) else {
             return caps;

@@ -2,10 +2,12 @@
 
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use rapier3d::math::{Pose, Vector};
-use rapier3d::parry::query::{self, Ray, ShapeCastOptions};
-use rapier3d::parry::shape::{Ball, Shape, TypedShape};
+use rapier3d::parry::shape::Shape;
 use rapier3d::prelude::Collider;
 
+use super::composite::Composite;
+use super::contact::Contact;
+use super::convex;
 use super::primitives::LocalRay;
 use super::trace::Trace;
 
@@ -18,47 +20,53 @@ pub(crate) struct Solid<'a> {
 
 impl<'a> From<&'a Collider> for Solid<'a> {
     fn from(collider: &'a Collider) -> Self {
-        // Copied part by part: `.into()` would normalize the rotation again, and change its last bits.
-        let pose = collider.position();
-        let rotation = UnitQuaternion::new_unchecked(pose.rotation.to_array().into());
-        Self { shape: collider.shape(), pose: Isometry3::from_parts(pose.translation.to_array().into(), rotation) }
+        Self::at(collider.shape(), collider.position())
     }
 }
 
-impl Solid<'_> {
-    /// How far `trace` goes before it touches this.
-    #[inline(always)]
-    pub(crate) fn cast(&self, trace: &Trace) -> Option<f64> {
-        let ray = self.localize(trace);
-        let distance = match self.shape.as_typed_shape() {
-            TypedShape::Cuboid(cuboid) => ray.enter_rounded_box(&widen(cuboid.half_extents), trace.radius),
-            TypedShape::Ball(ball) => ray.enter_sphere(&Vector3::zeros(), f64::from(ball.radius) + trace.radius),
-            TypedShape::Capsule(capsule) => {
-                let radius = f64::from(capsule.radius) + trace.radius;
-                ray.enter_capsule(&widen(capsule.segment.a), &widen(capsule.segment.b), radius)
-            }
-            _ => self.cast_with_parry(&ray, trace),
-        };
-        distance.filter(|&distance| distance <= trace.length)
+impl<'a> Solid<'a> {
+    pub(super) fn at(shape: &'a dyn Shape, pose: &Pose) -> Self {
+        // Copied part by part: `.into()` would normalize the rotation again, and change its last bits.
+        let rotation = UnitQuaternion::new_unchecked(pose.rotation.to_array().into());
+        Self { shape, pose: Isometry3::from_parts(pose.translation.to_array().into(), rotation) }
     }
 
-    /// How far `shape`, turned by `rotation`, goes before it touches this. The trace's sphere must hold the shape.
-    pub(crate) fn cast_shape(&self, trace: &Trace, shape: &dyn Shape, rotation: &UnitQuaternion<f32>) -> Option<f64> {
-        let ray = self.localize(trace);
-        let (skipped, length) = self.approach(&ray, trace)?;
-        let rotation = self.pose.rotation.inverse() * rotation;
-        let start = Pose::from_parts(narrow(ray.origin + ray.direction * skipped), rotation.into());
-        let options = ShapeCastOptions::with_max_time_of_impact(length as f32);
-        let contact = query::cast_shapes(
-            &start,
-            narrow(ray.direction),
-            shape,
-            &Pose::IDENTITY,
-            Vector::ZERO,
-            self.shape,
-            options,
-        );
-        Some(skipped + f64::from(contact.ok()??.time_of_impact))
+    /// Where `trace` first touches this.
+    #[inline(always)]
+    pub(crate) fn cast(&self, trace: &Trace) -> Option<Contact> {
+        self.meet_ray(&trace.line(), trace.radius, trace.length)
+    }
+
+    /// `ray` and the contact are in the frame that holds this.
+    #[inline(always)]
+    pub(super) fn meet_ray(&self, ray: &LocalRay, radius: f64, within: f64) -> Option<Contact> {
+        let local = ray.in_frame(&self.pose.cast());
+        let contact =
+            convex::meet(self.shape, &local, radius).unwrap_or_else(|| self.meet_other(&local, radius, within));
+        contact.filter(|contact| contact.distance <= within).map(|contact| self.turned(contact))
+    }
+
+    #[inline(never)]
+    fn meet_other(&self, ray: &LocalRay, radius: f64, within: f64) -> Option<Contact> {
+        let Some(composite) = Composite::of(self.shape) else { return self.meet_with_parry(ray, radius, within) };
+        let mut nearest = None;
+        composite.search(ray, radius, within, |contact| nearest.insert(contact).distance);
+        nearest
+    }
+
+    /// Calls `meet` with the contact on each piece, or on the whole. `meet` returns how far the search must still go.
+    pub(super) fn search(&self, trace: &Trace, within: f64, mut meet: impl FnMut(Contact) -> f64) {
+        match Composite::of(self.shape) {
+            Some(pieces) => {
+                pieces.search(&self.localize(trace), trace.radius, within, |contact| meet(self.turned(contact)))
+            }
+            None => self.cast(trace).into_iter().for_each(|contact| _ = meet(contact)),
+        }
+    }
+
+    #[inline]
+    pub(super) fn turned(&self, contact: Contact) -> Contact {
+        Contact { normal: self.pose.rotation.cast() * contact.normal, ..contact }
     }
 
     /// The least distance between `trace` and this, which lies within `reach` of its centre.
@@ -91,29 +99,8 @@ impl Solid<'_> {
     }
 
     #[inline]
-    fn localize(&self, trace: &Trace) -> LocalRay {
-        let pose: Isometry3<f64> = self.pose.cast();
-        LocalRay {
-            origin: pose.rotation.inverse_transform_vector(&(trace.origin - pose.translation.vector)),
-            direction: pose.rotation.inverse_transform_vector(&trace.direction),
-        }
-    }
-
-    /// The stretch of `trace` that passes near the shape, since parry's `f32` loses centimetres from afar.
-    fn approach(&self, ray: &LocalRay, trace: &Trace) -> Option<(f64, f64)> {
-        let sphere = self.shape.compute_local_bounding_sphere();
-        let reach = (f64::from(sphere.radius) + trace.radius) * 1.1;
-        let skipped = ray.enter_sphere(&widen(sphere.center), reach).filter(|&skipped| skipped <= trace.length)?;
-        Some((skipped, (trace.length - skipped).min(2.0 * reach)))
-    }
-
-    fn cast_with_parry(&self, ray: &LocalRay, trace: &Trace) -> Option<f64> {
-        if trace.radius > 0.0 {
-            return self.cast_shape(trace, &Ball::new(trace.radius as f32), &UnitQuaternion::identity());
-        }
-        let (skipped, length) = self.approach(ray, trace)?;
-        let near = Ray::new(narrow(ray.origin + ray.direction * skipped), narrow(ray.direction));
-        Some(skipped + f64::from(self.shape.cast_local_ray(&near, length as f32, true)?))
+    pub(super) fn localize(&self, trace: &Trace) -> LocalRay {
+        trace.line().in_frame(&self.pose.cast())
     }
 }
 

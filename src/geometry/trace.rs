@@ -55,6 +55,16 @@ impl Trace {
         self.point_at(self.length)
     }
 
+    /// The sphere's radius, or 0 for a ray.
+    pub fn radius(&self) -> f32 {
+        self.radius as f32
+    }
+
+    #[inline]
+    pub(super) fn line(&self) -> LocalRay {
+        LocalRay { origin: self.origin, direction: self.direction }
+    }
+
     #[inline]
     pub(crate) fn between(origin: Vector3<f64>, end: Vector3<f64>, radius: f64) -> Self {
         let length = (end - origin).norm();

@@ -45,6 +45,8 @@ pub struct LagCompensation {
     pub(super) frames: Arc<Frames>,
     pub(super) slot: Option<usize>,
     pub(super) meshes: Vec<ColliderHandle>,
+    /// Whether `meshes` stand only for themselves, and not for their bodies.
+    pub(super) meshes_are_alone: bool,
     /// The timeline has yet to hear of a change to `meshes`.
     pub(super) has_new_meshes: bool,
     pub(super) draw_group: u8,
@@ -102,6 +104,7 @@ impl LagCompensation {
             frames: Arc::default(),
             slot: None,
             meshes: Vec::new(),
+            meshes_are_alone: false,
             has_new_meshes: false,
             draw_group: 0,
             loaded_until: None,
@@ -126,7 +129,23 @@ impl LagCompensation {
     /// Replaces the colliders that [`with_mesh`](Self::with_mesh) named, from the next recorded tick.
     pub fn set_meshes(&mut self, colliders: impl IntoIterator<Item = ColliderHandle>) {
         self.meshes = colliders.into_iter().collect();
+        self.meshes_are_alone = false;
         self.has_new_meshes = true;
+    }
+
+    /// As [`set_meshes`](Self::set_meshes), for colliders that hang on a body which is not this entity's own, such as a
+    /// passenger's on a truck. Only they are ignored, and the rest of that body still blocks.
+    pub fn set_meshes_alone(&mut self, colliders: impl IntoIterator<Item = ColliderHandle>) {
+        self.set_meshes(colliders);
+        self.meshes_are_alone = true;
+    }
+
+    /// Says what it rides from the next frame on: another recorded entity, or nothing. Go on posing it in world space.
+    /// See [`Viewpoint::riding`](crate::Viewpoint::riding).
+    pub fn set_vehicle(&mut self, vehicle: Option<Entity>) {
+        if self.form.vehicle != vehicle {
+            Arc::make_mut(&mut self.form).vehicle = vehicle;
+        }
     }
 
     /// Puts it in a group that clients draw with a delay of its own.

@@ -78,28 +78,35 @@ impl Index {
         shape
     }
 
-    /// Calls `meet` with each slot that `probe` may reach between an older and a newer row, roughly nearest first.
-    /// `meet` returns how far the search must still go.
+    /// Calls `meet` with each slot of the first of `rows` that `probe` may reach anywhere between them, roughly nearest
+    /// first. `meet` returns how far the search must still go.
     #[inline]
-    pub(super) fn search(&self, rows: [usize; 2], probe: &Probe, mut within: f32, mut meet: impl FnMut(usize) -> f32) {
-        let [older, newer] = rows.map(|row| &self.rows[row]);
-        if !Arc::ptr_eq(&older.shape, &newer.shape) {
-            search_leaves(older, newer, probe, within, &mut meet);
-        } else if let Some(root) = older.shape.levels.len().checked_sub(1) {
-            older.shape.descend([&older.nodes, &newer.nodes], (root, 0), probe, &mut within, &mut meet);
+    pub(super) fn search<const N: usize>(
+        &self,
+        rows: [usize; N],
+        probe: &Probe,
+        mut within: f32,
+        mut meet: impl FnMut(usize) -> f32,
+    ) {
+        let rows = rows.map(|row| &self.rows[row]);
+        let shape = &rows[0].shape;
+        if !rows[1..].iter().all(|row| Arc::ptr_eq(&row.shape, shape)) {
+            search_leaves(&rows, probe, within, &mut meet);
+        } else if let Some(root) = shape.levels.len().checked_sub(1) {
+            shape.descend(rows.map(|row| &row.nodes[..]), (root, 0), probe, &mut within, &mut meet);
         }
     }
 }
 
-/// For two rows whose trees differ. A slot that only the newer has was not drawn between them.
+/// For rows whose trees differ.
 #[cold]
-fn search_leaves(older: &Row, newer: &Row, probe: &Probe, mut within: f32, meet: &mut dyn FnMut(usize) -> f32) {
-    for (slots, leaf) in older.shape.order.chunks(4).zip(&older.nodes) {
-        for (&slot, bounds) in slots.iter().zip(leaf.lanes()) {
-            let lane = newer.shape.lanes[slot as usize] as usize;
-            if probe.may_reach(&bounds.union(&newer.nodes[lane / 4].lanes()[lane % 4]), within) {
-                within = meet(slot as usize);
-            }
+fn search_leaves(rows: &[&Row], probe: &Probe, mut within: f32, meet: &mut dyn FnMut(usize) -> f32) {
+    for slot in 0..rows[0].shape.order.len() {
+        let bounds_in =
+            |row: &&Row| row.shape.lanes.get(slot).map(|&lane| row.nodes[lane as usize / 4].lanes()[lane as usize % 4]);
+        let bounds = rows.iter().filter_map(bounds_in).fold(Bounds::EMPTY, |all, bounds| all.union(&bounds));
+        if probe.may_reach(&bounds, within) {
+            within = meet(slot);
         }
     }
 }
@@ -138,16 +145,17 @@ impl Shape {
         }
     }
 
-    fn descend(
+    fn descend<const N: usize>(
         &self,
-        rows: [&[FourBounds]; 2],
+        rows: [&[FourBounds]; N],
         (level, node): (usize, usize),
         probe: &Probe,
         within: &mut f32,
         meet: &mut impl FnMut(usize) -> f32,
     ) {
         let at = self.levels[level] + node;
-        let (mut lanes, entries) = probe.enter_bounds(&rows[0][at].union(&rows[1][at]), *within);
+        let bounds = rows[1..].iter().fold(rows[0][at], |all, row| all.union(&row[at]));
+        let (mut lanes, entries) = probe.enter_bounds(&bounds, *within);
         while let Some(lane) = take_nearest(&mut lanes, entries.as_array(), *within) {
             match level.checked_sub(1) {
                 Some(below) => self.descend(rows, (below, node * 4 + lane), probe, within, meet),

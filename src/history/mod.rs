@@ -14,7 +14,7 @@ pub use component::{LagCompensation, PoseError};
 pub use frame::{BoxInformation, FramePackage, Life};
 pub(crate) use layout::{Geometry, is_pose};
 pub use layout::{Hitbox, HitboxShape, Layout, LayoutError};
-pub(crate) use moment::Moment;
+pub(crate) use moment::{Carry, Moment};
 pub use recording::RecordError;
 pub(crate) use recording::Recording;
 pub use sample::{FramesUsed, Sample};

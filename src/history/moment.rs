@@ -2,6 +2,9 @@
 
 use std::collections::VecDeque;
 
+use hecs::Entity;
+use nalgebra::Isometry3;
+
 use crate::refusal::Refusal;
 use crate::settings::{OutsideWindow, Sampling, Settings, Window};
 use crate::time::{HitTime, ServerTime, Tick, View};
@@ -22,6 +25,14 @@ pub(crate) struct Moment {
     pub(super) sampling: Sampling,
     /// Set if it lies past its span, which then holds one tick.
     pub(super) extrapolation: Option<Extrapolation>,
+    pub(crate) carry: Option<Carry>,
+}
+
+/// A vehicle and its riders are drawn elsewhere than they were.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Carry {
+    pub(crate) vehicle: Entity,
+    pub(crate) shift: Isometry3<f32>,
 }
 
 /// Each entity goes on by `share` of the way that it has come since an earlier tick.
@@ -39,6 +50,12 @@ pub(super) struct Span {
 }
 
 impl Moment {
+    /// The index holds what lies between two ticks, and nothing that is drawn elsewhere.
+    #[inline]
+    pub(super) fn is_indexed(&self) -> bool {
+        self.extrapolation.is_none() && self.carry.is_none()
+    }
+
     /// For a view: the frames of one tick, unblended.
     pub(super) fn holding(&self, row: usize) -> Self {
         Self { span: Some(Span { rows: [row; 2], fraction: 0.0 }), extrapolation: None, ..*self }
@@ -120,6 +137,19 @@ impl Ticks {
         }
     }
 
+    /// The moment in which a step that ends in `now` began. It may be just outside the window, so that a client and
+    /// its server do not differ at the edge. `None` if the two are not neighbours.
+    pub(super) fn resolve_earlier(&self, hit_time: HitTime, now: &Moment) -> Option<Moment> {
+        let earlier = match hit_time {
+            HitTime::View(view) => self.resolve_view(view, self.newest()?.0),
+            _ => self.resolve(hit_time),
+        };
+        let is_neighbour = |earlier: &Moment| {
+            earlier.time < now.time && now.time.0 - earlier.time.0 <= self.settings.max_view_gap + ROUNDING
+        };
+        earlier.ok().filter(is_neighbour).map(|earlier| Moment { carry: now.carry, ..earlier })
+    }
+
     fn plain(&self, time: ServerTime, clamped: bool) -> Moment {
         let span = self.row_at(time).map(|row| match self.recorded.get(row + 1) {
             Some(&(_, newer)) => {
@@ -127,7 +157,15 @@ impl Ticks {
             }
             None => Span { rows: [row; 2], fraction: 0.0 },
         });
-        Moment { time, clamped, is_view: false, span, sampling: self.settings.sampling, extrapolation: None }
+        Moment {
+            time,
+            clamped,
+            is_view: false,
+            span,
+            sampling: self.settings.sampling,
+            extrapolation: None,
+            carry: None,
+        }
     }
 
     /// The last tick that is not after `time`.
@@ -163,8 +201,15 @@ impl Ticks {
         }
         let time = view.time(older, newer);
         let span = Some(Span { rows, fraction: view.fraction() });
-        let blended =
-            Moment { time, clamped: false, is_view: true, span, sampling: self.settings.sampling, extrapolation: None };
+        let blended = Moment {
+            time,
+            clamped: false,
+            is_view: true,
+            span,
+            sampling: self.settings.sampling,
+            extrapolation: None,
+            carry: None,
+        };
         if !view.is_extrapolating() {
             return Ok(blended);
         }

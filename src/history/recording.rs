@@ -39,8 +39,8 @@ pub(crate) struct Recording {
     off_ticks: Vec<usize>,
     /// Sorted. An entity has several slots for a while after its component is replaced.
     slots: Vec<(Entity, usize)>,
-    /// Sorted.
-    meshes: Vec<(u32, u32)>,
+    /// Sorted, each with whether it stands only for itself.
+    meshes: Vec<((u32, u32), bool)>,
     /// Whether those two are out of date.
     has_changed: bool,
 }
@@ -68,6 +68,7 @@ impl Recording {
             let (slot, track) = self.track_of(entity, component);
             if has_new_meshes {
                 track.meshes.clone_from(&component.meshes);
+                track.meshes_are_alone = component.meshes_are_alone;
             }
             track.draw_group = component.draw_group;
             // Letting go first means that the component changes its frames in place, without a copy.
@@ -109,6 +110,7 @@ impl Recording {
             entity,
             frames: None,
             meshes: component.meshes.clone(),
+            meshes_are_alone: component.meshes_are_alone,
             draw_group: component.draw_group,
             is_on_ticks: true,
             absent: 0,
@@ -132,7 +134,8 @@ impl Recording {
             let tracks = || self.tracks.iter().enumerate().filter_map(|(slot, track)| Some((slot, track.as_ref()?)));
             self.slots = tracks().map(|(slot, track)| (track.entity, slot)).collect();
             self.slots.sort_unstable();
-            self.meshes = tracks().flat_map(|(_, track)| &track.meshes).map(|mesh| mesh.into_raw_parts()).collect();
+            let meshes = tracks().flat_map(|(_, track)| track.meshes.iter().map(|mesh| (mesh, track.meshes_are_alone)));
+            self.meshes = meshes.map(|(mesh, is_alone)| (mesh.into_raw_parts(), is_alone)).collect();
             self.meshes.sort_unstable();
         }
     }
@@ -159,8 +162,16 @@ impl Recording {
         self.ticks.resolve(hit_time)
     }
 
-    pub(crate) fn is_mesh(&self, collider: ColliderHandle) -> bool {
-        self.meshes.binary_search(&collider.into_raw_parts()).is_ok()
+    pub(crate) fn resolve_earlier(&self, hit_time: HitTime, now: &Moment) -> Option<Moment> {
+        self.ticks.resolve_earlier(hit_time, now)
+    }
+
+    /// Whether `collider` is an entity's own, or is on a body with one that stands for its `siblings` too.
+    pub(crate) fn is_mesh(&self, collider: ColliderHandle, siblings: &[ColliderHandle]) -> bool {
+        let has = |mesh: ColliderHandle, is_alone: bool| {
+            self.meshes.binary_search(&(mesh.into_raw_parts(), is_alone)).is_ok()
+        };
+        has(collider, true) || siblings.iter().chain([&collider]).any(|&part| has(part, false))
     }
 
     pub(crate) fn knows(&self, entity: Entity) -> bool {
@@ -187,6 +198,35 @@ impl Recording {
         tracks.filter_map(move |track| track.sample(&self.ticks, moment_of(track.entity, track.draw_group)))
     }
 
+    /// Calls `meet` with each `wanted` entity that `probe` may reach at any time from `earlier` to `moment`: as it is
+    /// at `moment`, and as it was at `earlier` unless it has jumped since.
+    pub(crate) fn search_since<'a>(
+        &'a self,
+        [earlier, moment]: [&Moment; 2],
+        wanted: impl Fn(Entity, u8) -> bool,
+        probe: &Probe,
+        within: f32,
+        mut meet: impl FnMut(Sample<'a>, Option<Sample<'a>>),
+    ) {
+        let mut meet_slot = |slot: usize| {
+            let track = self.tracks[slot].as_ref().filter(|track| wanted(track.entity, track.draw_group))?;
+            let sample = track.sample(&self.ticks, moment)?;
+            let before = track.sample(&self.ticks, earlier).filter(|before| sample.follows(before));
+            let bounds = before.map_or(sample.bounds(), |before| before.bounds().union(&sample.bounds()));
+            probe.may_reach(&bounds, within).then(|| meet(sample, before))
+        };
+        match earlier.span.zip(moment.span).filter(|_| earlier.is_indexed() && moment.is_indexed()) {
+            Some((from, to)) => {
+                self.off_ticks.iter().for_each(|&slot| _ = meet_slot(slot));
+                self.index.search([to.rows[0], to.rows[1], from.rows[0], from.rows[1]], probe, within, |slot| {
+                    meet_slot(slot);
+                    within
+                });
+            }
+            None => (0..self.tracks.len()).for_each(|slot| _ = meet_slot(slot)),
+        }
+    }
+
     /// Calls `meet` with each `wanted` entity that `probe` may reach at `moment`.
     /// `meet` returns how far the search must still go.
     #[inline]
@@ -197,8 +237,7 @@ impl Recording {
         mut within: f32,
         mut meet: impl FnMut(Sample<'a>) -> f32,
     ) {
-        // The index holds what lies between two ticks, and nothing beyond them.
-        let is_indexed = |track: &Track| track.is_on_ticks && moment.extrapolation.is_none();
+        let is_indexed = |track: &Track| track.is_on_ticks && moment.is_indexed();
         let sample = |slot: usize, in_index: bool| {
             let track = self.tracks[slot].as_ref()?;
             let is_wanted = is_indexed(track) == in_index && wanted(track.entity, track.draw_group);
@@ -209,7 +248,7 @@ impl Recording {
                 within = meet(sample);
             }
         };
-        if moment.extrapolation.is_some() {
+        if !moment.is_indexed() {
             return (0..self.tracks.len()).for_each(meet_unindexed);
         }
         self.off_ticks.iter().copied().for_each(&mut meet_unindexed);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hecs::Entity;
-use nalgebra::{Isometry3, Point3, Vector3};
+use nalgebra::{Isometry3, Point3};
 use wide::f32x4;
 
 use super::frame::{BoxInformation, FramePackage, Life, lerp, nlerp, slerp};
@@ -34,15 +34,9 @@ pub struct Sample<'a> {
     older: &'a FramePackage,
     newer: &'a FramePackage,
     fraction: f32,
-    posing: Posing,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Posing {
-    InWorld,
-    InRootFrame,
-    /// One frame, moved by this.
-    Shifted(Vector3<f32>),
+    is_in_root_frame: bool,
+    /// From where its frames put it to where it is drawn.
+    shift: Option<Isometry3<f32>>,
 }
 
 impl<'a> Sample<'a> {
@@ -54,14 +48,14 @@ impl<'a> Sample<'a> {
         fraction: f32,
         sampling: Sampling,
     ) -> Self {
-        let blended = Self { entity, character, older, newer, fraction, posing: Posing::InWorld };
+        let blended = Self { entity, character, older, newer, fraction, is_in_root_frame: false, shift: None };
         let holding = |frame: &'a FramePackage| Self { older: frame, newer: frame, fraction: 0.0, ..blended };
         match sampling {
             Sampling::Nearest => holding(if fraction < 0.5 { older } else { newer }),
             _ if fraction == 0.0 || older.time == newer.time || older.form.breaks != newer.form.breaks => {
                 holding(older)
             }
-            Sampling::InRootFrame => Self { posing: Posing::InRootFrame, ..blended },
+            Sampling::InRootFrame => Self { is_in_root_frame: true, ..blended },
             Sampling::Interpolate => blended,
         }
     }
@@ -72,7 +66,20 @@ impl<'a> Sample<'a> {
             return self;
         }
         let way = self.older.root.translation.vector - earlier.older.root.translation.vector;
-        Self { posing: Posing::Shifted(way * share), ..self }
+        self.moved_by((way * share).into())
+    }
+
+    pub(super) fn moved_by(self, shift: Isometry3<f32>) -> Self {
+        Self { shift: Some(self.shift.map_or(shift, |earlier| shift * earlier)), ..self }
+    }
+
+    pub(super) fn vehicle(&self) -> Option<Entity> {
+        self.older.form.vehicle
+    }
+
+    /// Whether it has come from `earlier` without a jump, and with the same hitboxes.
+    pub(crate) fn follows(&self, earlier: &Self) -> bool {
+        self.character == earlier.character && self.older.form.breaks == earlier.older.form.breaks
     }
 
     /// Whose it is.
@@ -92,14 +99,14 @@ impl<'a> Sample<'a> {
 
     /// Its position and facing.
     pub fn root(&self) -> Isometry3<f32> {
+        self.shift.map_or_else(|| self.blended_root(), |shift| shift * self.blended_root())
+    }
+
+    fn blended_root(&self) -> Isometry3<f32> {
         let (older, newer) = (&self.older.root, &self.newer.root);
         let position = lerp(&older.translation.vector, &newer.translation.vector, self.fraction);
-        let (position, rotation) = match self.posing {
-            Posing::InWorld => (position, nlerp(&older.rotation, &newer.rotation, self.fraction)),
-            Posing::InRootFrame => (position, slerp(&older.rotation, &newer.rotation, self.fraction)),
-            Posing::Shifted(shift) => (position + shift, older.rotation),
-        };
-        Isometry3::from_parts(position.into(), rotation)
+        let blend = if self.is_in_root_frame { slerp } else { nlerp };
+        Isometry3::from_parts(position.into(), blend(&older.rotation, &newer.rotation, self.fraction))
     }
 
     /// The hitbox called `name`, unless it was switched off.
@@ -130,16 +137,15 @@ impl<'a> Sample<'a> {
     }
 
     pub(crate) fn bounds(&self) -> Bounds {
-        match self.posing {
-            Posing::InWorld => self.older.bounds.union(&self.newer.bounds),
-            Posing::InRootFrame => self.older.bounds_about_root().union(&self.newer.bounds_about_root()),
-            Posing::Shifted(shift) => self.older.bounds.shifted(&shift),
-        }
+        let of = |frame: &FramePackage| if self.is_in_root_frame { frame.bounds_about_root() } else { frame.bounds };
+        let bounds = of(self.older).union(&of(self.newer));
+        self.shift.map_or(bounds, |shift| bounds.moved_by(&shift))
     }
 
     /// Whether each hitbox is the plain blend of its two frames.
+    #[inline]
     pub(crate) fn is_blended_in_world(&self) -> bool {
-        matches!(self.posing, Posing::InWorld)
+        !self.is_in_root_frame && self.shift.is_none()
     }
 
     pub(crate) fn enabled(&self) -> impl Iterator<Item = (usize, &'a Hitbox)> {
@@ -196,18 +202,24 @@ impl<'a> Sample<'a> {
     #[inline(always)]
     pub(crate) fn blend(&self, index: usize) -> BoxInformation {
         let (older, newer) = (self.older.hitbox(index), self.newer.hitbox(index));
-        match self.posing {
-            Posing::InWorld => older.blend(&newer, self.fraction),
-            Posing::InRootFrame => self.blend_in_root_frame(&older, &newer),
-            Posing::Shifted(shift) => BoxInformation { location: older.location + shift, ..older },
-        }
+        if self.is_blended_in_world() { older.blend(&newer, self.fraction) } else { self.blend_apart(&older, &newer) }
+    }
+
+    #[inline(never)]
+    fn blend_apart(&self, older: &BoxInformation, newer: &BoxInformation) -> BoxInformation {
+        let blended = if self.is_in_root_frame {
+            self.blend_in_root_frame(older, newer)
+        } else {
+            older.blend(newer, self.fraction)
+        };
+        self.shift.map_or(blended, |shift| BoxInformation::new(shift * blended.pose(), blended.extent))
     }
 
     fn blend_in_root_frame(&self, older: &BoxInformation, newer: &BoxInformation) -> BoxInformation {
         let older = BoxInformation::new(self.older.root.inv_mul(&older.pose()), older.extent);
         let newer = BoxInformation::new(self.newer.root.inv_mul(&newer.pose()), newer.extent);
         let relative = older.blend(&newer, self.fraction);
-        BoxInformation::new(self.root() * relative.pose(), relative.extent)
+        BoxInformation::new(self.blended_root() * relative.pose(), relative.extent)
     }
 
     pub(crate) fn ends(&self) -> [&'a FramePackage; 2] {

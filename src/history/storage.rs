@@ -1,5 +1,6 @@
 //! How a frame is laid out in memory.
 
+use hecs::Entity;
 use nalgebra::{Point3, UnitQuaternion, Vector3};
 use wide::f32x4;
 
@@ -23,12 +24,23 @@ pub(crate) struct Form {
     pub(super) respawns: u32,
     pub(super) team: Option<u8>,
     pub(super) dead: bool,
+    pub(super) vehicle: Option<Entity>,
 }
 
 impl Form {
     pub(super) fn new(layout: &Layout) -> Self {
         let (layout, extents, reaches) = (layout.clone(), Vec::new(), Vec::new());
-        let mut form = Self { layout, extents, reaches, enabled: 0, breaks: 0, respawns: 0, team: None, dead: false };
+        let mut form = Self {
+            layout,
+            extents,
+            reaches,
+            enabled: 0,
+            breaks: 0,
+            respawns: 0,
+            team: None,
+            dead: false,
+            vehicle: None,
+        };
         form.enable_all();
         form
     }

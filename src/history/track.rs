@@ -24,23 +24,27 @@ pub(super) struct Track {
     /// The first tick at which the component was missing.
     pub(super) left_at: Option<ServerTime>,
     pub(super) meshes: Vec<ColliderHandle>,
+    pub(super) meshes_are_alone: bool,
 }
 
 impl Track {
     /// `None` before its first frame, and after it has left.
     #[inline(always)]
     pub(super) fn sample(&self, ticks: &Ticks, moment: &Moment) -> Option<Sample<'_>> {
-        match moment.extrapolation {
-            None => self.blended(ticks, moment),
-            Some(extrapolation) => self.extrapolated(ticks, moment, extrapolation),
-        }
+        if moment.is_indexed() { self.blended(ticks, moment) } else { self.displaced(ticks, moment) }
     }
 
     #[cold]
-    fn extrapolated(&self, ticks: &Ticks, moment: &Moment, extrapolation: Extrapolation) -> Option<Sample<'_>> {
-        let newest = self.blended(ticks, moment)?;
-        let earlier = self.blended(ticks, &moment.holding(extrapolation.since_row));
-        Some(earlier.map_or(newest, |earlier| newest.going_on_from(&earlier, extrapolation.share)))
+    fn displaced(&self, ticks: &Ticks, moment: &Moment) -> Option<Sample<'_>> {
+        let mut sample = self.blended(ticks, moment)?;
+        if let Some(Extrapolation { since_row, share }) = moment.extrapolation
+            && let Some(earlier) = self.blended(ticks, &moment.holding(since_row))
+        {
+            sample = sample.going_on_from(&earlier, share);
+        }
+        let carry =
+            moment.carry.filter(|carry| self.entity == carry.vehicle || sample.vehicle() == Some(carry.vehicle));
+        Some(carry.map_or(sample, |carry| sample.moved_by(carry.shift)))
     }
 
     #[inline(always)]

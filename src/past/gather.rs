@@ -3,34 +3,73 @@
 use nalgebra::{Isometry3, Point3, Vector3};
 use rapier3d::parry::shape::Shape;
 
-use super::impact::{Hit, Impact};
+use super::impact::{Hit, Impact, Spot};
 use super::nearest::{Blended, Hitboxes, Nearest, Rank, Target};
 use super::query::Past;
-use crate::geometry::{Area, Probe, Solid, Trace};
+use super::walls;
+use crate::geometry::{Area, Composite, Contact, Probe, Solid, Trace};
 use crate::history::{Sample, is_pose};
 use crate::refusal::Refusal;
 use crate::time::HitTime;
 
 impl<'a> Past<'a> {
     /// Every hitbox, piece of cover and wall that `trace` enters, nearest first. For penetration.
+    ///
+    /// A mesh, heightfield, voxel grid or compound gives an impact for each of its walls. See [`exit`](Self::exit).
     pub fn trace_all(&self, trace: &Trace) -> Vec<Impact> {
-        let mut contacts: Vec<(Rank, Target)> = Vec::new();
-        let mut meet = |target: Target<'a>, solid: &Solid| {
-            contacts.extend(solid.cast(trace).map(|distance| (target.rank(solid, &trace.origin, distance), target)));
+        let entries = |solid: &Solid| match Composite::of(solid.shape) {
+            Some(_) => solid.passages(trace).iter().map(|passage| passage.entry).collect(),
+            None => Vec::from_iter(solid.cast(trace)),
         };
+        let mut contacts: Vec<(Rank, Target, Contact)> = Vec::new();
+        for (id, contact, _) in self.level.host.map(|host| walls::all(host, trace)).unwrap_or_default() {
+            contacts.push((Rank::of_wall(contact.distance), Target::HostWall(id), contact));
+        }
         for (handle, collider) in self.walls(|bounds| trace.may_reach(bounds, trace.length)) {
-            meet(Target::Wall(handle), &Solid::from(collider));
+            for contact in entries(&Solid::from(collider)) {
+                contacts.push((Rank::of_wall(contact.distance), Target::Wall(handle), contact));
+            }
         }
         let (probe, length) = (Probe::new(trace), trace.length as f32);
         self.search(&probe, length, |sample| {
             sample.search(&probe, length, |index| {
-                Blended.with_solid(&sample, index, |solid| meet(Target::Hitbox(sample, index), solid));
+                Blended.with_solid(&sample, index, |solid| {
+                    for contact in entries(solid) {
+                        let rank = Rank::of_hitbox(contact.distance, solid, &trace.origin);
+                        contacts.push((rank, Target::Hitbox(sample, index), contact));
+                    }
+                });
                 length
             });
             length
         });
         contacts.sort_by(|a, b| a.0.order(&b.0));
-        contacts.iter().map(|(rank, target)| target.impact(trace.point_at(rank.distance))).collect()
+        contacts.iter().map(|(_, target, contact)| target.impact(Spot::of(trace, contact))).collect()
+    }
+
+    /// Where `trace`, continued past its end, leaves what it met in `impact`. `None` if it never does, or if the impact
+    /// is not of this trace and past.
+    ///
+    /// Parts and voxels that touch are one wall. In a mesh, a wall ends at the next triangle if that faces the other
+    /// way, and otherwise has no thickness.
+    pub fn exit(&self, trace: &Trace, impact: &Impact) -> Option<Point3<f32>> {
+        let passages = |solid: &Solid| -> Vec<(f64, f64)> {
+            solid.passages(trace).iter().map(|passage| (passage.entry.distance, passage.exit)).collect()
+        };
+        let passages = match *impact {
+            Impact::Character(Hit { victim: entity, hitbox_index, .. })
+            | Impact::Cover { entity, hitbox_index, .. } => {
+                let sample = self.sample(entity).filter(|sample| hitbox_index < sample.layout().hitboxes().len())?;
+                Blended.with_solid(&sample, hitbox_index, passages)
+            }
+            Impact::Wall { collider, .. } => passages(&Solid::from(self.level.collider(collider)?)),
+            Impact::HostWall { .. } => {
+                walls::all(self.level.host?, trace).iter().map(|(_, entry, exit)| (entry.distance, *exit)).collect()
+            }
+        };
+        let along = (impact.location().coords.cast() - trace.origin).dot(&trace.direction);
+        let (_, exit) = passages.into_iter().min_by(|a, b| (a.0 - along).abs().total_cmp(&(b.0 - along).abs()))?;
+        exit.is_finite().then(|| trace.point_at(exit))
     }
 
     /// The first thing that a rapier `shape` meets on its way from `start` to `end`, without turning.
@@ -48,7 +87,7 @@ impl<'a> Past<'a> {
         let trace = Trace::sphere(start.translation.vector.into(), end, sphere.center.length() + sphere.radius)?;
         let cast = |solid: &Solid| solid.cast_shape(&trace, shape, &start.rotation);
         let mut nearest = Nearest::along(&trace);
-        self.meet_walls(&mut nearest, cast);
+        self.meet_walls(&mut nearest, |solid, _| cast(solid));
         self.meet_hitboxes(&mut nearest, &mut Blended, |_, solid| cast(solid));
         Ok(nearest.impact())
     }
@@ -79,7 +118,7 @@ impl<'a> Past<'a> {
                 // Low cover hides the nearest point of a hitbox that stands well clear of it.
                 let middle = Some(solid.centre()).filter(|middle| area.needs_line_of_sight && area.holds(middle));
                 let ranked =
-                    |point: Vector3<f64>| (target.rank(solid, &origin, (point - origin).norm()), target, point);
+                    |point: Vector3<f64>| (Rank::of_hitbox((point - origin).norm(), solid, &origin), target, point);
                 [area.touch(solid).map(ranked), middle.map(ranked)]
             })
         });
@@ -87,13 +126,14 @@ impl<'a> Past<'a> {
         touches.sort_by(|a, b| a.0.order(&b.0));
         let (rank, target, point) =
             touches.into_iter().find(|&(.., point)| !area.needs_line_of_sight || self.is_in_sight(origin, point))?;
-        Some((rank, target.impact(point.cast().into()).into_hit()?))
+        let normal = (origin - point).try_normalize(0.0).unwrap_or(-area.extent.direction).cast();
+        Some((rank, target.impact(Spot { location: point.cast().into(), normal, piece: None }).into_hit()?))
     }
 
     pub(crate) fn has_wall_between(&self, from: Point3<f32>, to: Point3<f32>) -> bool {
         let ray = Trace::between(from.coords.cast(), to.coords.cast(), 0.0);
         let mut nearest = Nearest::along(&ray);
-        self.meet_walls(&mut nearest, |solid| solid.cast(&ray));
+        self.meet_walls(&mut nearest, Solid::cast);
         nearest.impact().is_some()
     }
 
@@ -101,7 +141,7 @@ impl<'a> Past<'a> {
     pub(super) fn is_in_sight(&self, from: Vector3<f64>, to: Vector3<f64>) -> bool {
         let ray = Trace::between(from, to, 0.0);
         let mut nearest = Nearest::along(&ray);
-        self.meet_walls(&mut nearest, |solid| solid.cast(&ray));
+        self.meet_walls(&mut nearest, Solid::cast);
         self.meet_hitboxes(&mut nearest, &mut Blended, |is_cover, solid| is_cover.then(|| solid.cast(&ray))?);
         nearest.impact().is_none()
     }

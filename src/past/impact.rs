@@ -4,9 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use hecs::{Entity, World};
-use nalgebra::Point3;
+use nalgebra::{Point3, Vector3};
 use rapier3d::prelude::ColliderHandle;
 
+use crate::geometry::{Contact, Trace};
 use crate::history::{Form, FramesUsed, Hitbox, LagCompensation, Life, Sample};
 
 /// A hitbox that was hit.
@@ -19,6 +20,8 @@ pub struct Hit {
     pub life: Life,
     /// Where, in the rewound world. For a swept sphere or shape, this is its centre at contact.
     pub location: Point3<f32>,
+    /// As [`Impact::normal`].
+    pub normal: Vector3<f32>,
     /// The frames that the victim's pose was blended from.
     pub frames: FramesUsed,
     /// The hitbox's position in the victim's layout.
@@ -65,26 +68,74 @@ pub enum Impact {
     Cover {
         /// The entity that carries it.
         entity: Entity,
+        /// The piece of cover, by its position in the entity's layout.
+        hitbox_index: usize,
+        /// As in [`Wall`](Self::Wall).
+        piece: Option<u32>,
         /// Where the trace stopped.
         location: Point3<f32>,
+        /// As [`Impact::normal`].
+        normal: Vector3<f32>,
     },
     /// A collider of the level.
     #[non_exhaustive]
     Wall {
         /// Its handle in your rapier world.
         collider: ColliderHandle,
+        /// By parry's numbers: the triangle of a mesh or heightfield, the voxel, or the part of a compound.
+        piece: Option<u32>,
         /// Where the trace stopped.
         location: Point3<f32>,
+        /// As [`Impact::normal`].
+        normal: Vector3<f32>,
     },
+    /// One of your own [`Walls`](crate::Walls).
+    #[non_exhaustive]
+    HostWall {
+        /// What you called it.
+        id: u64,
+        /// Where the trace stopped.
+        location: Point3<f32>,
+        /// As [`Impact::normal`].
+        normal: Vector3<f32>,
+    },
+}
+
+/// A contact as it is reported.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub(super) location: Point3<f32>,
+    pub(super) normal: Vector3<f32>,
+    pub(super) piece: Option<u32>,
+}
+
+impl Spot {
+    #[inline]
+    pub(super) fn of(trace: &Trace, contact: &Contact) -> Self {
+        let normal = contact.normal.try_normalize(0.0).filter(|_| contact.distance > 0.0).unwrap_or(-trace.direction);
+        Self { location: trace.point_at(contact.distance), normal: normal.cast(), piece: contact.piece }
+    }
 }
 
 impl Impact {
     /// Where the trace stopped.
     pub fn location(&self) -> Point3<f32> {
-        match self {
-            Self::Character(Hit { location, .. }) | Self::Cover { location, .. } | Self::Wall { location, .. } => {
-                *location
-            }
+        match *self {
+            Self::Character(Hit { location, .. })
+            | Self::Cover { location, .. }
+            | Self::Wall { location, .. }
+            | Self::HostWall { location, .. } => location,
+        }
+    }
+
+    /// The unit vector out of the surface, on the side that the trace came from. For a trace that starts inside, and
+    /// for an [`Area`](crate::Area), it points back the way that they came.
+    pub fn normal(&self) -> Vector3<f32> {
+        match *self {
+            Self::Character(Hit { normal, .. })
+            | Self::Cover { normal, .. }
+            | Self::Wall { normal, .. }
+            | Self::HostWall { normal, .. } => normal,
         }
     }
 
@@ -96,12 +147,13 @@ impl Impact {
         }
     }
 
-    pub(crate) fn on_hitbox(sample: &Sample, hitbox_index: usize, location: Point3<f32>) -> Self {
-        let (victim, layout) = (sample.entity(), sample.layout());
-        if layout.hitboxes()[hitbox_index].is_cover() {
-            return Self::Cover { entity: victim, location };
+    pub(super) fn on_hitbox(sample: &Sample, hitbox_index: usize, spot: Spot) -> Self {
+        let Spot { location, normal, piece } = spot;
+        let victim = sample.entity();
+        if sample.layout().hitboxes()[hitbox_index].is_cover() {
+            return Self::Cover { entity: victim, hitbox_index, piece, location, normal };
         }
         let (life, frames) = (sample.life(), sample.frames());
-        Self::Character(Hit { victim, life, location, frames, hitbox_index, form: Arc::clone(sample.form()) })
+        Self::Character(Hit { victim, life, location, normal, frames, hitbox_index, form: Arc::clone(sample.form()) })
     }
 }

@@ -1,4 +1,4 @@
-//! The part of the user's rapier world that blocks shots.
+//! The part of the user's world that blocks shots.
 
 use std::fmt;
 
@@ -8,6 +8,7 @@ use rapier3d::prelude::{
     BroadPhaseBvh, Collider, ColliderHandle, ColliderSet, PhysicsWorld, QueryFilter, QueryPipeline, RigidBodySet,
 };
 
+use super::walls::Walls;
 use crate::geometry::Bounds;
 
 /// Your rapier world, whose colliders block shots where they are now. `&PhysicsWorld` converts into it.
@@ -19,6 +20,7 @@ use crate::geometry::Bounds;
 pub struct Level<'a> {
     sets: Option<(&'a Bvh, &'a RigidBodySet, &'a ColliderSet)>,
     blocks: Option<Blocks<'a>>,
+    pub(super) host: Option<&'a dyn Walls>,
 }
 
 type Blocks<'a> = &'a (dyn Fn(ColliderHandle, &Collider) -> bool + Sync);
@@ -37,12 +39,17 @@ impl fmt::Debug for Level<'_> {
 
 impl<'a> Level<'a> {
     /// No walls.
-    pub const EMPTY: Self = Self { sets: None, blocks: None };
+    pub const EMPTY: Self = Self { sets: None, blocks: None, host: None };
 
     /// For a game that keeps rapier's sets apart.
     pub fn new(broad_phase: &'a BroadPhaseBvh, bodies: &'a RigidBodySet, colliders: &'a ColliderSet) -> Self {
         let pipeline = broad_phase.as_query_pipeline(&DefaultQueryDispatcher, bodies, colliders, QueryFilter::new());
-        Self { sets: Some((pipeline.bvh, bodies, colliders)), blocks: None }
+        Self { sets: Some((pipeline.bvh, bodies, colliders)), ..Self::EMPTY }
+    }
+
+    /// For a game whose level is in another engine.
+    pub fn hosted(walls: &'a dyn Walls) -> Self {
+        Self { host: Some(walls), ..Self::EMPTY }
     }
 
     /// Lets shots through every collider for which `blocks` is false, such as foliage or a player clip.
@@ -51,11 +58,15 @@ impl<'a> Level<'a> {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.sets.is_none()
+        self.sets.is_none() && self.host.is_none()
     }
 
     pub(crate) fn blocks(&self, handle: ColliderHandle, collider: &Collider) -> bool {
         collider.is_enabled() && !collider.is_sensor() && self.blocks.is_none_or(|blocks| blocks(handle, collider))
+    }
+
+    pub(super) fn collider(&self, handle: ColliderHandle) -> Option<&'a Collider> {
+        self.sets?.2.get(handle)
     }
 
     /// Every collider of the same body, unless that is fixed and so may hold the whole level.

@@ -6,10 +6,13 @@ mod impact;
 mod level;
 mod nearest;
 mod query;
+mod stepping;
 mod viewpoint;
+mod walls;
 
 pub use impact::{Hit, Impact};
 pub use level::Level;
 pub(crate) use nearest::{Blended, Hitboxes, Nearest};
 pub use query::Past;
 pub use viewpoint::Viewpoint;
+pub use walls::{WallHit, Walls};

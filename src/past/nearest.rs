@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use nalgebra::{Point3, Vector3};
+use nalgebra::Vector3;
 use rapier3d::prelude::ColliderHandle;
 
-use super::impact::Impact;
-use crate::geometry::{Solid, Trace};
+use super::impact::{Impact, Spot};
+use crate::geometry::{Contact, Solid, Trace};
 use crate::history::Sample;
 
 /// Where a query gets a character's posed hitboxes from.
@@ -31,6 +31,7 @@ impl Hitboxes for Blended {
 pub(crate) enum Target<'a> {
     Hitbox(Sample<'a>, usize),
     Wall(ColliderHandle),
+    HostWall(u64),
 }
 
 /// How near a contact is.
@@ -44,30 +45,32 @@ pub(super) struct Rank {
 pub(crate) struct Nearest<'a> {
     pub(super) trace: Trace,
     rank: Rank,
-    target: Option<Target<'a>>,
+    found: Option<(Target<'a>, Contact)>,
 }
 
 impl Target<'_> {
-    /// A query can start inside several solids. Client and server visit them in different orders,
-    /// so the tie goes by geometry: a wall first, then the nearest centre.
-    #[inline]
-    pub(super) fn rank(&self, solid: &Solid, origin: &Vector3<f64>, distance: f64) -> Rank {
-        let tie_breaker = match self {
-            Self::Wall(_) => -1.0,
-            Self::Hitbox(..) => (solid.centre() - origin).norm_squared(),
-        };
-        Rank { distance, tie_breaker }
-    }
-
-    pub(super) fn impact(&self, location: Point3<f32>) -> Impact {
+    pub(super) fn impact(&self, spot: Spot) -> Impact {
+        let Spot { location, normal, piece } = spot;
         match *self {
-            Self::Hitbox(sample, index) => Impact::on_hitbox(&sample, index, location),
-            Self::Wall(collider) => Impact::Wall { collider, location },
+            Self::Hitbox(sample, index) => Impact::on_hitbox(&sample, index, spot),
+            Self::Wall(collider) => Impact::Wall { collider, piece, location, normal },
+            Self::HostWall(id) => Impact::HostWall { id, location, normal },
         }
     }
 }
 
+/// A query can start inside several solids. Client and server visit them in different orders,
+/// so the tie goes by geometry: a wall first, then the nearest centre.
 impl Rank {
+    pub(super) fn of_wall(distance: f64) -> Self {
+        Self { distance, tie_breaker: -1.0 }
+    }
+
+    #[inline]
+    pub(super) fn of_hitbox(distance: f64, solid: &Solid, origin: &Vector3<f64>) -> Self {
+        Self { distance, tie_breaker: (solid.centre() - origin).norm_squared() }
+    }
+
     pub(super) fn order(&self, other: &Self) -> Ordering {
         self.distance.total_cmp(&other.distance).then(self.tie_breaker.total_cmp(&other.tie_breaker))
     }
@@ -76,7 +79,7 @@ impl Rank {
 impl<'a> Nearest<'a> {
     #[inline]
     pub(crate) fn along(trace: &Trace) -> Self {
-        Self { trace: *trace, rank: Rank { distance: trace.length, tie_breaker: f64::INFINITY }, target: None }
+        Self { trace: *trace, rank: Rank { distance: trace.length, tie_breaker: f64::INFINITY }, found: None }
     }
 
     pub(super) fn distance(&self) -> f64 {
@@ -90,14 +93,14 @@ impl<'a> Nearest<'a> {
     }
 
     #[inline]
-    pub(super) fn offer(&mut self, target: Target<'a>, solid: &Solid, distance: Option<f64>) {
-        let rank = distance.map(|distance| target.rank(solid, &self.trace.origin, distance));
-        if let Some(rank) = rank.filter(|&rank| rank < self.rank) {
-            (self.rank, self.target) = (rank, Some(target));
+    pub(super) fn offer(&mut self, target: Target<'a>, rank: Rank, contact: Contact) {
+        if rank < self.rank {
+            self.rank = rank;
+            self.found = Some((target, contact));
         }
     }
 
     pub(crate) fn impact(&self) -> Option<Impact> {
-        Some(self.target?.impact(self.trace.point_at(self.distance())))
+        self.found.as_ref().map(|(target, contact)| target.impact(Spot::of(&self.trace, contact)))
     }
 }

@@ -9,10 +9,11 @@ use rapier3d::prelude::{Collider, ColliderHandle};
 
 use super::impact::Impact;
 use super::level::Level;
-use super::nearest::{Blended, Hitboxes, Nearest, Target};
+use super::nearest::{Blended, Hitboxes, Nearest, Rank, Target};
 use super::viewpoint::{Viewpoint, Whose};
-use crate::geometry::{Bounds, Probe, Solid, Trace};
-use crate::history::{Moment, Recording, Sample};
+use super::walls;
+use crate::geometry::{Bounds, Contact, Probe, Solid, Trace};
+use crate::history::{Carry, Moment, Recording, Sample, is_pose};
 use crate::refusal::Refusal;
 use crate::time::{HitTime, ServerTime};
 
@@ -47,7 +48,7 @@ use crate::time::{HitTime, ServerTime};
 pub struct Past<'a> {
     pub(crate) recording: &'a Recording,
     pub(super) viewpoint: Viewpoint<'a>,
-    moment: Moment,
+    pub(super) moment: Moment,
     own_moments: Vec<(Whose, Moment)>,
     pub(crate) level: Level<'a>,
 }
@@ -65,10 +66,19 @@ impl fmt::Debug for Past<'_> {
 impl<'a> Past<'a> {
     #[inline]
     pub(crate) fn new(recording: &'a Recording, viewpoint: Viewpoint<'a>, level: Level<'a>) -> Result<Self, Refusal> {
-        let moment = recording.resolve(viewpoint.hit_time)?;
+        let mut moment = recording.resolve(viewpoint.hit_time)?;
         let mut own_moments = Vec::new();
         for &(whose, time) in &viewpoint.own_times {
             own_moments.push((whose, recording.resolve(time)?));
+        }
+        if let Some((vehicle, pose)) = viewpoint.ride {
+            if !is_pose(&pose) {
+                return Err(Refusal::BadTrace);
+            }
+            for moment in own_moments.iter_mut().map(|(_, moment)| moment).chain([&mut moment]) {
+                let seen = recording.sample(vehicle, |_, _| moment).map(|seen| seen.root());
+                moment.carry = seen.map(|seen| Carry { vehicle, shift: pose * seen.inverse() });
+            }
         }
         Ok(Self { recording, viewpoint, moment, own_moments, level })
     }
@@ -78,6 +88,7 @@ impl<'a> Past<'a> {
         let mut viewpoint = self.viewpoint.clone();
         viewpoint.hit_time = hit_time;
         viewpoint.own_times.clear();
+        viewpoint.since = None;
         Self::new(self.recording, viewpoint, self.level)
     }
 
@@ -118,20 +129,29 @@ impl<'a> Past<'a> {
 
     pub(crate) fn trace_in(&self, hitboxes: &mut impl Hitboxes, trace: &Trace) -> Option<Impact> {
         let mut nearest = Nearest::along(trace);
-        self.meet_walls(&mut nearest, |solid| solid.cast(trace));
-        self.meet_hitboxes(&mut nearest, hitboxes, |_, solid| solid.cast(trace));
+        self.meet_walls(&mut nearest, Solid::cast);
+        match self.earlier() {
+            None => self.meet_hitboxes(&mut nearest, hitboxes, |_, solid| solid.cast(trace)),
+            Some(earlier) => self.meet_moving_hitboxes(&earlier, &mut nearest, hitboxes),
+        }
         nearest.impact()
     }
 
-    pub(crate) fn meet_walls(&self, nearest: &mut Nearest<'a>, cast: impl Fn(&Solid) -> Option<f64>) {
+    /// `cast` is given the part of the trace that is still open.
+    #[inline]
+    pub(crate) fn meet_walls(&self, nearest: &mut Nearest<'a>, cast: impl Fn(&Solid<'a>, &Trace) -> Option<Contact>) {
         if self.level.is_empty() {
             return;
         }
         let (trace, within) = (nearest.trace, Cell::new(nearest.distance()));
+        if let Some((hit, contact)) = self.level.host.and_then(|host| walls::first(host, &trace)) {
+            nearest.offer(Target::HostWall(hit.id), Rank::of_wall(contact.distance), contact);
+        }
         for (handle, collider) in self.walls(|bounds| trace.may_reach(bounds, within.get())) {
-            let solid = Solid::from(collider);
-            nearest.offer(Target::Wall(handle), &solid, cast(&solid));
-            within.set(nearest.distance());
+            if let Some(contact) = cast(&Solid::from(collider), &Trace { length: within.get(), ..trace }) {
+                nearest.offer(Target::Wall(handle), Rank::of_wall(contact.distance), contact);
+                within.set(nearest.distance());
+            }
         }
     }
 
@@ -144,14 +164,17 @@ impl<'a> Past<'a> {
         &self,
         nearest: &mut Nearest<'a>,
         hitboxes: &mut impl Hitboxes,
-        cast: impl Fn(bool, &Solid) -> Option<f64>,
+        cast: impl Fn(bool, &Solid) -> Option<Contact>,
     ) {
         let probe = Probe::new(&nearest.trace);
         self.search(&probe, nearest.within(), |sample| {
             sample.search(&probe, nearest.within(), |index| {
                 let is_cover = sample.layout().hitboxes()[index].is_cover();
                 hitboxes.with_solid(&sample, index, |solid| {
-                    nearest.offer(Target::Hitbox(sample, index), solid, cast(is_cover, solid))
+                    if let Some(contact) = cast(is_cover, solid) {
+                        let rank = Rank::of_hitbox(contact.distance, solid, &nearest.trace.origin);
+                        nearest.offer(Target::Hitbox(sample, index), rank, contact);
+                    }
                 });
                 nearest.within()
             });
@@ -174,10 +197,11 @@ impl<'a> Past<'a> {
 
     pub(crate) fn is_near_wall(&self, trace: &Trace) -> bool {
         self.walls(|bounds| trace.may_reach(bounds, trace.length)).next().is_some()
+            || self.level.host.is_some_and(|host| host.trace(trace).is_some())
     }
 
     pub(crate) fn is_near_anything(&self, trace: &Trace) -> bool {
-        let mut is_near = self.is_near_wall(trace);
+        let mut is_near = self.is_near_wall(trace) || self.viewpoint.since.is_some();
         self.search(&Probe::new(trace), if is_near { f32::MIN } else { trace.length as f32 }, |_| {
             is_near = true;
             f32::MIN
@@ -187,6 +211,9 @@ impl<'a> Past<'a> {
 
     /// Whether `trace` leads to a hitbox of one of `victims`, whatever stands before it.
     pub(crate) fn reaches(&self, victims: &[Entity], trace: &Trace) -> bool {
+        if self.earlier().is_some() {
+            return self.reaches_moving(victims, trace);
+        }
         let (probe, mut is_reached) = (Probe::new(trace), false);
         for sample in
             victims.iter().filter_map(|&victim| self.sample(victim)).filter(|sample| self.viewpoint.can_hit(sample))
@@ -202,8 +229,7 @@ impl<'a> Past<'a> {
 
     /// Mesh collision is turned off by this filter, because switching a live collider would wake bodies.
     pub(crate) fn is_wall(&self, handle: ColliderHandle, collider: &Collider) -> bool {
-        self.level.blocks(handle, collider)
-            && !self.level.siblings(collider).iter().chain([&handle]).any(|&part| self.recording.is_mesh(part))
+        self.level.blocks(handle, collider) && !self.recording.is_mesh(handle, self.level.siblings(collider))
     }
 
     /// Refuses a claim on `victims` that cannot be judged.
@@ -221,7 +247,7 @@ impl<'a> Past<'a> {
     }
 
     #[inline]
-    fn moment_of(&self, entity: Entity, draw_group: u8) -> &Moment {
+    pub(super) fn moment_of(&self, entity: Entity, draw_group: u8) -> &Moment {
         let own = |whose: Whose| self.own_moments.iter().find(|(other, _)| *other == whose);
         own(Whose::Entity(entity)).or_else(|| own(Whose::Group(draw_group))).map_or(&self.moment, |(_, moment)| moment)
     }

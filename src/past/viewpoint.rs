@@ -3,6 +3,7 @@
 use std::fmt;
 
 use hecs::Entity;
+use nalgebra::Isometry3;
 
 use crate::history::Sample;
 use crate::time::HitTime;
@@ -17,6 +18,8 @@ pub struct Viewpoint<'a> {
     pub(super) hit_time: HitTime,
     pub(super) own_times: Vec<(Whose, HitTime)>,
     pub(super) shooter: Option<Entity>,
+    pub(super) ride: Option<(Entity, Isometry3<f32>)>,
+    pub(super) since: Option<HitTime>,
     ignored_team: Option<u8>,
     includes_dead: bool,
     visible: Option<&'a (dyn Fn(Entity) -> bool + Sync)>,
@@ -35,6 +38,8 @@ impl<T: Into<HitTime>> From<T> for Viewpoint<'_> {
             hit_time: hit_time.into(),
             own_times: Vec::new(),
             shooter: None,
+            ride: None,
+            since: None,
             ignored_team: None,
             includes_dead: false,
             visible: None,
@@ -73,6 +78,25 @@ impl<'a> Viewpoint<'a> {
         self.own_times.retain(|&(other, _)| other != whose);
         self.own_times.push((whose, hit_time));
         self
+    }
+
+    /// For a shooter who rides `vehicle`, and drew it with its root at `pose`: usually where it is in their present.
+    ///
+    /// The vehicle is put there, and with it [whoever rode it](crate::LagCompensation::set_vehicle) at the time seen,
+    /// each where they then stood on it. The level and everyone else are not moved. Such a trace tests everyone's
+    /// bounds, so it is slower in a crowd.
+    pub fn riding(self, vehicle: Entity, pose: impl Into<Isometry3<f32>>) -> Self {
+        Self { ride: Some((vehicle, pose.into())), ..self }
+    }
+
+    /// For one step of a projectile, whose step before was traced at `earlier`. [`Past::trace`](crate::Past::trace) and
+    /// the confirmations then meet each hitbox and piece of cover as it moves from there, so that nothing passes through
+    /// a target that comes at it. The referee does this by itself.
+    ///
+    /// What has jumped, or has a time of its own, is met where it is. So is everything if `earlier` is more than
+    /// [`max_view_gap`](crate::Settings::max_view_gap) before.
+    pub fn stepping_from(self, earlier: impl Into<HitTime>) -> Self {
+        Self { since: Some(earlier.into()), ..self }
     }
 
     /// Leaves out whoever was on `team` at the time seen.

@@ -8,11 +8,12 @@ use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline};
 
 use super::colliders::HitboxColliders;
 use super::verdict::{ShotgunVerdict, Verdict};
-use crate::geometry::{Bounds, ProjectilePath, Trace};
+use crate::geometry::{Bounds, ProjectilePath, Solid, Trace};
 use crate::history::Hitbox;
 use crate::limits::MAX_PELLETS;
 use crate::past::{Impact, Nearest, Past};
 use crate::refusal::Refusal;
+use crate::time::HitTime;
 
 /// A rewind in progress, which confirms claims against real rapier colliders.
 ///
@@ -90,6 +91,10 @@ impl<'a> Rewind<'a> {
         &self.past
     }
 
+    pub(crate) fn step_from(&mut self, earlier: Option<HitTime>) {
+        self.past.step_from(earlier);
+    }
+
     /// Judges a hitscan claim, along a ray from `trace_start` [through](Trace::through) `hit_location`.
     ///
     /// Send the very point that the client traced through. An impact point that is rounded afterwards gives another
@@ -129,6 +134,7 @@ impl<'a> Rewind<'a> {
     ///
     /// With `last_step`, rewind to the view in which the client flew that step. Only that step meets characters
     /// and cover, and the arc before it meets the level, so nobody blocks a bullet by walking in behind it.
+    /// Give the viewpoint [the view before](crate::Viewpoint::stepping_from) if the client did.
     /// Without, the whole path meets the one pose, as in Unreal.
     #[doc(alias = "ProjectileConfirmHit")]
     pub fn confirm_projectile(
@@ -146,7 +152,7 @@ impl<'a> Rewind<'a> {
         let last = path.step(last_step).ok_or(Refusal::BadTrace)?;
         let wall = path.steps_near(last_step, |run| self.past.is_near_wall(run)).find_map(|step| {
             let mut nearest = Nearest::along(&step);
-            self.past.meet_walls(&mut nearest, |solid| solid.cast(&step));
+            self.past.meet_walls(&mut nearest, Solid::cast);
             nearest.impact()
         });
         Ok(match (self.judge(&victims, last), wall) {
