@@ -68,11 +68,11 @@ pub use view_check::{ViewCheck, ViewError};
 #[doc(hidden)]
 pub mod internal {
     #[cfg(feature = "rig-file")]
-    pub use crate::reading::{Entry, Keys, check_json_bulk, load, printable, unknown};
+    pub use crate::reading::{Entry, Keys, check_json_bulk, load, printable, read_bytes, unknown};
     #[cfg(feature = "rig-file")]
     pub use crate::rig::file::model_sources;
     #[cfg(feature = "gltf")]
-    pub use crate::rig::gltf::Model;
+    pub use crate::rig::gltf::{Model, visit_triangles};
 }
 
 #[cfg(doctest)]

@@ -24,6 +24,7 @@ mod harness;
 #[cfg(feature = "command")]
 mod import;
 mod json;
+mod level;
 mod metronome;
 pub mod protocol;
 pub mod range;
@@ -45,11 +46,12 @@ pub use client::{Aim, Client, ClientEvent, Controls, Shot};
 pub use harness::Harness;
 pub use hitreg;
 pub use hitreg_net::{self, Link};
+pub use level::Arena;
 pub use metronome::Metronome;
 pub use rules::{RewindBy, Rules, RulesError};
 pub use server::{Server, ServerEvent, ServerFull, Spread, Status};
 pub use weapons::{FireError, WeaponStats, Weapons};
-pub use world::Arena;
+pub use world::MovementSettings;
 
 /// For the fuzzer: the rig file that Unreal's text imports to.
 #[cfg(fuzzing)]

@@ -11,9 +11,10 @@ use hitreg::{Sampling, ServerTime, SettingsError, Tick, View, Window};
 use serde::{Deserialize, Serialize};
 
 use crate::checks::Checks;
+use crate::level::Arena;
 use crate::protocol::{ReportedTime, Terms, digest};
 use crate::weapons::{Weapon, Weapons};
-use crate::world::{Animator, Arena, built_in_rig};
+use crate::world::{Animator, MovementSettings, Terrain, built_in_rig};
 
 /// Centimetres by which a point of a score request may be off, since it is rounded to whole ones.
 const CLAIM_ROUNDING: f32 = 2.0;
@@ -59,6 +60,8 @@ pub struct Rules {
     pub history: hitreg::Settings,
     /// The level. Default: an open floor.
     pub arena: Arena,
+    /// Speeds, the jump, the step height and the capsule.
+    pub movement: MovementSettings,
     /// Every character. The game plays its clips `idle`, `run`, `crouch`, `crouch_walk` and `jump`, where it has
     /// them. Default: 18 boxes.
     pub rig: Rig,
@@ -158,6 +161,7 @@ impl Default for Rules {
             trades: true,
             history: hitreg::Settings::default(),
             arena: Arena::default(),
+            movement: MovementSettings::default(),
             rig: built_in_rig(),
             weapons: Weapons::built_in(),
             lethal: true,
@@ -182,7 +186,10 @@ impl Rules {
             ("cover_limit", self.cover_limit.unwrap_or(0.0), 0.0..=60.0),
             ("timeout", self.timeout, 0.1..=f64::INFINITY),
             ("respawn_delay", self.respawn_delay, 0.0..=f64::INFINITY),
-        ] {
+        ]
+        .into_iter()
+        .chain(self.movement.ranges())
+        {
             if !range.contains(&value) {
                 return Err(RulesError::OutOfRange { key, value, range });
             }
@@ -200,7 +207,15 @@ impl Rules {
         Ok(Terms {
             rig: digest(&Animator::new(&self.rig).samples()?),
             weapons: digest(&self.weapons.iter().collect::<Vec<_>>()),
-            rules: digest(&(timing, drawing, self.slack, self.stop_interval, self.arena.pieces())),
+            level: self.arena.scenery_digest(),
+            rules: digest(&(
+                timing,
+                drawing,
+                self.slack,
+                self.stop_interval,
+                self.arena.pieces(),
+                self.movement.terms(),
+            )),
             max_delay: self.max_delay(),
         })
     }
@@ -248,6 +263,10 @@ impl Rules {
             }
         }
         Ok(())
+    }
+
+    pub(crate) fn terrain(&self) -> Terrain {
+        Terrain::new(&self.arena, &self.movement, self.tick_seconds())
     }
 
     pub(crate) fn tick_seconds(&self) -> f64 {

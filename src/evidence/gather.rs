@@ -5,7 +5,7 @@ use hecs::Entity;
 use super::data::{Body, Closest, Evidence, Part, Posture};
 use crate::geometry::Trace;
 use crate::history::{FramePackage, Hitbox, Sample};
-use crate::past::{Blended, Hitboxes, Past};
+use crate::past::{Blended, Hitboxes, Past, relative_step};
 use crate::time::ServerTime;
 
 const SHIFT_STEP: f64 = 0.004;
@@ -20,7 +20,10 @@ impl<'a> Past<'a> {
     pub fn evidence(&self, traces: &[Trace], named: &[Entity]) -> Evidence {
         let now = self.recording.now().unwrap_or_default();
         let is_candidate = |sample: &Sample| named.first().is_none_or(|&first| first == sample.entity());
-        let nearest = self.samples().filter(is_candidate).fold(None, |best, sample| nearer(best, sample, traces));
+        let nearest = self
+            .samples()
+            .filter(is_candidate)
+            .fold(None, |best, sample| nearer(best, sample, self.before(&sample), traces));
         let subject = nearest.map(|(sample, ..)| sample);
 
         // Whatever is within a character's size of the shot gives it a setting.
@@ -76,10 +79,11 @@ impl<'a> Past<'a> {
 
 type Approach<'a> = Option<(Sample<'a>, &'a Hitbox, f64)>;
 
-fn nearer<'a>(mut best: Approach<'a>, sample: Sample<'a>, traces: &[Trace]) -> Approach<'a> {
+fn nearer<'a>(mut best: Approach<'a>, sample: Sample<'a>, before: Option<Sample>, traces: &[Trace]) -> Approach<'a> {
     for (index, hitbox) in sample.enabled().filter(|(_, hitbox)| !hitbox.is_cover()) {
         let (centre, reach) = sample.sphere(index);
         for trace in traces {
+            let trace = &relative_step(trace, &centre, before.as_ref(), index);
             let least = best.map_or(f64::INFINITY, |(.., distance)| distance);
             if least > 0.0 && trace.may_reach_sphere(&centre, reach + least as f32) {
                 let distance = Blended.with_solid(&sample, index, |solid| solid.gap_to(trace, reach.into()));

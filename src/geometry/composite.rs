@@ -7,6 +7,7 @@ use rapier3d::math::Vector;
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::partitioning::{Bvh, BvhNode};
 use rapier3d::parry::shape::{Compound, HeightField, Shape, TriMesh, TypedShape, Voxels};
+use wide::f32x4;
 
 use super::contact::Contact;
 use super::primitives::LocalRay;
@@ -157,18 +158,19 @@ impl Stretch {
     fn walk(&self, tree: &Bvh, visit: impl FnMut(u32) -> f64) {
         // From where it enters the shape, so that the rounding depends on the shape and not on the range.
         let start = self.ray.at(self.from);
-        let (ahead, behind) = (narrow(start.add_scalar(self.reach)), narrow(start.add_scalar(-self.reach)));
-        let inverse = narrow(self.ray.direction.map(|part| 1.0 / part.abs().max(1e-20).copysign(part)));
-        let entry = |node: &BvhNode, _: f32| {
-            let (mut enter, mut leave) = (0.0, f32::MAX);
-            let sides: [Vector; 2] = [(node.mins() - ahead) * inverse, (node.maxs() - behind) * inverse];
-            for axis in 0..3 {
-                // Comparisons, since `max` and `min` also pay to handle NaN.
-                let (first, second) = (sides[0][axis], sides[1][axis]);
-                let (near, far) =
-                    (if first < second { first } else { second }, if first < second { second } else { first });
-                (enter, leave) = (if near > enter { near } else { enter }, if far < leave { far } else { leave });
-            }
+        let lanes = |vector: Vector, fourth: f32| f32x4::from_array([vector.x, vector.y, vector.z, fourth]);
+        let [ahead, behind] = [self.reach, -self.reach].map(|reach| lanes(narrow(start.add_scalar(reach)), 0.0));
+        let inverse = lanes(narrow(self.ray.direction.map(|part| part.abs().max(1e-20).copysign(part))).recip(), 1.0);
+        // The fourth lane is the ray's own span.
+        let entry = |node: &BvhNode, within: f32| {
+            let first = (lanes(node.mins(), 0.0) - ahead) * inverse;
+            let second = (lanes(node.maxs(), within) - behind) * inverse;
+            let (enter, leave) = (first.fast_min(second).to_array(), first.fast_max(second).to_array());
+            // Comparisons, since `max` and `min` also pay to handle NaN.
+            let later = |a: f32, b: f32| if a > b { a } else { b };
+            let sooner = |a: f32, b: f32| if a < b { a } else { b };
+            let enter = later(later(enter[0], enter[2]), later(enter[1], enter[3]));
+            let leave = sooner(sooner(leave[0], leave[2]), sooner(leave[1], leave[3]));
             if enter <= leave { enter } else { f32::MAX }
         };
         let left = |within: f64| ((within - self.from) as f32).next_up();

@@ -14,5 +14,6 @@ pub use impact::{Hit, Impact};
 pub use level::Level;
 pub(crate) use nearest::{Blended, Hitboxes, Nearest};
 pub use query::Past;
+pub(crate) use stepping::relative_step;
 pub use viewpoint::Viewpoint;
 pub use walls::{WallHit, Walls};

@@ -1,6 +1,7 @@
 //! One step of a projectile, against hitboxes that move while it flies.
 
 use hecs::Entity;
+use nalgebra::Point3;
 
 use super::nearest::{Blended, Hitboxes, Nearest, Rank, Target};
 use super::query::Past;
@@ -65,6 +66,13 @@ impl<'a> Past<'a> {
     }
 }
 
+/// `step` as it is seen from a hitbox that has come to `centre` from where it is in `before`.
+pub(crate) fn relative_step(step: &Trace, centre: &Point3<f32>, before: Option<&Sample>, index: usize) -> Trace {
+    let Some(before) = before else { return *step };
+    let moved = (centre - before.blend(index).location).cast();
+    Trace::between(step.origin + moved, step.origin + step.direction * step.length, step.radius)
+}
+
 /// Traces `step` as the hitbox sees it, and gives the contact as far along the true step. The hitbox does not turn.
 fn meet_moving(
     hitboxes: &mut impl Hitboxes,
@@ -74,8 +82,7 @@ fn meet_moving(
     index: usize,
 ) -> Option<(Rank, Contact)> {
     let (centre, reach) = sample.sphere(index);
-    let moved = before.map(|before| (centre - before.blend(index).location).cast()).unwrap_or_default();
-    let relative = Trace::between(step.origin + moved, step.origin + step.direction * step.length, step.radius);
+    let relative = relative_step(step, &centre, before, index);
     let meet = |solid: &Solid| {
         let contact = solid.cast(&relative)?;
         let distance = step.length * (contact.distance / relative.length.max(f64::MIN_POSITIVE)).min(1.0);

@@ -103,6 +103,13 @@ impl<'a> Keys<'a> {
         self.read(key, format_args!("three numbers, [{}]", parts.join(", ")), |value, _| as_triple(&value, parts))
     }
 
+    /// A list of one or more triples.
+    pub fn triples(&mut self, key: &'static str, parts: [&str; 3]) -> Result<Option<Vec<[f32; 3]>>, FileError> {
+        self.read(key, format_args!("a list of one or more [{}]", parts.join(", ")), |value, _| {
+            as_triples(&value, parts)
+        })
+    }
+
     pub fn path(&mut self, key: &'static str) -> Result<Option<String>, FileError> {
         self.read(key, "a path in quotes", |value, _| value.as_str().map(|path| path.replace('\\', "/")))
     }
@@ -151,10 +158,7 @@ impl<'a> Keys<'a> {
         key: &'static str,
         parts: [&str; 3],
     ) -> Result<Vec<Entry<Vec<[f32; 3]>>>, FileError> {
-        self.entries(key, &format!("a list of one or more [{}]", parts.join(", ")), |value| {
-            let items = value.as_array().filter(|items| !items.is_empty())?;
-            items.iter().map(|item| as_triple(item.get_ref(), parts)).collect()
-        })
+        self.entries(key, &format!("a list of one or more [{}]", parts.join(", ")), |value| as_triples(value, parts))
     }
 
     pub fn flag(&mut self, key: &'static str) -> Result<Option<bool>, FileError> {
@@ -228,6 +232,11 @@ fn as_number(value: &DeValue) -> Option<f64> {
         DeValue::Float(float) => float.as_str().parse().ok(),
         _ => None,
     }
+}
+
+fn as_triples(value: &DeValue, parts: [&str; 3]) -> Option<Vec<[f32; 3]>> {
+    let items = value.as_array().filter(|items| !items.is_empty())?;
+    items.iter().map(|item| as_triple(item.get_ref(), parts)).collect()
 }
 
 fn as_triple(value: &DeValue, parts: [&str; 3]) -> Option<[f32; 3]> {

@@ -9,6 +9,4 @@ mod text;
 pub use bulk::check_json_bulk;
 pub use keys::{Entry, Keys};
 pub use names::unknown;
-#[cfg(feature = "gltf")]
-pub(crate) use text::read_bytes;
-pub use text::{FileError, load, printable};
+pub use text::{FileError, load, printable, read_bytes};

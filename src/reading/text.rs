@@ -73,7 +73,8 @@ pub fn load<T>(path: &Path, max_mib: u64, parse: impl FnOnce(&str) -> Result<T, 
     read(path, max_mib).and_then(|text| parse(&text)).map_err(|error| error.in_file(path))
 }
 
-pub(crate) fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>, FileError> {
+/// Reads a file of at most `max_mib`.
+pub fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>, FileError> {
     let (limit, mut bytes) = (max_mib << 20, Vec::new());
     File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(FileError::new)?;
     if bytes.len() as u64 > limit {

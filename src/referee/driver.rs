@@ -194,6 +194,7 @@ impl Referee {
             volley,
             hit_time: asked.unwrap_or(HitTime::Present),
             last_step: None,
+            stepped_from: None,
             fired_at: self.clock.made_at(),
             is_claimed: authority == Authority::Claim && pace == Pace::Command && !is_opted_out,
             victims: Vec::new(),
@@ -267,6 +268,8 @@ impl Referee {
             Some(step) => self.picture_of_step(entry, command, step)?,
             None => Some(entry.picture),
         };
+        let step_before = shot.last_step.and_then(|step| step.checked_sub(1));
+        shot.stepped_from = step_before.and_then(|step| self.ledger.picture(command.saturating_add(step))?.moment.ok());
         let drawn = drawn.into();
         shot.hit_time = match picture {
             Some(picture) if picture.drawn == drawn => {
@@ -320,6 +323,7 @@ impl Referee {
             volley,
             hit_time,
             last_step: None,
+            stepped_from: None,
             fired_at: ServerTime(now.0 - given.round_trip / 2.0),
             is_claimed: true,
             victims: claim.victims,

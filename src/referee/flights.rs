@@ -53,11 +53,13 @@ struct Flight {
     pace: Pace,
     /// So that an owner who stops sending commands cannot leave it hanging.
     overdue_at: ServerTime,
+    /// The moment of its last step, which for the present is the time that was the present then.
+    traced_at: Option<HitTime>,
 }
 
 impl Flights {
     pub(super) fn launch(&mut self, shot: Shot, pace: Pace, lifetime: f64, now: ServerTime) {
-        self.0.push(Flight { shot, pace, overdue_at: ServerTime(now.0 + lifetime + GRACE) });
+        self.0.push(Flight { shot, pace, overdue_at: ServerTime(now.0 + lifetime + GRACE), traced_at: None });
     }
 
     pub(super) fn remove(&mut self, command: u32) {
@@ -126,13 +128,19 @@ impl Flight {
     fn advance(&mut self, hit_time: HitTime) {
         self.shot.last_step = Some(self.shot.last_step.map_or(0, |step| step + 1));
         self.shot.hit_time = hit_time;
+        self.shot.stepped_from = self.traced_at.replace(hit_time);
     }
 
-    fn meet(&self, past: Result<Past, Refusal>) -> Progress {
+    fn meet(&mut self, past: Result<Past, Refusal>) -> Progress {
         let Some(trace) = self.shot.last_trace() else { return Progress::Expired };
-        match past {
-            Ok(past) => past.trace(&trace).map_or(Progress::Flying, Progress::Landed),
-            Err(refusal) => Progress::Refused(refusal.into()),
+        let mut past = match past {
+            Ok(past) => past,
+            Err(refusal) => return Progress::Refused(refusal.into()),
+        };
+        if self.shot.hit_time == HitTime::Present {
+            self.traced_at = Some(past.time().into());
         }
+        past.step_from(self.shot.stepped_from);
+        past.trace(&trace).map_or(Progress::Flying, Progress::Landed)
     }
 }

@@ -53,6 +53,8 @@ pub struct Shot {
     pub hit_time: HitTime,
     /// The latest step of a projectile's flight, counted from 0.
     pub last_step: Option<u32>,
+    /// The moment of the step before that, from which the targets are [swept](crate::Viewpoint::stepping_from).
+    pub stepped_from: Option<HitTime>,
     /// When the trigger was pulled, by the server's clock. If the shooter died later than this, the shot is a trade.
     pub fired_at: ServerTime,
     /// Whether its hits come by a claim. If not, trace it yourself.
@@ -67,7 +69,10 @@ impl Shot {
         match (&self.volley, self.victims.first()) {
             (Volley::Rays(locations), _) => Ok(rewind.confirm_shotgun(&self.victims, self.muzzle, locations)?.pellets),
             (Volley::Projectile(path), Some(&victim)) => {
-                Ok(vec![rewind.confirm_projectile(victim, path, self.last_step)?])
+                rewind.step_from(self.stepped_from);
+                let verdict = rewind.confirm_projectile(victim, path, self.last_step);
+                rewind.step_from(None);
+                Ok(vec![verdict?])
             }
             _ => Ok(Vec::new()),
         }

@@ -28,8 +28,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
-    let mut page = arguments.report.start(&mut Files::new(arguments.report.force, [arguments.scene.as_path()]))?;
     let scene = Scene::load(&arguments.scene)?;
+    let inputs = scene.sources.iter().chain([&arguments.scene]).map(PathBuf::as_path);
+    let mut page = arguments.report.start(&mut Files::new(arguments.report.force, inputs))?;
     if let keys @ [_, ..] = &scene.ignored_keys[..] {
         let more = if keys.len() > MAX_NOTED_KEYS { " and more" } else { "" };
         output::aside("note", &format!("ignored keys: {}{more}", keys[..keys.len().min(MAX_NOTED_KEYS)].join(", ")));

@@ -21,6 +21,12 @@ pub(super) struct MatchFlags {
     /// A TOML file of your own hitboxes
     #[arg(long, value_name = "FILE")]
     rig: Option<PathBuf>,
+    /// yard, tower, train, a .glb, .gltf or .obj, or a level's TOML [default: yard]
+    #[arg(long, value_name = "NAME_OR_FILE")]
+    level: Option<PathBuf>,
+    /// Centimetres to one unit of the level's mesh [default: as its TOML says, or 100 for glTF and 1 for OBJ]
+    #[arg(long, value_name = "CM", requires = "level", value_parser = up_to::<1_000_000>)]
+    level_scale: Option<f64>,
     /// Opt everyone out of lag compensation, so that only the interpolation delay is corrected
     #[arg(long)]
     opt_out: bool,
@@ -105,6 +111,9 @@ impl MatchFlags {
     /// Returns the names in the weapon file, if there is one.
     pub(super) fn apply(&self, rules: &mut Rules) -> Result<Option<Vec<String>>, Box<dyn Error>> {
         rules.opt_out = self.opt_out;
+        if let Some(level) = &self.level {
+            rules.arena = super::level::load(level, self.level_scale.map(|scale| scale as f32), &rules.movement)?;
+        }
         if let Some(path) = &self.rig {
             rules.rig = Rig::load(path)?;
         }
@@ -113,7 +122,12 @@ impl MatchFlags {
 
     /// The files that were read for `rules`.
     pub(super) fn inputs<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = &'a Path> {
-        self.weapons.iter().chain(&self.rig).chain(model_sources(&rules.rig)).map(PathBuf::as_path)
+        self.weapons
+            .iter()
+            .chain(&self.rig)
+            .chain(model_sources(&rules.rig))
+            .chain(rules.arena.sources())
+            .map(PathBuf::as_path)
     }
 }
 

@@ -12,6 +12,7 @@ mod flags;
 mod import;
 mod interrupt;
 mod keeping;
+mod level;
 mod log;
 mod output;
 mod range;

@@ -89,6 +89,12 @@ fn table(scores: &[Score]) -> io::Result<()> {
     if scores.iter().any(|score| score.deaths > 0) {
         counts.extend(IN_DEATHMATCH);
     }
+    if scores.iter().any(|score| score.riding > 0) {
+        counts.push(("riding", |score| score.riding));
+    }
+    if scores.iter().any(|score| score.fell_out > 0) {
+        counts.push(("fell out", |score| score.fell_out));
+    }
     if scores.iter().any(|score| score.recovered_ms.is_some()) {
         counts.push(("recovered (ms)", |score| score.recovered_ms.unwrap_or(0)));
     }

@@ -20,7 +20,7 @@ use super::{Outcome, interrupt, output};
 use crate::range::Range;
 use crate::{Metronome, RewindBy, Server, ServerEvent};
 
-/// Run a real server in the range's level, until it is interrupted
+/// Run a real server, until it is interrupted
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// Where to listen. Port 0 takes any free one; 0.0.0.0 lets other machines in

@@ -20,7 +20,6 @@ use crate::protocol::{
     ClientHandler, Command, Ending, Facing, Mismatch, Picture, PlayerId, ReportedTime, ServerStub, Terms,
 };
 use crate::rules::{RewindBy, Rules, RulesError};
-use crate::world::muzzle_of;
 
 /// Events that are kept for a caller who does not poll. Older ones make way.
 const MAX_EVENTS: usize = 16_384;
@@ -197,43 +196,45 @@ impl Client {
             return None;
         }
         let (number, frame_shot) = (self.commands_sent, self.frame_shot);
-        let picture = self.picture(frame_shot.map_or(controls.opt_out, |shot| shot.opt_out))?;
+        let mut picture = self.picture(frame_shot.map_or(controls.opt_out, |shot| shot.opt_out))?;
         let mut wanted = controls.stride();
         wanted.jump |= self.has_jump_waiting;
         let stride = frame_shot.map_or(wanted, |shot| shot.stride);
         self.has_jump_waiting = wanted.jump && !stride.jump;
         let movement = self.prediction.movement(stride, number)?;
-        let body = self.prediction.step(movement)?;
+        let muzzle = self.prediction.step(movement)?;
+        picture.ride = self.prediction.ride();
 
         let trigger = match self.frame_shot.take() {
             Some(shot) => Some(shot.trigger),
-            None => self.fire_at_tick(muzzle_of(&body).into(), picture, controls),
+            None => self.fire_at_tick(muzzle.into(), picture, controls),
         };
         let reload = self.weapon_id(controls.reload.as_deref());
         if let Some(weapon) = reload {
             self.gun.reload(number, weapon);
         }
-        self.gun.fly(picture.reported, &mut self.screen, &mut self.events);
+        self.gun.fly(picture, &mut self.screen, &mut self.events);
         self.commands_sent = number.saturating_add(1);
-        let acknowledged = self.to_acknowledge.drain(..).collect();
+        let acknowledged: Vec<Tick> = self.to_acknowledge.drain(..).collect();
+        self.prediction.acknowledge(acknowledged.last().copied());
         Some(Command { movement, facing: self.facing, picture, trigger, reload, acknowledged })
     }
 
     /// What it says of the view that it is drawing.
     pub(super) fn picture(&self, opt_out: bool) -> Option<Picture> {
-        let view = self.view()?;
+        let (view, ride) = (self.view()?, self.prediction.ride());
         let drawn = self.rules.time_of_view(view);
         let millis = (self.interpolation_delay() * 1000.0).round() as u16;
         let reported = match self.rules.rewind_by {
             RewindBy::None => ReportedTime::None,
             _ if opt_out || self.rules.opt_out => ReportedTime::OptedOut { millis },
-            RewindBy::Snapshots => return Some(Picture { reported: ReportedTime::View(view), audited: None }),
+            RewindBy::Snapshots => return Some(Picture { reported: ReportedTime::View(view), audited: None, ride }),
             RewindBy::Timestamp => ReportedTime::Time(drawn),
             RewindBy::Tick => ReportedTime::Tick(Tick((drawn.0 * f64::from(self.rules.tick_rate)).round() as u32)),
             RewindBy::Ping => ReportedTime::Delay { millis },
             RewindBy::SingleTrip => ReportedTime::Time(self.one_trip_ago()?),
         };
-        Some(Picture { reported, audited: self.rules.audit_shots.then_some(view) })
+        Some(Picture { reported, audited: self.rules.audit_shots.then_some(view), ride })
     }
 
     fn one_trip_ago(&self) -> Option<ServerTime> {

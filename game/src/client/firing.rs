@@ -76,7 +76,7 @@ impl Client {
             id: ShotId(self.commands_sent),
             trigger,
             facing: self.facing,
-            reported: picture.reported,
+            picture,
             claim_by_hand: controls.claim_by_hand,
         };
         self.gun.fire(pull, &mut self.screen, &mut self.events);

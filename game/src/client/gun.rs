@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use hitreg::ProjectilePath;
 use hitreg::nalgebra::Point3;
 use hitreg::referee::{Armoury, Foul, Volley};
+use hitreg::{ProjectilePath, View};
 use hitreg_net::Call;
 
 use super::events::{ClientEvent, Shot};
 use super::screen::Screen;
-use crate::protocol::{Facing, PlayerId, ReportedTime, ServerStub, ShotId, Trigger, WeaponId};
+use crate::protocol::{Facing, Picture, PlayerId, ServerStub, ShotId, Trigger, WeaponId};
 use crate::rules::Rules;
 use crate::weapons::{FireError, FireMode, Kind};
 
@@ -31,6 +31,8 @@ struct Flight {
     shot: Shot,
     path: ProjectilePath,
     next_step: u32,
+    /// The view of its last step.
+    stepped_in: Option<View>,
     is_claimed: bool,
 }
 
@@ -40,7 +42,7 @@ pub(super) struct Pull {
     pub(super) id: ShotId,
     pub(super) trigger: Trigger,
     pub(super) facing: Facing,
-    pub(super) reported: ReportedTime,
+    pub(super) picture: Picture,
     pub(super) claim_by_hand: bool,
 }
 
@@ -76,7 +78,7 @@ impl Gun {
     }
 
     pub(super) fn fire(&mut self, pull: Pull, screen: &mut Screen, events: &mut VecDeque<ClientEvent>) {
-        let Pull { id, trigger, reported, .. } = pull;
+        let Pull { id, trigger, picture: Picture { reported, ride, .. }, .. } = pull;
         let Some(weapon) = self.rules.weapons.by_id(trigger.weapon) else { return };
         let Ok(volley) = self.armoury.fire(id.0, &trigger.aimed(pull.facing)) else { return };
         self.spent_pull = (weapon.fire_mode == FireMode::Semi).then_some(trigger.weapon);
@@ -84,10 +86,10 @@ impl Gun {
         let shot = Shot::new(id, trigger.muzzle, &volley, reported);
         events.push_back(ClientEvent::Fired(shot.clone()));
         if let Volley::Projectile(path) = volley {
-            return self.flights.push(Flight { shot, path, next_step: 0, is_claimed });
+            return self.flights.push(Flight { shot, path, next_step: 0, stepped_in: None, is_claimed });
         }
 
-        let Some((past, stage)) = screen.draw() else { return };
+        let Some((past, stage)) = screen.draw(ride, None) else { return };
         let hits = stage.bullet_hits(&weapon.strikes(&past, trigger.muzzle.point(), &volley));
         let mut victims: Vec<PlayerId> = hits.iter().map(|hit| hit.victim).collect();
         victims.sort_unstable();
@@ -115,12 +117,12 @@ impl Gun {
     }
 
     /// Flies one step of each projectile through the view of the command that has just been made.
-    pub(super) fn fly(&mut self, reported: ReportedTime, screen: &mut Screen, events: &mut VecDeque<ClientEvent>) {
-        if self.flights.is_empty() {
-            return;
-        }
-        let Some((past, stage)) = screen.draw() else { return };
-        self.flights.retain_mut(|Flight { shot, path, next_step, is_claimed }| {
+    pub(super) fn fly(&mut self, picture: Picture, screen: &mut Screen, events: &mut VecDeque<ClientEvent>) {
+        let (view, reported) = (screen.playback.view(), picture.reported);
+        self.flights.retain_mut(|Flight { shot, path, next_step, stepped_in, is_claimed }| {
+            let Some((past, stage)) = screen.draw(picture.ride, std::mem::replace(stepped_in, view)) else {
+                return true;
+            };
             let Some(step) = path.step(*next_step) else { return false };
             let Some(impact) = past.trace(&step) else {
                 *next_step += 1;

@@ -4,7 +4,7 @@ use hitreg::nalgebra::Point3;
 use hitreg::{BoxInformation, Past, ServerTime, View};
 
 use super::driver::Client;
-use crate::protocol::{PlayerId, Snapshot};
+use crate::protocol::{Body, PlayerId, Snapshot};
 use crate::world::Stage;
 
 impl Client {
@@ -34,13 +34,28 @@ impl Client {
         past.sample(stage.entity(player)?)?.hitbox(name)
     }
 
-    /// Every hitbox that it draws, with its owner. A door has none.
+    /// Every hitbox that it draws, with its owner. A door has none. Movers are [apart](Self::drawn_movers).
     pub fn drawn_hitboxes(&mut self) -> Vec<(Option<PlayerId>, BoxInformation)> {
         let Some((past, stage)) = self.draw() else { return Vec::new() };
-        let boxes = past.samples().map(|sample| {
+        let is_mover = |entity| stage.movers().any(|(mover, _)| mover == entity);
+        let boxes = past.samples().filter(|sample| !is_mover(sample.entity())).map(|sample| {
             sample.hitboxes().map(|(_, placed)| (stage.player(sample.entity()), placed)).collect::<Vec<_>>()
         });
         boxes.flatten().collect()
+    }
+
+    /// The triangles of every lift and vehicle, where it draws them.
+    pub fn drawn_movers(&mut self) -> Vec<[Point3<f32>; 3]> {
+        let Some((past, stage)) = self.draw() else { return Vec::new() };
+        let drawn = stage.movers().filter_map(|(entity, mover)| Some((past.sample(entity)?.root(), mover)));
+        drawn
+            .flat_map(|(pose, mover)| mover.mesh.triangles().map(move |corners| corners.map(|corner| pose * corner)))
+            .collect()
+    }
+
+    /// Its body, as it predicts it.
+    pub(crate) fn body(&self) -> Option<Body> {
+        self.prediction.body()
     }
 
     /// The owner and location of each projectile in flight: its own, and those of others that the server flies.
@@ -67,6 +82,6 @@ impl Client {
     }
 
     pub(crate) fn draw(&mut self) -> Option<(Past<'_>, &Stage)> {
-        self.screen.draw()
+        self.screen.draw(self.prediction.ride(), None)
     }
 }

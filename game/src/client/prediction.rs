@@ -3,15 +3,16 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use hitreg::Tick;
 use hitreg::nalgebra::{Point3, Vector3};
 
 use super::events::ClientEvent;
-use crate::protocol::{Body, Movement, OwnState, Stop, Stride};
+use crate::protocol::{Body, Movement, OwnState, Ride, Stop, Stride};
 use crate::rules::Rules;
-use crate::world::{Terrain, muzzle_of, standing_at};
+use crate::world::{Terrain, standing_at};
 
-/// Centimetres a second at which a correction is eased in: half of a run, so that walking never seems to reverse.
-const EASING_SPEED: f32 = 300.0;
+/// The share of running speed at which a correction is eased in, so that walking never seems to reverse.
+const EASING_SPEED: f32 = 0.5;
 
 pub(crate) struct Prediction {
     rules: Arc<Rules>,
@@ -19,13 +20,19 @@ pub(crate) struct Prediction {
     /// The server's body after `confirmed_commands`.
     confirmed: Option<Body>,
     confirmed_commands: u32,
-    /// Each later command, and the body after it.
-    unconfirmed: VecDeque<(Movement, Body)>,
+    /// Each later command.
+    unconfirmed: VecDeque<Predicted>,
     was_walking: bool,
     last_stop: Option<u32>,
     /// From the predicted feet to where they are drawn.
     uneased: Vector3<f32>,
     frame: Option<Frame>,
+}
+
+struct Predicted {
+    movement: Movement,
+    acknowledged: Option<Tick>,
+    after: Body,
 }
 
 /// How far the latest frame is into the next command's step.
@@ -41,7 +48,7 @@ impl Prediction {
     pub(crate) fn new(rules: &Arc<Rules>) -> Self {
         Self {
             rules: Arc::clone(rules),
-            terrain: Terrain::new(&rules.arena, rules.tick_seconds()),
+            terrain: rules.terrain(),
             confirmed: None,
             confirmed_commands: 0,
             unconfirmed: VecDeque::new(),
@@ -53,22 +60,31 @@ impl Prediction {
     }
 
     pub(crate) fn body(&self) -> Option<Body> {
-        self.unconfirmed.back().map(|&(_, body)| body).or(self.confirmed)
+        self.unconfirmed.back().map(|last| last.after).or(self.confirmed)
     }
 
     pub(super) fn drawn_feet(&self) -> Option<Point3<f32>> {
         let eased = self.easing_step() * self.frame_share();
-        Some(self.in_frame(|body| body.feet)? + self.uneased - eased)
+        Some(self.in_frame(Terrain::feet_of)? + self.uneased - eased)
     }
 
     pub(super) fn eye(&self) -> Option<Point3<f32>> {
-        self.in_frame(muzzle_of)
+        self.in_frame(Terrain::muzzle_of)
     }
 
-    fn in_frame(&self, point_of: fn(&Body) -> Point3<f32>) -> Option<Point3<f32>> {
+    /// What it rides in the latest frame, or else after the latest command.
+    pub(super) fn ride(&self) -> Option<Ride> {
         match self.frame {
-            Some(frame) => Some(point_of(&frame.from).lerp(&point_of(&frame.to), frame.share)),
-            None => self.body().as_ref().map(point_of),
+            Some(frame) => frame.from.ride_at((frame.share * 256.0).round() as u8),
+            None => self.body()?.ride_at(0),
+        }
+    }
+
+    fn in_frame(&self, point_of: fn(&Terrain, &Body) -> Point3<f32>) -> Option<Point3<f32>> {
+        let point_of = |body: Body| point_of(&self.terrain, &body);
+        match self.frame {
+            Some(frame) => Some(point_of(frame.from).lerp(&point_of(frame.to), frame.share)),
+            None => self.body().map(point_of),
         }
     }
 
@@ -90,7 +106,7 @@ impl Prediction {
     }
 
     fn easing_step(&self) -> Vector3<f32> {
-        self.uneased.cap_magnitude(EASING_SPEED * self.rules.tick_seconds() as f32)
+        self.uneased.cap_magnitude(EASING_SPEED * self.rules.movement.run_speed * self.rules.tick_seconds() as f32)
     }
 
     /// Commands that the server is not yet known to have run.
@@ -102,7 +118,7 @@ impl Prediction {
     pub(super) fn movement(&mut self, stride: Stride, number: u32) -> Option<Movement> {
         let was_walking = std::mem::replace(&mut self.was_walking, stride.is_walking());
         let before = self.body()?;
-        let rests = was_walking && !stride.is_walking() && !stride.jump && before.grounded;
+        let rests = was_walking && !stride.is_walking() && !stride.jump && before.grounded && before.ride.is_none();
         if !(rests && self.rules.slack > 0.0 && self.rules.may_stop(self.last_stop, number)) {
             return Some(Movement::Stride(stride));
         }
@@ -111,12 +127,21 @@ impl Prediction {
         Some(Movement::Stop(Stop { feet, crouch: stride.crouch, teleports }))
     }
 
-    pub(crate) fn step(&mut self, movement: Movement) -> Option<Body> {
-        let body = self.terrain.predict(&self.body()?, movement, self.rules.slack);
-        self.unconfirmed.push_back((movement, body));
+    /// Returns where that leaves the muzzle.
+    pub(crate) fn step(&mut self, movement: Movement) -> Option<Point3<f32>> {
+        let after = self.terrain.predict(&self.body()?, movement, self.rules.slack);
+        self.unconfirmed.push_back(Predicted { movement, acknowledged: None, after });
         self.uneased -= self.easing_step();
         self.frame = None;
-        Some(body)
+        Some(self.terrain.muzzle_of(&after))
+    }
+
+    /// Ends the command that was last stepped, with the newest snapshot that it acknowledges.
+    pub(super) fn acknowledge(&mut self, snapshot: Option<Tick>) {
+        if let Some((last, snapshot)) = self.unconfirmed.back_mut().zip(snapshot) {
+            last.acknowledged = Some(snapshot);
+            last.after.acknowledge(snapshot);
+        }
     }
 
     /// Takes the server's word, and replays the commands that it has not run yet if that differs from ours.
@@ -125,21 +150,23 @@ impl Prediction {
         let newly_run = own.commands_run.checked_sub(self.confirmed_commands).map(|count| count as usize);
         let (newly_run, before) =
             (newly_run.filter(|&count| is_sound && count <= self.unconfirmed.len())?, self.body());
-        let predicted = self.unconfirmed.drain(..newly_run).next_back().map(|(_, body)| body).or(self.confirmed);
+        let predicted = self.unconfirmed.drain(..newly_run).next_back().map(|last| last.after).or(self.confirmed);
         (self.confirmed, self.confirmed_commands) = (Some(own.body), own.commands_run);
         if predicted == self.confirmed {
             return None;
         }
         let mut body = own.body;
-        for (movement, after) in &mut self.unconfirmed {
-            body = self.terrain.predict(&body, *movement, self.rules.slack);
-            *after = body;
+        for command in &mut self.unconfirmed {
+            body = self.terrain.predict(&body, command.movement, self.rules.slack);
+            command.acknowledged.into_iter().for_each(|snapshot| body.acknowledge(snapshot));
+            command.after = body;
         }
         self.ease(&before?, &body)
     }
 
     fn ease(&mut self, before: &Body, after: &Body) -> Option<ClientEvent> {
-        let (error, teleported) = (before.feet - after.feet, before.teleports != after.teleports);
+        let error = self.terrain.feet_of(before) - self.terrain.feet_of(after);
+        let teleported = before.teleports != after.teleports;
         let snapped = (self.uneased + error).norm() > self.rules.slack;
         self.uneased = if snapped || teleported { Vector3::zeros() } else { self.uneased + error };
         (!teleported && error != Vector3::zeros()).then(|| ClientEvent::Corrected { distance: error.norm(), snapped })

@@ -25,7 +25,7 @@ impl Command {
         Self {
             movement: Movement::Stride(Stride::default()),
             facing: Facing::default(),
-            picture: Picture { reported: ReportedTime::None, audited: None },
+            picture: Picture { reported: ReportedTime::None, audited: None, ride: None },
             trigger: None,
             reload: None,
             acknowledged: Vec::new(),
@@ -39,6 +39,22 @@ pub(crate) struct Picture {
     pub(crate) reported: ReportedTime,
     /// Under an audit, the view that `reported` does not give. It is only recorded.
     pub(crate) audited: Option<View>,
+    pub(crate) ride: Option<Ride>,
+}
+
+/// The mover that a client rides, and when it draws that: by its body's clock, ahead of its view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Ride {
+    pub(crate) mover: u8,
+    pub(crate) clock: u32,
+    /// In 256ths of a tick.
+    pub(crate) share: u8,
+}
+
+impl Ride {
+    pub(crate) fn ticks(self) -> f64 {
+        f64::from(self.clock) + f64::from(self.share) / 256.0
+    }
 }
 
 impl Picture {

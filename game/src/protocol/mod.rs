@@ -10,7 +10,7 @@ mod snapshot;
 mod terms;
 
 pub use command::ReportedTime;
-pub(crate) use command::{Command, Facing, Movement, Picture, Stop, Stride, Trigger};
+pub(crate) use command::{Command, Facing, Movement, Picture, Ride, Stop, Stride, Trigger};
 use hitreg::Tick;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 pub(crate) use ids::WeaponId;
@@ -18,7 +18,7 @@ pub use ids::{PlayerId, ShotId};
 pub use reply::{BulletHit, Damage, Reason, Reply};
 pub(crate) use snapshot::{Body, CharacterState, Gait, Launch, OwnState, Playing, Snapshot, SnapshotPart};
 pub use terms::{Ending, VERSION};
-pub(crate) use terms::{Mismatch, Terms, digest};
+pub(crate) use terms::{Mismatch, Terms, digest, digest_bytes};
 
 hitreg_net::rpc! {
     /// A client's calls on the server.

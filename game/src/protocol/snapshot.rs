@@ -6,14 +6,16 @@ use hitreg::unreal::{NetQuantize, NetQuantize10, NetQuantize100};
 use hitreg_net::{MAX_CALL_BYTES, encoded_len};
 use serde::{Deserialize, Serialize};
 
-use super::command::Facing;
+use super::command::{Facing, Ride};
 use super::ids::{PlayerId, ShotId, WeaponId};
 
 /// The inputs of one character's pose. The server records exactly these, so both ends pose alike.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct CharacterState {
     pub(crate) id: PlayerId,
+    /// On the mover that it rides, if it does.
     pub(crate) feet: NetQuantize10,
+    pub(crate) ride: Option<u8>,
     pub(crate) facing: Facing,
     pub(crate) playing: Playing,
     /// What played before, and how many 256ths of it are still mixed in.
@@ -43,7 +45,13 @@ pub(crate) enum Gait {
 /// All that movement depends on, unrounded, so that a client's prediction matches the server bit for bit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Body {
+    /// On the mover that it rides, if it does.
     pub(crate) feet: Point3<f32>,
+    /// The mover that it last stood on.
+    pub(crate) ride: Option<u8>,
+    /// The tick at which it meets the movers. Each command adds one, and it is never behind a snapshot that they have
+    /// acknowledged, so both ends count alike.
+    pub(crate) clock: u32,
     /// Upward speed.
     pub(crate) rise: f32,
     pub(crate) grounded: bool,
@@ -51,6 +59,21 @@ pub(crate) struct Body {
     pub(crate) dead: bool,
     /// A wrapping count.
     pub(crate) teleports: u8,
+}
+
+impl Body {
+    pub(crate) fn a_tick_later(&self) -> Self {
+        Self { clock: self.clock.saturating_add(1), ..*self }
+    }
+
+    pub(crate) fn acknowledge(&mut self, snapshot: Tick) {
+        self.clock = self.clock.max(snapshot.0);
+    }
+
+    /// What its owner draws, `share` of the way to the next command.
+    pub(crate) fn ride_at(&self, share: u8) -> Option<Ride> {
+        self.ride.map(|mover| Ride { mover, clock: self.clock, share })
+    }
 }
 
 /// What only a character's owner is told.

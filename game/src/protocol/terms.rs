@@ -18,8 +18,8 @@ pub enum Ending {
     /// The server has another weapon table.
     #[error("the server has another weapon table")]
     WrongWeapons,
-    /// The server has another level, tick rate, method of rewinding, slack or bound on the delay.
-    #[error("the server has other rules: its level, tick rate, method of rewinding, slack or delay differs")]
+    /// The server has other walls, or another tick rate, method of rewinding, movement, slack or bound on the delay.
+    #[error("the server has other rules: its walls, tick rate, method of rewinding, movement, slack or delay differ")]
     WrongRules,
     /// Nothing was heard for [`Rules::timeout`](crate::Rules::timeout).
     #[error("the server has fallen silent")]
@@ -27,12 +27,16 @@ pub enum Ending {
     /// The transport closed, or too many calls went unacknowledged.
     #[error("the connection was closed")]
     Closed,
+    /// The server has another mesh, scale, surfaces or movers.
+    #[error("the server has another level, or the same at another scale")]
+    WrongLevel,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Terms {
     pub(crate) rig: u64,
     pub(crate) weapons: u64,
+    pub(crate) level: u64,
     pub(crate) rules: u64,
     /// A client's may be less.
     pub(crate) max_delay: f64,
@@ -46,6 +50,7 @@ pub(crate) enum Mismatch {
     Rig,
     Weapons,
     Rules,
+    Level,
 }
 
 impl Mismatch {
@@ -54,6 +59,7 @@ impl Mismatch {
             Self::Version(_) => "it speaks another version of the protocol",
             Self::Rig => "it has another rig",
             Self::Weapons => "it has another weapon table",
+            Self::Level => "it has another level",
             Self::Rules => "it has other rules",
         }
     }
@@ -63,6 +69,7 @@ impl Mismatch {
             Self::Version(version) => Ending::WrongVersion(version),
             Self::Rig => Ending::WrongRig,
             Self::Weapons => Ending::WrongWeapons,
+            Self::Level => Ending::WrongLevel,
             Self::Rules => Ending::WrongRules,
         }
     }
@@ -73,6 +80,7 @@ impl Terms {
         match self {
             ours if ours.rig != server.rig => Err(Mismatch::Rig),
             ours if ours.weapons != server.weapons => Err(Mismatch::Weapons),
+            ours if ours.level != server.level => Err(Mismatch::Level),
             ours if ours.rules != server.rules || ours.max_delay > server.max_delay => Err(Mismatch::Rules),
             _ => Ok(()),
         }
@@ -81,6 +89,9 @@ impl Terms {
 
 /// FNV-1a of the JSON. It catches mistakes, and need not resist a cheat, who could lie anyway.
 pub(crate) fn digest(value: &impl Serialize) -> u64 {
-    let bytes = serde_json::to_vec(value).expect("plain data");
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    digest_bytes(serde_json::to_vec(value).expect("plain data").into_iter())
+}
+
+pub(crate) fn digest_bytes(bytes: impl Iterator<Item = u8>) -> u64 {
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }

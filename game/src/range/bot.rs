@@ -5,14 +5,20 @@ use hitreg::{Impact, ServerTime, Trace};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use super::roaming::Roaming;
 use crate::client::{Aim, Client, Controls};
 use crate::protocol::PlayerId;
+use crate::rules::Rules;
 use crate::weapons::{Kind, Weapon};
 
 /// Bots turn back this far from the centre.
 const ROAM: f32 = 1400.0;
 /// The most by which their aim is off at the target, on each axis.
 const AIM_ERROR: f32 = 22.0;
+/// In a mesh, the share of looks at someone behind cover that end in a shot.
+const BLIND_SHOTS: f64 = 0.003;
+/// In a mesh, bots go looking for a player unless one is in sight within this.
+const CLOSE_ENOUGH: f32 = 1500.0;
 
 pub(super) struct Bot {
     dice: Pcg64Mcg,
@@ -20,13 +26,30 @@ pub(super) struct Bot {
     /// Whom it shoots at. If there are none, anybody.
     targets: Vec<PlayerId>,
     ticks_on_course: u32,
+    /// The fastest that it believes a target to move.
+    top_speed: f32,
+    roaming: Option<Roaming>,
+    heading: Vector2<f32>,
+    /// How far the player was that it last had in sight, since it last set a course.
+    in_sight: Option<f32>,
     /// Whom it last aimed at, and where and when it drew their feet.
     last_target: Option<(PlayerId, Point3<f32>, ServerTime)>,
 }
 
 impl Bot {
-    pub(super) fn new(weapon: Weapon, targets: Vec<PlayerId>, seed: u64) -> Self {
-        Self { dice: Pcg64Mcg::seed_from_u64(seed), weapon, targets, ticks_on_course: 0, last_target: None }
+    pub(super) fn new(rules: &Rules, weapon: Weapon, targets: Vec<PlayerId>, seed: u64) -> Self {
+        Self {
+            dice: Pcg64Mcg::seed_from_u64(seed),
+            weapon,
+            targets,
+            ticks_on_course: 0,
+            top_speed: rules.movement.run_speed
+                + rules.arena.movers().iter().map(|mover| mover.speed() as f32).fold(0.0, f32::max),
+            roaming: Roaming::new(rules),
+            heading: Vector2::zeros(),
+            in_sight: None,
+            last_target: None,
+        }
     }
 
     /// Looks at the frame on its screen, and returns whether it has set `controls` to fire at it.
@@ -43,13 +66,23 @@ impl Bot {
         controls.trigger = None;
         let Some(position) = client.muzzle() else { return };
         controls.jump = self.dice.random_bool(0.005);
-        if let Some(left) = self.ticks_on_course.checked_sub(1) {
+        let is_lost = self.roaming.as_mut().is_some_and(|roaming| {
+            let course = roaming.course(client, &mut self.heading);
+            controls.walk = course.unwrap_or(self.heading) * 100.0;
+            course.is_none()
+        });
+        if let Some(left) = self.ticks_on_course.checked_sub(if is_lost { 8 } else { 1 }) {
             self.ticks_on_course = left;
             return;
         }
         self.ticks_on_course = self.dice.random_range(15..70);
         controls.crouch = self.dice.random_bool(0.15);
         let wander = Vector2::from_fn(|_, _| self.dice.random_range(-1.0..1.0));
+        let near = self.reach().unwrap_or(CLOSE_ENOUGH);
+        if let Some(roaming) = &mut self.roaming {
+            self.heading = wander.try_normalize(0.0).unwrap_or_default();
+            return roaming.plan(client, self.heading, self.in_sight.take().is_none_or(|distance| distance > near));
+        }
         let home = -position.coords.xy() / ROAM;
         let quarry = self.last_target.filter(|_| self.reach().is_some()).map(|(_, feet, _)| (feet - position).xy());
         let goal = if home.norm() > 1.0 { Some(home) } else { quarry };
@@ -73,8 +106,10 @@ impl Bot {
         let in_sight = |point: Point3<f32>| {
             Trace::ray(muzzle, point).is_ok_and(|ray| matches!(past.trace(&ray), Some(Impact::Character(_))))
         };
-        let (player, feet, point) =
-            points.clone().take(4).find(|&(_, _, point)| in_sight(point)).or_else(|| points.next())?;
+        let seen = points.clone().take(4).find(|&(_, _, point)| in_sight(point));
+        self.in_sight = seen.map(|(_, _, point)| (point - muzzle).norm()).or(self.in_sight);
+        let fires_blind = seen.is_none() && (self.roaming.is_none() || self.dice.random_bool(BLIND_SHOTS));
+        let (player, feet, point) = seen.or_else(|| points.next().filter(|_| fires_blind))?;
         let distance = (point - muzzle).norm();
         // A swing is wild, so that some victims are at the edge of its cone.
         let most = if self.reach().is_some() { distance + 1.0 } else { AIM_ERROR };
@@ -96,7 +131,7 @@ impl Bot {
             .filter(|&(same, _, then)| same == player && then < now)
             .map(|(_, was, then)| (feet - was) / (now.0 - then.0) as f32);
         let flight = distance / projectile.speed;
-        velocity.unwrap_or_default().cap_magnitude(600.0) * flight
+        velocity.unwrap_or_default().cap_magnitude(self.top_speed) * flight
             + Vector3::z() * (0.5 * projectile.gravity * flight * flight)
     }
 }

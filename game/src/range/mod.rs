@@ -5,6 +5,7 @@ mod cheats;
 mod moves;
 #[cfg(feature = "command")]
 mod remote;
+mod roaming;
 mod round_trips;
 mod run;
 mod setup;

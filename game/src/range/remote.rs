@@ -104,10 +104,8 @@ impl Range {
             }
         };
         score.snapshot_age_ms = ages.iter().map(|(sum, count)| (sum / count * 1000.0).round() as u32).collect();
-        for seat in seats {
-            score.note_traffic(seat.client.connection().traffic(), played);
-            seat.tally.settle(&mut score);
-        }
+        seats.iter().for_each(|seat| score.note_traffic(seat.client.connection().traffic(), played));
+        score.settle(seats.into_iter().map(|seat| seat.tally), self.rules.tick_rate);
         Ok(score)
     }
 
@@ -118,7 +116,7 @@ impl Range {
         endpoint.impair(self.link_of(index), seed);
         let (client, bot) = (
             Client::new(self.rules.clone(), transport).map_err(RangeError::from)?,
-            Bot::new(weapon.clone(), Vec::new(), !seed),
+            Bot::new(&self.rules, weapon.clone(), Vec::new(), !seed),
         );
         let frames = FrameTimes::new(self.fps, seed, Duration::ZERO);
         Ok(Seat { endpoint, client, controls: Controls::default(), bot, frames, tally: Tally::default(), offset: None })
@@ -148,6 +146,7 @@ impl Seat {
         self.bot.steer(&self.client, &mut self.controls);
         self.client.send(&self.controls);
         std::iter::from_fn(|| self.client.poll_event()).for_each(|event| self.tally.note(event, score));
+        self.tally.follow(self.client.body());
         Ok(())
     }
 

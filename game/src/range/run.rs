@@ -17,7 +17,6 @@ use crate::record::ShotRecord;
 use crate::rules::RulesError;
 use crate::server::ServerEvent;
 use crate::weapons::Weapon;
-use crate::world::Arena;
 
 /// Each bot is teleported about this often.
 const SECONDS_BETWEEN_TELEPORTS: f64 = 8.0;
@@ -122,13 +121,17 @@ impl<'a> Run<'a> {
             .unwrap_or_default();
         let mut crew = Crew { bots: BTreeMap::new(), cheater: None, fired: 0, allowed: 0 };
         for index in 0..range.players {
-            let player = game.join(range.link_of(index), Arena::spawn_point(index));
+            let feet = game.server().spawn_point(index);
+            let player = game.join(range.link_of(index), feet);
             if let (0, Some(cheat)) = (index, range.cheat) {
                 crew.cheater = Some(Cheater::new(cheat, player, range.link_of(index), &mut game));
                 continue;
             }
             game.set_frame_rate(player, range.fps);
-            crew.bots.insert(player, (Bot::new(weapon.clone(), targets.clone(), dice.next_u64()), Tally::default()));
+            crew.bots.insert(
+                player,
+                (Bot::new(&range.rules, weapon.clone(), targets.clone(), dice.next_u64()), Tally::default()),
+            );
         }
         let score = Score { recovered_ms: range.pause.map(|_| 0), ..range.blank_score(weapon) };
         Ok(Self { keep, range, dice, game, crew, targets, resumes_at: None, score })
@@ -145,8 +148,10 @@ impl<'a> Run<'a> {
         for (&player, (_, tally)) in &mut crew.bots {
             tally.since_pause = since_pause;
             game.events(player).drain(..).for_each(|event| tally.note(event, score));
+            tally.follow(game.client(player).body());
             if dice.random_bool(range.rules.tick_seconds() / SECONDS_BETWEEN_TELEPORTS) {
-                game.server().teleport(player, Arena::spawn_point(dice.random()));
+                let feet = game.server().spawn_point(dice.random());
+                game.server().teleport(player, feet);
             }
         }
         // A burst goes on without another pull.
@@ -157,6 +162,7 @@ impl<'a> Run<'a> {
         while let Some(event) = game.server().poll_event() {
             match (event, &mut *keep, &mut crew.cheater) {
                 (ServerEvent::Died { .. }, ..) => score.deaths += 1,
+                (ServerEvent::FellOut(_), ..) => score.fell_out += 1,
                 (ServerEvent::Recorded(record), Some(keep), _) => keep(*record),
                 (event, _, Some(cheater)) => cheater.note(&event),
                 _ => {}
@@ -175,7 +181,7 @@ impl<'a> Run<'a> {
     }
 
     fn finish(mut self) -> Score {
-        self.crew.bots.into_values().for_each(|(_, tally)| tally.settle(&mut self.score));
+        self.score.settle(self.crew.bots.into_values().map(|(_, tally)| tally), self.range.rules.tick_rate);
         Score { cheat: self.crew.cheater.map(|cheater| cheater.score()), ..self.score }
     }
 }

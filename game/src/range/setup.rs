@@ -8,9 +8,9 @@ use super::cheats::Cheat;
 use super::moves::Moves;
 use super::tally::Score;
 use crate::frame_times::FRAME_RATES;
+use crate::level::Arena;
 use crate::rules::{Rules, RulesError};
 use crate::weapons::Weapon;
-use crate::world::Arena;
 
 const MAX_PLAYERS: u32 = 256;
 /// The run fails if nobody can fire for this long, which is more than any weapon's delay or reload.

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::cheats::CheatScore;
 use crate::client::ClientEvent;
-use crate::protocol::{BulletHit, Damage, Reply, ShotId};
+use crate::protocol::{Body, BulletHit, Damage, Reply, ShotId};
 use crate::rules::RewindBy;
 
 /// A shot this many commands old can get no more replies: its flight is over, and the connection's queues are shorter.
@@ -52,6 +52,12 @@ pub struct Score {
     pub behind_cover: u64,
     /// The longest that such a victim had been there.
     pub longest_behind_cover_ms: u16,
+    /// Seen hits whose shooter stood on something that moves.
+    pub riding: u64,
+    /// Times that a player left the level. Against a real server it is not known, and 0.
+    pub fell_out: u64,
+    /// Of the bots over the ground, or over what they ride, in centimetres a second.
+    pub mean_speed: f64,
     /// Refused shots and requests, by reason.
     pub refused: BTreeMap<&'static str, u64>,
     /// The bytes that each honest client sent in a second, without the headers of UDP and QUIC.
@@ -79,18 +85,33 @@ pub(super) struct Tally {
     accounts: BTreeMap<ShotId, Account>,
     /// How long ago the server resumed, if it has paused.
     pub(super) since_pause: Option<Duration>,
+    /// After the last tick.
+    body: Option<Body>,
+    centimetres: f64,
+    ticks: u64,
 }
 
 #[derive(Default)]
 struct Account {
     fired_after_pause: Option<Duration>,
     has_reply: bool,
+    was_riding: bool,
     seen: Vec<BulletHit>,
     damaged: Vec<Damage>,
     audited: Vec<BulletHit>,
 }
 
 impl Score {
+    pub(super) fn settle(&mut self, tallies: impl Iterator<Item = Tally>, tick_rate: u32) {
+        let (mut centimetres, mut ticks) = (0.0, 0);
+        for tally in tallies {
+            centimetres += tally.centimetres;
+            ticks += tally.ticks;
+            tally.accounts.into_values().for_each(|account| account.settle(self));
+        }
+        self.mean_speed = (centimetres * f64::from(tick_rate) / ticks.max(1) as f64).round();
+    }
+
     pub(super) fn note_traffic(&mut self, traffic: Traffic, duration: Duration) {
         let rate = |bytes: u64| (bytes as f64 / duration.as_secs_f64()).round() as u64;
         self.bytes_up.push(rate(traffic.bytes_sent));
@@ -103,7 +124,9 @@ impl Tally {
         match event {
             ClientEvent::Fired(shot) => {
                 score.shots += 1;
-                self.accounts.entry(shot.id).or_default().fired_after_pause = self.since_pause;
+                let account = self.accounts.entry(shot.id).or_default();
+                account.fired_after_pause = self.since_pause;
+                account.was_riding = self.body.is_some_and(|body| body.ride.is_some());
                 while let Some(old) =
                     self.accounts.first_entry().filter(|old| old.key().0.saturating_add(SETTLED_AFTER) < shot.id.0)
                 {
@@ -131,8 +154,14 @@ impl Tally {
         self.accounts.retain(|_, account| account.has_reply || account.seen.is_empty());
     }
 
-    pub(super) fn settle(self, score: &mut Score) {
-        self.accounts.into_values().for_each(|account| account.settle(score));
+    /// Notes where a tick has left its player.
+    pub(super) fn follow(&mut self, body: Option<Body>) {
+        if let Some((from, to)) = std::mem::replace(&mut self.body, body).zip(body)
+            && (from.ride, from.teleports) == (to.ride, to.teleports)
+        {
+            self.centimetres += f64::from((to.feet - from.feet).xy().norm());
+            self.ticks += 1;
+        }
     }
 }
 
@@ -149,6 +178,7 @@ impl Account {
             let damage =
                 self.damaged.iter().find(|damage| (damage.hit.pellet, damage.hit.victim) == (seen.pellet, seen.victim));
             score.seen_hits += 1;
+            score.riding += u64::from(self.was_riding);
             *match damage {
                 None => &mut score.lost,
                 Some(damage) if damage.hit != *seen && damage.gone => &mut score.lost,
@@ -197,7 +227,7 @@ mod tests {
         ] {
             tally.note(event, &mut score);
         }
-        tally.settle(&mut score);
+        score.settle([tally].into_iter(), 64);
         let refused = BTreeMap::from([("far-muzzle", 1)]);
         let expected = Score {
             seen_hits: 5,

@@ -27,6 +27,8 @@ enum Needs {
     LastStep,
     /// Or would meet a door, which a scene has as a wall.
     NoCover,
+    /// Its last step met the targets as they moved.
+    Motion,
 }
 
 impl ShotRecord {
@@ -46,7 +48,7 @@ impl ShotRecord {
                         && (Vector3::from(ours.location) - Vector3::from(recorded.location)).norm() < 1.0
                 })
         };
-        let mut scenes = [Needs::Nothing, Needs::LastStep, Needs::NoCover]
+        let mut scenes = [Needs::Nothing, Needs::LastStep, Needs::NoCover, Needs::Motion]
             .into_iter()
             .filter_map(|needs| self.scene(request, evidence, needs));
         scenes.find(|scene| Scene::from_json(scene).is_ok_and(|scene| scene.judge().all(agrees))).ok_or(ExportError)
@@ -56,14 +58,21 @@ impl ShotRecord {
         let is_cover = |body: &Body| body.parts.iter().all(|part| part.shape == HitboxShape::Cover);
         let cover = self
             .bodies()
-            .filter(|(_, body)| is_cover(body) && needs != Needs::NoCover)
+            .filter(|(_, body)| is_cover(body) && matches!(needs, Needs::Nothing | Needs::LastStep))
             .flat_map(|(_, body)| body.blended());
         let walls: Vec<Value> =
             evidence.walls.iter().map(|&(_, wall)| wall).chain(cover).map(|wall| placed(&wall)).collect();
         let characters = self.bodies().filter(|(_, body)| !is_cover(body));
+        let history = |body: &Body| {
+            if needs == Needs::Motion { moving(body, evidence.time) } else { frames(body, evidence.time) }
+        };
         let characters: Vec<Value> =
-            characters.map(|(name, body)| json!({"name": name, "frameHistory": frames(body, evidence.time)})).collect();
+            characters.map(|(name, body)| json!({"name": name, "frameHistory": history(body)})).collect();
         let mut scene = json!({"walls": walls, "characters": characters});
+        if !evidence.triangles.is_empty() {
+            scene["triangles"] =
+                evidence.triangles.iter().map(|corners| json!(corners.map(|corner| xyz(corner.into())))).collect();
+        }
 
         let mut call = match &request.kind {
             RequestKind::Hitscan(location) => {
@@ -85,6 +94,9 @@ impl ShotRecord {
                 if needs != Needs::Nothing {
                     call["lastStep"] = json!(last_step);
                 }
+                if needs == Needs::Motion {
+                    call["steppedFrom"] = json!(self.bodies().find_map(|(_, body)| body.before.as_ref())?.time);
+                }
                 call
             }
             RequestKind::Swing(_) => return None,
@@ -98,6 +110,17 @@ impl ShotRecord {
 
 /// A frame that was held is given the time that was asked for, which a later frame would otherwise have to cover.
 fn frames(body: &Body, hit_time: ServerTime) -> Vec<Value> {
+    let time_of = |time: ServerTime| if body.frames.len() == 1 { hit_time } else { time };
+    body.frames.iter().map(|posture| frame(body, time_of(posture.time), &posture.boxes)).collect()
+}
+
+/// Where it was at each end of a projectile's step.
+fn moving(body: &Body, hit_time: ServerTime) -> Vec<Value> {
+    let before = body.before.iter().map(|before| frame(body, before.time, &before.boxes));
+    before.chain([frame(body, hit_time, &body.blended())]).collect()
+}
+
+fn frame(body: &Body, time: ServerTime, boxes: &[BoxInformation]) -> Value {
     let hitbox = |(part, information): (&Part, &BoxInformation)| {
         let mut value = placed(information);
         if part.shape != HitboxShape::Box {
@@ -105,11 +128,7 @@ fn frames(body: &Body, hit_time: ServerTime) -> Vec<Value> {
         }
         (part.name.clone(), value)
     };
-    let frames = body.frames.iter().map(|frame| {
-        let boxes: Map<String, Value> = body.parts.iter().zip(&frame.boxes).map(hitbox).collect();
-        json!({"time": if body.frames.len() == 1 { hit_time } else { frame.time }, "hitBoxInfo": boxes})
-    });
-    frames.collect()
+    json!({"time": time, "hitBoxInfo": body.parts.iter().zip(boxes).map(hitbox).collect::<Map<String, Value>>()})
 }
 
 fn placed(information: &BoxInformation) -> Value {

@@ -10,6 +10,12 @@ use crate::request::RequestKind;
 
 type Confirm = fn(&mut Scene, &Claim) -> Result<Vec<Verdict>, Refusal>;
 
+impl Claim {
+    fn viewpoint(&self) -> Viewpoint<'static> {
+        self.stepped_from.into_iter().fold(self.hit_time.into(), Viewpoint::stepping_from)
+    }
+}
+
 impl Scene {
     /// Judges each request, in order, with the code that the RPC handlers use.
     pub fn judge(self) -> impl Iterator<Item = NamedVerdict> {
@@ -32,7 +38,7 @@ impl Scene {
     }
 
     fn rule(&mut self, claim: &Claim, confirm: Confirm) -> NamedVerdict {
-        NamedVerdict::of(confirm(self, claim), |entity| self.names[&entity].clone(), None)
+        NamedVerdict::of(confirm(self, claim), |entity| self.names[&entity].clone(), self.landmarks, self.mesh.as_ref())
     }
 
     fn victims(&self, claim: &Claim) -> Result<Vec<Entity>, Refusal> {
@@ -41,7 +47,7 @@ impl Scene {
 
     fn confirm(&mut self, claim: &Claim) -> Result<Vec<Verdict>, Refusal> {
         let victims = self.victims(claim)?;
-        claim.request.confirm(&mut self.timeline.rewind(claim.hit_time, &self.physics)?, &victims)
+        claim.request.confirm(&mut self.timeline.rewind(claim.viewpoint(), &self.physics)?, &victims)
     }
 
     fn confirm_as_original(&mut self, claim: &Claim) -> Result<Vec<Verdict>, Refusal> {
@@ -67,10 +73,10 @@ impl Scene {
         let verdicts = self.confirm(claim);
         (record.hit_time, record.cause) = (Some(claim.hit_time), verdicts.as_ref().err().map(Refusal::to_string));
         let name_of = |entity: Entity| self.names[&entity].clone();
-        record.verdict = NamedVerdict::of(verdicts, name_of, None);
+        record.verdict = NamedVerdict::of(verdicts, name_of, self.landmarks, self.mesh.as_ref());
         let past = self
             .timeline
-            .past(claim.hit_time, &self.physics)
+            .past(claim.viewpoint(), &self.physics)
             .or_else(|_| self.timeline.past(HitTime::Present, &self.physics));
         if let (Ok(past), Ok(victims)) = (past, self.victims(claim)) {
             let evidence = past.evidence(&claim.request.traces(), &victims);

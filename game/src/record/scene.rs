@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hitreg::hecs::{Entity, World};
 use hitreg::limits::{MAX_HITBOXES, MAX_WINDOW_SECONDS};
 use hitreg::nalgebra::{Point3, Vector3};
-use hitreg::rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
+use hitreg::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld};
 use hitreg::unreal::Rotator;
 use hitreg::{
     Ballistics, BoxInformation, FileError, Hitbox, LagCompensation, Layout, ServerTime, Settings, Tick, Timeline,
@@ -15,6 +15,7 @@ use hitreg::{
 };
 
 use crate::json::{Json, MAX_NAME_BYTES, Node, last_segment};
+use crate::level::{Landmarks, Mesh, MeshBuilder};
 use crate::request::{Request, RequestKind};
 
 const VERSION: f64 = 1.0;
@@ -27,6 +28,10 @@ const MAX_IGNORED_KEYS: usize = 64;
 pub struct Scene {
     pub(super) timeline: Timeline,
     pub(super) physics: PhysicsWorld,
+    pub(super) mesh: Option<Mesh>,
+    pub(super) landmarks: Landmarks,
+    /// The files that were read for its level.
+    pub(crate) sources: Vec<PathBuf>,
     /// By lower-case name.
     pub(super) entities: HashMap<String, Entity>,
     pub(super) names: HashMap<Entity, String>,
@@ -38,6 +43,7 @@ pub struct Scene {
 pub(super) struct Claim {
     pub(super) victims: Vec<String>,
     pub(super) hit_time: ServerTime,
+    pub(super) stepped_from: Option<ServerTime>,
     pub(super) request: Request,
 }
 
@@ -50,11 +56,16 @@ impl fmt::Debug for Scene {
 impl Scene {
     /// Reads a file of at most 64 MiB, in UTF-8 or UTF-16.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        internal::load(path.as_ref(), MAX_FILE_MIB, Self::from_json)
+        let path = path.as_ref();
+        internal::load(path, MAX_FILE_MIB, |text| Self::parse(text, path.parent().unwrap_or(path)))
     }
 
-    /// Reads a scene's text.
+    /// Reads a scene's text. Any level is relative to the working folder.
     pub fn from_json(text: &str) -> Result<Self, FileError> {
+        Self::parse(text, Path::new(""))
+    }
+
+    fn parse(text: &str, folder: &Path) -> Result<Self, FileError> {
         let json = Json::parse(text)?;
         let root = json.root();
         if let Some(version) = root.optional("version")?
@@ -63,9 +74,17 @@ impl Scene {
             return Err(version.error(format_args!("this hitreg reads scenes of version {VERSION}")));
         }
         let ballistics = root.optional("projectile")?.map_or(Ok(Ballistics::UNREAL), |node| ballistics(&node))?;
+        let mut physics = walls(&root)?;
+        let mut level = level(&root, folder)?;
+        let sources = std::mem::take(&mut level.sources);
+        let mesh = level.build();
+        let collider = mesh.as_ref().map(|mesh| insert(&mut physics, ColliderBuilder::new(mesh.shape.clone())));
         let mut scene = Self {
             timeline: timeline(&root)?,
-            physics: walls(&root)?,
+            physics,
+            mesh,
+            landmarks: Landmarks { floor: None, mesh: collider },
+            sources,
             entities: HashMap::new(),
             names: HashMap::new(),
             ignored_keys: Vec::new(),
@@ -125,16 +144,35 @@ fn walls(root: &Node) -> Result<PhysicsWorld, FileError> {
         for wall in walls.items()? {
             let wall = box_information(&wall)?;
             let collider = ColliderBuilder::cuboid(wall.extent.x, wall.extent.y, wall.extent.z);
-            // Straight into the tree: a step would also pair up every two walls that overlap.
-            let handle = physics.insert_collider(collider.position(wall.pose().into()), None);
-            physics.broad_phase.set_aabb(
-                &physics.integration_parameters,
-                handle,
-                physics.colliders[handle].compute_aabb(),
-            );
+            insert(&mut physics, collider.position(wall.pose().into()));
         }
     }
     Ok(physics)
+}
+
+/// Straight into the tree: a step would also pair up every two walls that overlap.
+fn insert(physics: &mut PhysicsWorld, collider: ColliderBuilder) -> ColliderHandle {
+    let handle = physics.insert_collider(collider, None);
+    physics.broad_phase.set_aabb(&physics.integration_parameters, handle, physics.colliders[handle].compute_aabb());
+    handle
+}
+
+fn level(root: &Node, folder: &Path) -> Result<MeshBuilder, FileError> {
+    let mut builder = MeshBuilder::default();
+    if let Some(level) = root.optional("level")? {
+        let scale = level.optional("scale")?.map(|scale| scale.number()).transpose()?;
+        let path = folder.join(level.get("file")?.text()?.replace('\\', "/"));
+        builder.add_file(&path, scale.map(|scale| scale as f32)).map_err(|error| level.error(error))?;
+    }
+    if let Some(triangles) = root.optional("triangles")? {
+        for node in triangles.items()? {
+            let corners = node.items()?.take(4).map(|corner| corner.vector().map(Point3::from));
+            let corners = corners.collect::<Result<Vec<_>, _>>()?.try_into();
+            let corners = corners.map_err(|_| node.error("must be three points"))?;
+            builder.add("", corners).map_err(|error| node.error(error))?;
+        }
+    }
+    Ok(builder)
 }
 
 fn ballistics(node: &Node) -> Result<Ballistics, FileError> {
@@ -240,5 +278,6 @@ fn claim(node: &Node, ballistics: Ballistics) -> Result<Claim, FileError> {
         }
     };
     let request = Request { trace_start: point(node.get("traceStart")?)?, kind };
-    Ok(Claim { victims, hit_time: ServerTime(node.get("hitTime")?.number()?), request })
+    let stepped_from = node.optional("steppedFrom")?.map(|time| time.number().map(ServerTime)).transpose()?;
+    Ok(Claim { victims, hit_time: ServerTime(node.get("hitTime")?.number()?), stepped_from, request })
 }

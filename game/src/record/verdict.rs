@@ -3,9 +3,10 @@
 use std::fmt;
 
 use hitreg::hecs::Entity;
-use hitreg::rapier3d::prelude::ColliderHandle;
 use hitreg::{Hit, Impact, Refusal, Verdict};
 use serde::{Deserialize, Serialize};
+
+use crate::level::{Landmarks, Mesh};
 
 /// The verdict on one request. It serializes as a line of `hitreg check --json`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,7 +18,8 @@ pub struct NamedVerdict {
     /// The code of the reason for a refusal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// What blocked it: `wall N`, counted from 0, `the floor`, `the door`, or a character's name.
+    /// What blocked it: `wall N`, counted from 0, `the floor`, `the door`, `the level` with any surface in brackets,
+    /// `the` and a mover's name, or a character's name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blocked_by: Option<String>,
     /// The hits, in pellet order.
@@ -100,11 +102,11 @@ impl NamedVerdict {
         Self { kind: VerdictKind::Hit, hits, ..Self::default() }
     }
 
-    /// `floor` is the wall that is not called by its number.
     pub(crate) fn of(
         verdicts: Result<Vec<Verdict>, Refusal>,
         name_of: impl Fn(Entity) -> String,
-        floor: Option<ColliderHandle>,
+        landmarks: Landmarks,
+        mesh: Option<&Mesh>,
     ) -> Self {
         let verdicts = match verdicts {
             Ok(verdicts) => verdicts,
@@ -115,7 +117,13 @@ impl NamedVerdict {
             Verdict::Blocked(Impact::Character(Hit { victim: entity, .. }) | Impact::Cover { entity, .. }) => {
                 Some(name_of(*entity))
             }
-            Verdict::Blocked(Impact::Wall { collider, .. }) if Some(*collider) == floor => Some("the floor".to_owned()),
+            Verdict::Blocked(Impact::Wall { collider, .. }) if Some(*collider) == landmarks.floor => {
+                Some("the floor".to_owned())
+            }
+            Verdict::Blocked(Impact::Wall { collider, piece, .. }) if Some(*collider) == landmarks.mesh => {
+                let surface = mesh.zip(*piece).and_then(|(mesh, piece)| mesh.surface(piece));
+                Some(surface.map_or("the level".to_owned(), |surface| format!("the level ({surface})")))
+            }
             Verdict::Blocked(Impact::Wall { collider, .. }) => Some(format!("wall {}", collider.into_raw_parts().0)),
             _ => None,
         });

@@ -36,6 +36,7 @@ pub(super) fn detail(shot: &ShotRecord, is_brief: bool) -> Value {
         "paths": paths.collect::<Vec<_>>(),
         "hits": shot.verdict().hits,
         "walls": packed(&evidence.walls.iter().map(|&(_, wall)| wall).collect::<Vec<_>>()),
+        "triangles": evidence.triangles.iter().take(if is_brief { 4 } else { usize::MAX }).map(|corners| corners.map(|corner| corner.map(f32::round))).collect::<Vec<_>>(),
         "bodies": shot.bodies().enumerate().filter(matters).map(|(_, named)| body(named)).collect::<Vec<_>>(),
         "seen": shot.seen_boxes.as_deref().map(packed),
         "knowsSeen": shot.seen.is_some(),

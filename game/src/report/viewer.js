@@ -107,12 +107,25 @@ class Viewer {
     if (!this.hidden.has(layer)) this.lines(LAYERS[layer][0] + opacity, width, boxes.flatMap(outline));
   }
 
+  /** The first triangle is filled: if the shot met any, it met that one. */
+  level(triangles) {
+    if (this.hidden.has("cover")) return;
+    const corners = triangles[0].map(point => this.project(point)), pen = this.pen;
+    if (corners.every(corner => corner[2] > 10)) {
+      Object.assign(pen, { fillStyle: LAYERS.cover[0] + "55" }).beginPath();
+      corners.forEach(corner => pen.lineTo(...this.toScreen(corner)));
+      pen.fill();
+    }
+    this.lines(LAYERS.cover[0], 1, triangles.flatMap(([a, b, c]) => [[a, b], [b, c], [c, a]]));
+  }
+
   draw() {
     const { canvas, shot, pen } = this;
     [canvas.width, canvas.height] = [canvas.clientWidth, canvas.clientHeight].map(size => size * devicePixelRatio);
     if (!shot?.bodies) return;
     const [x, y] = this.focus.map(part => Math.round(part / 100) * 100), steps = Array.from({ length: 21 }, (_, step) => step * 100 - 1000);
-    this.lines("#1d232d", 1, steps.flatMap(step => [[[x + step, y - 1000, 0], [x + step, y + 1000, 0]], [[x - 1000, y + step, 0], [x + 1000, y + step, 0]]]));
+    if (shot.triangles.length) this.level(shot.triangles);
+    else this.lines("#1d232d", 1, steps.flatMap(step => [[[x + step, y - 1000, 0], [x + step, y + 1000, 0]], [[x - 1000, y + step, 0], [x + 1000, y + step, 0]]]));
     // A floor's edges are kilometres away.
     this.boxes("cover", unpack(shot.walls).filter(wall => Math.min(wall.extent[0], wall.extent[1]) < 1e4));
     shot.bodies.slice(1).forEach(({ rewound, parts }) => this.boxes(parts[0]?.[1] === "cover" ? "cover" : "others", unpack(rewound), parts));

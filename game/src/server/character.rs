@@ -25,8 +25,8 @@ pub(super) struct Character {
 }
 
 impl Character {
-    pub(super) fn new(id: PlayerId, feet: Point3<f32>) -> Self {
-        let motion = Motion::new(standing_at(feet));
+    pub(super) fn new(id: PlayerId, body: Body) -> Self {
+        let motion = Motion::new(body);
         Self {
             id,
             motion,
@@ -38,15 +38,17 @@ impl Character {
         }
     }
 
-    pub(super) fn teleport(&mut self, feet: Point3<f32>) {
-        let Body { dead, teleports, .. } = self.motion.body;
-        self.motion.correct(Body { dead, teleports: teleports.wrapping_add(1), ..standing_at(feet) });
+    /// Takes only its place from `to`.
+    pub(super) fn teleport(&mut self, to: Body) {
+        let Body { dead, teleports, clock, .. } = self.motion.body;
+        self.motion.correct(Body { dead, teleports: teleports.wrapping_add(1), clock, ..to });
     }
 
     /// Moves a target, which has no commands, and gives it the gait that the move suggests.
     pub(super) fn glide(&mut self, feet: Point3<f32>, facing: Facing) {
         let (body, feet) = (&mut self.motion.body, standing_at(feet).feet);
         let way = feet - body.feet;
+        body.ride = None;
         (body.feet, body.grounded, self.facing) = (feet, way.z.abs() <= way.xy().norm() / 2.0 + STILL, facing);
         self.motion.stride =
             Stride::new(if way.xy().norm() > STILL { way.xy() } else { Vector2::zeros() }, false, false);
@@ -57,14 +59,14 @@ impl Character {
         self.motion.correct(Body { dead: true, ..self.motion.body });
     }
 
-    pub(super) fn respawn(&mut self, feet: Point3<f32>) {
-        self.teleport(feet);
+    pub(super) fn respawn(&mut self, to: Body) {
+        self.teleport(to);
         (self.motion.body.dead, self.died_at, self.health) = (false, None, FULL_HEALTH);
         self.respawns = self.respawns.wrapping_add(1);
     }
 
-    /// What others are sent, and what is recorded, if it is shown at `feet`.
-    pub(super) fn state(&mut self, animator: &Animator, now: ServerTime, feet: Point3<f32>) -> CharacterState {
+    /// What others are sent, and what is recorded, if it is shown in the place of `shown`.
+    pub(super) fn state(&mut self, animator: &Animator, now: ServerTime, shown: Body) -> CharacterState {
         let Body { grounded, crouched, dead, teleports, .. } = self.motion.body;
         let gait = match (grounded, crouched, self.motion.stride.is_walking()) {
             (_, true, false) => Gait::Crouch,
@@ -80,6 +82,16 @@ impl Character {
         let weight = ((1.0 - (now.0 - self.gaits[0].1) / FADE_SECONDS) * 256.0) as u8;
         let (id, facing, respawns, fading) =
             (self.id, self.facing, self.respawns, (weight > 0).then_some((earlier, weight)));
-        CharacterState { id, feet: feet.into(), facing, playing, fading, teleports, respawns, dead }
+        CharacterState {
+            id,
+            feet: shown.feet.into(),
+            ride: shown.ride,
+            facing,
+            playing,
+            fading,
+            teleports,
+            respawns,
+            dead,
+        }
     }
 }

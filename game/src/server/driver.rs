@@ -291,9 +291,14 @@ impl Server {
         self.read(player, |character| character.health)
     }
 
+    /// The place that the level has for spawn number `index`, in the coming tick. Any number will do.
+    pub fn spawn_point(&self, index: u32) -> Point3<f32> {
+        self.game.spawn_point(index)
+    }
+
     /// Where a player's feet truly are.
     pub fn position(&self, player: PlayerId) -> Option<Point3<f32>> {
-        self.read(player, |character| character.motion.body.feet)
+        self.read(player, |character| self.game.feet_of(&character.motion.body))
     }
 
     /// How many steps of movement a player's commands have cost, which is most of what a client can cost.
@@ -301,10 +306,12 @@ impl Server {
         self.read(player, |character| character.motion.steps_run)
     }
 
-    /// Moves a player's feet at once. Nothing is blended across the move. Does nothing if they have left.
+    /// Moves a player's feet at once. Nothing is blended across the move, and they ride any mover that is
+    /// underfoot. Does nothing if they have left.
     pub fn teleport(&mut self, player: PlayerId, feet: impl Into<Point3<f32>>) {
         if let Some(&entity) = self.game.characters.get(&player) {
-            self.game.character(entity).teleport(feet.into());
+            let body = self.game.body_at(feet.into());
+            self.game.character(entity).teleport(body);
         }
     }
 

@@ -35,4 +35,6 @@ pub enum ServerEvent {
     Left(PlayerId),
     /// A player sent something that could not be read, and it was dropped.
     Malformed(PlayerId, DecodeError),
+    /// A player fell out of the level, and has respawned.
+    FellOut(PlayerId),
 }

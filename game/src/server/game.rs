@@ -11,10 +11,10 @@ use hitreg::{HitTime, Past, Refusal, ServerTime, Tick, Timeline, Viewpoint};
 use super::character::Character;
 use super::events::ServerEvent;
 use super::status::Status;
-use crate::protocol::{CharacterState, Command, Damage, Launch, PlayerId, ShotId};
+use crate::protocol::{Body, CharacterState, Command, Damage, Launch, PlayerId, Ride, ShotId};
 use crate::rules::{Rules, RulesError};
 use crate::weapons::Strike;
-use crate::world::{Animator, Arena, Stage, Terrain};
+use crate::world::{Animator, Stage, Terrain};
 
 /// Events that are kept for a caller who does not poll. Older ones make way.
 const MAX_EVENTS: usize = 16_384;
@@ -37,16 +37,29 @@ pub(super) struct Game {
     pub(super) status: Status,
     animator: Animator,
     spawns: u32,
+    /// The height below which a player has left the level.
+    bottom: f32,
+}
+
+/// Who fires, and what they drew themselves riding.
+#[derive(Clone, Copy)]
+pub(super) struct Shooter {
+    pub(super) entity: Entity,
+    pub(super) ride: Option<Ride>,
 }
 
 impl Game {
     pub(super) fn new(rules: Rules) -> Result<Self, RulesError> {
+        let rules = Arc::new(rules);
+        // Now, and not in the tick in which the first player joins.
+        rules.arena.spawn_point(0, ServerTime(0.0), &rules.movement);
         Ok(Self {
-            stage: Stage::new(&rules.arena, &rules.rig, Timeline::new(rules.history)?, true),
+            bottom: rules.arena.bottom(),
+            stage: Stage::new(&rules, Timeline::new(rules.history)?, true),
             animator: Animator::new(&rules.rig),
-            terrain: Arc::new(Terrain::new(&rules.arena, rules.tick_seconds())),
+            terrain: Arc::new(rules.terrain()),
             characters: BTreeMap::new(),
-            rules: Arc::new(rules),
+            rules,
             tick: Tick(0),
             events: VecDeque::new(),
             launched: Vec::new(),
@@ -61,11 +74,13 @@ impl Game {
         self.rules.time_of(self.tick)
     }
 
-    pub(super) fn viewpoint(&self, shooter: Entity, hit_time: HitTime) -> Viewpoint<'static> {
-        if self.rules.checks.self_hit { Viewpoint::of(shooter, hit_time) } else { hit_time.into() }
+    pub(super) fn viewpoint(&self, shooter: Shooter, hit_time: HitTime) -> Viewpoint<'static> {
+        let viewpoint =
+            if self.rules.checks.self_hit { Viewpoint::of(shooter.entity, hit_time) } else { hit_time.into() };
+        self.stage.riding(viewpoint, shooter.ride)
     }
 
-    pub(super) fn past(&self, shooter: Entity, hit_time: HitTime) -> Result<Past<'_>, Refusal> {
+    pub(super) fn past(&self, shooter: Shooter, hit_time: HitTime) -> Result<Past<'_>, Refusal> {
         self.stage.timeline.past(self.viewpoint(shooter, hit_time), &self.stage.physics)
     }
 
@@ -76,15 +91,29 @@ impl Game {
         self.events.push_back(event);
     }
 
-    pub(super) fn next_spawn_point(&mut self) -> Point3<f32> {
+    pub(super) fn spawn_point(&self, index: u32) -> Point3<f32> {
+        self.rules.arena.spawn_point(index, self.now(), &self.rules.movement)
+    }
+
+    fn next_spawn_point(&mut self) -> Point3<f32> {
         self.spawns = self.spawns.wrapping_add(1);
-        Arena::spawn_point(self.spawns)
+        self.spawn_point(self.spawns)
+    }
+
+    pub(super) fn body_at(&self, feet: Point3<f32>) -> Body {
+        self.terrain.place(feet, self.tick.0)
+    }
+
+    /// Where a body is shown in the coming tick.
+    pub(super) fn feet_of(&self, body: &Body) -> Point3<f32> {
+        self.terrain.feet_of(&Body { clock: self.tick.0, ..*body })
     }
 
     pub(super) fn spawn(&mut self, id: PlayerId) -> Entity {
         let feet = self.next_spawn_point();
-        let mut character = Character::new(id, feet);
-        let entity = self.stage.show(&character.state(&self.animator, self.now(), feet));
+        let body = self.body_at(feet);
+        let mut character = Character::new(id, body);
+        let entity = self.stage.show(&character.state(&self.animator, self.now(), body), self.now());
         self.characters.insert(id, entity);
         self.stage.world.insert_one(entity, character).expect("it was just spawned");
         entity
@@ -105,28 +134,35 @@ impl Game {
     }
 
     pub(super) fn respawn(&mut self, entity: Entity, feet: Point3<f32>) {
-        let (now, animator, character) = (self.now(), self.animator.clone(), self.character(entity));
-        character.respawn(feet);
+        let (now, animator, body) = (self.now(), self.animator.clone(), self.body_at(feet));
+        let character = self.character(entity);
+        character.respawn(body);
         // Shown at once, so that no claim which arrives before the next frame can reach the new life.
-        let state = character.state(&animator, now, character.motion.body.feet);
-        self.stage.show(&state);
+        let state = character.state(&animator, now, body);
+        self.stage.show(&state, now);
     }
 
     /// Respawns those who are due, poses everyone as they will be sent, and records the tick.
     pub(super) fn record(&mut self) -> Vec<CharacterState> {
         let (now, respawn_delay) = (self.now(), self.rules.respawn_delay);
         let (rules, terrain, animator) = (Arc::clone(&self.rules), Arc::clone(&self.terrain), self.animator.clone());
-        let characters: Vec<Entity> = self.characters.values().copied().collect();
-        let states = characters.into_iter().map(|entity| {
-            let character = self.character(entity);
-            if character.died_at.is_some_and(|died| now.0 - died.0 >= respawn_delay) {
+        let characters: Vec<(PlayerId, Entity)> = self.characters.iter().map(|(&id, &entity)| (id, entity)).collect();
+        let states = characters.into_iter().map(|(id, entity)| {
+            let Character { died_at, ref motion, .. } = *self.character(entity);
+            let body = motion.body;
+            // A target never falls, so it may be put anywhere.
+            let has_fallen_out = body.rise < 0.0 && !body.dead && self.feet_of(&body).z <= self.bottom;
+            if has_fallen_out {
+                self.report(ServerEvent::FellOut(id));
+            }
+            if has_fallen_out || died_at.is_some_and(|died| now.0 - died.0 >= respawn_delay) {
                 let feet = self.next_spawn_point();
                 self.respawn(entity, feet);
             }
             let character = self.character(entity);
-            let feet = character.motion.end_tick(&rules, &terrain);
-            let state = character.state(&animator, now, feet);
-            self.stage.show(&state);
+            let shown = character.motion.end_tick(&rules, &terrain);
+            let state = character.state(&animator, now, shown);
+            self.stage.show(&state, now);
             state
         });
         let states = tracing::trace_span!("posing").in_scope(|| states.collect());

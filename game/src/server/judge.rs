@@ -1,10 +1,9 @@
 //! Finding what a shot struck, and what that does. Every shot that passes the referee comes through here.
 
-use hitreg::hecs::Entity;
 use hitreg::referee::Shot;
 use hitreg::{Impact, Level, Verdict};
 
-use super::game::Game;
+use super::game::{Game, Shooter};
 use crate::protocol::{Damage, PlayerId, Reason, Reply};
 use crate::weapons::Strike;
 
@@ -25,7 +24,7 @@ pub(super) struct Judgement {
 }
 
 /// Changes nothing in the match.
-pub(super) fn judge(game: &mut Game, shooter: Entity, shot: &Shot, basis: Basis) -> Result<Judgement, Reason> {
+pub(super) fn judge(game: &mut Game, shooter: Shooter, shot: &Shot, basis: Basis) -> Result<Judgement, Reason> {
     let weapon = game.rules.weapons.of(shot);
     let strikes = match basis {
         Basis::Claim => return confirm(game, shooter, shot),
@@ -38,7 +37,7 @@ pub(super) fn judge(game: &mut Game, shooter: Entity, shot: &Shot, basis: Basis)
     Ok(Judgement { strikes, verdicts: None })
 }
 
-fn confirm(game: &mut Game, shooter: Entity, shot: &Shot) -> Result<Judgement, Reason> {
+fn confirm(game: &mut Game, shooter: Shooter, shot: &Shot) -> Result<Judgement, Reason> {
     let viewpoint = game.viewpoint(shooter, shot.hit_time);
     let level = if game.rules.checks.walls { Level::from(&game.stage.physics) } else { Level::EMPTY };
     let verdicts = shot.confirm(&mut game.stage.timeline.rewind(viewpoint, level)?)?;
@@ -52,12 +51,19 @@ fn confirm(game: &mut Game, shooter: Entity, shot: &Shot) -> Result<Judgement, R
 
 impl Judgement {
     /// Applies its damage as far as the cover limit allows, now that the rewind has ended.
-    pub(super) fn apply(&self, game: &mut Game, shooter: PlayerId, shot: &Shot, trade: bool) -> Result<Reply, Reason> {
+    pub(super) fn apply(
+        &self,
+        game: &mut Game,
+        id: PlayerId,
+        shooter: Shooter,
+        shot: &Shot,
+        trade: bool,
+    ) -> Result<Reply, Reason> {
         if self.strikes.is_empty() {
             let is_blocked = self.verdicts.iter().flatten().any(|verdict| matches!(verdict, Verdict::Blocked(_)));
             return Ok(if is_blocked { Reply::Blocked } else { Reply::Miss });
         }
-        let past = game.past(game.characters[&shooter], shot.hit_time)?;
+        let past = game.past(shooter, shot.hit_time)?;
         let limit = game.rules.cover_limit;
         let measures = limit.is_some() || game.rules.audit_shots;
         let mut allowed = Vec::new();
@@ -71,7 +77,7 @@ impl Judgement {
             return Err(Reason::BehindCover);
         }
         let damage = allowed.into_iter().filter_map(|(strike, behind_cover_ms)| {
-            Some(Damage { trade, behind_cover_ms, ..game.damage(shooter, strike)? })
+            Some(Damage { trade, behind_cover_ms, ..game.damage(id, strike)? })
         });
         Ok(Reply::Hit(damage.collect()))
     }

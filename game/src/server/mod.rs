@@ -13,6 +13,7 @@ mod player;
 mod predictions;
 mod recorder;
 mod refusals;
+mod rides;
 mod shot_record;
 mod status;
 

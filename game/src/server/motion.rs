@@ -1,13 +1,13 @@
 //! A character's true movement.
 
 use hitreg::Tick;
-use hitreg::nalgebra::{Point3, Vector3};
+use hitreg::nalgebra::Vector3;
 use hitreg::referee::MuzzleZone;
 
 use super::predictions::{Predictions, Stepped};
-use crate::protocol::{Body, Movement, Stop, Stride};
+use crate::protocol::{Body, Movement, Ride, Stop, Stride};
 use crate::rules::Rules;
-use crate::world::{RUN_SPEED, Terrain, muzzle_of};
+use crate::world::Terrain;
 
 /// Centimetres by which a muzzle may differ from the server's, for machines that round movement differently.
 const MUZZLE_TOLERANCE: f32 = 10.0;
@@ -27,7 +27,7 @@ pub(super) struct Motion {
     /// Centimetres that it had the time to run and did not, which pay for stops.
     unspent: f32,
     last_stop: Option<u32>,
-    /// How far the last command took it.
+    /// How far the last command took it, apart from what carried it.
     last_step: Vector3<f32>,
     /// Ticks for which no command has come. `None` before the first.
     owed: Option<f32>,
@@ -54,16 +54,17 @@ impl Motion {
         self.stride = movement.stride();
         if is_late {
             self.predictions.add(self.body);
+            self.body = self.body.a_tick_later();
         } else {
             self.body = terrain.step(&self.body, self.stride);
             self.steps_run += 1;
         }
         let Stepped { steps, stopped } = self.predictions.step(rules, terrain, movement);
         self.steps_run += steps;
-        self.last_step = self.body.feet - self.before.feet;
+        self.last_step = terrain.feet_of(&self.body) - terrain.feet_of(&self.before.a_tick_later());
         self.owed = Some((self.owed.unwrap_or(0.0) - 1.0).max(-1.0));
 
-        let earned = RUN_SPEED * rules.tick_seconds() as f32 - self.last_step.xy().norm();
+        let earned = rules.movement.run_speed * rules.tick_seconds() as f32 - self.last_step.xy().norm();
         let most = if is_late { rules.slack } else { self.unspent.max(rules.slack * IDLE_SHARE) };
         self.unspent = (self.unspent + earned).min(most);
         if let Movement::Stop(stop) = movement
@@ -103,13 +104,26 @@ impl Motion {
     }
 
     pub(super) fn acknowledge(&mut self, snapshot: Tick) {
+        self.body.acknowledge(snapshot);
         self.predictions.acknowledge(snapshot);
     }
 
     /// Where the muzzle went in the last command: truly, and as an honest owner may have predicted it.
-    pub(super) fn muzzles(&self) -> impl Iterator<Item = MuzzleZone> {
+    /// Only those count on which its owner can have drawn `ride`.
+    pub(super) fn muzzles(&self, terrain: &Terrain, ride: Option<Ride>) -> impl Iterator<Item = MuzzleZone> {
+        let zone = |[from, to]: [Body; 2]| {
+            MuzzleZone::along(terrain.muzzle_of(&from), terrain.muzzle_of(&to), MUZZLE_TOLERANCE)
+        };
+        self.ways_with(ride).map(zone)
+    }
+
+    pub(super) fn can_have_drawn(&self, ride: Option<Ride>) -> bool {
+        self.ways_with(ride).next().is_some()
+    }
+
+    fn ways_with(&self, ride: Option<Ride>) -> impl Iterator<Item = [Body; 2]> {
         let ways = std::iter::once([self.before, self.body]).chain(self.predictions.ways());
-        ways.map(|[from, to]| MuzzleZone::along(muzzle_of(&from), muzzle_of(&to), MUZZLE_TOLERANCE))
+        ways.filter(move |[from, to]| from.ride_at(ride.map_or(0, |ride| ride.share)) == ride || to.ride_at(0) == ride)
     }
 
     /// Whether an honest owner may be somewhere that [`muzzles`](Self::muzzles) does not give.
@@ -117,12 +131,15 @@ impl Motion {
         self.predictions.has_lost_track()
     }
 
-    /// Ends a tick, and returns where to show the feet: where the commands that are late would have taken them.
-    pub(super) fn end_tick(&mut self, rules: &Rules, terrain: &Terrain) -> Point3<f32> {
+    /// Ends a tick, and returns the body to show: where the commands that are late would have taken it.
+    pub(super) fn end_tick(&mut self, rules: &Rules, terrain: &Terrain) -> Body {
         self.predictions.end_tick();
         let most = (rules.skip_correction / rules.tick_seconds()) as f32;
         self.owed = self.owed.map(|owed| (owed + 1.0 - FORGIVEN).clamp(0.0, 2.0 * most));
-        let way = self.last_step * self.owed.unwrap_or(0.0).min(most);
-        if way == Vector3::zeros() { self.body.feet } else { terrain.slide(self.body.feet, way).0 }
+        let mut way = self.last_step * self.owed.unwrap_or(0.0).min(most);
+        if self.body.grounded {
+            way.z = 0.0;
+        }
+        if way == Vector3::zeros() { self.body } else { terrain.slide(&self.body, way) }
     }
 }

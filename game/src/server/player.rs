@@ -11,13 +11,14 @@ use tracing::trace_span;
 
 use super::cadence::Cadence;
 use super::events::ServerEvent;
-use super::game::Game;
+use super::game::{Game, Shooter};
 use super::inbox::{Inbox, Message};
 use super::judge::{Basis, Judgement, judge};
 use super::recorder::Recorder;
 use super::refusals::Refusals;
+use super::rides::Rides;
 use crate::protocol::{
-    ClientStub, Command, Launch, Mismatch, PlayerId, Reason, Reply, ReportedTime, ShotId, Trigger, WeaponId,
+    ClientStub, Command, Launch, Mismatch, PlayerId, Reason, Reply, ReportedTime, Ride, ShotId, Trigger, WeaponId,
 };
 
 /// Calls that are run for one player in one tick. The rest wait.
@@ -35,6 +36,7 @@ pub(super) struct Player {
     pub(super) inbox: Inbox,
     pub(super) referee: Referee,
     pub(super) refusals: Refusals,
+    rides: Rides,
     recorder: Recorder,
     joined_at: Duration,
     stalled_for: Option<Duration>,
@@ -56,7 +58,8 @@ impl Player {
             referee: Referee::new(&game.rules.rulebook(), scatter_seed, game.now())
                 .expect("the rules have been checked"),
             refusals: Refusals::default(),
-            recorder: Recorder::new(entity),
+            recorder: Recorder::default(),
+            rides: Rides::default(),
             joined_at: game.rules.clock_at(game.tick),
             stalled_for: None,
             mismatch: None,
@@ -114,20 +117,31 @@ impl Player {
             }
         }
         self.inbox.end_tick();
-        let steps = self.referee.fly_with_tick(game.now(), |hit_time| game.past(self.entity, hit_time));
-        steps.into_iter().for_each(|step| self.follow(game, step));
+        let shooter = self.shooter(None);
+        let steps = self.referee.fly_with_tick(game.now(), |hit_time| game.past(shooter, hit_time));
+        steps.into_iter().for_each(|step| self.follow(game, shooter, step));
+    }
+
+    fn shooter(&self, ride: Option<Ride>) -> Shooter {
+        Shooter { entity: self.entity, ride }
     }
 
     fn run_command(&mut self, game: &mut Game, command: &Command, turn: Turn) {
         self.commands_run = turn.number.saturating_add(1);
         self.cadence.note_view(&game.rules, game.tick, command.picture.view());
-        self.recorder.hear_command(game, command, turn.number);
         trace_span!("movement").in_scope(|| game.move_player(self.entity, command, turn));
+        let motion = &game.character(self.entity).motion;
+        // A client that names a ride which it cannot have had flies its projectiles on its true one.
+        let ride =
+            if motion.can_have_drawn(command.picture.ride) { command.picture.ride } else { motion.body.ride_at(0) };
+        let firing = self.shooter(command.trigger.and_then(|trigger| trigger.frame.unwrap_or(command.picture).ride));
+        self.rides.note(turn.number, ride, firing.ride);
+        self.recorder.hear_command(game, firing, command, turn.number);
         if let Some(trigger) = command.trigger {
             game.status.shots += 1;
-            match self.fire(game, command, trigger) {
+            match self.fire(game, firing, command, trigger) {
                 Ok(shot) if matches!(shot.volley, Volley::Projectile(_)) => self.announce(game, &shot),
-                Ok(shot) => self.conclude(game, &shot, Basis::Volley),
+                Ok(shot) => self.conclude(game, firing, &shot, Basis::Volley),
                 Err(reason) => self.refuse(game, turn.number, reason),
             }
         }
@@ -138,16 +152,18 @@ impl Player {
         if let Some(weapon) = command.reload {
             self.referee.handle_reload(weapon.index());
         }
-        let steps = self.referee.fly_with_command(|hit_time| game.past(self.entity, hit_time));
-        steps.into_iter().for_each(|step| self.follow(game, step));
+        let shooter = self.shooter(ride);
+        let steps = self.referee.fly_with_command(|hit_time| game.past(shooter, hit_time));
+        steps.into_iter().for_each(|step| self.follow(game, shooter, step));
     }
 
-    fn fire(&mut self, game: &Game, command: &Command, trigger: Trigger) -> Result<Shot, Reason> {
+    fn fire(&mut self, game: &Game, shooter: Shooter, command: &Command, trigger: Trigger) -> Result<Shot, Reason> {
         let character = game.read_character(self.entity);
         let mut pull = trigger.aimed(command.facing);
         pull.frame = trigger.frame.map(|frame| game.rules.drawn(frame.reported));
-        let past = |hit_time| game.past(self.entity, hit_time);
-        let shot = match self.referee.handle_trigger(&pull, character.motion.muzzles(), past) {
+        let past = |hit_time| game.past(shooter, hit_time);
+        let shot = match self.referee.handle_trigger(&pull, character.motion.muzzles(&game.terrain, shooter.ride), past)
+        {
             Err(Foul::FarMuzzle) if character.motion.has_lost_track() => return Err(Refusal::TooOld.into()),
             result => result?,
         };
@@ -175,14 +191,14 @@ impl Player {
         }
     }
 
-    fn follow(&mut self, game: &mut Game, step: Step) {
+    fn follow(&mut self, game: &mut Game, shooter: Shooter, step: Step) {
         let Step { shot, progress, .. } = step;
-        self.recorder.hear_step(game, &shot);
+        self.recorder.hear_step(game, shooter, &shot);
         match progress {
             Progress::Flying => return,
-            Progress::Landed(impact) => self.conclude(game, &shot, Basis::Landing(Some(impact))),
-            Progress::Refused(foul) => self.settle(game, &shot, Err(foul.into()), shot.is_claimed),
-            _ => self.conclude(game, &shot, Basis::Landing(None)),
+            Progress::Landed(impact) => self.conclude(game, shooter, &shot, Basis::Landing(Some(impact))),
+            Progress::Refused(foul) => self.settle(game, shooter, &shot, Err(foul.into()), shot.is_claimed),
+            _ => self.conclude(game, shooter, &shot, Basis::Landing(None)),
         }
         if !shot.is_claimed {
             game.landed.push((self.id, ShotId(shot.command)));
@@ -193,7 +209,7 @@ impl Player {
         let _span = trace_span!("claims").entered();
         let awaited_it = self.referee.shot(id.0).is_some_and(|shot| shot.is_claimed);
         match self.referee.handle_claim(game.now(), id.0, claim, game.rules.drawn(reported)) {
-            Ok(shot) => self.conclude(game, &shot, Basis::Claim),
+            Ok(shot) => self.conclude(game, self.shooter(self.rides.of(&shot)), &shot, Basis::Claim),
             Err(Foul::AlreadyJudged) => {}
             Err(foul) if awaited_it && foul != Foul::AlreadyClaimed => self.refuse(game, id.0, foul.into()),
             // This says nothing of the shot itself, which may still be in flight, so its record stays open.
@@ -202,17 +218,24 @@ impl Player {
     }
 
     /// A shot that awaits its claim is traced without damage, and only for an audit or a record.
-    fn conclude(&mut self, game: &mut Game, shot: &Shot, basis: Basis) {
+    fn conclude(&mut self, game: &mut Game, shooter: Shooter, shot: &Shot, basis: Basis) {
         let is_audit = shot.is_claimed && !matches!(basis, Basis::Claim);
         if !is_audit || game.rules.audit_shots || game.keeps_records {
-            let judgement = judge(game, self.entity, shot, basis);
-            self.settle(game, shot, judgement, is_audit);
+            let judgement = judge(game, shooter, shot, basis);
+            self.settle(game, shooter, shot, judgement, is_audit);
         }
     }
 
-    fn settle(&mut self, game: &mut Game, shot: &Shot, judgement: Result<Judgement, Reason>, is_audit: bool) {
+    fn settle(
+        &mut self,
+        game: &mut Game,
+        shooter: Shooter,
+        shot: &Shot,
+        judgement: Result<Judgement, Reason>,
+        is_audit: bool,
+    ) {
         let id = ShotId(shot.command);
-        self.recorder.hear_judgement(game, shot, &judgement);
+        self.recorder.hear_judgement(game, shooter, shot, &judgement);
         if is_audit {
             let hits = judgement.map(|judgement| game.stage.bullet_hits(&judgement.strikes)).unwrap_or_default();
             if game.rules.audit_shots && !hits.is_empty() {
@@ -220,10 +243,10 @@ impl Player {
             }
             return;
         }
-        let past = game.past(self.entity, shot.hit_time).ok().filter(|_| judgement.is_ok());
+        let past = game.past(shooter, shot.hit_time).ok().filter(|_| judgement.is_ok());
         let rewound = past.map(|past| game.now().0 - past.time().0);
         let is_trade = self.trades.contains(&shot.command);
-        let reply = judgement.and_then(|judgement| judgement.apply(game, self.id, shot, is_trade));
+        let reply = judgement.and_then(|judgement| judgement.apply(game, self.id, shooter, shot, is_trade));
         let reply = self.reply(game, id, reply.unwrap_or_else(Reply::Refused), rewound);
         self.recorder.hear_reply(game, shot.command, self.referee.shot(shot.command), reply.as_ref());
     }

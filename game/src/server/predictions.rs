@@ -74,6 +74,7 @@ impl Predictions {
 
     pub(super) fn acknowledge(&mut self, snapshot: Tick) {
         self.all.retain(|prediction| prediction.until.is_none_or(|until| snapshot < until));
+        self.ways_mut().for_each(|[_, body]| body.acknowledge(snapshot));
     }
 
     pub(super) fn end_tick(&mut self) {
@@ -104,7 +105,7 @@ mod tests {
     #[test]
     fn a_prediction_is_followed_for_a_second_of_commands_at_once_and_kept_until_its_correction_is_acknowledged() {
         let rules = Rules::default();
-        let terrain = Terrain::new(&rules.arena, rules.tick_seconds());
+        let terrain = rules.terrain();
         let walk = Movement::Stride(Stride::new(Vector2::x(), false, false));
         let mut predictions = Predictions::default();
         predictions.add(standing_at(Point3::origin()));

@@ -3,22 +3,22 @@
 use std::collections::BTreeMap;
 
 use hitreg::View;
-use hitreg::hecs::Entity;
 use hitreg::nalgebra::Vector3;
 use hitreg::referee::Shot;
 
 use super::events::ServerEvent;
-use super::game::Game;
+use super::game::{Game, Shooter};
 use super::judge::Judgement;
 use super::shot_record::{self, Pull};
 use crate::protocol::{Command, Reason, Reply};
 use crate::record::ShotRecord;
 
 /// It hears nothing of a shot that was fired while the game kept no records.
+#[derive(Default)]
 pub(super) struct Recorder {
-    shooter: Entity,
-    /// Of the latest command, if its client has said.
+    /// Of the latest command and the one before, if its client has said.
     view: Option<View>,
+    view_before: Option<View>,
     /// By the number of the command that fired.
     open: BTreeMap<u32, OpenRecord>,
 }
@@ -34,51 +34,55 @@ struct OpenRecord {
 
 struct NearestStep {
     shot: Shot,
-    view: Option<View>,
+    pull: Pull,
     gap: f32,
 }
 
 impl Recorder {
-    pub(super) fn new(shooter: Entity) -> Self {
-        Self { shooter, view: None, open: BTreeMap::new() }
-    }
-
     /// A claim comes before the next command, so a shot that was only audited is now finished.
-    pub(super) fn hear_command(&mut self, game: &mut Game, command: &Command, number: u32) {
+    pub(super) fn hear_command(&mut self, game: &mut Game, shooter: Shooter, command: &Command, number: u32) {
         self.open.retain(|_, open| {
             if let Some(draft) = open.draft.take_if(|_| open.is_judged) {
                 game.report(ServerEvent::Recorded(Box::new(ShotRecord { counted: false, ..draft })));
             }
             !open.is_judged
         });
-        self.view = command.picture.view();
+        self.view_before = std::mem::replace(&mut self.view, command.picture.view());
         if let Some(trigger) = command.trigger.filter(|_| game.keeps_records) {
             let view = trigger.frame.unwrap_or(command.picture).view();
-            let pull = Pull { shooter: self.shooter, weapon: trigger.weapon, aim: command.facing.rotator(), view };
+            let pull = Pull { shooter, weapon: trigger.weapon, aim: command.facing.rotator(), view, view_before: None };
             self.open.insert(number, OpenRecord { pull, nearest: None, draft: None, is_judged: false });
         }
     }
 
     /// A projectile that hits nobody is explained by the step that comes nearest to anyone.
-    pub(super) fn hear_step(&mut self, game: &mut Game, shot: &Shot) {
+    pub(super) fn hear_step(&mut self, game: &mut Game, shooter: Shooter, shot: &Shot) {
         let Some(open) = self.open.get_mut(&shot.command) else { return };
-        let gap = gap_to_anyone(game, self.shooter, shot).unwrap_or(f32::INFINITY);
+        let gap = gap_to_anyone(game, shooter, shot).unwrap_or(f32::INFINITY);
         if open.nearest.as_ref().is_none_or(|nearest| gap < nearest.gap) {
-            open.nearest = Some(NearestStep { shot: shot.clone(), view: self.view, gap });
+            let pull = Pull { shooter, view: self.view, view_before: self.view_before, ..open.pull };
+            open.nearest = Some(NearestStep { shot: shot.clone(), pull, gap });
             open.draft = None;
         } else {
             open.draft_nearest(game);
         }
     }
 
-    pub(super) fn hear_judgement(&mut self, game: &mut Game, shot: &Shot, judgement: &Result<Judgement, Reason>) {
+    pub(super) fn hear_judgement(
+        &mut self,
+        game: &mut Game,
+        shooter: Shooter,
+        shot: &Shot,
+        judgement: &Result<Judgement, Reason>,
+    ) {
         let Some(open) = self.open.get_mut(&shot.command) else { return };
         let found = judgement.as_ref().ok();
         let is_hit = found.is_some_and(|found| found.strikes.iter().any(|strike| !strike.splash));
         if shot.last_step.is_none() {
             open.draft = Some(shot_record::draft(game, open.pull, Some(shot), found));
         } else if is_hit || !shot.victims.is_empty() {
-            open.draft = Some(shot_record::draft(game, Pull { view: self.view, ..open.pull }, Some(shot), found));
+            let pull = Pull { shooter, view: self.view, view_before: self.view_before, ..open.pull };
+            open.draft = Some(shot_record::draft(game, pull, Some(shot), found));
         } else {
             open.draft_nearest(game);
         }
@@ -100,14 +104,13 @@ impl Recorder {
 impl OpenRecord {
     fn draft_nearest(&mut self, game: &mut Game) {
         if let (None, Some(nearest)) = (&self.draft, &self.nearest) {
-            let pull = Pull { view: nearest.view, ..self.pull };
-            self.draft = Some(shot_record::draft(game, pull, Some(&nearest.shot), None));
+            self.draft = Some(shot_record::draft(game, nearest.pull, Some(&nearest.shot), None));
         }
     }
 }
 
 /// From the middle of a projectile's last step to the middle of the nearest character, roughly.
-fn gap_to_anyone(game: &Game, shooter: Entity, shot: &Shot) -> Option<f32> {
+fn gap_to_anyone(game: &Game, shooter: Shooter, shot: &Shot) -> Option<f32> {
     let (step, past) = (shot.last_trace()?, game.past(shooter, shot.hit_time).ok()?);
     let feet = step.start().lerp(&step.end(), 0.5) - Vector3::z() * 100.0;
     let characters = past.samples().filter(|sample| game.stage.player(sample.entity()).is_some());

@@ -4,9 +4,9 @@ use hitreg::hecs::Entity;
 use hitreg::nalgebra::{UnitQuaternion, Vector3};
 use hitreg::referee::{Shot, Volley};
 use hitreg::unreal::Rotator;
-use hitreg::{Ballistics, Hit, HitTime, Past, View};
+use hitreg::{Ballistics, Hit, HitTime, Past, View, Viewpoint};
 
-use super::game::Game;
+use super::game::{Game, Shooter};
 use super::judge::Judgement;
 use crate::protocol::{PlayerId, Reply, WeaponId};
 use crate::record::{NamedHit, NamedVerdict, ShotRecord, VerdictKind};
@@ -17,17 +17,19 @@ use crate::world::Stage;
 /// What a command says of its trigger pull.
 #[derive(Clone, Copy)]
 pub(super) struct Pull {
-    pub(super) shooter: Entity,
+    pub(super) shooter: Shooter,
     pub(super) weapon: WeaponId,
     pub(super) aim: Rotator,
     /// What its client drew, if it has said.
     pub(super) view: Option<View>,
+    /// For a projectile's step, what it drew in the command before.
+    pub(super) view_before: Option<View>,
 }
 
 /// Its hits are those of `judgement`. Without one, it has none.
 pub(super) fn draft(game: &mut Game, pull: Pull, shot: Option<&Shot>, judgement: Option<&Judgement>) -> ShotRecord {
     let name = game.rules.weapons.by_id(pull.weapon).map_or("unknown", Weapon::name);
-    let mut record = ShotRecord::new(name, Some(name_of(&game.stage, pull.shooter)), game.now());
+    let mut record = ShotRecord::new(name, Some(name_of(&game.stage, pull.shooter.entity)), game.now());
     record.rewind_by = Some(game.rules.rewind_by.to_string());
     let Some(shot) = shot else { return record };
     let weapon = game.rules.weapons.of(shot);
@@ -42,7 +44,10 @@ pub(super) fn draft(game: &mut Game, pull: Pull, shot: Option<&Shot>, judgement:
 
     // A time that is refused still gets the present, to show where everyone was.
     let hit_time = if game.past(pull.shooter, shot.hit_time).is_ok() { shot.hit_time } else { HitTime::Present };
-    let Ok(past) = game.past(pull.shooter, hit_time) else { return record };
+    let viewpoint =
+        shot.stepped_from.into_iter().fold(game.viewpoint(pull.shooter, hit_time), Viewpoint::stepping_from);
+    let past_of = |viewpoint: Viewpoint<'static>| game.stage.timeline.past(viewpoint, &game.stage.physics);
+    let Ok(past) = past_of(viewpoint.clone()) else { return record };
     let hits = judgement.map(|judgement| direct_hits(&judgement.strikes)).unwrap_or_default();
     let mut victims = shot.victims.clone();
     victims.retain(|&victim| game.stage.player(victim).is_some());
@@ -54,14 +59,16 @@ pub(super) fn draft(game: &mut Game, pull: Pull, shot: Option<&Shot>, judgement:
     if victims.is_empty() && evidence.closest.is_some() {
         victims.extend(subject);
     }
-    if let Some(screen) = pull.view.and_then(|view| game.past(pull.shooter, view.into()).ok()) {
+    let view_before = pull.view_before.filter(|_| shot.stepped_from.is_some());
+    let drawn =
+        |view: View| view_before.into_iter().fold(game.viewpoint(pull.shooter, view.into()), Viewpoint::stepping_from);
+    if let Some(screen) = pull.view.and_then(|view| past_of(drawn(view)).ok()) {
         record.seen = Some(named(&game.stage, &hits_on(&screen, weapon, shot)));
         let subject = subject.and_then(|subject| screen.sample(subject)).filter(|_| record.view != pull.view);
         record.seen_boxes = subject.map(|subject| subject.hitboxes().map(|(_, placed)| placed).collect());
     }
 
-    let viewpoint = game.viewpoint(pull.shooter, hit_time);
-    let stage = &mut game.stage;
+    let (stage, mesh) = (&mut game.stage, game.rules.arena.mesh());
     record.verdict = if hits.is_empty() {
         // A shot that nobody claimed has no victim to be blocked from, so ask about whoever it came nearest to.
         let verdicts = match judgement.and_then(|judgement| judgement.verdicts.clone()) {
@@ -71,7 +78,7 @@ pub(super) fn draft(game: &mut Game, pull: Pull, shot: Option<&Shot>, judgement:
                 rewind.and_then(|mut rewind| request.confirm(&mut rewind, &victims))
             }
         };
-        NamedVerdict::of(verdicts, |entity| name_of(stage, entity), Some(stage.floor))
+        NamedVerdict::of(verdicts, |entity| name_of(stage, entity), stage.landmarks, mesh)
     } else {
         NamedVerdict::of_hits(named(stage, &hits))
     };
@@ -98,7 +105,8 @@ fn name_of_player(player: PlayerId) -> String {
 }
 
 fn name_of(stage: &Stage, entity: Entity) -> String {
-    stage.player(entity).map_or_else(|| "the door".to_owned(), name_of_player)
+    let mover = stage.movers().find(|&(mover, _)| mover == entity).map(|(_, mover)| mover.name.as_str());
+    stage.player(entity).map_or_else(|| format!("the {}", mover.unwrap_or("door")), name_of_player)
 }
 
 fn named(stage: &Stage, hits: &[Hit]) -> Vec<NamedHit> {

@@ -1,11 +1,12 @@
-//! What server and client both compute: the level, movement, poses and their history.
+//! What server and client both compute: movement, poses and their history.
 
-mod arena;
 mod movement;
+mod obstacles;
 mod rig;
+mod settings;
 mod stage;
 
-pub use arena::Arena;
-pub(crate) use movement::{RUN_SPEED, Terrain, muzzle_of, standing_at};
+pub(crate) use movement::{Terrain, standing_at};
 pub(crate) use rig::{Animator, built_in_rig};
+pub use settings::MovementSettings;
 pub(crate) use stage::Stage;

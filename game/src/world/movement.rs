@@ -1,66 +1,113 @@
 //! The one movement function, which the server runs and the client predicts with.
 
-use hitreg::nalgebra::{Point3, Vector3};
-use hitreg::rapier3d::control::{CharacterLength, KinematicCharacterController};
-use hitreg::rapier3d::math::{Pose, Vector};
-use hitreg::rapier3d::parry::bounding_volume::BoundingVolume;
-use hitreg::rapier3d::prelude::{Capsule, PhysicsWorld};
+use hitreg::ServerTime;
+use hitreg::nalgebra::{Isometry3, Point3, Vector2, Vector3};
+use hitreg::rapier3d::parry::bounding_volume::Aabb;
 
-use super::arena::{Arena, REACH};
+use super::obstacles::{Ground, Obstacles};
+use super::settings::MovementSettings;
+use crate::level::{Arena, Mesh, REACH};
 use crate::protocol::{Body, Movement, Stop, Stride};
 
 /// Centimetres a second.
-pub(crate) const RUN_SPEED: f32 = 600.0;
-const CROUCH_SPEED: f32 = 300.0;
-const JUMP_SPEED: f32 = 420.0;
-const GRAVITY: f32 = 980.0;
-pub(super) const RADIUS: f32 = 34.0;
-pub(super) const HALF_HEIGHT: f32 = 88.0;
-/// Centimetres by which the controller may end short of a stop. It keeps twice this gap from walls.
+const MAX_FALL_SPEED: f32 = 4000.0;
+/// Centimetres by which a walk may end short of a stop.
 const STOP_TOLERANCE: f32 = 0.5;
-/// rapier's character controller has lengths in metres built into it.
-const METRES: f32 = 0.01;
+/// The share of the radius by which a player in the air can still land on a ledge. It clears the steepest slope.
+const LEDGE_GRIP: f64 = 0.7;
+/// The longest part of a move that is made at once, as a share of the radius, so that nothing thin is passed.
+const STRIDE: f64 = 0.5;
 
 /// The level as movement meets it. Players pass through each other, so that prediction is exact.
+///
+/// Each body meets the movers at its own clock, which its commands decide and not their time of arrival.
 pub(crate) struct Terrain {
-    obstacles: PhysicsWorld,
-    controller: KinematicCharacterController,
-    capsule: Capsule,
-    tick_seconds: f32,
+    arena: Arena,
+    walls: Option<Mesh>,
+    settings: MovementSettings,
+    tick_seconds: f64,
+}
+
+/// A body in the middle of a move, in world space.
+#[derive(Clone, Copy)]
+struct Walker {
+    feet: Vector3<f64>,
+    is_grounded: bool,
+    /// What it last stood on.
+    ride: Option<u8>,
 }
 
 /// A living body at `feet`, brought within the arena.
 pub(crate) fn standing_at(feet: Point3<f32>) -> Body {
     let feet = feet.map(|part| if part.is_nan() { 0.0 } else { part.clamp(-REACH, REACH) });
-    Body { feet, rise: 0.0, grounded: feet.z <= 0.0, crouched: false, dead: false, teleports: 0 }
-}
-
-pub(crate) fn muzzle_of(body: &Body) -> Point3<f32> {
-    body.feet + Vector3::z() * if body.crouched { 110.0 } else { 155.0 }
+    Body { feet, rise: 0.0, grounded: feet.z == 0.0, crouched: false, dead: false, teleports: 0, ride: None, clock: 0 }
 }
 
 impl Terrain {
-    pub(crate) fn new(arena: &Arena, tick_seconds: f64) -> Self {
-        let controller = KinematicCharacterController {
-            up: Vector::Z,
-            offset: CharacterLength::Absolute(METRES),
-            snap_to_ground: None,
-            ..KinematicCharacterController::default()
-        };
-        let capsule = Capsule::new_z((HALF_HEIGHT - RADIUS) * METRES, RADIUS * METRES);
-        Self { obstacles: arena.obstacles(METRES), controller, capsule, tick_seconds: tick_seconds as f32 }
+    pub(crate) fn new(arena: &Arena, settings: &MovementSettings, tick_seconds: f64) -> Self {
+        Self { arena: arena.clone(), walls: arena.wall_mesh(), settings: *settings, tick_seconds }
+    }
+
+    /// From the frame of `ride` to the world, at a time in ticks.
+    pub(crate) fn frame_of(&self, ride: Option<u8>, clock: f64) -> Isometry3<f64> {
+        let mover = ride.and_then(|mover| self.arena.movers().get(usize::from(mover)));
+        mover.map_or_else(Isometry3::identity, |mover| mover.pose_at(ServerTime(clock * self.tick_seconds)))
+    }
+
+    /// Where a body is in the world, by its own clock.
+    pub(crate) fn feet_of(&self, body: &Body) -> Point3<f32> {
+        self.walker(body).feet.cast().into()
+    }
+
+    pub(crate) fn muzzle_of(&self, body: &Body) -> Point3<f32> {
+        let eye = if body.crouched { 110.0 } else { 155.0 };
+        self.feet_of(body) + Vector3::z() * (eye * (self.settings.height / 176.0))
+    }
+
+    /// A living body at `feet` in tick `clock`. If a mover is underfoot, it rides that.
+    pub(crate) fn place(&self, feet: Point3<f32>, clock: u32) -> Body {
+        let body = Body { clock, ..standing_at(feet) };
+        let landed = self.slide(&Body { grounded: true, ..body }, Vector3::zeros());
+        if landed.ride.is_some() { landed } else { body }
     }
 
     /// Where one tick of `stride` takes `body`.
     pub(crate) fn step(&self, body: &Body, stride: Stride) -> Body {
+        let mut body = *body;
         if body.dead {
-            return *body;
+            return body.a_tick_later();
         }
-        let rise = if stride.jump && body.grounded { JUMP_SPEED } else { body.rise - GRAVITY * self.tick_seconds };
-        let walk = stride.walk() * if stride.crouch { CROUCH_SPEED } else { RUN_SPEED };
-        let (feet, supported) = self.slide(body.feet, walk.push(rise) * self.tick_seconds);
-        let grounded = rise <= 0.0 && supported;
-        Body { feet, rise: if grounded { 0.0 } else { rise }, grounded, crouched: stride.crouch, ..*body }
+        let MovementSettings { run_speed, crouch_speed, jump_speed, gravity, .. } = self.settings;
+        let seconds = self.tick_seconds as f32;
+        let falling = (body.rise - gravity * seconds).max(-MAX_FALL_SPEED);
+        body.rise = if stride.jump && body.grounded { jump_speed } else { falling };
+        body.crouched = stride.crouch;
+        let walk = stride.walk() * if stride.crouch { crouch_speed } else { run_speed };
+        self.slide(&self.carried(&body), walk.push(body.rise) * seconds)
+    }
+
+    /// A tick later, where its ride has taken it as far as walls allow.
+    fn carried(&self, body: &Body) -> Body {
+        let later = body.a_tick_later();
+        if body.ride.is_none() {
+            return later;
+        }
+        let (from, to) = (self.walker(body), self.walker(&later));
+        let way = (to.feet - from.feet).xy();
+        let obstacles = self.obstacles(&from, way.push(0.0), None);
+        let strides = self.strides_for(way.norm());
+        let mut centre = from.feet.xy();
+        let mut held_back = Vector2::zeros();
+        for _ in 0..strides {
+            let wanted = centre + way / f64::from(strides);
+            centre = obstacles.push_out(wanted, self.heights(&from)).unwrap_or(centre);
+            held_back += centre - wanted;
+        }
+        if held_back == Vector2::zeros() {
+            later
+        } else {
+            self.body(&later, Walker { feet: to.feet + held_back.push(0.0), ..to })
+        }
     }
 
     /// Where a client expects `movement` to take `body`.
@@ -69,32 +116,134 @@ impl Terrain {
         if let Movement::Stop(stop) = movement { self.stop(&body, &stop, slack).unwrap_or(body) } else { body }
     }
 
-    /// `body` at the place of `stop`, if that is within `slack` and a level walk in a straight line gets there.
+    /// `body` at the place of `stop`, if that is within `slack` and a walk in a straight line gets there.
     pub(crate) fn stop(&self, body: &Body, stop: &Stop, slack: f32) -> Option<Body> {
         let way = stop.feet - body.feet;
-        let is_near = !body.dead && body.teleports == stop.teleports && way.norm() <= slack;
-        let reaches = || (self.slide(body.feet, way.xy().push(0.0)).0 - stop.feet).norm() <= STOP_TOLERANCE;
-        (is_near && stop.feet.z >= 0.0 && (way == Vector3::zeros() || reaches()))
-            .then_some(Body { feet: stop.feet, ..*body })
+        let is_near = !body.dead && body.ride.is_none() && body.teleports == stop.teleports && way.norm() <= slack;
+        let reaches = || {
+            let walked = self.slide(body, way.xy().push(0.0));
+            walked.ride.is_none() && (walked.feet - stop.feet).norm() <= STOP_TOLERANCE
+        };
+        (is_near && (way == Vector3::zeros() || reaches())).then_some(Body { feet: stop.feet, ..*body })
     }
 
-    /// Moves as far as walls allow, and says whether something is underfoot.
-    pub(crate) fn slide(&self, feet: Point3<f32>, mut motion: Vector3<f32>) -> (Point3<f32>, bool) {
-        // The floor is a plane, which spares the controller wherever no wall is near.
-        motion.z = motion.z.max(-feet.z);
-        let centre = Pose::from_translation(((feet.coords + Vector3::z() * HALF_HEIGHT) * METRES).into());
-        let (queries, wanted) = (self.obstacles.query_pipeline(), Vector::from(motion * METRES));
-        let nearby = self.capsule.aabb(&centre).loosened(wanted.length() + 10.0 * METRES);
-        let mut on_obstacle = false;
-        if queries.intersect_aabb_conservative(nearby).next().is_some() {
-            let moved = self.controller.move_shape(self.tick_seconds, &queries, &self.capsule, &centre, wanted, |_| {});
-            (motion, on_obstacle) = (Vector3::from(moved.translation) / METRES, moved.grounded);
+    /// Where a player who is put at `feet` stands, if there is ground and room. Movers do not count.
+    pub(crate) fn footing(&self, feet: Point3<f32>) -> Option<Point3<f32>> {
+        let walker = Walker { feet: feet.coords.cast(), is_grounded: true, ride: None };
+        let landed = self.advance(&self.obstacles(&walker, Vector3::zeros(), None), walker, Vector3::zeros())?;
+        landed.is_grounded.then(|| landed.feet.cast().into())
+    }
+
+    /// Where a walk along `way` ends, unless it falls. Movers do not count.
+    pub(crate) fn stroll(&self, feet: Point3<f32>, way: Vector2<f32>) -> Option<Point3<f32>> {
+        let mut walker = Walker { feet: feet.coords.cast(), is_grounded: true, ride: None };
+        let way = way.cast().push(0.0);
+        let obstacles = self.obstacles(&walker, way, None);
+        let strides = self.strides_for(way.norm());
+        for _ in 0..strides {
+            walker = self.advance(&obstacles, walker, way / f64::from(strides)).filter(|walker| walker.is_grounded)?;
         }
-        let mut feet = (feet + motion).map(|part| part.clamp(-REACH, REACH));
-        let on_floor = feet.z < 0.1;
-        if on_floor {
-            feet.z = 0.0;
+        Some(walker.feet.cast().into())
+    }
+
+    /// Moves along `motion`, in world space, as far as walls allow. It follows the ground unless it goes up.
+    pub(crate) fn slide(&self, body: &Body, motion: Vector3<f32>) -> Body {
+        let mut walker = self.walker(body);
+        let obstacles = self.obstacles(&walker, motion.cast(), Some(body.clock));
+        let strides = self.strides_for(motion.norm().into());
+        let mut stride = motion.cast() / f64::from(strides);
+        let mut rise = body.rise;
+        for _ in 0..strides {
+            let mut moved = self.advance(&obstacles, walker, stride);
+            if moved.is_none() && stride.z > 0.0 {
+                // A ceiling ends a jump.
+                (stride.z, rise) = (0.0, 0.0);
+                moved = self.advance(&obstacles, walker, stride);
+            }
+            let in_place = || self.advance(&obstacles, walker, Vector3::z() * stride.z);
+            // One who is wedged stands there, and can jump out.
+            walker = moved.or_else(in_place).unwrap_or(Walker { is_grounded: true, ..walker });
         }
-        (feet, on_floor || on_obstacle)
+        self.body(&Body { rise: if walker.is_grounded { 0.0 } else { rise }, ..*body }, walker)
+    }
+
+    /// One short stride. `None` if there is no room at its end.
+    fn advance(&self, obstacles: &Obstacles, from: Walker, stride: Vector3<f64>) -> Option<Walker> {
+        let is_walking = from.is_grounded && stride.z <= 0.0;
+        let from = Walker { is_grounded: is_walking, ..from };
+        let heights = self.heights(&from);
+        let centre = obstacles.push_out(from.feet.xy() + stride.xy(), heights)?;
+
+        let drop = if is_walking { heights[0] - from.feet.z } else { 0.0 };
+        let lowest = from.feet.z + stride.z - drop;
+        let floor = (self.arena.has_floor() && lowest <= 0.0).then_some(Ground { height: 0.0, mover: None });
+        let found =
+            obstacles.ground(centre, [lowest, heights[0]]).filter(|found| floor.is_none() || found.height >= 0.0);
+        let to = match found.or(floor) {
+            // A jump up a slope is lifted by it, and goes on.
+            Some(ground) => {
+                Walker { feet: centre.push(ground.height), is_grounded: stride.z <= 0.0, ride: ground.mover }
+            }
+            None => Walker { feet: centre.push(from.feet.z + stride.z), is_grounded: false, ..from },
+        };
+        if self.heights(&to) == heights {
+            return Some(to);
+        }
+        let centre = obstacles.push_out(centre, self.heights(&to))?;
+        // Twice the radius would be through a wall.
+        let is_near = (centre - from.feet.xy()).norm() < 1.9 * f64::from(self.settings.radius);
+        is_near.then(|| Walker { feet: centre.push(to.feet.z), ..to })
+    }
+
+    /// Between which heights walls stop it.
+    fn heights(&self, walker: &Walker) -> [f64; 2] {
+        let grip = LEDGE_GRIP * f64::from(self.settings.radius);
+        let step = f64::from(self.settings.step_height);
+        let bottom = if walker.is_grounded { step } else { grip.min(step) };
+        // Rounding must not make a wall of the ground.
+        [walker.feet.z + bottom + 0.1, walker.feet.z + f64::from(self.settings.height)]
+    }
+
+    fn strides_for(&self, distance: f64) -> u32 {
+        ((distance / (STRIDE * f64::from(self.settings.radius))).ceil() as u32).max(1)
+    }
+
+    /// All that a move can touch, with the movers as they are at `clock`.
+    fn obstacles(&self, walker: &Walker, motion: Vector3<f64>, clock: Option<u32>) -> Obstacles {
+        let [radius, step, height] =
+            [self.settings.radius, self.settings.step_height, self.settings.height].map(f64::from);
+        // A wall can turn a move aside, and each stride can climb or descend a step.
+        let aside = 2.0 * radius + motion.xy().norm();
+        let climb = step * f64::from(self.strides_for(motion.xy().norm())) + motion.z.abs() + 1.0;
+        let centre = Point3::from(walker.feet + Vector3::z() * height / 2.0);
+        let half = Vector3::new(aside, aside, height / 2.0 + climb);
+        let region = |centre: Point3<f64>, half: Vector3<f64>| {
+            Aabb::new((centre - half).cast::<f32>().into(), (centre + half).cast::<f32>().into())
+        };
+
+        let mut obstacles = Obstacles::new(radius);
+        for mesh in self.walls.iter().chain(self.arena.mesh()) {
+            mesh.visit_near(&region(centre, half), |corners| {
+                obstacles.add(corners.map(|corner| corner.coords.cast()), None)
+            });
+        }
+        for (clock, (index, mover)) in clock.into_iter().cycle().zip((0..).zip(self.arena.movers())) {
+            let pose = self.frame_of(Some(index), clock.into());
+            let turned = Vector3::new(half.xy().norm(), half.xy().norm(), half.z);
+            mover.mesh.visit_near(&region(pose.inverse_transform_point(&centre), turned), |corners| {
+                obstacles.add(corners.map(|corner| (pose * corner.cast()).coords), Some(index));
+            });
+        }
+        obstacles
+    }
+
+    fn walker(&self, body: &Body) -> Walker {
+        let feet = self.frame_of(body.ride, body.clock.into()) * body.feet.cast();
+        Walker { feet: feet.coords, is_grounded: body.grounded, ride: body.ride }
+    }
+
+    fn body(&self, rest: &Body, walker: Walker) -> Body {
+        let feet = self.frame_of(walker.ride, rest.clock.into()).inverse_transform_point(&walker.feet.into());
+        Body { feet: standing_at(feet.cast()).feet, grounded: walker.is_grounded, ride: walker.ride, ..*rest }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use hitreg::nalgebra::Isometry3;
+use hitreg::nalgebra::{Isometry3, Point3};
 use hitreg::rig::{Animation, ClipId, Rig};
 use hitreg::unreal::Rotator;
 use hitreg::{BoxInformation, LagCompensation, PoseError, ServerTime};
@@ -44,12 +44,17 @@ impl Animator {
         self.clips[gait as usize].map(playing).unwrap_or_default()
     }
 
-    pub(super) fn pose(&self, component: &mut LagCompensation, state: &CharacterState) -> Result<(), PoseError> {
+    pub(super) fn pose(
+        &self,
+        component: &mut LagCompensation,
+        state: &CharacterState,
+        feet: Point3<f32>,
+    ) -> Result<(), PoseError> {
         let (facing, mut animation) = (state.facing.rotator(), self.animation(state.playing));
         if let Some((earlier, weight)) = state.fading {
             animation = animation.fading_from(self.animation(earlier), f32::from(weight) / 256.0);
         }
-        let root = Isometry3::from_parts(state.feet.vector().into(), Rotator::new(0.0, facing.yaw, 0.0).into());
+        let root = Isometry3::from_parts(feet.into(), Rotator::new(0.0, facing.yaw, 0.0).into());
         self.rig.animate(component, root, &animation.aiming(facing.pitch))
     }
 

@@ -1,18 +1,18 @@
 //! Characters posed from their snapshot states and recorded. Server and client each keep one.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use hitreg::hecs::{Entity, World};
 use hitreg::limits::MAX_WINDOW_SECONDS;
-use hitreg::nalgebra::Vector3;
+use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld};
-use hitreg::rig::Rig;
-use hitreg::{Hit, Hitbox, LagCompensation, Layout, ServerTime, Tick, Timeline};
+use hitreg::{Hit, Hitbox, LagCompensation, Layout, ServerTime, Tick, Timeline, Viewpoint};
 
-use super::arena::{Arena, Door};
-use super::movement::{HALF_HEIGHT, RADIUS};
 use super::rig::Animator;
-use crate::protocol::{BulletHit, CharacterState, PlayerId};
+use crate::level::{Door, Landmarks, Mover};
+use crate::protocol::{BulletHit, CharacterState, PlayerId, Ride};
+use crate::rules::Rules;
 use crate::weapons::Strike;
 
 /// Because both ends pose and record through this one type, what a client draws is what the server rewinds to.
@@ -20,7 +20,10 @@ pub(crate) struct Stage {
     pub(crate) world: World,
     pub(crate) timeline: Timeline,
     pub(crate) physics: PhysicsWorld,
-    pub(crate) floor: ColliderHandle,
+    pub(crate) landmarks: Landmarks,
+    rules: Arc<Rules>,
+    /// In the arena's order.
+    movers: Vec<Entity>,
     animator: Animator,
     has_meshes: bool,
     members: BTreeMap<PlayerId, Member>,
@@ -37,19 +40,42 @@ struct Member {
 
 impl Stage {
     /// A server gives characters mesh colliders. A client has no physics to step, and does without.
-    pub(crate) fn new(arena: &Arena, rig: &Rig, timeline: Timeline, has_meshes: bool) -> Self {
+    pub(crate) fn new(rules: &Arc<Rules>, timeline: Timeline, has_meshes: bool) -> Self {
+        let arena = &rules.arena;
         let (members, players) = Default::default();
         let mut world = World::new();
         for door in &arena.doors {
             let layout = Layout::new([Hitbox::cover("door", door.shape())]).expect("the arena has been checked");
             world.spawn((LagCompensation::new(&layout), *door));
         }
-        let (physics, floor) = arena.physics();
-        Self { world, timeline, physics, floor, animator: Animator::new(rig), has_meshes, members, players }
+        let movers = arena.movers().iter().map(|mover| world.spawn((LagCompensation::new(&mover.layout),))).collect();
+        let (physics, landmarks) = arena.physics();
+        let (rules, animator) = (Arc::clone(rules), Animator::new(&rules.rig));
+        Self { world, timeline, physics, landmarks, rules, movers, animator, has_meshes, members, players }
     }
 
-    /// Poses a character for the next frame, spawning it if it is new.
-    pub(crate) fn show(&mut self, state: &CharacterState) -> Entity {
+    /// Adds what a rider draws to a viewpoint.
+    pub(crate) fn riding<'a>(&self, viewpoint: Viewpoint<'a>, ride: Option<Ride>) -> Viewpoint<'a> {
+        let Some((ride, (entity, mover))) = ride.and_then(|ride| Some((ride, self.movers().nth(ride.mover.into())?)))
+        else {
+            return viewpoint;
+        };
+        viewpoint.riding(entity, mover.pose_at(ServerTime(ride.ticks() * self.rules.tick_seconds())).cast::<f32>())
+    }
+
+    pub(crate) fn movers(&self) -> impl Iterator<Item = (Entity, &Mover)> {
+        self.movers.iter().copied().zip(self.rules.arena.movers())
+    }
+
+    /// Where a character is in the world at `time`.
+    pub(crate) fn feet_of(&self, state: &CharacterState, time: ServerTime) -> Point3<f32> {
+        let mover = state.ride.and_then(|mover| self.rules.arena.movers().get(usize::from(mover)));
+        mover.map_or(state.feet.point(), |mover| mover.place(state.feet.point(), time))
+    }
+
+    /// Poses a character for the next frame, which is at `time`, spawning it if it is new.
+    pub(crate) fn show(&mut self, state: &CharacterState, time: ServerTime) -> Entity {
+        let feet = self.feet_of(state, time);
         if self.members.get(&state.id).is_none_or(|member| member.left_at.is_some()) {
             self.spawn(state);
         }
@@ -63,17 +89,20 @@ impl Stage {
         if state.dead {
             component.die();
         }
+        component.set_vehicle(state.ride.and_then(|mover| self.movers.get(usize::from(mover)).copied()));
         // A clip with an absurd key leaves the last pose standing.
-        self.animator.pose(component, state).ok();
+        self.animator.pose(component, state, feet).ok();
         if let Some(mesh) = member.mesh {
-            self.physics.colliders[mesh].set_translation((state.feet.vector() + Vector3::z() * HALF_HEIGHT).into());
+            self.physics.colliders[mesh]
+                .set_translation((feet.coords + Vector3::z() * self.rules.movement.height / 2.0).into());
         }
         member.shown = *state;
         member.entity
     }
 
     fn spawn(&mut self, state: &CharacterState) {
-        let capsule = || ColliderBuilder::capsule_z(HALF_HEIGHT - RADIUS, RADIUS);
+        let size = self.rules.movement;
+        let capsule = || ColliderBuilder::capsule_z(size.height / 2.0 - size.radius, size.radius);
         let mesh = self.has_meshes.then(|| self.physics.insert_collider(capsule(), None));
         let component = mesh.into_iter().fold(self.animator.component(), LagCompensation::with_mesh);
         let entity = self.world.spawn((component,));
@@ -107,6 +136,10 @@ impl Stage {
         }
         for (component, door) in self.world.query_mut::<(&mut LagCompensation, &Door)>() {
             component.place(door.pose_at(time)).expect("the arena has been checked");
+        }
+        for (&entity, mover) in self.movers.iter().zip(self.rules.arena.movers()) {
+            let component = self.world.query_one_mut::<&mut LagCompensation>(entity).expect("movers have one");
+            component.place(mover.pose_at(time).cast::<f32>()).expect("the arena has been checked");
         }
         let _span = self.has_meshes.then(|| tracing::trace_span!("recording").entered());
         self.timeline.record(&mut self.world, tick, time).ok();

@@ -5,7 +5,9 @@
 
 mod document;
 mod model;
+mod scenery;
 mod skin;
 mod space;
 
 pub use model::Model;
+pub use scenery::visit_triangles;

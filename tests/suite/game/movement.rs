@@ -188,7 +188,7 @@ fn skip_correction_smooths_a_target_whose_input_comes_in_bursts_and_shots_at_it_
 #[test]
 fn skip_correction_goes_50_ms_at_most_stops_at_walls_and_leaves_the_true_position() {
     // The walker is at x = 600 when its link stalls, and is 34 cm in radius.
-    for (wall_at, shown) in [(5000.0, 630.0), (655.0, 610.0)] {
+    for (wall_at, shown) in [(5000.0, 630.0), (655.0, 611.0)] {
         let arena = Arena::default().wall([wall_at, 0.0, 100.0], [10.0, 100.0, 100.0], 0.0);
         let (mut game, player) = walker(Link::default(), rules(|rules| rules.arena = arena));
         let watchers = [60.0, 0.0].map(|ping| game.join(Link::with_ping_ms(ping), [0.0, 900.0, 0.0]));

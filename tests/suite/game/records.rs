@@ -72,7 +72,8 @@ fn a_blocked_shot_a_refused_one_and_a_projectiles_near_miss_say_so() {
     );
 
     // It flies on for longer than the history after it has passed behind the target.
-    let behind = record_of(Duel::new(Rules::default()).strafing(), "rifle");
+    let behind =
+        record_of(Duel::new(rules_with_weapon("kind = 'projectile'\ndamage = 1\nspeed = 12000")).strafing(), "custom");
     let closest = behind.evidence().unwrap().closest.clone().unwrap();
     assert!(
         behind.verdict().kind == VerdictKind::Miss

@@ -17,7 +17,6 @@ use crate::harness::Harness;
 use crate::protocol::PlayerId;
 use crate::rules::Rules;
 use crate::server::ServerEvent;
-use crate::world::Arena;
 
 /// One way to cheat.
 pub(super) trait Trick {
@@ -50,14 +49,15 @@ pub(super) struct Setup<'a> {
 impl Setup<'_> {
     /// A target that stands `distance` centimetres from the cheater, and the point to aim at on it.
     pub(super) fn add_dummy(&mut self, distance: f32) -> (PlayerId, Point3<f32>) {
-        let feet = Arena::spawn_point(0) + Vector3::x() * distance;
+        let feet = self.game.server().spawn_point(0) + Vector3::x() * distance;
         let dummy = self.game.server().add_target(feet).expect("a range leaves room");
         (dummy, feet + Vector3::z() * 100.0)
     }
 
     /// An honest client beside the cheater, on the same kind of link.
     pub(super) fn add_twin(&mut self) -> PlayerId {
-        *self.twin.insert(self.game.join(self.link.clone(), Arena::spawn_point(0) + Vector3::y() * 100.0))
+        let feet = self.game.server().spawn_point(0) + Vector3::y() * 100.0;
+        *self.twin.insert(self.game.join(self.link.clone(), feet))
     }
 }
 

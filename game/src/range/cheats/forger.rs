@@ -181,7 +181,7 @@ mod tests {
             let snapshots = (client.view_time().unwrap().0 - self.shift) * 32.0;
             let older = snapshots as u32 * 2;
             let view = View::between(Tick(older), Tick(older + 2), snapshots.fract() as f32);
-            let picture = Picture { reported: ReportedTime::View(view), audited: None };
+            let picture = Picture { reported: ReportedTime::View(view), audited: None, ride: None };
             client.send_through(controls, |command, mut server| {
                 let mut command = command.unwrap();
                 if self.in_frame {

@@ -10,7 +10,6 @@ use crate::client::{Client, Controls, Prediction};
 use crate::harness::Harness;
 use crate::protocol::{Command, Movement, PlayerId, Stop, Stride};
 use crate::rules::Rules;
-use crate::world::RUN_SPEED;
 
 /// It stands for this long first, to save up what it can.
 const REST_SECONDS: f64 = 2.0;
@@ -99,7 +98,8 @@ impl Trick for SpeedHack {
         let Some(feet) = game.server().position(self.player) else { return };
         let moved = self.last_feet.replace(feet).map_or(0.0, |last| (feet - last).xy().norm());
         if self.lead.is_some() || moved > 0.0 {
-            let lead = self.lead.unwrap_or(0.0) + moved - RUN_SPEED * self.rules.tick_seconds() as f32;
+            let lead =
+                self.lead.unwrap_or(0.0) + moved - self.rules.movement.run_speed * self.rules.tick_seconds() as f32;
             self.lead = Some(lead);
             self.greatest_lead = self.greatest_lead.max(lead);
         }

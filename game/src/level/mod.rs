@@ -1,0 +1,15 @@
+//! The level: what it is made of, the files that it is read from, and where in it a player can stand.
+
+mod arena;
+mod block;
+mod file;
+mod mesh;
+mod mesh_file;
+mod mover;
+mod paths;
+
+pub use arena::Arena;
+pub(crate) use arena::{Door, Landmarks, REACH};
+pub(crate) use mesh::{Mesh, MeshBuilder};
+pub(crate) use mover::Mover;
+pub(crate) use paths::Paths;

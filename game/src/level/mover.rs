@@ -1,0 +1,113 @@
+//! A lift or a vehicle, which follows a path by the server's clock.
+
+use hitreg::nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
+use hitreg::{Hitbox, Layout, ServerTime};
+
+use super::block::Block;
+use super::mesh::Mesh;
+
+/// Centimetres ahead and behind by which one that turns finds its heading, so that it rounds a corner.
+const WHEELBASE: f64 = 600.0;
+
+/// It stops players and shots, and carries whoever stands on it. Snapshots need not hold it.
+#[derive(Debug)]
+pub(crate) struct Mover {
+    pub(crate) name: String,
+    /// As shots meet it.
+    pub(crate) layout: Layout,
+    /// As players meet it, about its own origin.
+    pub(crate) mesh: Mesh,
+    route: Route,
+}
+
+#[derive(Debug, serde::Serialize)]
+pub(super) struct Route {
+    /// Each with the distance to it. One that loops ends with its first again.
+    points: Vec<(f64, Vector3<f64>)>,
+    pub(super) speed: f64,
+    /// Seconds at each end, or at the start of a loop.
+    pub(super) wait: f64,
+    loops: bool,
+    pub(super) turns: bool,
+}
+
+impl Route {
+    /// `None` if it goes nowhere.
+    pub(super) fn new(path: &[[f32; 3]], loops: bool) -> Option<Self> {
+        let mut points: Vec<(f64, Vector3<f64>)> = Vec::new();
+        for point in path.iter().chain(path.first().filter(|_| loops)).map(|&point| Vector3::from(point).cast()) {
+            points.push((points.last().map_or(0.0, |(distance, last)| distance + (point - last).norm()), point));
+        }
+        points.dedup_by_key(|(distance, _)| *distance);
+        (points.len() > 1).then_some(Self { points, speed: 1.0, wait: 0.0, loops, turns: false })
+    }
+
+    fn length(&self) -> f64 {
+        self.points[self.points.len() - 1].0
+    }
+
+    fn distance_at(&self, time: ServerTime) -> f64 {
+        let leg = self.wait + self.length() / self.speed;
+        let gone = (time.0.rem_euclid(leg) - self.wait).max(0.0) * self.speed;
+        let is_returning = !self.loops && time.0.rem_euclid(2.0 * leg) >= leg;
+        if is_returning { self.length() - gone } else { gone }
+    }
+
+    fn point_at(&self, distance: f64) -> Vector3<f64> {
+        let distance = if self.loops { distance.rem_euclid(self.length()) } else { distance.clamp(0.0, self.length()) };
+        let next = self.points.partition_point(|&(at, _)| at <= distance).clamp(1, self.points.len() - 1);
+        let ((start, from), (end, to)) = (self.points[next - 1], self.points[next]);
+        from + (to - from) * ((distance - start) / (end - start))
+    }
+
+    /// About Z, with no trigonometry, on which machines differ.
+    fn heading_at(&self, distance: f64) -> UnitQuaternion<f64> {
+        let way = (self.point_at(distance + WHEELBASE) - self.point_at(distance - WHEELBASE)).xy();
+        let turn = |way| {
+            UnitQuaternion::try_new(way, 1e-9).unwrap_or(UnitQuaternion::new_unchecked([0.0, 0.0, 1.0, 0.0].into()))
+        };
+        way.try_normalize(0.0)
+            .map_or(UnitQuaternion::identity(), |way| turn(Quaternion::new(1.0 + way.x, 0.0, 0.0, way.y)))
+    }
+}
+
+impl Mover {
+    /// `whole` has the triangles of both `boxes` and `mesh`.
+    pub(super) fn new(
+        name: String,
+        route: Route,
+        boxes: &[Block],
+        mesh: Option<Mesh>,
+        whole: Mesh,
+    ) -> Result<Self, hitreg::LayoutError> {
+        let boxes = boxes
+            .iter()
+            .enumerate()
+            .map(|(index, block)| Hitbox::cover(&format!("box {index}"), block.shape()).at(block.pose));
+        let layout = Layout::new(boxes.chain(mesh.map(|mesh| Hitbox::cover("mesh", mesh.shape))))?;
+        Ok(Self { name, layout, mesh: whole, route })
+    }
+
+    pub(crate) fn pose_at(&self, time: ServerTime) -> Isometry3<f64> {
+        let distance = self.route.distance_at(time);
+        let heading = if self.route.turns { self.route.heading_at(distance) } else { UnitQuaternion::identity() };
+        Isometry3::from_parts(self.route.point_at(distance).into(), heading)
+    }
+
+    pub(crate) fn place(&self, point: Point3<f32>, time: ServerTime) -> Point3<f32> {
+        (self.pose_at(time) * point.cast()).cast()
+    }
+
+    /// In centimetres a second.
+    pub(crate) fn speed(&self) -> f64 {
+        self.route.speed
+    }
+
+    pub(super) fn lowest(&self) -> f32 {
+        self.route.points.iter().map(|(_, point)| point.z as f32).fold(f32::MAX, f32::min) + self.mesh.bounds().mins.z
+    }
+
+    pub(super) fn terms(&self) -> impl serde::Serialize {
+        (self.mesh.digest, &self.route)
+    }
+}
