@@ -6,6 +6,7 @@ mod flights;
 mod frames;
 mod joining;
 mod lag_switches;
+mod levels;
 mod links;
 mod movement;
 mod pauses;
@@ -17,6 +18,7 @@ mod scenes;
 mod status;
 mod timing;
 mod tuning;
+mod walking;
 mod weapon_files;
 
 use std::time::Duration;
