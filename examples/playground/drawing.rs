@@ -15,6 +15,9 @@ pub(crate) const REWOUND: Color = Color::from_hex(0x5fd08a);
 pub(crate) const ARRIVAL: Color = Color::from_hex(0xff7b72);
 pub(crate) const SEEN: Color = Color::from_hex(0x5aa9ff);
 const TRACE: Color = Color::from_hex(0xf2c14e);
+pub(crate) const LEVEL: Color = Color::from_hex(0x8794aa);
+/// Whole triangles, within what macroquad draws at once.
+const VERTICES_A_MESH: usize = 4500;
 
 /// From Unreal's left-handed centimetres to right-handed metres.
 fn shown(point: Point3<f32>) -> Vec3 {
@@ -53,7 +56,36 @@ fn outline(boxes: &[BoxInformation], colour: Color) {
     }
 }
 
-pub(crate) fn world(game: &mut Game, aim: Rotator, last_shot: Option<&ShotRecord>) {
+/// Lit by their slope, and each a little differently, so that there is something to judge distance by.
+pub(crate) fn meshes(triangles: impl Iterator<Item = [Point3<f32>; 3]>, colour: Color) -> Vec<Mesh> {
+    let lit = |[a, b, c]: [Point3<f32>; 3]| {
+        let normal = (b - a).cross(&(c - a)).normalize();
+        let grain = ((a + b.coords + c.coords).coords.dot(&Vector3::new(0.37, 0.71, 0.13))).sin();
+        let light = 0.62 + 0.33 * normal.dot(&Vector3::new(-0.5, 0.35, 0.8)) + 0.03 * grain;
+        let lit = Color::new(colour.r * light, colour.g * light, colour.b * light, 1.0);
+        [a, b, c].map(shown).map(|at| Vertex::new(at.x, at.y, at.z, 0.0, 0.0, lit))
+    };
+    let vertices: Vec<Vertex> = triangles.flat_map(lit).collect();
+    let mesh = |vertices: &[Vertex]| Mesh {
+        vertices: vertices.to_vec(),
+        indices: (0..vertices.len() as u16).collect(),
+        texture: None,
+    };
+    vertices.chunks(VERTICES_A_MESH).map(mesh).collect()
+}
+
+/// Around the camera, on a grid of 2 m.
+fn floor(camera: Vec3) {
+    let middle = (camera.truncate() / 2.0).round().extend(0.0) * 2.0;
+    let place = [middle.x * 100.0, middle.y * -100.0, -3.0, 0.0, 0.0, 0.0, 1.0, 9000.0, 9000.0, 1.0];
+    solid(&place.into(), Color::from_hex(0x272e39));
+    for line in (-90..=90).step_by(2).map(|metres| metres as f32) {
+        draw_line_3d(middle + vec3(line, -90.0, 0.0), middle + vec3(line, 90.0, 0.0), Color::from_hex(0x39424f));
+        draw_line_3d(middle + vec3(-90.0, line, 0.0), middle + vec3(90.0, line, 0.0), Color::from_hex(0x39424f));
+    }
+}
+
+pub(crate) fn world(game: &mut Game, level: &[Mesh], aim: Rotator, last_shot: Option<&ShotRecord>) {
     clear_background(Color::from_hex(0x141a24));
     let Some(eye) = game.client().muzzle() else { return };
     let (position, target) = (shown(eye), shown(eye + aim.forward() * 100.0));
@@ -66,11 +98,11 @@ pub(crate) fn world(game: &mut Game, aim: Rotator, last_shot: Option<&ShotRecord
         z_far: 300.0,
         ..Default::default()
     });
-    solid(&[0.0, 0.0, -3.0, 0.0, 0.0, 0.0, 1.0, 3000.0, 3000.0, 1.0].into(), Color::from_hex(0x272e39));
-    for line in (-30..=30).step_by(2).map(|metres| metres as f32) {
-        draw_line_3d(vec3(line, -30.0, 0.0), vec3(line, 30.0, 0.0), Color::from_hex(0x39424f));
-        draw_line_3d(vec3(-30.0, line, 0.0), vec3(30.0, line, 0.0), Color::from_hex(0x39424f));
+    if game.rules.arena.has_floor() {
+        floor(position);
     }
+    level.iter().for_each(draw_mesh);
+    meshes(game.client().drawn_movers().into_iter(), Color::from_hex(0xb58a55)).iter().for_each(draw_mesh);
     game.rules.arena.walls().for_each(|wall| solid(&wall, Color::from_hex(0x566173)));
     for (owner, placed) in game.client().drawn_hitboxes() {
         solid(&placed, Color::from_hex(if owner.is_some() { 0xe8dcc8 } else { 0x8a6d4b }));

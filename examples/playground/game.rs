@@ -9,7 +9,7 @@ use hitreg::unreal::Rotator;
 use hitreg_game::protocol::PlayerId;
 use hitreg_game::range::Range;
 use hitreg_game::record::ShotRecord;
-use hitreg_game::{Aim, Client, ClientEvent, Controls, Harness, Link, RewindBy, Rules, ServerEvent, Weapons};
+use hitreg_game::{Aim, Arena, Client, ClientEvent, Controls, Harness, Link, RewindBy, Rules, ServerEvent, Weapons};
 use hitreg_net::quic::{Endpoint, Fingerprint};
 
 /// Where each bot strafes, and the seconds of each sweep.
@@ -25,6 +25,8 @@ pub(crate) struct Options {
     pub(crate) loss: f64,
     pub(crate) rewind_by: RewindBy,
     pub(crate) remote: Option<(SocketAddr, Fingerprint)>,
+    /// In place of the yard.
+    pub(crate) level: Option<Arena>,
 }
 
 pub(crate) struct Game {
@@ -47,6 +49,7 @@ impl Game {
     pub(crate) fn new(options: &Options, weapons: &Weapons, feet: Option<Point3<f32>>) -> Result<Self, Box<dyn Error>> {
         let mut rules = Range::default().rules;
         (rules.weapons, rules.rewind_by) = (weapons.clone(), options.rewind_by);
+        rules.arena = options.level.clone().unwrap_or(rules.arena);
         let kind = if let Some((address, fingerprint)) = options.remote {
             let secret = std::env::var("HITREG_SECRET").unwrap_or_default();
             let (mut endpoint, transport) = Endpoint::connect(address, fingerprint, secret.trim(), Instant::now())?;
@@ -59,8 +62,17 @@ impl Game {
         } else {
             let mut harness = Box::new(Harness::new(rules.clone(), 1)?);
             harness.server().keep_records(true);
-            let player = harness.join(options.link(), feet.unwrap_or(Point3::new(-1300.0, 0.0, 0.0)));
-            let bots = BOTS.map(|(feet, _)| harness.join(Link::with_ping_ms(30.0), feet)).into();
+            let spawn = |index: usize, in_yard: [f32; 3], harness: &mut Harness| match options.level {
+                Some(_) => harness.server().spawn_point(index as u32),
+                None => in_yard.into(),
+            };
+            let feet = feet.unwrap_or(spawn(0, [-1300.0, 0.0, 0.0], &mut harness));
+            let player = harness.join(options.link(), feet);
+            let mut bots = Vec::new();
+            for (index, (in_yard, _)) in BOTS.into_iter().enumerate() {
+                let feet = spawn(index + 1, in_yard, &mut harness);
+                bots.push(harness.join(Link::with_ping_ms(30.0), feet));
+            }
             Kind::Local { harness, player, bots }
         };
         Ok(Self { rules, kind })

@@ -2,6 +2,7 @@
 //!
 //! ```sh
 //! cargo run --release --example playground [WEAPONS.toml]
+//! cargo run --release --example playground -- --level NAME_OR_FILE [--level-scale CM] [WEAPONS.toml]
 //! cargo run --release --example playground -- --join ADDRESS FINGERPRINT [WEAPONS.toml]
 //! ```
 
@@ -16,17 +17,35 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use arsenal::Arsenal;
+use clap::Parser;
 use game::{Game, Options};
 use hitreg::unreal::Rotator;
 use hitreg_game::protocol::Reply;
 use hitreg_game::record::ShotRecord;
-use hitreg_game::{Aim, ClientEvent, Controls, RewindBy};
+use hitreg_game::{Aim, Arena, ClientEvent, Controls, RewindBy};
 use macroquad::prelude::{
     KeyCode, MouseButton, get_frame_time, get_time, is_key_down, is_key_pressed, is_mouse_button_down, next_frame,
 };
 
 const METHODS: [RewindBy; 6] =
     [RewindBy::Snapshots, RewindBy::None, RewindBy::SingleTrip, RewindBy::Ping, RewindBy::Tick, RewindBy::Timestamp];
+
+/// Walk and shoot at bots through the real client and server, and feel the lag
+#[derive(Parser)]
+struct Arguments {
+    /// Play on a real server
+    #[arg(long, num_args = 2, value_names = ["ADDRESS", "FINGERPRINT"])]
+    join: Option<Vec<String>>,
+    /// tower, train, a .glb, .gltf or .obj, or a level's TOML
+    #[arg(long, value_name = "NAME_OR_FILE")]
+    level: Option<String>,
+    /// Centimetres to one unit of the level's mesh
+    #[arg(long, value_name = "CM")]
+    level_scale: Option<f32>,
+    /// A weapon file, which is read again whenever it is saved
+    #[arg(value_name = "WEAPONS.toml")]
+    file: Option<PathBuf>,
+}
 
 struct Playground {
     game: Game,
@@ -59,15 +78,10 @@ fn main() -> ExitCode {
 }
 
 fn start() -> Result<Playground, Box<dyn Error>> {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let (remote, file) = match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["--join", address, fingerprint, file @ ..] if file.len() < 2 => {
-            (Some((address.parse()?, fingerprint.parse()?)), file.first().map(PathBuf::from))
-        }
-        [file] if !file.starts_with('-') => (None, Some(PathBuf::from(file))),
-        [] => (None, None),
-        _ => return Err("usage: playground [--join ADDRESS FINGERPRINT] [WEAPONS.toml]".into()),
-    };
+    let Arguments { join, level, level_scale, file } = Arguments::parse();
+    let remote = join.map(|join| Ok::<_, Box<dyn Error>>((join[0].parse()?, join[1].parse()?))).transpose()?;
+    let level =
+        level.map(|level| Arena::named(&level).map_or_else(|| Arena::load(&level, level_scale), Ok)).transpose()?;
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
         return Err(
             "the playground needs a display, and DISPLAY is not set; `hitreg range --report` works without one".into(),
@@ -75,7 +89,7 @@ fn start() -> Result<Playground, Box<dyn Error>> {
     }
     let arsenal = Arsenal::new(file);
     let options =
-        Options { ping: if remote.is_some() { 0.0 } else { 200.0 }, loss: 0.0, rewind_by: METHODS[0], remote };
+        Options { ping: if remote.is_some() { 0.0 } else { 200.0 }, loss: 0.0, rewind_by: METHODS[0], remote, level };
     let game = Game::new(&options, &arsenal.weapons, None)?;
     Ok(Playground {
         game,
@@ -90,6 +104,7 @@ fn start() -> Result<Playground, Box<dyn Error>> {
 
 impl Playground {
     async fn run(mut self) {
+        let level = drawing::meshes(self.game.rules.arena.triangles(), drawing::LEVEL);
         let mut is_looking = false;
         let mut since_tick = 0.0;
         while !is_key_pressed(KeyCode::Q) {
@@ -114,7 +129,7 @@ impl Playground {
                 self.tick(&controls);
             }
             self.game.client().draw_frame(Duration::from_secs_f32(since_tick), &controls);
-            drawing::world(&mut self.game, self.aim, self.last_shot.as_deref());
+            drawing::world(&mut self.game, &level, self.aim, self.last_shot.as_deref());
             hud::draw(&self);
             next_frame().await;
         }
