@@ -2,12 +2,19 @@
 
 #[path = "support/baselines.rs"]
 mod baselines;
+#[path = "support/levels.rs"]
+mod levels;
+#[path = "support/spans.rs"]
+#[expect(dead_code, reason = "another benchmark shares it")]
+mod spans;
 #[path = "support/workload.rs"]
 mod workload;
 
 use baselines::Live;
 use hitreg::rapier3d::prelude::QueryFilter;
 use hitreg::{Level, Trace};
+use hitreg_game::Arena;
+use levels::Walkers;
 use workload::{Match, Shot, median, timed};
 
 /// A turn is long enough for the index to be sorted once.
@@ -71,15 +78,31 @@ fn measure(count: usize) {
     let mut live = Live::new(&script.next_poses());
     let turns: Vec<_> = (0..TURNS).map(|_| [our_turn(&mut game), baselines_turn(&mut script, &mut live)]).collect();
     for (index, name) in ["ray", "claim", "record"].into_iter().enumerate() {
-        let [ours, baseline] = [0, 1].map(|side| median(turns.iter().map(|turn| turn[side][index].0).collect()));
-        let (ratio, [our_hits, their_hits]) = (ours / baseline, turns[0].map(|side| side[index].1));
-        let details = format!(
-            r#""ours_ns": {ours:.0}, "baseline_ns": {baseline:.0}, "hit_rates": [{our_hits:.2}, {their_hits:.2}]"#
-        );
-        println!(r#"{{"name": "{name}", "characters": {count}, "ratio": {ratio:.4}, {details}}}"#);
+        report(name, count, turns.iter().map(|turn| turn.map(|side| side[index])).collect());
     }
 }
 
+/// On a generated mesh, or on the one that `HITREG_LEVEL` names.
+fn measure_level() {
+    let named = std::env::var_os("HITREG_LEVEL").map(|path| Arena::load(path, None).unwrap());
+    let mut walkers = Walkers::on(named.unwrap_or_else(levels::generated));
+    let timing = |(nanos, hits): (f64, f64)| Timing(nanos, hits);
+    report("level-ray", 100, (0..TURNS).map(|_| walkers.rays().map(timing)).collect());
+    report("move", 100, (0..TURNS).map(|_| walkers.moves().map(timing)).collect());
+}
+
+/// Each turn has our timing, and then the baseline's.
+fn report(name: &str, count: usize, turns: Vec<[Timing; 2]>) {
+    let [ours, baseline] = [0, 1].map(|side| median(turns.iter().map(|turn| turn[side].0).collect()));
+    let (ratio, [our_hits, their_hits]) = (ours / baseline, turns[0].map(|side| side.1));
+    let details =
+        format!(r#""ours_ns": {ours:.0}, "baseline_ns": {baseline:.0}, "hit_rates": [{our_hits:.2}, {their_hits:.2}]"#);
+    println!(r#"{{"name": "{name}", "characters": {count}, "ratio": {ratio:.4}, {details}}}"#);
+}
+
 fn main() {
-    [10, 100, 1000].into_iter().for_each(measure);
+    if std::env::var_os("HITREG_LEVEL").is_none() {
+        [10, 100, 1000].into_iter().for_each(measure);
+    }
+    measure_level();
 }

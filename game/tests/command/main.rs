@@ -118,3 +118,29 @@ fn a_record_holds_one_method_by_default_and_explain_refuses_a_weapon_that_is_not
     let (code, _, errors) = hitreg(&["explain", &record, "--weapon", "smh"]);
     assert!(code == 2 && errors.contains("smg"), "{errors}");
 }
+
+#[test]
+fn a_level_is_named_or_read_and_a_scale_that_makes_no_sense_gets_a_warning() {
+    let floor = saved("floor.obj", "v -10 0 -10\nv -10 0 10\nv 10 0 10\nv 10 0 -10\nf 1 2 3 4");
+    let range = ["range", "--weapon", "smg", "--shots", "40", "--json", "--level"];
+    for level in [&["Train"][..], &[&floor, "--level-scale", "100"]] {
+        let score = &json_lines(&[&range, level].concat())[0];
+        assert!(score["confirmed"] == score["seen_hits"] && score["mean_speed"].as_f64() > Some(250.0), "{score}");
+        assert_eq!((score["riding"] != 0, &score["fell_out"]), (level.len() == 1, &0.into()), "{score}");
+    }
+    for scale in ["10", "20000"] {
+        let (_, _, errors) = hitreg(&["serve", "--seconds", "0", "--level", &floor, "--level-scale", scale]);
+        assert!(errors.starts_with("warning: ") && errors.contains("give --level-scale"), "{errors}");
+    }
+    let (code, _, errors) = hitreg(&["range", "--level", "towr"]);
+    assert!(code == 2 && errors.contains("choose yard, tower, train"), "{errors}");
+}
+
+#[test]
+fn a_scenes_level_is_found_beside_it_and_blocks() {
+    saved("screen.obj", "v 5 -9 -9\nv 5 -9 9\nv 5 9 0\nf 1 2 3");
+    let scene = include_str!("../../../examples/scene.json");
+    let scene = scene.replacen('{', r#"{"level": {"file": "screen.obj", "scale": 100},"#, 1);
+    let verdict = &json_lines(&["check", &saved("screened.json", scene), "--json"])[0];
+    assert_eq!(*verdict, serde_json::json!({"verdict": "blocked", "blocked_by": "the level", "hits": []}));
+}
