@@ -26,7 +26,7 @@ pub(super) struct Output {
 
 enum Target {
     /// Its path has no links in it.
-    File { path: PathBuf, replaces: Option<Metadata>, is_secret: bool },
+    File { path: PathBuf, replaces: Option<Box<Metadata>>, is_secret: bool },
     /// A pipe or a device, which is written as it is.
     Stream,
     /// `/dev/stdout`, while that leads to a file.
@@ -58,7 +58,7 @@ impl Files {
             Ok(old) if old.is_dir() => return Err("it is a folder".into()),
             Ok(old) if is_disk(&old) && !self.force => return Err("it is a disk; add --force to write over it".into()),
             Ok(old) if !old.is_file() => return Ok(Target::Stream),
-            Ok(old) => Some(old),
+            Ok(old) => Some(Box::new(old)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(error.into()),
         };

@@ -24,7 +24,7 @@ pub(crate) struct Paths {
     cells: HashMap<[i32; 3], u32>,
     spacing: f32,
     storey: f32,
-    /// The places of the largest region, in the open.
+    /// The places of the best region, in the open.
     standing: Vec<u32>,
 }
 
@@ -32,6 +32,8 @@ pub(crate) struct Paths {
 struct Place {
     feet: Point3<f32>,
     neighbours: Vec<u32>,
+    /// Of its four sides, those on which a player falls.
+    drops: usize,
 }
 
 impl Paths {
@@ -43,20 +45,23 @@ impl Paths {
             Self { places: Vec::new(), cells: HashMap::new(), spacing, storey: settings.height, standing: Vec::new() };
         let seeds = if spawns.is_empty() { floors(mesh, arena.has_floor()) } else { spawns };
         // An endless floor is walked only a little way out.
-        let is_inside = |feet: &Point3<f32>| {
+        let is_inside = |feet: Point3<f32>| {
             (0..2).all(|axis| (area.mins[axis] - 5.0 * spacing..area.maxs[axis] + 5.0 * spacing).contains(&feet[axis]))
         };
+        let mut best = 0.0;
         for seed in seeds.into_iter().filter_map(|seed| terrain.footing(seed)) {
             let first = paths.places.len();
             paths.place_at(seed);
-            paths.spread(first, |from, way| terrain.stroll(from, way).filter(is_inside));
+            paths.spread(first, &terrain, is_inside);
             let region = first..paths.places.len();
             let most = region.clone().map(|place| paths.places[place].neighbours.len()).max().unwrap_or(0);
             let open: Vec<u32> = region
                 .filter(|&place| paths.places[place].neighbours.len() == most)
                 .map(|place| place as u32)
                 .collect();
-            if open.len() > paths.standing.len() {
+            let worth = open.len() as f32 * enclosure(&paths.places[first..]);
+            if worth > best {
+                best = worth;
                 paths.standing = open;
             }
         }
@@ -77,21 +82,25 @@ impl Paths {
     fn place_at(&mut self, feet: Point3<f32>) -> u32 {
         self.known_at(feet).unwrap_or_else(|| {
             self.cells.insert(self.cell_of(feet), self.places.len() as u32);
-            self.places.push(Place { feet, neighbours: Vec::new() });
+            self.places.push(Place { feet, neighbours: Vec::new(), drops: 0 });
             self.places.len() as u32 - 1
         })
     }
 
     /// Walks on from each place from `next` on, and from those that this finds.
-    fn spread(&mut self, mut next: usize, stroll: impl Fn(Point3<f32>, Vector2<f32>) -> Option<Point3<f32>>) {
+    fn spread(&mut self, mut next: usize, terrain: &Terrain, is_inside: impl Fn(Point3<f32>) -> bool) {
         while next < self.places.len() && self.places.len() < MAX_PLACES {
             let from = self.places[next].feet;
             let [x, y, _] = self.cell_of(from);
             for cell in [[x + 1, y], [x, y + 1], [x - 1, y], [x, y - 1]] {
                 let way = Vector2::from(cell.map(|cells| cells as f32 * self.spacing)) - from.coords.xy();
-                if let Some(feet) = stroll(from, way).filter(|&feet| self.cell_of(feet)[..2] == cell) {
-                    let neighbour = self.place_at(feet);
-                    self.places[next].neighbours.push(neighbour);
+                match terrain.stroll(from, way) {
+                    None => self.places[next].drops += 1,
+                    Some(feet) if self.cell_of(feet)[..2] == cell && is_inside(feet) => {
+                        let neighbour = self.place_at(feet);
+                        self.places[next].neighbours.push(neighbour);
+                    }
+                    Some(_) => {}
                 }
             }
             next += 1;
@@ -102,12 +111,12 @@ impl Paths {
         self.places[place as usize].feet
     }
 
-    /// The square metres of open floor in its largest region.
+    /// The square metres of open floor in its best region.
     pub(crate) fn open_area(&self) -> f32 {
         self.standing.len() as f32 * self.spacing * self.spacing / 1e4
     }
 
-    /// The place that is `share` of the way through the largest region.
+    /// The place that is `share` of the way through the best region.
     pub(crate) fn place_to_stand(&self, share: f64) -> Option<Point3<f32>> {
         self.standing.get((share * self.standing.len() as f64) as usize).map(|&place| self.feet(place))
     }
@@ -160,6 +169,15 @@ impl Paths {
         }
         Some(way.into_iter().rev().map(|place| self.feet(place)).collect())
     }
+}
+
+/// 1 for a region with walls all round, and less as more of its edge is a drop. That tells a level's inside from its roof.
+fn enclosure(region: &[Place]) -> f32 {
+    let edges: usize = region.iter().map(|place| 4 - place.neighbours.len()).sum();
+    let drops: usize = region.iter().map(|place| place.drops).sum();
+    let walled = 1.0 - drops as f32 / edges.max(1) as f32;
+    // A platform in the void still beats the inside of a crate.
+    (4.0 * walled - 3.0).max(0.1)
 }
 
 /// The middles of the largest triangles that face up. The top of a ceiling does not, unless nothing else does.

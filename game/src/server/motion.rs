@@ -143,3 +143,23 @@ impl Motion {
         if way == Vector3::zeros() { self.body } else { terrain.slide(&self.body, way) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::level::Arena;
+
+    #[test]
+    fn a_client_cannot_name_another_vehicle_or_put_its_own_where_it_was_not() {
+        let rules = Rules { arena: Arena::named("train").unwrap(), ..Rules::default() };
+        let terrain = rules.terrain();
+        let on_first_wagon = rules.arena.spawn_point(0, rules.time_of(Tick(100)), &rules.movement);
+        let mut motion = Motion::new(terrain.place(on_first_wagon, 100));
+        motion.run(&rules, &terrain, 0, Movement::Stride(Stride::default()), false);
+
+        let passes = |mover, clock, share| motion.can_have_drawn(Some(Ride { mover, clock, share }));
+        assert!(passes(0, 100, 0) && passes(0, 100, 255) && passes(0, 101, 0));
+        assert!(!passes(1, 101, 0) && !passes(0, 99, 255) && !passes(0, 101, 1) && !passes(0, u32::MAX, 0));
+        assert!(!motion.can_have_drawn(None));
+    }
+}

@@ -222,3 +222,15 @@ fn nobody_gets_through_a_real_level() {
     let scale = std::env::var("HITREG_LEVEL_SCALE").ok().map(|scale| scale.parse().unwrap());
     assert_nobody_gets_through(Arena::load(std::env::var("HITREG_LEVEL").unwrap(), scale).unwrap(), 600);
 }
+
+#[test]
+fn players_start_in_a_room_and_not_on_its_wider_roof() {
+    let slabs =
+        block([0.0, 0.0, -10.0], [800.0, 800.0, 10.0], "") + &block([0.0, 0.0, 310.0], [1200.0, 1200.0, 10.0], "");
+    let walls = [-800.0, 800.0].map(|at| {
+        block([at, 0.0, 150.0], [10.0, 800.0, 150.0], "") + &block([0.0, at, 150.0], [800.0, 10.0, 150.0], "")
+    });
+    let arena = Arena::from_toml(&(slabs + &walls.concat())).unwrap();
+    let mut game = Harness::new(rules(|rules| rules.arena = arena), 1).unwrap();
+    assert!((0..20).all(|index| game.server().spawn_point(index).z == 0.0));
+}
