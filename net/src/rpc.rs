@@ -6,6 +6,13 @@
 /// is sent once, and runs at most once, in any order. Calls are numbered in order, up to 256 of them, so add new
 /// ones at the end.
 ///
+/// Several sets can share a connection: ask [`Call::is_for`](crate::Call::is_for) which handler takes a call. A set is
+/// known by a 16-bit hash of its first call's name. If two sets that go the same way begin alike, name one yourself,
+/// as in `pub struct ChatStub = "chat";`. The empty name saves three bytes a call, and `hitreg-game` has taken it.
+///
+/// A call may end in `if` and a condition on its arguments, as with Unreal's `WithValidation`. One that fails it runs
+/// nothing, and `dispatch` returns [`Invalid`](crate::DecodeError::Invalid).
+///
 /// Arguments are serde types. The wire has no field names, so it cannot carry `#[serde(untagged)]`, `tag`, `flatten`,
 /// `skip_serializing_if`, a field that is skipped in one direction only, or `serde_json::Value`. In a debug build the
 /// stub decodes each argument once itself, and returns [`Undecodable`](crate::SendError::Undecodable) if that fails.
@@ -23,7 +30,7 @@
 ///     /// What the server does with them.
 ///     pub trait ServerHandler {
 ///         /// Claims a hit.
-///         Reliable fn score_request(victim: u16, hit_time: f64);
+///         Reliable fn score_request(victim: u16, hit_time: f64) if hit_time.is_finite();
 ///     }
 /// }
 ///
@@ -51,11 +58,15 @@
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[macro_export]
+#[doc(alias = "UFUNCTION")]
 macro_rules! rpc {
     (
-        $(#[$stub_meta:meta])* $stub_vis:vis struct $stub:ident;
+        $(#[$stub_meta:meta])* $stub_vis:vis struct $stub:ident $(= $set:literal)?;
         $(#[$handler_meta:meta])* $handler_vis:vis trait $handler:ident {
-            $($(#[$call_meta:meta])* $delivery:ident fn $call:ident($($argument:ident: $type:ty),* $(,)?);)+
+            $(
+                $(#[$call_meta:meta])*
+                $delivery:ident fn $call:ident($($argument:ident: $type:ty),* $(,)?) $(if $is_valid:expr)?;
+            )+
         }
     ) => {
         $(#[$stub_meta])*
@@ -66,11 +77,16 @@ macro_rules! rpc {
         $handler_vis trait $handler {
             $($(#[$call_meta])* fn $call(&mut self, $($argument: $type),*);)+
 
-            /// Decodes `call` and runs its method. A malformed call runs nothing.
+            /// Decodes `call` and runs its method. A malformed call runs nothing, and nor does one of another set.
             fn dispatch(&mut self, call: &$crate::Call) -> ::core::result::Result<(), $crate::DecodeError> {
                 $crate::rpc!(@numbers Number $($call)+);
-                $(if (call.number(), call.delivery()) == (Number::$call as u8, $crate::Delivery::$delivery) {
+                let is_ours = call.is_for::<$stub>();
+                $(if is_ours && (call.number(), call.delivery()) == (Number::$call as u8, $crate::Delivery::$delivery) {
                     let ($($argument,)*): ($($type,)*) = call.arguments(stringify!($call))?;
+                    $(let is_valid: bool = $is_valid;
+                    if !is_valid {
+                        return Err($crate::DecodeError::Invalid(stringify!($call)));
+                    })?
                     self.$call($($argument),*);
                     return Ok(());
                 })+
@@ -80,6 +96,13 @@ macro_rules! rpc {
 
         const _: () = {
             $crate::rpc!(@numbers Number $($call)+);
+            const SET: u16 = $crate::Call::set_named([$($set,)? $(stringify!($call)),+][0]);
+            assert!(SET != 0 || [$(Number::$call),+].len() < 256, "the set with the empty name has up to 255 calls");
+
+            impl $crate::CallSet for $stub<'_> {
+                const SET: u16 = SET;
+            }
+
             #[allow(clippy::too_many_arguments)]
             impl $stub<'_> {
                 $($(#[$call_meta])*
@@ -87,7 +110,8 @@ macro_rules! rpc {
                     if ::core::cfg!(debug_assertions) {
                         $($crate::Call::check(stringify!($argument), &$argument)?;)*
                     }
-                    self.0.send($crate::Call::encode($crate::Delivery::$delivery, Number::$call as u8, &($($argument,)*))?)
+                    let call = $crate::Call::encode($crate::Delivery::$delivery, Number::$call as u8, &($($argument,)*))?;
+                    self.0.send(call.in_set(SET))
                 })+
             }
         };

@@ -25,9 +25,13 @@ pub enum DecodeError {
         /// What was wrong.
         cause: String,
     },
-    /// No call was declared with this number and delivery.
-    #[error("no call has number {0} with that delivery")]
+    /// No call was declared with this number and delivery, or it is of another set.
+    #[error("no call has number {0} with that delivery in that set")]
     UnknownCall(u8),
+    /// The arguments of the call with this name do not meet its `if`. An honest peer would not have sent them.
+    #[error("its call `{0}` failed validation")]
+    #[doc(alias = "WithValidation")]
+    Invalid(&'static str),
 }
 
 /// The limit counts decoded widths, and a one-byte varint can decode to sixteen.

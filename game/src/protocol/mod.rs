@@ -22,7 +22,7 @@ pub(crate) use terms::{Mismatch, Terms, digest, digest_bytes};
 
 hitreg_net::rpc! {
     /// A client's calls on the server.
-    pub struct ServerStub;
+    pub struct ServerStub = "";
     /// What the server does with them.
     pub(crate) trait ServerHandler {
         /// One tick of a client. Its number is the count of commands before it.
@@ -65,7 +65,7 @@ hitreg_net::rpc! {
 
 hitreg_net::rpc! {
     /// The server's calls on a client.
-    pub(crate) struct ClientStub;
+    pub(crate) struct ClientStub = "";
     /// What a client does with them.
     pub(crate) trait ClientHandler {
         /// The first call, in every version.

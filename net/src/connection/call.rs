@@ -10,6 +10,18 @@ pub const MAX_CALL_BYTES: usize = 1024;
 /// The most reliable calls that may await acknowledgement, and the most that may wait to be run.
 pub const MAX_PENDING_CALLS: usize = 2048;
 
+/// Starts a call of a named set, whose two bytes follow.
+const IN_SET: u8 = u8::MAX;
+/// What that takes, on top of [`MAX_CALL_BYTES`].
+pub(super) const SET_BYTES: usize = 3;
+
+/// A stub of [`rpc!`](crate::rpc).
+#[doc(hidden)]
+pub trait CallSet {
+    /// From [`Call::set_named`].
+    const SET: u16;
+}
+
 /// How a call travels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(hidden)]
@@ -50,8 +62,28 @@ pub enum SendError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Call {
     pub(super) delivery: Delivery,
-    /// The call's number, then its arguments. Never empty.
+    /// Its set if that has a name, its number, and its arguments. Never empty.
     pub(super) bytes: Vec<u8>,
+}
+
+impl Call {
+    /// Whether it belongs to the set of `Stub`, to choose between the handlers of several sets.
+    pub fn is_for<Stub: CallSet>(&self) -> bool {
+        self.set() == Stub::SET
+    }
+
+    /// Whether it runs once and in order.
+    pub fn is_reliable(&self) -> bool {
+        self.delivery == Delivery::Reliable
+    }
+
+    /// Its set, its number and its arguments.
+    fn parts(&self) -> (u16, u8, &[u8]) {
+        match &self.bytes[..] {
+            [IN_SET, low, high, number, arguments @ ..] => (u16::from_le_bytes([*low, *high]), *number, arguments),
+            bytes => (0, bytes[0], &bytes[1..]),
+        }
+    }
 }
 
 // Only what `rpc!` expands to calls these.
@@ -67,6 +99,34 @@ impl Call {
         Ok(Self { delivery, bytes })
     }
 
+    /// By FNV-1a. Only the empty name has 0.
+    #[doc(hidden)]
+    pub const fn set_named(name: &str) -> u16 {
+        let mut hash: u32 = 0x811c_9dc5;
+        let mut unread = name.as_bytes();
+        while let [byte, rest @ ..] = unread {
+            hash = (hash ^ *byte as u32).wrapping_mul(0x0100_0193);
+            unread = rest;
+        }
+        if name.is_empty() { 0 } else { (hash % u16::MAX as u32) as u16 + 1 }
+    }
+
+    /// Puts a call that has just been encoded in `set`.
+    #[doc(hidden)]
+    pub fn in_set(mut self, set: u16) -> Self {
+        if set != 0 {
+            let [low, high] = set.to_le_bytes();
+            self.bytes.splice(..0, [IN_SET, low, high]);
+        }
+        self
+    }
+
+    /// The set that it was declared in.
+    #[doc(hidden)]
+    pub fn set(&self) -> u16 {
+        self.parts().0
+    }
+
     /// Checks that the peer could decode `value`.
     #[doc(hidden)]
     pub fn check<T: Serialize + DeserializeOwned>(argument: &'static str, value: &T) -> Result<(), SendError> {
@@ -76,7 +136,7 @@ impl Call {
     /// Its position in its declaration.
     #[doc(hidden)]
     pub fn number(&self) -> u8 {
-        self.bytes[0]
+        self.parts().1
     }
 
     /// How it travels.
@@ -88,6 +148,6 @@ impl Call {
     /// Decodes its arguments as a tuple. `name` is for the error.
     #[doc(hidden)]
     pub fn arguments<T: DeserializeOwned>(&self, name: &'static str) -> Result<T, DecodeError> {
-        wire::decode(name, &self.bytes[1..])
+        wire::decode(name, self.parts().2)
     }
 }

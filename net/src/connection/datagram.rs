@@ -2,19 +2,19 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::call::MAX_CALL_BYTES;
+use super::call::{MAX_CALL_BYTES, SET_BYTES};
 use crate::transport::MAX_DATAGRAM_BYTES;
 use crate::wire::{self, DecodeError};
 
 /// The first byte of every datagram.
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 /// More than the version, the widest header and both lists' lengths can take.
 const HEADER_BYTES: usize = 70;
 /// What a call's length can take.
 const LENGTH_BYTES: usize = 3;
 /// So that a datagram of tiny calls costs little more than an honest one.
 const MAX_CALLS: usize = 64;
-const _: () = assert!(HEADER_BYTES + LENGTH_BYTES + MAX_CALL_BYTES <= MAX_DATAGRAM_BYTES);
+const _: () = assert!(HEADER_BYTES + LENGTH_BYTES + SET_BYTES + MAX_CALL_BYTES <= MAX_DATAGRAM_BYTES);
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Datagram<'a> {

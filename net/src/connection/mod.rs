@@ -7,6 +7,6 @@ mod ordering;
 mod outbox;
 mod pings;
 
-pub use call::{Call, Delivery, MAX_CALL_BYTES, MAX_PENDING_CALLS, SendError};
+pub use call::{Call, CallSet, Delivery, MAX_CALL_BYTES, MAX_PENDING_CALLS, SendError};
 pub use endpoint::{Connection, Traffic};
 pub use outbox::Outbox;

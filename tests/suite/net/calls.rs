@@ -63,8 +63,10 @@ fn a_datagram_has_these_bytes_and_never_more_than_the_limit() {
     Stub(&mut client).order(300, vec![9]).unwrap();
     Stub(&mut client).gossip(5).unwrap();
     client.flush(ms(0));
-    let (version, serial, acknowledged, ping, no_pong, first) = (1, 0, 0, 1, 0, 0);
-    let (reliable, unreliable) = ([1, 6, 0, 251, 44, 1, 1, 9], [1, 2, 1, 5]);
+    let (version, serial, acknowledged, ping, no_pong, first) = (2, 0, 0, 1, 0, 0);
+    // One more than the FNV-1a of `order`, 0x732c1097, modulo 65,535.
+    let [low, high] = 33732_u16.to_le_bytes();
+    let (reliable, unreliable) = ([1, 9, 255, low, high, 0, 251, 44, 1, 1, 9], [1, 5, 255, low, high, 1, 5]);
     assert_eq!(
         wire.receive().unwrap(),
         [&[version, serial, acknowledged, ping, no_pong, first][..], &reliable, &unreliable].concat()
@@ -83,13 +85,13 @@ fn a_datagram_has_these_bytes_and_never_more_than_the_limit() {
 fn malformed_datagrams_are_dropped_with_their_cause() {
     let (mut wire, server, _) = Link::default().connect(&VirtualClock::default(), 1);
     let mut server = Connection::new(server);
-    let huge_list = [1, 0, 0, 0, 0, 0, 253, 255, 255, 255, 255, 255, 255, 255, 127];
+    let huge_list = [2, 0, 0, 0, 0, 0, 253, 255, 255, 255, 255, 255, 255, 255, 127];
     let cases: [(&[u8], &str); 7] = [
         (&[], "it is empty"),
-        (&[2, 0], "format version 2"),
-        (&[1, 0, 0], "cut short"),
-        (&[1, 0, 0, 0, 0, 0, 0, 0, 7], "1 bytes follow its end"),
-        (&[1, 0, 0, 0, 0, 0, 1, 0, 0], "an empty call"),
+        (&[1, 0], "format version 1"),
+        (&[2, 0, 0], "cut short"),
+        (&[2, 0, 0, 0, 0, 0, 0, 0, 7], "1 bytes follow its end"),
+        (&[2, 0, 0, 0, 0, 0, 1, 0, 0], "an empty call"),
         (&huge_list, "cut short"),
         (&[1; 1101], "over the limit"),
     ];
@@ -104,7 +106,8 @@ fn malformed_datagrams_are_dropped_with_their_cause() {
 #[test]
 fn a_malformed_call_runs_nothing() {
     let mut inbox = Inbox::default();
-    let mut run = |delivery, number| inbox.dispatch(&Call::encode(delivery, number, &7_u32).unwrap());
+    let set = Call::set_named("order");
+    let mut run = |delivery, number| inbox.dispatch(&Call::encode(delivery, number, &7_u32).unwrap().in_set(set));
     assert_eq!(run(Delivery::Reliable, 2), Err(DecodeError::UnknownCall(2)));
     assert_eq!(run(Delivery::Reliable, 1), Err(DecodeError::UnknownCall(1)));
     assert_eq!(run(Delivery::Reliable, 0).unwrap_err().to_string(), "malformed order: it is cut short");
@@ -166,4 +169,44 @@ fn a_debug_build_refuses_to_send_what_the_peer_could_not_decode() {
     Odd(&mut calls).skipping(Skipping { name: Some(1), kind: Some(Ok(2)) }, 0).unwrap();
     // A test may forge this on purpose, to see that the server drops it.
     Odd(&mut calls).validated(Even(1)).unwrap();
+}
+
+#[test]
+fn sets_share_a_connection_and_a_call_that_fails_validation_runs_nothing() {
+    hitreg_net::rpc! {
+        struct Votes;
+        trait VoteHandler {
+            Reliable fn vote(number: u32, padding: Vec<u8>) if number < 4 && padding.is_empty();
+        }
+    }
+    hitreg_net::rpc! {
+        struct Renamed = "other orders";
+        trait RenamedHandler {
+            Reliable fn order(number: u32, padding: Vec<u8>);
+        }
+    }
+    impl VoteHandler for Vec<u32> {
+        fn vote(&mut self, number: u32, _: Vec<u8>) {
+            self.push(number);
+        }
+    }
+    impl RenamedHandler for Vec<usize> {
+        fn order(&mut self, _: u32, padding: Vec<u8>) {
+            self.push(padding.len());
+        }
+    }
+    let Pair { mut client, mut server, mut inbox, .. } = Pair::new(Link::default(), 1);
+    Stub(&mut client).order(1, Vec::new()).unwrap();
+    Votes(&mut client).vote(2, Vec::new()).unwrap();
+    Votes(&mut client).vote(4, Vec::new()).unwrap();
+    // The largest that there is.
+    Renamed(&mut client).order(3, vec![0; 1019]).unwrap();
+    client.flush(ms(0));
+    server.receive(ms(0));
+
+    let (mut votes, mut sizes) = (Vec::<u32>::new(), Vec::<usize>::new());
+    let calls = std::iter::from_fn(|| server.poll_call());
+    let results: Vec<_> = calls.map(|call| [inbox.dispatch(&call), votes.dispatch(&call), sizes.dispatch(&call)]).collect();
+    assert_eq!((inbox.orders, votes, sizes), (vec![1], vec![2], vec![1019]));
+    assert_eq!(results[2], [DecodeError::UnknownCall(0), DecodeError::Invalid("vote"), DecodeError::UnknownCall(0)].map(Err));
 }
