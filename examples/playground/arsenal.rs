@@ -11,14 +11,24 @@ pub(crate) struct Arsenal {
     pub(crate) chosen: usize,
     /// Why the file's last version is not in use.
     pub(crate) error: Option<String>,
+    before_file: Weapons,
     file: Option<PathBuf>,
     saved_at: Option<SystemTime>,
 }
 
+/// Register your own kinds here, and the weapon file can use them too. A real server has only the built-in ones.
+fn in_code(is_remote: bool) -> Weapons {
+    let mut weapons = Weapons::built_in();
+    if !is_remote {
+        crate::custom_weapon::add_ricochet(&mut weapons).expect("its table is valid");
+    }
+    weapons
+}
+
 impl Arsenal {
-    pub(crate) fn new(file: Option<PathBuf>) -> Self {
-        let mut arsenal =
-            Self { weapons: Weapons::built_in(), chosen: 0, error: None, file, saved_at: Some(SystemTime::UNIX_EPOCH) };
+    pub(crate) fn new(file: Option<PathBuf>, is_remote: bool) -> Self {
+        let (weapons, saved_at) = (in_code(is_remote), Some(SystemTime::UNIX_EPOCH));
+        let mut arsenal = Self { before_file: weapons.clone(), weapons, chosen: 0, error: None, file, saved_at };
         arsenal.reload_if_saved(|_| Ok(()));
         arsenal
     }
@@ -34,7 +44,7 @@ impl Arsenal {
         if std::mem::replace(&mut self.saved_at, saved_at) == saved_at {
             return;
         }
-        let mut weapons = Weapons::built_in();
+        let mut weapons = self.before_file.clone();
         match weapons.add_file(file).map_err(Box::from).and_then(|names| adopt(&weapons).map(|()| names)) {
             Ok(names) => {
                 let keeps_choice = names.iter().any(|name| name == self.name());

@@ -7,6 +7,9 @@
 //! ```
 
 mod arsenal;
+#[allow(dead_code)]
+#[path = "../custom_weapon.rs"]
+mod custom_weapon;
 mod drawing;
 mod game;
 mod hud;
@@ -87,7 +90,7 @@ fn start() -> Result<Playground, Box<dyn Error>> {
             "the playground needs a display, and DISPLAY is not set; `hitreg range --report` works without one".into(),
         );
     }
-    let arsenal = Arsenal::new(file);
+    let arsenal = Arsenal::new(file, remote.is_some());
     let options =
         Options { ping: if remote.is_some() { 0.0 } else { 200.0 }, loss: 0.0, rewind_by: METHODS[0], remote, level };
     let game = Game::new(&options, &arsenal.weapons, None)?;

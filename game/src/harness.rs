@@ -15,7 +15,7 @@ use crate::frame_times::{FRAME_RATES, FrameTimes};
 use crate::protocol::{BulletHit, PlayerId, Reply, ReportedTime, ShotId};
 use crate::rules::{Rules, RulesError};
 use crate::server::Server;
-use crate::weapons::FireError;
+use crate::weapons::{FireError, FireMode};
 
 /// A server and its clients on a simulated network, in virtual time. The same seed gives the same match.
 ///
@@ -236,12 +236,16 @@ impl Harness {
             Aim::AtHitbox(target, index.unwrap_or_else(|| panic!("the rig has no hitbox named {hitbox:?}")));
     }
 
-    /// Runs one tick with the trigger of `weapon` held.
+    /// Runs one tick with the trigger of `weapon` held. For one that charges, it then runs another with it let go.
     pub fn fire(&mut self, shooter: PlayerId, weapon: &str) -> Result<Shot, FireError> {
         let seat = self.seat(shooter);
         seat.client.can_fire(weapon)?;
         let (held, events_before) = (seat.controls.trigger.replace(weapon.to_owned()), seat.events.len());
         self.tick();
+        if self.rules.weapons.by_name(weapon).is_some_and(|weapon| weapon.fire_mode == FireMode::Charge) {
+            self.seat(shooter).controls.trigger = None;
+            self.tick();
+        }
         let seat = self.seat(shooter);
         seat.controls.trigger = held;
         let fired = seat.events[events_before..].iter().find_map(|event| match event {
@@ -309,11 +313,11 @@ impl Harness {
 
     /// The bullets of a shot that hit on the shooter's screen.
     pub fn seen(&self, shooter: PlayerId, shot: ShotId) -> Vec<BulletHit> {
-        let seen = self.seated(shooter).events.iter().find_map(|event| match event {
+        let seen = self.seated(shooter).events.iter().filter_map(|event| match event {
             ClientEvent::Seen(id, hits) if *id == shot => Some(hits.clone()),
             _ => None,
         });
-        seen.unwrap_or_default()
+        seen.flatten().collect()
     }
 
     /// The `last_step` and `hit_time` to claim a projectile with, once it has landed on the shooter's screen.

@@ -1,4 +1,4 @@
-//! The geometry of a score request. The RPC handlers, records and scenes all confirm through it.
+//! The geometry of a shot, as records and scenes store it.
 
 use hitreg::hecs::Entity;
 use hitreg::nalgebra::{Point3, Vector3};
@@ -23,7 +23,18 @@ pub(crate) enum RequestKind {
     },
     /// The end of a cone's axis. It has no score request.
     Swing(Point3<f32>),
+    /// The way that a kind's own code took, where that is none of the above. It has no score request.
+    Traced {
+        /// The start and end of each trace.
+        legs: Vec<[Point3<f32>; 2]>,
+        /// How many of those were in earlier steps.
+        earlier: usize,
+        radius: f32,
+    },
 }
+
+/// Centimetres within which one leg goes on from another.
+const JOINED: f32 = 5.0;
 
 impl Request {
     /// The way that each bullet sets out.
@@ -32,6 +43,7 @@ impl Request {
             RequestKind::Hitscan(point) | RequestKind::Swing(point) => (std::slice::from_ref(point), None),
             RequestKind::Shotgun(points) => (&points[..], None),
             RequestKind::Projectile { initial_velocity, .. } => (&[][..], Some(*initial_velocity)),
+            RequestKind::Traced { .. } => (&[][..], None),
         };
         points.iter().map(|point| point - self.trace_start).chain(velocity)
     }
@@ -43,6 +55,10 @@ impl Request {
             RequestKind::Hitscan(location) => Ok(vec![ray(location)?]),
             RequestKind::Shotgun(locations) => locations.iter().map(ray).collect(),
             RequestKind::Swing(end) => Ok(vec![vec![Trace::ray(self.trace_start, *end)?]]),
+            RequestKind::Traced { legs, radius, .. } => {
+                let ways = legs.chunk_by(|[_, end], [start, _]| (start - end).norm() <= JOINED);
+                ways.map(|way| way.iter().map(|&[start, end]| Trace::sphere(start, end, *radius)).collect()).collect()
+            }
             RequestKind::Projectile { initial_velocity, ballistics, last_step } => {
                 let steps = last_step.map_or(usize::MAX, |last| (last as usize).saturating_add(1));
                 Ok(vec![ballistics.path(self.trace_start, *initial_velocity)?.steps().take(steps).collect()])
@@ -53,10 +69,10 @@ impl Request {
     /// Those that meet characters.
     pub(crate) fn traces(&self) -> Vec<Trace> {
         let traces = self.paths().unwrap_or_default().concat();
-        if let RequestKind::Projectile { last_step: Some(_), .. } = self.kind {
-            Vec::from_iter(traces.last().copied())
-        } else {
-            traces
+        match self.kind {
+            RequestKind::Projectile { last_step: Some(_), .. } => Vec::from_iter(traces.last().copied()),
+            RequestKind::Traced { earlier, .. } => traces.into_iter().skip(earlier).collect(),
+            _ => traces,
         }
     }
 
@@ -67,6 +83,11 @@ impl Request {
             (RequestKind::Hitscan(location), Some(&victim)) => vec![rewind.confirm_hit(victim, start, *location)?],
             (&RequestKind::Projectile { initial_velocity, ballistics, last_step }, Some(&victim)) => {
                 vec![rewind.confirm_projectile(victim, &ballistics.path(start, initial_velocity)?, last_step)?]
+            }
+            // Only its kind knows what it hit, but its last leg can show what stood in the way.
+            (RequestKind::Traced { legs, .. }, Some(&victim)) => {
+                let Some(&[start, end]) = legs.last() else { return Ok(Vec::new()) };
+                vec![rewind.confirm_hit(victim, start, start.lerp(&end, 1.0 / Trace::OVERSHOOT))?]
             }
             _ => Vec::new(),
         })

@@ -189,6 +189,7 @@ impl Rules {
         ]
         .into_iter()
         .chain(self.movement.ranges())
+        .chain(self.weapons.iter().flat_map(|weapon| weapon.profile.ranges()))
         {
             if !range.contains(&value) {
                 return Err(RulesError::OutOfRange { key, value, range });
@@ -206,7 +207,7 @@ impl Rules {
         let drawing = (self.history.max_extrapolation, self.history.sampling == Sampling::InRootFrame);
         Ok(Terms {
             rig: digest(&Animator::new(&self.rig).samples()?),
-            weapons: digest(&self.weapons.iter().collect::<Vec<_>>()),
+            weapons: digest(&format!("{:?}", self.weapons.iter().collect::<Vec<_>>())),
             level: self.arena.scenery_digest(),
             rules: digest(&(
                 timing,

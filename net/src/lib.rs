@@ -16,7 +16,9 @@ mod transport;
 mod wire;
 
 pub use clock::ClockSync;
-pub use connection::{Call, CallSet, Connection, Delivery, MAX_CALL_BYTES, MAX_PENDING_CALLS, Outbox, SendError, Traffic};
+pub use connection::{
+    Call, CallSet, Connection, Delivery, MAX_CALL_BYTES, MAX_PENDING_CALLS, Outbox, SendError, Traffic,
+};
 pub use simulator::{Conditions, Link, LinkControl, RoundTrips, SimulatedTransport, VirtualClock};
 pub use transport::{MAX_DATAGRAM_BYTES, Transport};
 pub use wire::{DecodeError, encoded_len};

@@ -31,6 +31,8 @@ pub struct Armoury {
     slots: Vec<Slot>,
     shots_fired: u64,
     last: Option<LastShot>,
+    /// The weapon whose trigger is down, and the command from which that counts.
+    held: Option<(usize, u32)>,
 }
 
 #[derive(Clone, Debug)]
@@ -68,7 +70,7 @@ impl Armoury {
             Slot { weapon, spent: 0, reloaded_at: 0.0 }
         };
         let slots = rulebook.weapons.iter().map(slot).collect();
-        Ok(Self { tick_rate: rulebook.tick_rate, seed, slots, shots_fired: 0, last: None })
+        Ok(Self { tick_rate: rulebook.tick_rate, seed, slots, shots_fired: 0, last: None, held: None })
     }
 
     /// Whether `weapon` can fire in command number `command`.
@@ -106,11 +108,34 @@ impl Armoury {
             in_string: in_string.saturating_add(1),
             burst_left,
         });
+        if let Some((_, since)) = self.held.as_mut().filter(|_| weapon.spends_hold) {
+            *since = command.saturating_add(1);
+        }
         *spent = spent.saturating_add(1);
         if Some(*spent) == weapon.magazine {
             self.reload(command, trigger.weapon);
         }
         Ok(volley?)
+    }
+
+    /// Notes whose trigger is down in command number `command`. Call it after that command's shot.
+    pub fn hold(&mut self, command: u32, weapon: Option<usize>) {
+        if self.held.map(|(held, _)| held) != weapon {
+            self.held = weapon.map(|weapon| (weapon, command));
+        }
+    }
+
+    /// For how many seconds the trigger of `weapon` has been down, before command number `command`.
+    pub fn held(&self, command: u32, weapon: usize) -> f64 {
+        let since = self.held.filter(|&(held, _)| held == weapon).map_or(command, |(_, since)| since);
+        f64::from(command.saturating_sub(since)) / self.tick_rate
+    }
+
+    /// The shots that `weapon` has left in command number `command`: 0 during a reload, and `None` if they are endless.
+    pub fn ammunition(&self, command: u32, weapon: usize) -> Option<u32> {
+        let slot = self.slots.get(weapon)?;
+        let left = slot.weapon.magazine?.saturating_sub(slot.spent);
+        Some(if f64::from(command) < slot.reloaded_at { 0 } else { left })
     }
 
     /// Starts to refill a magazine in command number `command`, which ends a burst. Does nothing to a full one.

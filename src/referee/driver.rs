@@ -11,7 +11,6 @@ use super::muzzle::{self, MuzzleZone};
 use super::requests::{self, Requests};
 use super::rulebook::{Method, Rulebook};
 use super::shot::{Shot, Trigger};
-use super::volley::Volley;
 use super::weapon::Authority;
 use crate::limits::MAX_ACKNOWLEDGED;
 use crate::past::Past;
@@ -25,7 +24,8 @@ use crate::time::{HitTime, ServerTime, Tick, View};
 /// for each of its ticks, reliably and in order with its claims. For each command, call in this order:
 ///
 /// 1. [`handle_command`](Self::handle_command), and then move the player;
-/// 2. [`handle_trigger`](Self::handle_trigger) and [`handle_reload`](Self::handle_reload), if it has them;
+/// 2. [`handle_trigger`](Self::handle_trigger), [`handle_hold`](Self::handle_hold) and
+///    [`handle_reload`](Self::handle_reload), if it has them;
 /// 3. [`fly_with_command`](Self::fly_with_command), if any weapon has projectiles.
 ///
 /// Pass each claim to [`handle_claim`](Self::handle_claim). With projectiles, also call
@@ -170,10 +170,14 @@ impl Referee {
         if self.rulebook.checks.rate_of_fire {
             self.armoury.check(command, trigger.weapon)?;
         }
+        let held = self.armoury.held(command, trigger.weapon);
         // Spent before the checks that an honest client cannot foresee, so that both ends count alike.
         let volley = self.armoury.fire(command, trigger)?;
         let weapon = self.armoury.weapon(trigger.weapon)?;
-        let (authority, lifetime) = (weapon.authority, weapon.flight_seconds());
+        let authority = match weapon.authority {
+            Authority::Claim if weapon.own_steps.is_some() => Authority::View,
+            authority => authority,
+        };
         let pace = match authority {
             _ if !self.given.is_rewound => Pace::Tick(0.0),
             Authority::Present(behind) => Pace::Tick(behind),
@@ -196,6 +200,7 @@ impl Referee {
             last_step: None,
             stepped_from: None,
             fired_at: self.clock.made_at(),
+            held,
             is_claimed: authority == Authority::Claim && pace == Pace::Command && !is_opted_out,
             victims: Vec::new(),
         };
@@ -210,10 +215,24 @@ impl Referee {
         } else if authority != Authority::Claim {
             entry.closed = Some(Foul::WrongWeapon);
         }
-        if let Volley::Projectile(_) = shot.volley {
-            self.flights.launch(shot.clone(), pace, lifetime, self.given.now);
+        if weapon.flies() {
+            self.flights.launch(shot.clone(), pace, weapon, self.given.now, self.rulebook.tick_rate);
         }
         Ok(shot)
+    }
+
+    /// Notes whose trigger is down in the latest command, for weapons that charge.
+    pub fn handle_hold(&mut self, weapon: Option<usize>) {
+        if let Some((command, _)) = self.ledger.latest_command() {
+            self.armoury.hold(command, weapon);
+        }
+    }
+
+    /// Checks a frame that was drawn since the command before the latest, and returns its moment. That is for
+    /// something other than a shot which the player did while looking at it.
+    pub fn check_frame(&self, frame: impl Into<Drawn>) -> Result<HitTime, Foul> {
+        let (_, latest) = self.ledger.latest_command().ok_or(Foul::WrongTime)?;
+        self.picture_of_frame(frame.into(), latest).moment
     }
 
     /// Starts the reload that the latest command asks for.
@@ -325,6 +344,7 @@ impl Referee {
             last_step: None,
             stepped_from: None,
             fired_at: ServerTime(now.0 - given.round_trip / 2.0),
+            held: 0.0,
             is_claimed: true,
             victims: claim.victims,
         })
@@ -340,6 +360,11 @@ impl Referee {
             self.moments.check_entity(frame, own, is_in, &self.rulebook)?;
         }
         Ok(())
+    }
+
+    /// Stops giving the steps of a shot that you [step yourself](super::Weapon::own_steps).
+    pub fn end_flight(&mut self, command: u32) {
+        self.flights.remove(command);
     }
 
     /// Takes back a shot that your own rules refuse, such as a dead player's. It stops flying, and cannot be claimed.
@@ -399,7 +424,7 @@ impl Referee {
     }
 
     fn note_steps(&mut self, steps: &[Step]) {
-        for Step { shot, progress } in steps {
+        for Step { shot, progress, .. } in steps {
             let Some(entry) = self.ledger.entry_mut(shot.command) else { continue };
             let (has_flown, ended) = match *progress {
                 Progress::Flying => (true, None),

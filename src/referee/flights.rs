@@ -4,6 +4,7 @@ use super::foul::Foul;
 use super::moments::ago;
 use super::rulebook::Rulebook;
 use super::shot::Shot;
+use super::weapon::Weapon;
 use crate::past::{Impact, Past};
 use crate::refusal::Refusal;
 use crate::time::{HitTime, ServerTime};
@@ -19,13 +20,16 @@ pub struct Step {
     pub shot: Shot,
     /// What came of it.
     pub progress: Progress,
+    /// Its view has left the window, so its `hit_time` is the oldest that there is. A shot that you step yourself may
+    /// fly on through that moment, but is too old to hit anything in it.
+    pub is_late: bool,
 }
 
 /// What came of one step of a flight. All but the first end it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Progress {
-    /// It met nothing.
+    /// It met nothing, or you [step it yourself](super::Weapon::own_steps).
     Flying,
     /// It met this. Unless the shot [is claimed](Shot::is_claimed), apply its damage now.
     Landed(Impact),
@@ -55,11 +59,16 @@ struct Flight {
     overdue_at: ServerTime,
     /// The moment of its last step, which for the present is the time that was the present then.
     traced_at: Option<HitTime>,
+    /// How many steps it has, if the host traces them.
+    own_steps: Option<u32>,
+    is_late: bool,
 }
 
 impl Flights {
-    pub(super) fn launch(&mut self, shot: Shot, pace: Pace, lifetime: f64, now: ServerTime) {
-        self.0.push(Flight { shot, pace, overdue_at: ServerTime(now.0 + lifetime + GRACE), traced_at: None });
+    pub(super) fn launch(&mut self, shot: Shot, pace: Pace, weapon: &Weapon, now: ServerTime, tick_rate: f64) {
+        let overdue_at = ServerTime(now.0 + weapon.flight_seconds() + GRACE);
+        let own_steps = weapon.own_steps.map(|seconds| (seconds * tick_rate).ceil() as u32);
+        self.0.push(Flight { shot, pace, overdue_at, traced_at: None, own_steps, is_late: false });
     }
 
     pub(super) fn remove(&mut self, command: u32) {
@@ -87,7 +96,11 @@ impl Flights {
             flight.advance(hit_time);
             Some(match flight.meet(past(hit_time)) {
                 too_old @ Progress::Refused(Foul::Rewind(Refusal::TooOld)) => match flight.meet(past(oldest)) {
-                    Progress::Flying => Progress::Flying,
+                    Progress::Flying => {
+                        flight.shot.hit_time = oldest;
+                        flight.is_late = true;
+                        Progress::Flying
+                    }
                     _ => too_old,
                 },
                 progress => progress,
@@ -117,7 +130,7 @@ impl Flights {
         self.0.retain_mut(|flight| {
             let Some(progress) = step(flight) else { return true };
             let flies_on = progress == Progress::Flying;
-            steps.push(Step { shot: flight.shot.clone(), progress });
+            steps.push(Step { shot: flight.shot.clone(), progress, is_late: std::mem::take(&mut flight.is_late) });
             flies_on
         });
         steps
@@ -132,7 +145,10 @@ impl Flight {
     }
 
     fn meet(&mut self, past: Result<Past, Refusal>) -> Progress {
-        let Some(trace) = self.shot.last_trace() else { return Progress::Expired };
+        let trace = self.shot.last_trace().filter(|_| self.own_steps.is_none());
+        if trace.is_none() && self.shot.last_step >= self.own_steps {
+            return Progress::Expired;
+        }
         let mut past = match past {
             Ok(past) => past,
             Err(refusal) => return Progress::Refused(refusal.into()),
@@ -141,6 +157,6 @@ impl Flight {
             self.traced_at = Some(past.time().into());
         }
         past.step_from(self.shot.stepped_from);
-        past.trace(&trace).map_or(Progress::Flying, Progress::Landed)
+        trace.and_then(|trace| past.trace(&trace)).map_or(Progress::Flying, Progress::Landed)
     }
 }

@@ -57,6 +57,8 @@ pub struct Shot {
     pub stepped_from: Option<HitTime>,
     /// When the trigger was pulled, by the server's clock. If the shooter died later than this, the shot is a trade.
     pub fired_at: ServerTime,
+    /// For how many seconds the trigger had been [down](super::Referee::handle_hold), counted in commands.
+    pub held: f64,
     /// Whether its hits come by a claim. If not, trace it yourself.
     pub is_claimed: bool,
     /// Whom its claim names, once it has one.

@@ -41,6 +41,12 @@ pub struct Weapon {
     /// Who finds its hits.
     #[doc(alias = "bUseServerSideRewind")]
     pub authority: Authority,
+    /// Whether a shot uses up the time for which the trigger [was held](super::Shot::held), as a bow's does and a
+    /// minigun's does not. Default: false.
+    pub spends_hold: bool,
+    /// The seconds for which you step each shot yourself, as for a sword or a grenade that bounces. The referee then
+    /// gives the moment of each [`Step`](super::Step), traces nothing, and takes no claim. Default: none.
+    pub own_steps: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,12 +103,23 @@ impl Weapon {
             bloom: 0.0,
             max_scatter: 0.9,
             authority,
+            spends_hold: false,
+            own_steps: None,
         }
     }
 
     /// The most seconds from the trigger to a hit.
     pub(super) fn flight_seconds(&self) -> f64 {
-        if let Kind::Projectile { ballistics, .. } = self.kind { ballistics.max_sim_time } else { 0.0 }
+        match (self.own_steps, self.kind) {
+            (Some(seconds), _) => seconds,
+            (None, Kind::Projectile { ballistics, .. }) => ballistics.max_sim_time,
+            (None, _) => 0.0,
+        }
+    }
+
+    /// Whether its shots are followed from step to step.
+    pub(super) fn flies(&self) -> bool {
+        self.own_steps.is_some() || matches!(self.kind, Kind::Projectile { .. })
     }
 
     pub(super) fn check(&self, tick_rate: f64) -> Result<(), SettingsError> {
@@ -119,6 +136,8 @@ impl Weapon {
         if let Authority::Present(behind) = self.authority {
             check("authority", behind, 0.0..=MAX_WINDOW_SECONDS)?;
         }
+        let lifetimes = 0.0..=f64::from(MAX_PROJECTILE_STEPS) / tick_rate;
+        check("own_steps", self.own_steps.unwrap_or(0.0), lifetimes.clone())?;
         match self.kind {
             Kind::Hitscan { range } => check("range", range.into(), lengths),
             Kind::Shotgun { range, pellets } => {
@@ -127,7 +146,7 @@ impl Weapon {
             }
             Kind::Projectile { speed, ballistics } => {
                 check("speed", speed.into(), lengths)?;
-                check("max_sim_time", ballistics.max_sim_time, 0.0..=f64::from(MAX_PROJECTILE_STEPS) / tick_rate)
+                check("max_sim_time", ballistics.max_sim_time, lifetimes)
             }
             Kind::Aimed => Ok(()),
         }

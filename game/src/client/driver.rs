@@ -210,14 +210,13 @@ impl Client {
             None => self.fire_at_tick(muzzle.into(), picture, controls),
         };
         let reload = self.weapon_id(controls.reload.as_deref());
-        if let Some(weapon) = reload {
-            self.gun.reload(number, weapon);
-        }
+        let held = self.weapon_id(controls.trigger.as_deref());
+        self.gun.end_command(number, held, reload);
         self.gun.fly(picture, &mut self.screen, &mut self.events);
         self.commands_sent = number.saturating_add(1);
         let acknowledged: Vec<Tick> = self.to_acknowledge.drain(..).collect();
         self.prediction.acknowledge(acknowledged.last().copied());
-        Some(Command { movement, facing: self.facing, picture, trigger, reload, acknowledged })
+        Some(Command { movement, facing: self.facing, picture, trigger, held, reload, acknowledged })
     }
 
     /// What it says of the view that it is drawing.

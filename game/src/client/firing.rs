@@ -42,6 +42,16 @@ impl Client {
         self.gun.check(self.commands_sent, weapon)
     }
 
+    /// The shots that the weapon called `name` has left: 0 during a reload, and `None` if they are endless.
+    pub fn ammunition(&self, name: &str) -> Option<u32> {
+        self.gun.armoury.ammunition(self.commands_sent, self.weapon_id(Some(name))?.index())
+    }
+
+    /// The [`Pull::held`](crate::Pull::held) of a shot that the weapon called `name` fired now.
+    pub fn held(&self, name: &str) -> f64 {
+        self.weapon_id(Some(name)).map_or(0.0, |weapon| self.gun.armoury.held(self.commands_sent, weapon.index()))
+    }
+
     /// Aims for the command that is being made, and fires in its own picture if a weapon is held and ready.
     pub(super) fn fire_at_tick(
         &mut self,
@@ -61,6 +71,11 @@ impl Client {
 
     fn weapon_to_fire(&mut self, controls: &Controls) -> Option<WeaponId> {
         let held = self.weapon_id(controls.trigger.as_deref());
+        self.gun.feel(held);
+        // A charge that is let go in a tick with no command fires in the next.
+        if self.sits_out {
+            return None;
+        }
         self.gun.wants(self.commands_sent, held).filter(|_| self.check_in_play().is_ok())
     }
 

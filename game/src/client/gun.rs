@@ -3,34 +3,34 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use hitreg::View;
 use hitreg::nalgebra::Point3;
-use hitreg::referee::{Armoury, Foul, Volley};
-use hitreg::{ProjectilePath, View};
+use hitreg::referee::{Armoury, Foul};
 use hitreg_net::Call;
 
 use super::events::{ClientEvent, Shot};
 use super::screen::Screen;
-use crate::protocol::{Facing, Picture, PlayerId, ServerStub, ShotId, Trigger, WeaponId};
+use crate::protocol::{BulletHit, Facing, Picture, PlayerId, ReportedTime, ServerStub, ShotId, Trigger, WeaponId};
 use crate::rules::Rules;
-use crate::weapons::{FireError, FireMode, Kind};
-
-const FITS: &str = "a weapon's pellets fit a call";
+use crate::weapons::{FireError, FireMode, Flight, Hands};
 
 pub(super) struct Gun {
     rules: Arc<Rules>,
     pub(super) scatter_seed: u64,
-    armoury: Armoury,
-    flights: Vec<Flight>,
+    pub(super) armoury: Armoury,
+    hands: Hands,
+    flights: Vec<OwnShot>,
+    /// The weapon that will fire when its trigger is let go.
+    charging: Option<WeaponId>,
     /// The semi-automatic weapon whose trigger has been held since it fired.
     spent_pull: Option<WeaponId>,
     /// Score requests, which must follow the command that fired or flew their shot.
     pub(super) claims: Vec<Call>,
 }
 
-struct Flight {
+struct OwnShot {
     shot: Shot,
-    path: ProjectilePath,
-    next_step: u32,
+    flight: Flight,
     /// The view of its last step.
     stepped_in: Option<View>,
     is_claimed: bool,
@@ -52,7 +52,9 @@ impl Gun {
             rules: Arc::clone(rules),
             scatter_seed,
             armoury: Armoury::new(&rules.rulebook(), scatter_seed).expect("the rules have been checked"),
+            hands: Hands::default(),
             flights: Vec::new(),
+            charging: None,
             spent_pull: None,
             claims: Vec::new(),
         }
@@ -60,9 +62,16 @@ impl Gun {
 
     /// The weapon to fire in `command` if it is ready, given whose trigger is `held`.
     pub(super) fn wants(&mut self, command: u32, held: Option<WeaponId>) -> Option<WeaponId> {
-        self.spent_pull = self.spent_pull.filter(|&spent| held == Some(spent));
+        let charges = |weapon: &WeaponId| self.rules.weapons.at(weapon.index()).fire_mode == FireMode::Charge;
+        let was_charging = std::mem::replace(&mut self.charging, held.filter(charges));
+        let pulled = if held.is_some() { held.filter(|weapon| !charges(weapon)) } else { was_charging };
         let bursting = self.armoury.burst_due(command).map(|weapon| WeaponId(weapon as u8));
-        bursting.or(held).filter(|&weapon| self.check(command, weapon).is_ok())
+        bursting.or(pulled).filter(|&weapon| self.check(command, weapon).is_ok())
+    }
+
+    /// Notes whose trigger is down, even in a tick that cannot fire.
+    pub(super) fn feel(&mut self, held: Option<WeaponId>) {
+        self.spent_pull = self.spent_pull.filter(|&spent| held == Some(spent));
     }
 
     pub(super) fn check(&self, command: u32, weapon: WeaponId) -> Result<(), FireError> {
@@ -73,72 +82,87 @@ impl Gun {
         }
     }
 
-    pub(super) fn reload(&mut self, command: u32, weapon: WeaponId) {
-        self.armoury.reload(command, weapon.index());
+    /// Ends `command`, after any shot of it.
+    pub(super) fn end_command(&mut self, command: u32, held: Option<WeaponId>, reload: Option<WeaponId>) {
+        self.armoury.hold(command, held.map(WeaponId::index));
+        if let Some(weapon) = reload {
+            self.armoury.reload(command, weapon.index());
+        }
     }
 
     pub(super) fn fire(&mut self, pull: Pull, screen: &mut Screen, events: &mut VecDeque<ClientEvent>) {
-        let Pull { id, trigger, picture: Picture { reported, ride, .. }, .. } = pull;
-        let Some(weapon) = self.rules.weapons.by_id(trigger.weapon) else { return };
+        let Pull { id, trigger, picture, .. } = pull;
+        let held = self.armoury.held(id.0, trigger.weapon.index());
         let Ok(volley) = self.armoury.fire(id.0, &trigger.aimed(pull.facing)) else { return };
+        let weapon = self.rules.weapons.at(trigger.weapon.index());
         self.spent_pull = (weapon.fire_mode == FireMode::Semi).then_some(trigger.weapon);
-        let is_claimed = !pull.claim_by_hand && self.rules.is_claimed(weapon, reported);
-        let shot = Shot::new(id, trigger.muzzle, &volley, reported);
+        let shot = Shot::new(id, trigger.muzzle, &volley, picture.reported);
         events.push_back(ClientEvent::Fired(shot.clone()));
-        if let Volley::Projectile(path) = volley {
-            return self.flights.push(Flight { shot, path, next_step: 0, stepped_in: None, is_claimed });
-        }
 
-        let Some((past, stage)) = screen.draw(ride, None) else { return };
-        let hits = stage.bullet_hits(&weapon.strikes(&past, trigger.muzzle.point(), &volley));
-        let mut victims: Vec<PlayerId> = hits.iter().map(|hit| hit.victim).collect();
-        victims.sort_unstable();
-        victims.dedup();
-        if hits.is_empty() {
-            return;
-        }
-        events.push_back(ClientEvent::Seen(id, hits));
-        let mut server = ServerStub(&mut self.claims);
-        match weapon.kind {
-            _ if !is_claimed => {}
-            Kind::Shotgun { .. } => {
-                server.shotgun_score_request(id, victims, shot.trace_start, shot.hit_locations, reported).expect(FITS);
-            }
-            _ => server.score_request(id, victims[0], shot.trace_start, shot.hit_locations[0], reported).expect(FITS),
+        let flight = self.hands.fire(&self.rules, id, trigger, volley, held);
+        let is_claimed = !pull.claim_by_hand && self.rules.is_claimed(weapon, picture.reported);
+        let mut shot = OwnShot { shot, flight, stepped_in: None, is_claimed };
+        if weapon.profile.lasts() {
+            self.flights.push(shot);
+        } else {
+            self.step(&mut shot, picture, screen, events);
         }
     }
 
     /// Where each projectile is, `share` of the way through its next step. One that has yet to fly is at the muzzle.
     pub(super) fn projectiles(&self, share: f32) -> impl Iterator<Item = Point3<f32>> {
-        self.flights.iter().filter_map(move |flight| {
-            let step = flight.path.step(flight.next_step)?;
-            Some(step.start().lerp(&step.end(), if flight.next_step == 0 { 0.0 } else { share }))
-        })
+        let flights = self.flights.iter().map(|shot| &shot.flight);
+        let projectiles = flights.filter(|flight| flight.weapon(&self.rules).profile.speed.is_some());
+        projectiles.map(move |flight| flight.location + flight.stride * share)
     }
 
-    /// Flies one step of each projectile through the view of the command that has just been made.
+    /// Steps each shot that lasts through the view of the command that has just been made.
     pub(super) fn fly(&mut self, picture: Picture, screen: &mut Screen, events: &mut VecDeque<ClientEvent>) {
-        let (view, reported) = (screen.playback.view(), picture.reported);
-        self.flights.retain_mut(|Flight { shot, path, next_step, stepped_in, is_claimed }| {
-            let Some((past, stage)) = screen.draw(picture.ride, std::mem::replace(stepped_in, view)) else {
-                return true;
-            };
-            let Some(step) = path.step(*next_step) else { return false };
-            let Some(impact) = past.trace(&step) else {
-                *next_step += 1;
-                return true;
-            };
-            let Shot { id, trace_start, initial_velocity, .. } = *shot;
-            events.push_back(ClientEvent::Landed { shot: id, last_step: *next_step, hit_time: reported });
-            if let Some(hit) = impact.into_hit().and_then(|hit| stage.bullet_hit(0, &hit)) {
-                events.push_back(ClientEvent::Seen(id, vec![hit]));
-                if *is_claimed {
-                    ServerStub(&mut self.claims)
-                        .projectile_score_request(id, hit.victim, trace_start, initial_velocity, *next_step, reported)
-                        .expect(FITS);
-                }
+        let mut flights = std::mem::take(&mut self.flights);
+        flights.retain_mut(|shot| self.step(shot, picture, screen, events));
+        self.flights = flights;
+    }
+
+    /// Returns whether the shot goes on.
+    fn step(
+        &mut self,
+        own: &mut OwnShot,
+        picture: Picture,
+        screen: &mut Screen,
+        events: &mut VecDeque<ClientEvent>,
+    ) -> bool {
+        let stepped_from = std::mem::replace(&mut own.stepped_in, screen.playback.view());
+        let Some((past, stage)) = screen.draw(picture.ride, stepped_from) else { return true };
+        let last_step = own.flight.steps_taken;
+        let Ok(outcome) = own.flight.step(&self.rules, &past) else { return false };
+        if outcome.is_finished && outcome.has_impact() && own.flight.pull.path().is_some() {
+            events.push_back(ClientEvent::Landed { shot: own.shot.id, last_step, hit_time: picture.reported });
+        }
+        let hits = stage.bullet_hits(&outcome.strikes);
+        if !hits.is_empty() {
+            if own.is_claimed {
+                self.claim(own, &hits, last_step, picture.reported);
             }
-            false
-        });
+            events.push_back(ClientEvent::Seen(own.shot.id, hits));
+        }
+        !outcome.is_finished
+    }
+
+    /// Queues whichever of the three score requests fits what the shot issued.
+    fn claim(&mut self, own: &OwnShot, hits: &[BulletHit], last_step: u32, hit_time: ReportedTime) {
+        let Shot { id, trace_start, initial_velocity, ref hit_locations, .. } = own.shot;
+        let profile = own.flight.weapon(&self.rules).profile;
+        let mut server = ServerStub(&mut self.claims);
+        let queued = if profile.speed.is_some() {
+            server.projectile_score_request(id, hits[0].victim, trace_start, initial_velocity, last_step, hit_time)
+        } else if profile.pellets.is_some() {
+            let mut victims: Vec<PlayerId> = hits.iter().map(|hit| hit.victim).collect();
+            victims.sort_unstable();
+            victims.dedup();
+            server.shotgun_score_request(id, victims, trace_start, hit_locations.clone(), hit_time)
+        } else {
+            server.score_request(id, hits[0].victim, trace_start, hit_locations[0], hit_time)
+        };
+        queued.expect("a weapon's pellets fit a call");
     }
 }

@@ -24,11 +24,11 @@ impl OthersProjectiles {
         let Some(weapon) = rules.weapons.by_id(launch.weapon) else { return };
         let launched = rules.time_of(launch.tick);
         self.0.retain(|_, flight| launched.0 - flight.launched.0 <= flight.lifetime);
-        if let Some(ballistics) = weapon.ballistics(rules.tick_rate)
+        if let Some(ballistics) = weapon.profile.ballistics(rules.tick_rate)
             && let Ok(path) = ballistics.path(launch.start.point(), launch.velocity.vector())
             && self.0.len() < MAX_IN_FLIGHT
         {
-            self.0.insert((launch.owner, launch.shot), Flight { path, launched, lifetime: weapon.flight_seconds() });
+            self.0.insert((launch.owner, launch.shot), Flight { path, launched, lifetime: weapon.profile.lifetime });
         }
     }
 

@@ -14,6 +14,8 @@ pub struct Command {
     pub(crate) facing: Facing,
     pub(crate) picture: Picture,
     pub(crate) trigger: Option<Trigger>,
+    /// The weapon whose trigger is down.
+    pub(crate) held: Option<WeaponId>,
     pub(crate) reload: Option<WeaponId>,
     /// The whole snapshots that it has taken in since its last command.
     pub(crate) acknowledged: Vec<Tick>,
@@ -27,6 +29,7 @@ impl Command {
             facing: Facing::default(),
             picture: Picture { reported: ReportedTime::None, audited: None, ride: None },
             trigger: None,
+            held: None,
             reload: None,
             acknowledged: Vec::new(),
         }

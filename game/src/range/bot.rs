@@ -9,7 +9,7 @@ use super::roaming::Roaming;
 use crate::client::{Aim, Client, Controls};
 use crate::protocol::PlayerId;
 use crate::rules::Rules;
-use crate::weapons::{Kind, Weapon};
+use crate::weapons::{FireMode, Weapon};
 
 /// Bots turn back this far from the centre.
 const ROAM: f32 = 1400.0;
@@ -19,6 +19,8 @@ const AIM_ERROR: f32 = 22.0;
 const BLIND_SHOTS: f64 = 0.003;
 /// In a mesh, bots go looking for a player unless one is in sight within this.
 const CLOSE_ENOUGH: f32 = 1500.0;
+/// The most seconds for which they charge a shot.
+const MAX_CHARGE: f64 = 1.5;
 
 pub(super) struct Bot {
     dice: Pcg64Mcg,
@@ -26,6 +28,8 @@ pub(super) struct Bot {
     /// Whom it shoots at. If there are none, anybody.
     targets: Vec<PlayerId>,
     ticks_on_course: u32,
+    /// For a weapon that charges, the seconds for which it will hold the trigger.
+    charge: Option<f64>,
     /// The fastest that it believes a target to move.
     top_speed: f32,
     roaming: Option<Roaming>,
@@ -40,6 +44,7 @@ impl Bot {
     pub(super) fn new(rules: &Rules, weapon: Weapon, targets: Vec<PlayerId>, seed: u64) -> Self {
         Self {
             dice: Pcg64Mcg::seed_from_u64(seed),
+            charge: (weapon.fire_mode == FireMode::Charge).then_some(MAX_CHARGE),
             weapon,
             targets,
             ticks_on_course: 0,
@@ -54,16 +59,25 @@ impl Bot {
 
     /// Looks at the frame on its screen, and returns whether it has set `controls` to fire at it.
     pub(super) fn shoot(&mut self, client: &mut Client, controls: &mut Controls, may_fire: bool) -> bool {
-        let muzzle = client.muzzle().filter(|_| may_fire && client.can_fire(self.weapon.name()).is_ok());
+        let name = self.weapon.name();
+        let is_ready = client.can_fire(name).is_ok() && client.held(name) >= self.charge.unwrap_or(0.0);
+        let muzzle = client.muzzle().filter(|_| may_fire && is_ready);
         let aim = muzzle.and_then(|muzzle| self.aim(client, muzzle));
         controls.aim = aim.map_or(controls.aim, Aim::At);
-        controls.trigger = aim.map(|_| self.weapon.name().to_owned());
+        controls.trigger = self.trigger(aim.is_some());
+        if aim.is_some() {
+            self.charge = self.charge.map(|_| self.dice.random_range(0.01..MAX_CHARGE));
+        }
         aim.is_some()
     }
 
-    /// Sets the movement of this tick. It lets go of the trigger, so that every pull is at a frame.
+    fn trigger(&self, fires: bool) -> Option<String> {
+        (fires != self.charge.is_some()).then(|| self.weapon.name().to_owned())
+    }
+
+    /// Sets the movement of this tick. It does not fire, so that every shot is at a frame.
     pub(super) fn steer(&mut self, client: &Client, controls: &mut Controls) {
-        controls.trigger = None;
+        controls.trigger = self.trigger(false);
         let Some(position) = client.muzzle() else { return };
         controls.jump = self.dice.random_bool(0.005);
         let is_lost = self.roaming.as_mut().is_some_and(|roaming| {
@@ -120,18 +134,18 @@ impl Bot {
 
     /// How near it must get, if its weapon is for melee.
     fn reach(&self) -> Option<f32> {
-        if let Kind::Melee { range, .. } = self.weapon.kind { Some(range) } else { None }
+        self.weapon.profile.is_swing.then_some(self.weapon.profile.range)
     }
 
     /// Allows for a projectile's drop, and for the target's motion since the last look.
     fn lead(&mut self, player: PlayerId, feet: Point3<f32>, now: ServerTime, distance: f32) -> Vector3<f32> {
         let last = self.last_target.replace((player, feet, now));
-        let Some(projectile) = self.weapon.projectile() else { return Vector3::zeros() };
+        let Some(speed) = self.weapon.profile.speed else { return Vector3::zeros() };
         let velocity = last
             .filter(|&(same, _, then)| same == player && then < now)
             .map(|(_, was, then)| (feet - was) / (now.0 - then.0) as f32);
-        let flight = distance / projectile.speed;
+        let flight = distance / speed;
         velocity.unwrap_or_default().cap_magnitude(self.top_speed) * flight
-            + Vector3::z() * (0.5 * projectile.gravity * flight * flight)
+            + Vector3::z() * (0.5 * self.weapon.profile.gravity * flight * flight)
     }
 }

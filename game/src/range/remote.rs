@@ -67,7 +67,7 @@ impl Range {
             (0..self.players).map(|index| self.seat(remote, weapon, index)).collect::<Result<Vec<_>, _>>()?;
         let mut score = self.blank_score(weapon);
         let (mut metronome, wind_down) =
-            (Metronome::new(&self.rules), Duration::from_secs_f64(weapon.flight_seconds() + 1.5));
+            (Metronome::new(&self.rules), Duration::from_secs_f64(weapon.profile.lifetime + 1.5));
         let (mut fired, mut last_shot_at, mut ages) = (0, Duration::ZERO, Vec::<(f64, f64)>::new());
         let mut last_tick: Option<(Duration, Instant)> = None;
         let played = loop {

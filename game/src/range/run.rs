@@ -47,7 +47,7 @@ impl Range {
         } else {
             self.link.up.latency + self.link.down.latency
         };
-        let wind_down = Duration::from_secs_f64(weapon.flight_seconds() + 3.0) + 2 * lag;
+        let wind_down = Duration::from_secs_f64(weapon.profile.lifetime + 3.0) + 2 * lag;
         let mut last_shot_at = Duration::ZERO;
         while run.crew.fired < self.shots {
             let fired_before = run.crew.fired;

@@ -14,7 +14,7 @@ use crate::request::{Request, RequestKind};
 /// A scene cannot hold this shot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "a scene holds only time and geometry, so it cannot judge a swing, a bullet through several players, or a shot that was refused for another cause"
+    "a scene holds only time and geometry, so it cannot judge a swing, a bullet through several players, a weapon's own way, or a shot that was refused for another cause"
 )]
 #[non_exhaustive]
 pub struct ExportError;
@@ -99,7 +99,7 @@ impl ShotRecord {
                 }
                 call
             }
-            RequestKind::Swing(_) => return None,
+            RequestKind::Swing(_) | RequestKind::Traced { .. } => return None,
         };
         call["traceStart"] = xyz(request.trace_start.coords);
         call["hitTime"] = json!(if self.verdict.reason.is_some() { self.hit_time? } else { evidence.time });

@@ -71,6 +71,17 @@ impl ShotRecord {
         (self.request, self.evidence) = (Some(request), Some(evidence));
     }
 
+    /// For a shot that hits again in a `later` step.
+    pub(crate) fn add_hits_of(&mut self, later: Self) {
+        self.verdict.hits.extend(later.verdict.hits);
+        self.seen.iter_mut().zip(later.seen).for_each(|(seen, later)| seen.extend(later));
+        for victim in later.victims {
+            if !self.victims.contains(&victim) {
+                self.victims.push(victim);
+            }
+        }
+    }
+
     pub(crate) fn refuse(&mut self, reason: Reason) {
         (self.verdict, self.cause) = (NamedVerdict::refused(reason.code()), Some(reason.to_string()));
     }

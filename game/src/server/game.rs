@@ -84,6 +84,17 @@ impl Game {
         self.stage.timeline.past(self.viewpoint(shooter, hit_time), &self.stage.physics)
     }
 
+    /// With the targets moving from where they were at the step before.
+    pub(super) fn past_of_step(
+        &self,
+        shooter: Shooter,
+        hit_time: HitTime,
+        stepped_from: Option<HitTime>,
+    ) -> Result<Past<'_>, Refusal> {
+        let viewpoint = stepped_from.into_iter().fold(self.viewpoint(shooter, hit_time), Viewpoint::stepping_from);
+        self.stage.timeline.past(viewpoint, &self.stage.physics)
+    }
+
     pub(super) fn report(&mut self, event: ServerEvent) {
         if self.events.len() == MAX_EVENTS {
             self.events.pop_front();
@@ -172,7 +183,7 @@ impl Game {
 
     /// Applies one confirmed bullet, after the rewind has ended.
     pub(super) fn damage(&mut self, killer: PlayerId, strike: &Strike) -> Option<Damage> {
-        let &Strike { pellet, ref hit, amount, splash, .. } = strike;
+        let &Strike { pellet, ref hit, damage: amount, is_splash: splash, .. } = strike;
         let bullet = self.stage.bullet_hit(pellet, hit)?;
         let gone = !hit.is_on_current_life(&self.stage.world) || self.character(hit.victim).died_at.is_some();
         if !gone {

@@ -1,55 +1,52 @@
 //! Finding what a shot struck, and what that does. Every shot that passes the referee comes through here.
 
 use hitreg::referee::Shot;
-use hitreg::{Impact, Level, Verdict};
+use hitreg::{Level, Refusal, Verdict};
 
 use super::game::{Game, Shooter};
-use crate::protocol::{Damage, PlayerId, Reason, Reply};
-use crate::weapons::Strike;
+use crate::protocol::{Damage, PlayerId, Reason};
+use crate::weapons::{Flight, Outcome, Strike};
 
-/// What a shot is judged on.
-pub(super) enum Basis {
-    /// The victims that its client named.
-    Claim,
-    /// Whatever its rays or its swing meet.
-    Volley,
-    /// What its projectile met in its last step, if anything.
-    Landing(Option<Impact>),
-}
-
+#[derive(Default)]
 pub(super) struct Judgement {
-    pub(super) strikes: Vec<Strike>,
+    pub(super) outcome: Outcome,
     /// For a claim, what became of each bullet.
     pub(super) verdicts: Option<Vec<Verdict>>,
 }
 
-/// Changes nothing in the match.
-pub(super) fn judge(game: &mut Game, shooter: Shooter, shot: &Shot, basis: Basis) -> Result<Judgement, Reason> {
-    let weapon = game.rules.weapons.of(shot);
-    let strikes = match basis {
-        Basis::Claim => return confirm(game, shooter, shot),
-        Basis::Volley => weapon.strikes(&game.past(shooter, shot.hit_time)?, shot.muzzle, &shot.volley),
-        Basis::Landing(impact) => match impact.zip(shot.last_trace()) {
-            Some((impact, step)) => weapon.land(&game.past(shooter, shot.hit_time)?, shot.muzzle, &step, impact),
-            None => Vec::new(),
-        },
-    };
-    Ok(Judgement { strikes, verdicts: None })
+/// Runs the next step of a shot's kind. A step that `is_late` may not hit anything. Changes nothing in the match.
+pub(super) fn step(
+    game: &Game,
+    shooter: Shooter,
+    shot: &Shot,
+    flight: &mut Flight,
+    is_late: bool,
+) -> Result<Judgement, Reason> {
+    let outcome = flight.step(&game.rules, &game.past_of_step(shooter, shot.hit_time, shot.stepped_from)?)?;
+    if is_late && (outcome.is_finished || !outcome.strikes.is_empty()) {
+        return Err(Refusal::TooOld.into());
+    }
+    Ok(Judgement { outcome, verdicts: None })
 }
 
-fn confirm(game: &mut Game, shooter: Shooter, shot: &Shot) -> Result<Judgement, Reason> {
+/// Confirms the victims that a claim names. Changes nothing in the match.
+pub(super) fn confirm(game: &mut Game, shooter: Shooter, shot: &Shot) -> Result<Judgement, Reason> {
     let viewpoint = game.viewpoint(shooter, shot.hit_time);
     let level = if game.rules.checks.walls { Level::from(&game.stage.physics) } else { Level::EMPTY };
     let verdicts = shot.confirm(&mut game.stage.timeline.rewind(viewpoint, level)?)?;
 
-    let weapon = game.rules.weapons.of(shot);
+    let weapon = game.rules.weapons.at(shot.weapon);
     let from = shot.last_trace().map_or(shot.muzzle, |step| step.start());
     let hits = verdicts.iter().enumerate().filter_map(|(pellet, verdict)| Some((pellet, verdict.hit()?.clone())));
     let strikes = hits.map(|(pellet, hit)| weapon.strike(pellet, hit, shot.muzzle, from)).collect();
-    Ok(Judgement { strikes, verdicts: Some(verdicts) })
+    Ok(Judgement { outcome: Outcome { strikes, legs: Vec::new(), is_finished: true }, verdicts: Some(verdicts) })
 }
 
 impl Judgement {
+    pub(super) fn is_blocked(&self) -> bool {
+        self.verdicts.iter().flatten().any(|verdict| matches!(verdict, Verdict::Blocked(_)))
+    }
+
     /// Applies its damage as far as the cover limit allows, now that the rewind has ended.
     pub(super) fn apply(
         &self,
@@ -58,16 +55,15 @@ impl Judgement {
         shooter: Shooter,
         shot: &Shot,
         trade: bool,
-    ) -> Result<Reply, Reason> {
-        if self.strikes.is_empty() {
-            let is_blocked = self.verdicts.iter().flatten().any(|verdict| matches!(verdict, Verdict::Blocked(_)));
-            return Ok(if is_blocked { Reply::Blocked } else { Reply::Miss });
+    ) -> Result<Vec<Damage>, Reason> {
+        if self.outcome.strikes.is_empty() {
+            return Ok(Vec::new());
         }
         let past = game.past(shooter, shot.hit_time)?;
         let limit = game.rules.cover_limit;
         let measures = limit.is_some() || game.rules.audit_shots;
-        let mut allowed = Vec::new();
-        for strike in &self.strikes {
+        let mut allowed: Vec<(&Strike, u16)> = Vec::new();
+        for strike in &self.outcome.strikes {
             let hidden = if measures { past.time_behind_cover(&strike.hit, strike.from) } else { 0.0 };
             if limit.is_none_or(|limit| hidden <= limit) {
                 allowed.push((strike, (hidden * 1000.0).round() as u16));
@@ -79,6 +75,6 @@ impl Judgement {
         let damage = allowed.into_iter().filter_map(|(strike, behind_cover_ms)| {
             Some(Damage { trade, behind_cover_ms, ..game.damage(id, strike)? })
         });
-        Ok(Reply::Hit(damage.collect()))
+        Ok(damage.collect())
     }
 }

@@ -8,6 +8,7 @@ mod events;
 mod game;
 mod inbox;
 mod judge;
+mod live_shot;
 mod motion;
 mod player;
 mod predictions;

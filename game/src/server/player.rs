@@ -1,11 +1,11 @@
 //! One connected player: their calls go through the referee, then to the judge, and a reply goes back.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use hitreg::Refusal;
 use hitreg::hecs::Entity;
-use hitreg::referee::{Claim, Foul, Progress, Referee, Shot, Step, Turn, Volley};
+use hitreg::referee::{Claim, Foul, Progress, Referee, Shot, Step, Turn};
 use hitreg_net::{Connection, DecodeError};
 use tracing::trace_span;
 
@@ -13,13 +13,15 @@ use super::cadence::Cadence;
 use super::events::ServerEvent;
 use super::game::{Game, Shooter};
 use super::inbox::{Inbox, Message};
-use super::judge::{Basis, Judgement, judge};
+use super::judge::{self, Judgement};
+use super::live_shot::{Effects, LiveShot};
 use super::recorder::Recorder;
 use super::refusals::Refusals;
 use super::rides::Rides;
 use crate::protocol::{
-    ClientStub, Command, Launch, Mismatch, PlayerId, Reason, Reply, ReportedTime, Ride, ShotId, Trigger, WeaponId,
+    ClientStub, Command, Mismatch, PlayerId, Reason, Reply, ReportedTime, Ride, ShotId, Trigger, WeaponId,
 };
+use crate::weapons::Hands;
 
 /// Calls that are run for one player in one tick. The rest wait.
 const MAX_CALLS_A_TICK: usize = 256;
@@ -36,6 +38,9 @@ pub(super) struct Player {
     pub(super) inbox: Inbox,
     pub(super) referee: Referee,
     pub(super) refusals: Refusals,
+    hands: Hands,
+    /// Those that last, by the number of the command that fired.
+    live: BTreeMap<u32, LiveShot>,
     rides: Rides,
     recorder: Recorder,
     joined_at: Duration,
@@ -59,6 +64,8 @@ impl Player {
                 .expect("the rules have been checked"),
             refusals: Refusals::default(),
             recorder: Recorder::default(),
+            hands: Hands::default(),
+            live: BTreeMap::new(),
             rides: Rides::default(),
             joined_at: game.rules.clock_at(game.tick),
             stalled_for: None,
@@ -138,17 +145,13 @@ impl Player {
         self.rides.note(turn.number, ride, firing.ride);
         self.recorder.hear_command(game, firing, command, turn.number);
         if let Some(trigger) = command.trigger {
-            game.status.shots += 1;
-            match self.fire(game, firing, command, trigger) {
-                Ok(shot) if matches!(shot.volley, Volley::Projectile(_)) => self.announce(game, &shot),
-                Ok(shot) => self.conclude(game, firing, &shot, Basis::Volley),
-                Err(reason) => self.refuse(game, turn.number, reason),
-            }
+            self.pull_trigger(game, firing, command, trigger, turn.number);
         }
         // Only now, since the shot's frame was drawn before the client took these snapshots in.
         if let Some(snapshot) = turn.acknowledged {
             game.character(self.entity).motion.acknowledge(snapshot);
         }
+        self.referee.handle_hold(command.held.map(WeaponId::index));
         if let Some(weapon) = command.reload {
             self.referee.handle_reload(weapon.index());
         }
@@ -157,7 +160,32 @@ impl Player {
         steps.into_iter().for_each(|step| self.follow(game, shooter, step));
     }
 
-    fn fire(&mut self, game: &Game, shooter: Shooter, command: &Command, trigger: Trigger) -> Result<Shot, Reason> {
+    fn pull_trigger(&mut self, game: &mut Game, shooter: Shooter, command: &Command, trigger: Trigger, number: u32) {
+        game.status.shots += 1;
+        let checked = self.check_trigger(game, shooter, command, trigger);
+        // Its client has fired it even if it is refused, and the weapon's own state must follow.
+        let fired = self.referee.shot(number).cloned();
+        let flight = fired.map(|shot| self.hands.fire(&game.rules, ShotId(number), trigger, shot.volley, shot.held));
+        flight.iter().for_each(|flight| self.recorder.hear_flight(number, flight));
+        let (shot, mut live) = match checked {
+            Ok(shot) => (shot, LiveShot::new(flight.expect("the referee keeps a shot that it passes"))),
+            Err(reason) => return self.refuse(game, number, reason),
+        };
+        if live.flight.weapon(&game.rules).profile.lasts() {
+            live.announce(game, self.id, &shot);
+            self.live.insert(number, live);
+        } else if self.needs_tracing(game, &shot) {
+            self.step(game, shooter, &shot, live, false);
+        }
+    }
+
+    fn check_trigger(
+        &mut self,
+        game: &Game,
+        shooter: Shooter,
+        command: &Command,
+        trigger: Trigger,
+    ) -> Result<Shot, Reason> {
         let character = game.read_character(self.entity);
         let mut pull = trigger.aimed(command.facing);
         pull.frame = trigger.frame.map(|frame| game.rules.drawn(frame.reported));
@@ -177,31 +205,56 @@ impl Player {
         Ok(shot)
     }
 
-    /// Has the other players told of a projectile that the server flies.
-    fn announce(&self, game: &mut Game, shot: &Shot) {
-        if let (Volley::Projectile(path), false) = (&shot.volley, shot.is_claimed) {
-            game.launched.push(Launch {
-                owner: self.id,
-                shot: ShotId(shot.command),
-                weapon: WeaponId(shot.weapon as u8),
-                tick: game.tick,
-                start: shot.muzzle.into(),
-                velocity: path.initial_velocity().into(),
-            });
-        }
+    /// A shot that awaits its claim is traced without damage, and only for an audit or a record.
+    fn needs_tracing(&self, game: &Game, shot: &Shot) -> bool {
+        !shot.is_claimed || game.rules.audit_shots || self.recorder.is_open(shot.command)
     }
 
     fn follow(&mut self, game: &mut Game, shooter: Shooter, step: Step) {
-        let Step { shot, progress, .. } = step;
-        self.recorder.hear_step(game, shooter, &shot);
+        let Step { shot, progress, is_late, .. } = step;
+        let Some(live) = self.live.remove(&shot.command) else { return };
         match progress {
-            Progress::Flying => return,
-            Progress::Landed(impact) => self.conclude(game, shooter, &shot, Basis::Landing(Some(impact))),
-            Progress::Refused(foul) => self.settle(game, shooter, &shot, Err(foul.into()), shot.is_claimed),
-            _ => self.conclude(game, shooter, &shot, Basis::Landing(None)),
+            Progress::Refused(foul) => self.end(game, shooter, &shot, live, Some(foul.into())),
+            Progress::Expired => self.end(game, shooter, &shot, live, None),
+            _ if self.needs_tracing(game, &shot) => self.step(game, shooter, &shot, live, is_late),
+            _ => {}
         }
+    }
+
+    fn step(&mut self, game: &mut Game, shooter: Shooter, shot: &Shot, mut live: LiveShot, is_late: bool) {
+        self.recorder.hear_flight(shot.command, &live.flight);
+        let judgement = match judge::step(game, shooter, shot, &mut live.flight, is_late) {
+            Ok(judgement) => judgement,
+            Err(reason) => return self.end(game, shooter, shot, live, Some(reason)),
+        };
+        self.recorder.hear_step(game, shooter, shot, &judgement);
+        if shot.is_claimed {
+            self.audit(game, shot, &judgement);
+        } else {
+            live.effects.add(judgement.apply(game, self.id, shooter, shot, self.trades.contains(&shot.command)));
+        }
+        if judgement.outcome.is_finished {
+            self.end(game, shooter, shot, live, None);
+        } else {
+            live.announce(game, self.id, shot);
+            self.live.insert(shot.command, live);
+        }
+    }
+
+    fn audit(&mut self, game: &Game, shot: &Shot, judgement: &Judgement) {
+        let hits = game.stage.bullet_hits(&judgement.outcome.strikes);
+        if game.rules.audit_shots && !hits.is_empty() {
+            ClientStub(&mut self.connection).shot_audited(ShotId(shot.command), hits).ok();
+        }
+    }
+
+    fn end(&mut self, game: &mut Game, shooter: Shooter, shot: &Shot, mut live: LiveShot, refusal: Option<Reason>) {
+        self.recorder.hear_end(game, shot, refusal);
         if !shot.is_claimed {
-            game.landed.push((self.id, ShotId(shot.command)));
+            self.referee.end_flight(shot.command);
+            live.announce_end(game, self.id, ShotId(shot.command));
+            live.effects.add(refusal.map_or(Ok(Vec::new()), Err));
+            self.conclude(game, shot, live.effects, refusal.is_none().then_some(shooter));
         }
     }
 
@@ -209,7 +262,7 @@ impl Player {
         let _span = trace_span!("claims").entered();
         let awaited_it = self.referee.shot(id.0).is_some_and(|shot| shot.is_claimed);
         match self.referee.handle_claim(game.now(), id.0, claim, game.rules.drawn(reported)) {
-            Ok(shot) => self.conclude(game, self.shooter(self.rides.of(&shot)), &shot, Basis::Claim),
+            Ok(shot) => self.confirm(game, &shot),
             Err(Foul::AlreadyJudged) => {}
             Err(foul) if awaited_it && foul != Foul::AlreadyClaimed => self.refuse(game, id.0, foul.into()),
             // This says nothing of the shot itself, which may still be in flight, so its record stays open.
@@ -217,37 +270,23 @@ impl Player {
         }
     }
 
-    /// A shot that awaits its claim is traced without damage, and only for an audit or a record.
-    fn conclude(&mut self, game: &mut Game, shooter: Shooter, shot: &Shot, basis: Basis) {
-        let is_audit = shot.is_claimed && !matches!(basis, Basis::Claim);
-        if !is_audit || game.rules.audit_shots || game.keeps_records {
-            let judgement = judge(game, shooter, shot, basis);
-            self.settle(game, shooter, shot, judgement, is_audit);
-        }
+    fn confirm(&mut self, game: &mut Game, shot: &Shot) {
+        let shooter = self.shooter(self.rides.of(shot));
+        let judgement = judge::confirm(game, shooter, shot);
+        self.recorder.hear_claim(game, shooter, shot, judgement.as_ref().ok());
+        let mut effects = Effects::default();
+        effects.is_blocked = judgement.as_ref().is_ok_and(Judgement::is_blocked);
+        let judged_for = judgement.is_ok().then_some(shooter);
+        let is_trade = self.trades.contains(&shot.command);
+        effects.add(judgement.and_then(|judgement| judgement.apply(game, self.id, shooter, shot, is_trade)));
+        self.conclude(game, shot, effects, judged_for);
     }
 
-    fn settle(
-        &mut self,
-        game: &mut Game,
-        shooter: Shooter,
-        shot: &Shot,
-        judgement: Result<Judgement, Reason>,
-        is_audit: bool,
-    ) {
-        let id = ShotId(shot.command);
-        self.recorder.hear_judgement(game, shooter, shot, &judgement);
-        if is_audit {
-            let hits = judgement.map(|judgement| game.stage.bullet_hits(&judgement.strikes)).unwrap_or_default();
-            if game.rules.audit_shots && !hits.is_empty() {
-                ClientStub(&mut self.connection).shot_audited(id, hits).ok();
-            }
-            return;
-        }
-        let past = game.past(shooter, shot.hit_time).ok().filter(|_| judgement.is_ok());
+    /// `judged_for` is `None` if it was refused before it met the past.
+    fn conclude(&mut self, game: &mut Game, shot: &Shot, effects: Effects, judged_for: Option<Shooter>) {
+        let past = judged_for.and_then(|shooter| game.past(shooter, shot.hit_time).ok());
         let rewound = past.map(|past| game.now().0 - past.time().0);
-        let is_trade = self.trades.contains(&shot.command);
-        let reply = judgement.and_then(|judgement| judgement.apply(game, self.id, shooter, shot, is_trade));
-        let reply = self.reply(game, id, reply.unwrap_or_else(Reply::Refused), rewound);
+        let reply = self.reply(game, ShotId(shot.command), effects.into_reply(), rewound);
         self.recorder.hear_reply(game, shot.command, self.referee.shot(shot.command), reply.as_ref());
     }
 

@@ -11,7 +11,7 @@ use super::judge::Judgement;
 use crate::protocol::{PlayerId, Reply, WeaponId};
 use crate::record::{NamedHit, NamedVerdict, ShotRecord, VerdictKind};
 use crate::request::{Request, RequestKind};
-use crate::weapons::{Kind, Strike, Weapon};
+use crate::weapons::{Flight, Leg, Profile, Strike, Weapon};
 use crate::world::Stage;
 
 /// What a command says of its trigger pull.
@@ -26,15 +26,37 @@ pub(super) struct Pull {
     pub(super) view_before: Option<View>,
 }
 
+/// How a shot has come to the step that is recorded.
+#[derive(Clone, Copy)]
+pub(super) struct Way<'a> {
+    /// As it was before that step.
+    pub(super) flight: Option<&'a Flight>,
+    pub(super) legs: &'a [Leg],
+    /// How many of those were in earlier steps.
+    pub(super) earlier: usize,
+}
+
+impl<'a> Way<'a> {
+    pub(super) fn before(flight: Option<&'a Flight>) -> Self {
+        Self { flight, legs: &[], earlier: 0 }
+    }
+}
+
 /// Its hits are those of `judgement`. Without one, it has none.
-pub(super) fn draft(game: &mut Game, pull: Pull, shot: Option<&Shot>, judgement: Option<&Judgement>) -> ShotRecord {
+pub(super) fn draft(
+    game: &mut Game,
+    pull: Pull,
+    shot: Option<&Shot>,
+    way: Way,
+    judgement: Option<&Judgement>,
+) -> ShotRecord {
     let name = game.rules.weapons.by_id(pull.weapon).map_or("unknown", Weapon::name);
     let mut record = ShotRecord::new(name, Some(name_of(&game.stage, pull.shooter.entity)), game.now());
     record.rewind_by = Some(game.rules.rewind_by.to_string());
     let Some(shot) = shot else { return record };
-    let weapon = game.rules.weapons.of(shot);
-    let request = request_of(shot, weapon, game.rules.tick_rate);
-    record.spread = request.directions().map(|direction| spread(pull.aim, direction)).collect();
+    let issued = as_issued(shot, game.rules.weapons.at(shot.weapon).profile, game.rules.tick_rate);
+    record.spread = issued.directions().map(|direction| spread(pull.aim, direction)).collect();
+    let request = as_traced(issued, way);
     record.view = if let HitTime::View(view) = shot.hit_time { Some(view) } else { None };
     record.hit_time = match shot.hit_time {
         HitTime::View(view) => Some(game.rules.time_of_view(view)),
@@ -48,7 +70,7 @@ pub(super) fn draft(game: &mut Game, pull: Pull, shot: Option<&Shot>, judgement:
         shot.stepped_from.into_iter().fold(game.viewpoint(pull.shooter, hit_time), Viewpoint::stepping_from);
     let past_of = |viewpoint: Viewpoint<'static>| game.stage.timeline.past(viewpoint, &game.stage.physics);
     let Ok(past) = past_of(viewpoint.clone()) else { return record };
-    let hits = judgement.map(|judgement| direct_hits(&judgement.strikes)).unwrap_or_default();
+    let hits = judgement.map(|judgement| direct_hits(&judgement.outcome.strikes)).unwrap_or_default();
     let mut victims = shot.victims.clone();
     victims.retain(|&victim| game.stage.player(victim).is_some());
     if victims.is_empty() {
@@ -63,7 +85,7 @@ pub(super) fn draft(game: &mut Game, pull: Pull, shot: Option<&Shot>, judgement:
     let drawn =
         |view: View| view_before.into_iter().fold(game.viewpoint(pull.shooter, view.into()), Viewpoint::stepping_from);
     if let Some(screen) = pull.view.and_then(|view| past_of(drawn(view)).ok()) {
-        record.seen = Some(named(&game.stage, &hits_on(&screen, weapon, shot)));
+        record.seen = Some(named(&game.stage, &hits_on(game, &screen, way.flight)));
         let subject = subject.and_then(|subject| screen.sample(subject)).filter(|_| record.view != pull.view);
         record.seen_boxes = subject.map(|subject| subject.hitboxes().map(|(_, placed)| placed).collect());
     }
@@ -75,7 +97,9 @@ pub(super) fn draft(game: &mut Game, pull: Pull, shot: Option<&Shot>, judgement:
             Some(verdicts) => Ok(verdicts),
             None => {
                 let rewind = stage.timeline.rewind(viewpoint, &stage.physics);
-                rewind.and_then(|mut rewind| request.confirm(&mut rewind, &victims))
+                let verdicts = rewind.and_then(|mut rewind| request.confirm(&mut rewind, &victims));
+                // Its kind did not strike, whatever lay on its line.
+                verdicts.map(|verdicts| verdicts.into_iter().filter(|verdict| verdict.hit().is_none()).collect())
             }
         };
         NamedVerdict::of(verdicts, |entity| name_of(stage, entity), stage.landmarks, mesh)
@@ -114,28 +138,36 @@ fn named(stage: &Stage, hits: &[Hit]) -> Vec<NamedHit> {
 }
 
 fn direct_hits(strikes: &[Strike]) -> Vec<Hit> {
-    strikes.iter().filter(|strike| !strike.splash).map(|strike| strike.hit.clone()).collect()
+    strikes.iter().filter(|strike| !strike.is_splash).map(|strike| strike.hit.clone()).collect()
 }
 
-fn hits_on(screen: &Past, weapon: &Weapon, shot: &Shot) -> Vec<Hit> {
-    match shot.last_trace() {
-        Some(step) => Vec::from_iter(screen.trace(&step).and_then(|impact| impact.into_hit())),
-        None => direct_hits(&weapon.strikes(screen, shot.muzzle, &shot.volley)),
-    }
+fn hits_on(game: &Game, screen: &Past, flight: Option<&Flight>) -> Vec<Hit> {
+    let outcome = flight.and_then(|flight| flight.clone().step(&game.rules, screen).ok());
+    direct_hits(&outcome.unwrap_or_default().strikes)
 }
 
-fn request_of(shot: &Shot, weapon: &Weapon, tick_rate: u32) -> Request {
-    let kind = match (&shot.volley, weapon.kind) {
-        (Volley::Rays(locations), Kind::Hitscan { .. }) if locations.len() == 1 => RequestKind::Hitscan(locations[0]),
+/// A shot that keeps to what was issued is stored so, which is short, and which a scene can judge.
+fn as_traced(issued: Request, way: Way) -> Request {
+    let latest = &way.legs[way.earlier..];
+    let is_as_issued = latest.is_empty() || latest.iter().map(|leg| leg.trace).eq(issued.traces());
+    let Some((last, before)) = way.legs.split_last().filter(|_| !is_as_issued) else { return issued };
+    // A leg that ends on a surface would not be found to reach it.
+    let end = |leg: &Leg| if leg.met_character { leg.trace.end() } else { leg.end };
+    let legs = before.iter().map(|leg| [leg.trace.start(), end(leg)]).chain([[last.trace.start(), last.trace.end()]]);
+    let kind = RequestKind::Traced { legs: legs.collect(), earlier: way.earlier, radius: last.trace.radius() };
+    Request { kind, ..issued }
+}
+
+fn as_issued(shot: &Shot, profile: Profile, tick_rate: u32) -> Request {
+    let kind = match (&shot.volley, profile.pellets) {
+        (Volley::Rays(locations), None) if locations.len() == 1 => RequestKind::Hitscan(locations[0]),
         (Volley::Rays(locations), _) => RequestKind::Shotgun(locations.clone()),
         (Volley::Projectile(path), _) => RequestKind::Projectile {
             initial_velocity: path.initial_velocity(),
-            ballistics: weapon.ballistics(tick_rate).unwrap_or(Ballistics::UNREAL),
+            ballistics: profile.ballistics(tick_rate).unwrap_or(Ballistics::UNREAL),
             last_step: Some(shot.last_step.unwrap_or(0)),
         },
-        (Volley::Direction(direction), Kind::Melee { range, .. }) => {
-            RequestKind::Swing(shot.muzzle + direction * range)
-        }
+        (Volley::Direction(direction), _) => RequestKind::Swing(shot.muzzle + direction * profile.range),
         _ => RequestKind::Swing(shot.muzzle),
     };
     Request { trace_start: shot.muzzle, kind }

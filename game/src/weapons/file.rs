@@ -5,22 +5,24 @@ use std::collections::HashSet;
 use hitreg::FileError;
 use hitreg::internal::Keys;
 
-use super::weapon::{Blast, Falloff, FireMode, Flown, Kind, Projectile, Weapon};
+use super::kind::AnyKind;
+use super::kinds::{BUILT_IN, ReadKind};
+use super::weapon::{Falloff, FireMode, Weapon};
 
 const VERSION: u32 = 1;
-/// So that a request with a location and a victim for every pellet fits one call.
-const MAX_PELLETS: u32 = 48;
-const MAX_DAMAGE: f64 = 1e6;
-/// So that a flight stays within `MAX_PROJECTILE_STEPS` at the highest tick rate.
-const MAX_LIFETIME: f64 = 15.0;
+pub(super) const MAX_DAMAGE: f64 = 1e6;
 
-type ReadKind = fn(&mut Keys) -> Result<Kind, FileError>;
-const KINDS: [(&str, ReadKind); 4] =
-    [("hitscan", hitscan), ("shotgun", shotgun), ("projectile", projectile), ("melee", melee)];
-const FLIGHTS: [(&str, Flown); 3] =
-    [("claimed", Flown::Claimed), ("owner-view", Flown::InOwnersView), ("present", Flown::InPresent)];
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    BuiltIn(ReadKind),
+    Registered(&'a AnyKind),
+}
 
-pub(super) fn parse(text: &str) -> Result<Vec<Weapon>, FileError> {
+/// A kind that is `registered` comes before a built-in one of the same name.
+pub(super) fn parse(text: &str, registered: &[(String, AnyKind)]) -> Result<Vec<Weapon>, FileError> {
+    let registered = registered.iter().map(|(name, kind)| (name.as_str(), Source::Registered(kind)));
+    let built_in = BUILT_IN.iter().map(|&(name, read)| (name, Source::BuiltIn(read)));
+    let kinds: Vec<_> = registered.chain(built_in).map(|(name, source)| (name, (name, source))).collect();
     let mut file = Keys::parse(text)?;
     file.version(VERSION)?;
     let tables = file.tables("weapon")?;
@@ -30,7 +32,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Weapon>, FileError> {
     }
     let mut names = HashSet::new();
     let read = |mut keys: Keys| {
-        let weapon = weapon(&mut keys)?;
+        let weapon = weapon(&mut keys, &kinds)?;
         if !names.insert(weapon.name.to_ascii_lowercase()) {
             return Err(keys.error(format_args!("two weapons are named {:?} (names ignore case)", weapon.name)));
         }
@@ -39,20 +41,25 @@ pub(super) fn parse(text: &str) -> Result<Vec<Weapon>, FileError> {
     tables.into_iter().map(read).collect()
 }
 
-fn weapon(keys: &mut Keys) -> Result<Weapon, FileError> {
+fn weapon(keys: &mut Keys, kinds: &[(&str, (&str, Source))]) -> Result<Weapon, FileError> {
     let name = keys.name("name")?;
     let name = keys.required(name);
-    let kinds = KINDS.map(|(name, read)| (name, (name, read)));
-    let (kind_name, read_kind) = keys.choice("kind", &kinds)?.ok_or_else(|| {
-        keys.error(format_args!("a weapon needs `kind`, one of {}", KINDS.map(|(name, _)| name).join(", ")))
+    let (kind_name, source) = keys.choice("kind", kinds)?.ok_or_else(|| {
+        let names: Vec<&str> = kinds.iter().map(|&(name, _)| name).collect();
+        keys.error(format_args!("a weapon needs `kind`, one of {}", names.join(", ")))
     })?;
     let damage = keys.number("damage", 0.0..=MAX_DAMAGE)?;
     let damage = keys.required(damage);
     let fire_delay = keys.number("fire_delay", 0.0..=60.0)?;
     let fire_delay = keys.required(fire_delay);
+    let kind = match source {
+        Source::BuiltIn(read) => read(keys, damage as f32)?,
+        Source::Registered(kind) => kind.clone(),
+    };
     let weapon = Weapon {
         name,
-        kind: read_kind(keys)?,
+        profile: kind.get().profile(),
+        kind,
         damage: damage as f32,
         head_damage: keys.number("head_damage", 0.0..=MAX_DAMAGE)?.unwrap_or(damage) as f32,
         multipliers: keys
@@ -90,6 +97,7 @@ fn fire_mode(keys: &mut Keys, fire_delay: f64) -> Result<FireMode, FileError> {
     let modes = [
         ("auto", FireMode::Auto),
         ("semi", FireMode::Semi),
+        ("charge", FireMode::Charge),
         ("burst", FireMode::Burst { shots: 3, pause: 3.0 * fire_delay }),
     ];
     let (mode, given_shots) = (keys.choice("fire_mode", &modes)?, keys.count("burst_shots", 2..=100)?);
@@ -100,54 +108,4 @@ fn fire_mode(keys: &mut Keys, fire_delay: f64) -> Result<FireMode, FileError> {
         (mode, None) if given_shots.is_none() => Ok(mode),
         _ => Err(keys.error_at(keys.offset(), "`burst_shots` and `burst_pause` need `fire_mode = \"burst\"`")),
     }
-}
-
-fn range(keys: &mut Keys) -> Result<f32, FileError> {
-    Ok(keys.number("range", 100.0..=1e6)?.unwrap_or(30_000.0) as f32)
-}
-
-fn hitscan(keys: &mut Keys) -> Result<Kind, FileError> {
-    let penetration = keys.count("penetration", 0..=16)?.unwrap_or(0) as u8;
-    let kept = keys.number("penetration_damage", 0.0..=1.0)?.unwrap_or(0.5) as f32;
-    Ok(Kind::Hitscan { range: range(keys)?, penetration, kept })
-}
-
-fn shotgun(keys: &mut Keys) -> Result<Kind, FileError> {
-    let pellets = keys.count("pellets", 1..=MAX_PELLETS)?;
-    Ok(Kind::Shotgun { pellets: keys.required(pellets) as u8, range: range(keys)? })
-}
-
-fn projectile(keys: &mut Keys) -> Result<Kind, FileError> {
-    let speed = keys.number("speed", 1.0..=1e6)?;
-    let projectile = Projectile {
-        speed: keys.required(speed) as f32,
-        gravity: keys.number("gravity", -1e5..=1e5)?.unwrap_or(980.0) as f32,
-        radius: keys.number("radius", 0.0..=30.0)?.unwrap_or(5.0) as f32,
-        lifetime: keys.number("lifetime", 0.01..=MAX_LIFETIME)?.unwrap_or(2.0),
-        flown: keys.choice("flight", &FLIGHTS)?.unwrap_or(Flown::Claimed),
-        blast: blast(keys)?,
-    };
-    if projectile.blast.is_some() && projectile.flown == Flown::Claimed {
-        return Err(keys
-            .error("a blast needs a projectile that the server flies: set `flight` to \"owner-view\" or \"present\""));
-    }
-    Ok(Kind::Projectile(projectile))
-}
-
-fn blast(keys: &mut Keys) -> Result<Option<Blast>, FileError> {
-    let damage = keys.number("blast_damage", 0.0..=MAX_DAMAGE)?.map(|damage| damage as f32);
-    let inner = keys.number("blast_inner", 0.0..=1e5)?;
-    let outer = keys.number("blast_outer", inner.unwrap_or(0.0)..=1e5)?;
-    if outer.is_none() && inner.is_none() && damage.is_none() {
-        return Ok(None);
-    }
-    Ok(Some(Blast {
-        damage,
-        falloff: Falloff { start: inner.unwrap_or(0.0) as f32, end: keys.required(outer) as f32, least: 0.0 },
-    }))
-}
-
-fn melee(keys: &mut Keys) -> Result<Kind, FileError> {
-    let range = keys.number("range", 1.0..=10_000.0)?.unwrap_or(250.0) as f32;
-    Ok(Kind::Melee { range, degrees: keys.number("angle", 0.0..=180.0)?.unwrap_or(100.0) as f32 })
 }

@@ -1,17 +1,25 @@
-//! Weapons as data, and what both ends compute when one hits.
+//! Weapons: a kind in code says what a shot does, and a file gives its numbers.
 
 mod file;
 mod fire_error;
+mod flight;
+mod kind;
+mod kinds;
 mod numbers;
+mod profile;
 mod stats;
-mod strike;
+mod step;
 mod table;
 mod weapon;
 
 pub use fire_error::FireError;
+pub(crate) use flight::{Flight, Hands};
+pub use kind::WeaponKind;
 #[cfg(feature = "command")]
 pub(crate) use numbers::SCATTER_DISTANCE;
+pub use profile::Profile;
 pub use stats::WeaponStats;
-pub(crate) use strike::Strike;
+pub(crate) use step::{Leg, MAX_STRIKES, Outcome};
+pub use step::{Pull, Step, Strike};
 pub use table::Weapons;
-pub(crate) use weapon::{FireMode, Kind, Weapon};
+pub(crate) use weapon::{FireMode, Weapon};

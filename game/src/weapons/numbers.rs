@@ -1,37 +1,24 @@
 //! A weapon's numbers, in the library's terms.
 
-use hitreg::Ballistics;
-use hitreg::nalgebra::Vector3;
 use hitreg::referee::{self, Authority};
 
-use super::weapon::{FireMode, Flown, Kind, Projectile, Weapon};
+use super::profile::{Judge, Profile};
+use super::weapon::{FireMode, Weapon};
 
 /// Scatter moves a point this far ahead of the muzzle.
 pub(crate) const SCATTER_DISTANCE: f32 = 800.0;
 
-impl Projectile {
-    /// One step a tick.
-    fn ballistics(&self, tick_rate: u32) -> Ballistics {
-        let mut ballistics = Ballistics::new(Vector3::z() * -self.gravity, self.radius, tick_rate.into());
-        ballistics.max_sim_time = self.lifetime;
-        ballistics
-    }
-}
-
 impl Weapon {
-    pub(crate) fn ballistics(&self, tick_rate: u32) -> Option<Ballistics> {
-        self.projectile().map(|projectile| projectile.ballistics(tick_rate))
-    }
-
     pub(crate) fn for_referee(&self, tick_rate: u32, snapshot_seconds: f64) -> referee::Weapon {
-        let mut numbers = match self.kind {
-            Kind::Hitscan { range, .. } => referee::Weapon::hitscan(range, self.fire_delay),
-            Kind::Shotgun { range, pellets } => referee::Weapon::shotgun(range, pellets.into(), self.fire_delay),
-            Kind::Projectile(projectile) => {
-                referee::Weapon::projectile(projectile.speed, projectile.ballistics(tick_rate), self.fire_delay)
-            }
-            Kind::Melee { .. } => referee::Weapon::aimed(self.fire_delay),
+        let Profile { range, pellets, is_swing, speed, lifetime, judge, .. } = self.profile;
+        let mut numbers = match (speed.zip(self.profile.ballistics(tick_rate)), pellets) {
+            (Some((speed, ballistics)), _) => referee::Weapon::projectile(speed, ballistics, self.fire_delay),
+            (None, Some(pellets)) => referee::Weapon::shotgun(range, pellets, self.fire_delay),
+            (None, None) if is_swing => referee::Weapon::aimed(self.fire_delay),
+            (None, None) => referee::Weapon::hitscan(range, self.fire_delay),
         };
+        numbers.own_steps = (self.profile.lasts() && !self.is_claimed()).then_some(lifetime);
+        numbers.spends_hold = matches!(self.fire_mode, FireMode::Semi | FireMode::Charge);
         if let FireMode::Burst { shots, pause } = self.fire_mode {
             numbers.burst_shots = shots;
             numbers.burst_pause = pause;
@@ -41,10 +28,10 @@ impl Weapon {
         numbers.scatter = self.scatter / SCATTER_DISTANCE;
         numbers.bloom = self.bloom / SCATTER_DISTANCE;
         numbers.max_scatter = self.max_scatter / SCATTER_DISTANCE;
-        numbers.authority = match self.projectile().map(|projectile| projectile.flown) {
+        numbers.authority = match judge {
             _ if !self.server_side_rewind => Authority::Present(0.0),
             _ if self.is_claimed() => Authority::Claim,
-            Some(Flown::InPresent) => Authority::Present(snapshot_seconds),
+            Judge::Present => Authority::Present(snapshot_seconds),
             _ => Authority::View,
         };
         numbers

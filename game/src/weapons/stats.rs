@@ -2,7 +2,7 @@
 
 use hitreg::{Ballistics, Hitbox};
 
-use super::weapon::{Kind, Weapon};
+use super::weapon::Weapon;
 
 /// The numbers of one weapon, with the file's defaults filled in. See [`Weapons::get`](crate::Weapons::get).
 ///
@@ -50,7 +50,7 @@ impl WeaponStats<'_> {
 
     /// A shotgun's pellets. Any other weapon has 1.
     pub fn pellets(self) -> u32 {
-        if let Kind::Shotgun { pellets, .. } = self.0.kind { pellets.into() } else { 1 }
+        self.0.profile.pellets.unwrap_or(1)
     }
 
     /// The most centimetres by which a first shot's aim is moved, 800 cm ahead of the muzzle.
@@ -60,19 +60,16 @@ impl WeaponStats<'_> {
 
     /// The reach of a ray or swing, in centimetres. A projectile has none.
     pub fn range(self) -> Option<f32> {
-        match self.0.kind {
-            Kind::Hitscan { range, .. } | Kind::Shotgun { range, .. } | Kind::Melee { range, .. } => Some(range),
-            Kind::Projectile(_) => None,
-        }
+        self.speed().is_none().then_some(self.0.profile.range)
     }
 
     /// A projectile's centimetres a second at the muzzle.
     pub fn speed(self) -> Option<f32> {
-        self.0.projectile().map(|projectile| projectile.speed)
+        self.0.profile.speed
     }
 
     /// A projectile's gravity, radius and lifetime, flown in `tick_rate` steps a second.
     pub fn ballistics(self, tick_rate: u32) -> Option<Ballistics> {
-        self.0.ballistics(tick_rate)
+        self.0.profile.ballistics(tick_rate)
     }
 }

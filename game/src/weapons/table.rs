@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use hitreg::referee::Shot;
 use hitreg::{FileError, internal};
 
 use super::file;
+use super::kind::{AnyKind, WeaponKind};
 use super::stats::WeaponStats;
 use super::weapon::Weapon;
 use crate::protocol::WeaponId;
@@ -32,24 +32,34 @@ const MAX_FILE_MIB: u64 = 1;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[doc(alias = "bUseServerSideRewind")]
-pub struct Weapons(Vec<Weapon>);
+pub struct Weapons {
+    rows: Vec<Weapon>,
+    kinds: Vec<(String, AnyKind)>,
+}
 
 impl Weapons {
     /// The weapons that ship with the game.
     pub fn built_in() -> Self {
-        Self(file::parse(include_str!("built_in.toml")).expect("the built-in table is valid"))
+        let rows = file::parse(include_str!("built_in.toml"), &[]).expect("the built-in table is valid");
+        Self { rows, kinds: Vec::new() }
+    }
+
+    /// Lets the weapons that are added from now on have `kind = name`. They take the keys that all kinds have.
+    pub fn add_kind(&mut self, name: &str, kind: impl WeaponKind + Clone) {
+        self.kinds.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
+        self.kinds.push((name.to_owned(), AnyKind::new(kind)));
     }
 
     /// Adds the weapons defined in `toml`, replacing any of the same name, and returns their names.
     /// On an error nothing changes.
     pub fn add(&mut self, toml: &str) -> Result<Vec<String>, FileError> {
-        let (mut table, added) = (self.clone(), file::parse(toml)?);
+        let (mut table, added) = (self.clone(), file::parse(toml, &self.kinds)?);
         for weapon in &added {
             match table.id_of(&weapon.name) {
-                Some(id) => table.0[usize::from(id.0)] = weapon.clone(),
-                None if table.0.len() < MAX_WEAPONS => table.0.push(weapon.clone()),
+                Some(id) => table.rows[usize::from(id.0)] = weapon.clone(),
+                None if table.rows.len() < MAX_WEAPONS => table.rows.push(weapon.clone()),
                 None => {
-                    let built_in = Self::built_in().0.len();
+                    let built_in = Self::built_in().rows.len();
                     let cause =
                         format!("more than {MAX_WEAPONS} weapons in all, with the {built_in} that are built in");
                     return Err(FileError::new(cause));
@@ -67,7 +77,7 @@ impl Weapons {
 
     /// Every weapon's name, in the order of definition.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.0.iter().map(Weapon::name)
+        self.rows.iter().map(Weapon::name)
     }
 
     /// The numbers of one weapon, for a test's expectations or a server of your own.
@@ -80,19 +90,19 @@ impl Weapons {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Weapon> {
-        self.0.iter()
+        self.rows.iter()
     }
 
     pub(crate) fn id_of(&self, name: &str) -> Option<WeaponId> {
-        self.0.iter().position(|weapon| weapon.name.eq_ignore_ascii_case(name)).map(|index| WeaponId(index as u8))
+        self.rows.iter().position(|weapon| weapon.name.eq_ignore_ascii_case(name)).map(|index| WeaponId(index as u8))
     }
 
     pub(crate) fn by_id(&self, id: WeaponId) -> Option<&Weapon> {
-        self.0.get(id.index())
+        self.rows.get(id.index())
     }
 
-    /// The weapon of a shot that the referee has taken.
-    pub(crate) fn of(&self, shot: &Shot) -> &Weapon {
-        &self.0[shot.weapon]
+    /// The weapon of a shot that an armoury has taken.
+    pub(crate) fn at(&self, index: usize) -> &Weapon {
+        &self.rows[index]
     }
 }

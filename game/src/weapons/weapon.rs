@@ -2,14 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use hitreg::Hitbox;
-use serde::Serialize;
+use hitreg::nalgebra::Point3;
+use hitreg::{Hit, Hitbox};
+
+use super::kind::AnyKind;
+use super::profile::Profile;
+use super::step::Strike;
 
 /// One row of a [`Weapons`](crate::Weapons) table.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Weapon {
     pub(super) name: String,
-    pub(crate) kind: Kind,
+    pub(super) kind: AnyKind,
+    pub(crate) profile: Profile,
     pub(super) damage: f32,
     pub(super) head_damage: f32,
     /// By lower-case hit group.
@@ -26,59 +31,26 @@ pub(crate) struct Weapon {
     pub(crate) server_side_rewind: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(crate) enum Kind {
-    Hitscan { range: f32, penetration: u8, kept: f32 },
-    Shotgun { range: f32, pellets: u8 },
-    Projectile(Projectile),
-    Melee { range: f32, degrees: f32 },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(crate) struct Projectile {
-    pub(crate) speed: f32,
-    pub(crate) gravity: f32,
-    pub(super) radius: f32,
-    pub(super) lifetime: f64,
-    pub(crate) flown: Flown,
-    pub(super) blast: Option<Blast>,
-}
-
 /// Full damage up to `start`, falling evenly to `least` of it at `end`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Falloff {
     pub(super) start: f32,
     pub(super) end: f32,
     pub(super) least: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum FireMode {
     Auto,
     /// The trigger must be let go between shots.
     Semi,
+    /// It fires when the trigger is let go.
+    Charge,
     /// One pull fires `shots`, and `pause` seconds follow.
     Burst {
         shots: u32,
         pause: f64,
     },
-}
-
-/// Who flies a projectile, and through which moment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub(crate) enum Flown {
-    /// Its client, which claims the hit.
-    Claimed,
-    /// The server, a step in the view of each of its owner's commands.
-    InOwnersView,
-    /// The server, a step each tick, one snapshot behind the present.
-    InPresent,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(super) struct Blast {
-    pub(super) damage: Option<f32>,
-    pub(super) falloff: Falloff,
 }
 
 impl Weapon {
@@ -94,24 +66,14 @@ impl Weapon {
             * self.falloff.map_or(1.0, |falloff| falloff.share_at(distance))
     }
 
-    pub(crate) fn projectile(&self) -> Option<Projectile> {
-        if let Kind::Projectile(projectile) = self.kind { Some(projectile) } else { None }
-    }
-
-    /// The most seconds from the trigger to a hit.
-    pub(crate) fn flight_seconds(&self) -> f64 {
-        self.projectile().map_or(0.0, |projectile| projectile.lifetime)
+    pub(crate) fn strike(&self, pellet: usize, hit: Hit, muzzle: Point3<f32>, from: Point3<f32>) -> Strike {
+        let damage = self.damage_to(hit.hitbox(), (hit.location - muzzle).norm());
+        Strike { hit, damage, pellet: pellet as u8, is_splash: false, from }
     }
 
     /// Whether it has a score request.
     pub(crate) fn is_claimed(&self) -> bool {
-        self.server_side_rewind
-            && match self.kind {
-                Kind::Hitscan { penetration, .. } => penetration == 0,
-                Kind::Shotgun { .. } => true,
-                Kind::Projectile(projectile) => projectile.flown == Flown::Claimed,
-                Kind::Melee { .. } => false,
-            }
+        self.server_side_rewind && self.profile.is_claimed()
     }
 }
 

@@ -157,12 +157,12 @@ impl Stage {
     pub(crate) fn bullet_hits(&self, strikes: &[Strike]) -> Vec<BulletHit> {
         strikes
             .iter()
-            .filter(|strike| !strike.splash)
+            .filter(|strike| !strike.is_splash)
             .filter_map(|strike| self.bullet_hit(strike.pellet, &strike.hit))
             .collect()
     }
 
-    pub(crate) fn bullet_hit(&self, pellet: usize, hit: &Hit) -> Option<BulletHit> {
-        Some(BulletHit { pellet: pellet as u8, victim: self.player(hit.victim)?, hitbox: hit.hitbox_index as u8 })
+    pub(crate) fn bullet_hit(&self, pellet: u8, hit: &Hit) -> Option<BulletHit> {
+        Some(BulletHit { pellet, victim: self.player(hit.victim)?, hitbox: hit.hitbox_index as u8 })
     }
 }

@@ -5,6 +5,7 @@ mod fairness;
 mod flights;
 mod frames;
 mod joining;
+mod kinds;
 mod lag_switches;
 mod levels;
 mod links;

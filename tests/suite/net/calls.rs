@@ -196,6 +196,8 @@ fn sets_share_a_connection_and_a_call_that_fails_validation_runs_nothing() {
         }
     }
     let Pair { mut client, mut server, mut inbox, .. } = Pair::new(Link::default(), 1);
+    server.flush(ms(0));
+    client.receive(ms(0));
     Stub(&mut client).order(1, Vec::new()).unwrap();
     Votes(&mut client).vote(2, Vec::new()).unwrap();
     Votes(&mut client).vote(4, Vec::new()).unwrap();
@@ -206,7 +208,11 @@ fn sets_share_a_connection_and_a_call_that_fails_validation_runs_nothing() {
 
     let (mut votes, mut sizes) = (Vec::<u32>::new(), Vec::<usize>::new());
     let calls = std::iter::from_fn(|| server.poll_call());
-    let results: Vec<_> = calls.map(|call| [inbox.dispatch(&call), votes.dispatch(&call), sizes.dispatch(&call)]).collect();
+    let results: Vec<_> =
+        calls.map(|call| [inbox.dispatch(&call), votes.dispatch(&call), sizes.dispatch(&call)]).collect();
     assert_eq!((inbox.orders, votes, sizes), (vec![1], vec![2], vec![1019]));
-    assert_eq!(results[2], [DecodeError::UnknownCall(0), DecodeError::Invalid("vote"), DecodeError::UnknownCall(0)].map(Err));
+    assert_eq!(
+        results[2],
+        [DecodeError::UnknownCall(0), DecodeError::Invalid("vote"), DecodeError::UnknownCall(0)].map(Err)
+    );
 }

@@ -13,7 +13,7 @@ use crate::client::{Client, Controls, Shot};
 use crate::protocol::{Command, PlayerId, ReportedTime, ServerStub};
 use crate::rules::Rules;
 use crate::server::ServerEvent;
-use crate::weapons::Kind;
+use crate::weapons::Profile;
 
 /// The milliseconds by which it backtracks, in turn.
 const BACKTRACKS: [f64; 4] = [50.0, 100.0, 150.0, 200.0];
@@ -66,10 +66,10 @@ impl Trick for Forger {
 
 impl Forger {
     pub(super) fn new(cheat: Cheat, setup: &Setup) -> Self {
-        let suits = |kind: Kind| match cheat {
-            Cheat::ExtraPellets | Cheat::TightSpread => matches!(kind, Kind::Shotgun { .. }),
-            Cheat::FastBullet => matches!(kind, Kind::Projectile(_)),
-            _ => is_hitscan(kind),
+        let suits = |profile: Profile| match cheat {
+            Cheat::ExtraPellets | Cheat::TightSpread => profile.pellets.is_some(),
+            Cheat::FastBullet => profile.speed.is_some(),
+            _ => is_hitscan(profile),
         };
         let marksman = Marksman::new(setup, suits);
         Self { cheat, rules: Arc::clone(&setup.rules), marksman, marks: VecDeque::new(), shots: 0 }

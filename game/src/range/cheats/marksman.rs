@@ -13,7 +13,7 @@ use crate::client::{Client, Shot};
 use crate::protocol::{Command, PlayerId, Reply, ServerStub, ShotId, Trigger, WeaponId};
 use crate::rules::Rules;
 use crate::server::ServerEvent;
-use crate::weapons::{Kind, Weapon};
+use crate::weapons::{Profile, Weapon};
 
 /// Forged shots that are watched at once. An older one has had its reply, or will get none.
 const MAX_WATCHED: usize = 4096;
@@ -31,8 +31,8 @@ pub(super) struct Marksman {
     pub(super) score: CheatScore,
 }
 
-pub(super) fn is_hitscan(kind: Kind) -> bool {
-    matches!(kind, Kind::Hitscan { .. })
+pub(super) fn is_hitscan(profile: Profile) -> bool {
+    profile.pellets.is_none() && profile.speed.is_none()
 }
 
 /// Claims a single bullet as it was fired. An overflow closes the connection, which ends the cheat.
@@ -42,9 +42,9 @@ pub(super) fn claim(server: &mut ServerStub, shot: &Shot, victim: PlayerId) {
 
 impl Marksman {
     /// It fires the first weapon that has claims and `suits` it, if there is one.
-    pub(super) fn new(setup: &Setup, suits: impl Fn(Kind) -> bool) -> Self {
+    pub(super) fn new(setup: &Setup, suits: impl Fn(Profile) -> bool) -> Self {
         let weapons = &setup.rules.weapons;
-        let weapon = weapons.iter().find(|weapon| weapon.is_claimed() && suits(weapon.kind));
+        let weapon = weapons.iter().find(|weapon| weapon.is_claimed() && suits(weapon.profile));
         Self {
             rules: Arc::clone(&setup.rules),
             player: setup.cheater,

@@ -10,7 +10,6 @@ use super::marksman::Marksman;
 use crate::client::{Client, Controls, Shot};
 use crate::protocol::PlayerId;
 use crate::server::ServerEvent;
-use crate::weapons::Kind;
 use crate::world::Stage;
 
 /// Fires at a dummy 10 m away, past another at 5 m.
@@ -34,7 +33,7 @@ impl ThroughCover {
     pub(super) fn new(setup: &mut Setup) -> Self {
         setup.add_dummy(500.0);
         let (victim, point) = setup.add_dummy(1000.0);
-        let marksman = Marksman::new(setup, |kind| matches!(kind, Kind::Projectile(_)));
+        let marksman = Marksman::new(setup, |profile| profile.speed.is_some());
         Self { marksman, victim, point, flights: Vec::new() }
     }
 }

@@ -1,0 +1,83 @@
+//! A shot that has passed the referee, until its reply.
+
+use hitreg::ProjectilePath;
+use hitreg::referee::Shot;
+
+use super::game::Game;
+use crate::protocol::{Damage, Launch, PlayerId, Reason, Reply, ShotId, WeaponId};
+use crate::weapons::Flight;
+
+/// Centimetres by which a projectile may leave the path that the other players draw it on, before they get a new one.
+const MAX_STRAY: f32 = 15.0;
+
+pub(super) struct LiveShot {
+    pub(super) flight: Flight,
+    pub(super) effects: Effects,
+    /// The path that the others were last given, and the steps that it had taken then.
+    announced: Option<(ProjectilePath, u32)>,
+}
+
+/// What a shot has done so far.
+#[derive(Default)]
+pub(super) struct Effects {
+    damage: Vec<Damage>,
+    refusal: Option<Reason>,
+    pub(super) is_blocked: bool,
+}
+
+impl Effects {
+    pub(super) fn add(&mut self, dealt: Result<Vec<Damage>, Reason>) {
+        match dealt {
+            Ok(damage) => self.damage.extend(damage),
+            Err(reason) => self.refusal = Some(reason),
+        }
+    }
+
+    pub(super) fn into_reply(self) -> Reply {
+        match self.refusal {
+            _ if !self.damage.is_empty() => Reply::Hit(self.damage),
+            Some(reason) => Reply::Refused(reason),
+            None if self.is_blocked => Reply::Blocked,
+            None => Reply::Miss,
+        }
+    }
+}
+
+impl LiveShot {
+    pub(super) fn new(flight: Flight) -> Self {
+        Self { flight, effects: Effects::default(), announced: None }
+    }
+
+    /// Has the other players told of a projectile that the server flies: as it starts, and whenever it strays.
+    pub(super) fn announce(&mut self, game: &mut Game, owner: PlayerId, shot: &Shot) {
+        let Some(issued) = self.flight.pull.path().filter(|_| !shot.is_claimed) else { return };
+        let Flight { location, stride, steps_taken, .. } = self.flight;
+        let velocity = match self.announced {
+            None => issued.initial_velocity(),
+            Some((path, since)) => {
+                let expected = path.location(f64::from(steps_taken - since) * game.rules.tick_seconds());
+                if (expected - location).norm() <= MAX_STRAY {
+                    return;
+                }
+                stride * game.rules.tick_rate as f32
+            }
+        };
+        let ballistics = self.flight.weapon(&game.rules).profile.ballistics(game.rules.tick_rate);
+        let Some(Ok(path)) = ballistics.map(|ballistics| ballistics.path(location, velocity)) else { return };
+        self.announced = Some((path, steps_taken));
+        game.launched.push(Launch {
+            owner,
+            shot: ShotId(shot.command),
+            weapon: WeaponId(shot.weapon as u8),
+            tick: game.tick,
+            start: location.into(),
+            velocity: velocity.into(),
+        });
+    }
+
+    pub(super) fn announce_end(&self, game: &mut Game, owner: PlayerId, shot: ShotId) {
+        if self.announced.is_some() {
+            game.landed.push((owner, shot));
+        }
+    }
+}

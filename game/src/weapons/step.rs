@@ -1,0 +1,137 @@
+//! What a kind of weapon is given, and what it gives back.
+
+use std::fmt;
+
+use hitreg::nalgebra::{Point3, Vector3};
+use hitreg::referee::Volley;
+use hitreg::{Hit, Impact, Past, ProjectilePath, Trace};
+
+use super::weapon::Weapon;
+
+/// Of one shot, so that its reply fits one call.
+pub(crate) const MAX_STRIKES: usize = 48;
+
+/// One trigger pull, as both ends know it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pull {
+    /// Where the shot starts.
+    pub muzzle: Point3<f32>,
+    /// Its unit direction after scatter. With several pellets, it is the first one's.
+    pub direction: Vector3<f32>,
+    /// For how many seconds the trigger had been held. A weapon that is `semi` or `charge` counts afresh after a shot.
+    pub held: f64,
+    /// Seconds since the player joined. Like `held`, it counts commands, so no client can choose it.
+    pub time: f64,
+    volley: Volley,
+}
+
+impl Pull {
+    pub(crate) fn new(muzzle: Point3<f32>, volley: Volley, held: f64, time: f64) -> Self {
+        let way = match &volley {
+            Volley::Rays(locations) => locations.first().map(|location| (location - muzzle).normalize()),
+            Volley::Projectile(path) => Some(path.initial_velocity().normalize()),
+            Volley::Direction(direction) => Some(*direction),
+            _ => None,
+        };
+        Self { muzzle, direction: way.unwrap_or_else(Vector3::x), held, time, volley }
+    }
+
+    /// The ray of each bullet or pellet, if its [`Profile`](crate::Profile) has any.
+    pub fn rays(&self) -> impl Iterator<Item = Trace> {
+        let locations = if let Volley::Rays(locations) = &self.volley { &locations[..] } else { &[] };
+        locations.iter().filter_map(|&location| Trace::through(self.muzzle, location).ok())
+    }
+
+    /// The parabola of a [projectile](crate::Profile::projectile), which has a chord for each [`Step::number`].
+    pub fn path(&self) -> Option<ProjectilePath> {
+        if let Volley::Projectile(path) = self.volley { Some(path) } else { None }
+    }
+}
+
+/// One step of one shot.
+#[non_exhaustive]
+pub struct Step<'a> {
+    /// The trigger pull that fired it.
+    pub pull: &'a Pull,
+    /// The world as the shooter sees it, without the shooter. Ask it anything that is not the shot's own way.
+    pub past: &'a Past<'a>,
+    /// Counted from 0.
+    pub number: u32,
+    /// How long each step lasts.
+    pub seconds: f32,
+    /// Whether the shot's lifetime ends with this step.
+    pub is_last: bool,
+    pub(super) weapon: &'a Weapon,
+    /// In earlier steps.
+    pub(super) struck: usize,
+    pub(super) outcome: Outcome,
+}
+
+/// A hit of a shot, before the [game's rules](crate::GameMode::on_hit) have had their say.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Strike {
+    /// Who was hit, and where.
+    pub hit: Hit,
+    /// At first, what the weapon file gives for that hitbox at that distance from the muzzle.
+    pub damage: f32,
+    /// Its name in replies. At first, the count of the shot's strikes before it.
+    pub pellet: u8,
+    /// Whether it came from a blast. Such a strike has no hit marker, and the range counts it apart.
+    pub is_splash: bool,
+    /// Where it came from, for the [cover limit](crate::Rules::cover_limit). At first, the start of the latest trace.
+    pub from: Point3<f32>,
+}
+
+/// What came of a step.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub(crate) strikes: Vec<Strike>,
+    pub(crate) legs: Vec<Leg>,
+    pub(crate) is_finished: bool,
+}
+
+/// One trace of a shot.
+#[derive(Clone, Copy)]
+pub(crate) struct Leg {
+    pub(crate) trace: Trace,
+    /// Where it was stopped, or else the trace's end.
+    pub(crate) end: Point3<f32>,
+    pub(crate) met_character: bool,
+}
+
+impl Outcome {
+    pub(crate) fn has_impact(&self) -> bool {
+        !self.strikes.is_empty() || self.legs.iter().any(|leg| leg.end != leg.trace.end())
+    }
+}
+
+impl fmt::Debug for Step<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Step").field("pull", self.pull).field("number", &self.number).finish_non_exhaustive()
+    }
+}
+
+impl Step<'_> {
+    /// The first thing on `trace`, which becomes a part of the shot's way: it is drawn, recorded and explained.
+    pub fn trace(&mut self, trace: &Trace) -> Option<Impact> {
+        let impact = self.past.trace(trace);
+        let end = impact.as_ref().map_or(trace.end(), Impact::location);
+        self.outcome.legs.push(Leg { trace: *trace, end, met_character: matches!(impact, Some(Impact::Character(_))) });
+        impact
+    }
+
+    /// Strikes someone, and returns the strike for you to change. The first 48 of a shot count.
+    pub fn strike(&mut self, hit: Hit) -> &mut Strike {
+        let number = self.outcome.strikes.len();
+        let from = self.outcome.legs.last().map_or(self.pull.muzzle, |leg| leg.trace.start());
+        self.outcome.strikes.push(self.weapon.strike(self.struck + number, hit, self.pull.muzzle, from));
+        &mut self.outcome.strikes[number]
+    }
+
+    /// Ends the shot with this step, before its lifetime is over.
+    pub fn finish(&mut self) {
+        self.outcome.is_finished = true;
+    }
+}
