@@ -87,7 +87,7 @@ fn floor(camera: Vec3) {
 
 pub(crate) fn world(game: &mut Game, level: &[Mesh], aim: Rotator, last_shot: Option<&ShotRecord>) {
     clear_background(Color::from_hex(0x141a24));
-    let Some(eye) = game.client().muzzle() else { return };
+    let Some(eye) = game.client().eye() else { return };
     let (position, target) = (shown(eye), shown(eye + aim.forward() * 100.0));
     set_camera(&Camera3D {
         position,

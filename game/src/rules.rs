@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use hitreg::nalgebra::Vector3;
 use hitreg::referee::{Armoury, Drawn, Method, Rulebook};
 use hitreg::rig::Rig;
 use hitreg::{Sampling, ServerTime, SettingsError, Tick, View, Window};
@@ -14,10 +15,11 @@ use crate::checks::Checks;
 use crate::level::Arena;
 use crate::protocol::{ReportedTime, Terms, digest};
 use crate::weapons::{Weapon, Weapons};
-use crate::world::{Animator, MovementSettings, Terrain, built_in_rig};
+use crate::world::{Animator, MAX_MUZZLE_OFFSET, MovementSettings, Socket, Terrain, built_in_rig};
 
 /// Centimetres by which a point of a score request may be off, since it is rounded to whole ones.
 const CLAIM_ROUNDING: f32 = 2.0;
+pub(crate) const MAX_HEALTH: f32 = 1e6;
 
 /// The settings of a match. The server and its clients must be given the same. Times are in seconds.
 #[derive(Clone, Debug)]
@@ -65,6 +67,11 @@ pub struct Rules {
     /// Every character. The game plays its clips `idle`, `run`, `crouch`, `crouch_walk` and `jump`, where it has
     /// them. Default: 18 boxes.
     pub rig: Rig,
+    /// Where shots start, for a third-person gun: centimetres ahead of the feet, to their right and above them. It turns
+    /// with the yaw, sinks in a crouch, and stops at a wall. Default: the rig's muzzle if it has one, or else the eye.
+    pub muzzle: Option<Vector3<f32>>,
+    /// Each life starts with this. Default: 100.
+    pub health: f32,
     /// Every player carries them all. Default: the built-in table.
     pub weapons: Weapons,
     /// Whether damage can kill. If not, health stops at 1. Default: true.
@@ -163,6 +170,8 @@ impl Default for Rules {
             arena: Arena::default(),
             movement: MovementSettings::default(),
             rig: built_in_rig(),
+            muzzle: None,
+            health: 100.0,
             weapons: Weapons::built_in(),
             lethal: true,
             respawn_delay: 3.0,
@@ -186,6 +195,8 @@ impl Rules {
             ("cover_limit", self.cover_limit.unwrap_or(0.0), 0.0..=60.0),
             ("timeout", self.timeout, 0.1..=f64::INFINITY),
             ("respawn_delay", self.respawn_delay, 0.0..=f64::INFINITY),
+            ("health", self.health.into(), 1.0..=MAX_HEALTH.into()),
+            ("muzzle", self.muzzle.map_or(0.0, |offset| offset.norm().into()), 0.0..=MAX_MUZZLE_OFFSET.into()),
         ]
         .into_iter()
         .chain(self.movement.ranges())
@@ -216,6 +227,7 @@ impl Rules {
                 self.stop_interval,
                 self.arena.pieces(),
                 self.movement.terms(),
+                self.muzzle,
             )),
             max_delay: self.max_delay(),
         })
@@ -267,7 +279,7 @@ impl Rules {
     }
 
     pub(crate) fn terrain(&self) -> Terrain {
-        Terrain::new(&self.arena, &self.movement, self.tick_seconds())
+        Terrain::new(&self.arena, &self.movement, self.tick_seconds()).with_socket(Socket::of(self))
     }
 
     pub(crate) fn tick_seconds(&self) -> f64 {

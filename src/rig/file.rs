@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use nalgebra::{Isometry3, UnitQuaternion, Vector3, Vector4};
+use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3, Vector4};
 
 use super::clip::{Channel, Clip, Interpolation, Track, find_clip};
 use super::posing::{Parts, Rig};
@@ -57,6 +57,7 @@ fn parse(text: &str, folder: &Path) -> Result<Rig, FileError> {
     let base = placement(&mut file)?;
     let (roles, aim) = (file.names_by_name("clips")?, file.numbers_by_name("aim", -1.0..=1.0)?);
     let (bones, own_clips, hitboxes) = (file.tables("bone")?, file.tables("clip")?, file.tables("hitbox")?);
+    let muzzles = file.tables("muzzle")?;
     file.finish("a rig")?;
     if hitboxes.is_empty() || bones.len() > MAX_BONES || roles.len() + own_clips.len() > MAX_CLIPS {
         return Err(FileError::new(format_args!(
@@ -74,6 +75,7 @@ fn parse(text: &str, folder: &Path) -> Result<Rig, FileError> {
     bones.into_iter().try_for_each(|keys| source.add_bone(keys))?;
     let hitboxes = hitboxes.into_iter().take(crate::limits::MAX_HITBOXES + 1).map(|keys| source.hitbox(keys, is_fed));
     let (hitboxes, carriers): (Vec<_>, Vec<_>) = hitboxes.collect::<Result<_, _>>()?;
+    let muzzle = source.muzzle(muzzles)?;
     let mut clips = own_clips.into_iter().map(|keys| source.own_clip(keys)).collect::<Result<Vec<_>, _>>()?;
     for Entry { name, value, offset } in roles {
         let index = find_clip(&source.clips, &value).map_err(|cause| file.error_at(offset, cause))?;
@@ -86,7 +88,8 @@ fn parse(text: &str, folder: &Path) -> Result<Rig, FileError> {
     let (layout, pitch_axis) =
         (Layout::new(hitboxes).map_err(FileError::new)?, if is_unreal { -Vector3::y() } else { -Vector3::x() });
     let Source { nodes, files: model_sources, .. } = source;
-    Ok(Rig(Arc::new(Parts { layout, nodes, carriers, clips, aim_shares, pitch_axis, base, model_sources }.pruned())))
+    let parts = Parts { layout, nodes, carriers, muzzle, clips, aim_shares, pitch_axis, base, model_sources };
+    Ok(Rig(Arc::new(parts.pruned())))
 }
 
 /// The files that were read for a rig's model.
@@ -169,6 +172,18 @@ impl Source {
             self.nodes.push(Node { name: bone.clone(), parent: None, rest: Local::rigid(Isometry3::identity()) });
         }
         Ok((hitbox, self.bone(&bone, &keys, bone_at)?))
+    }
+
+    fn muzzle(&self, mut tables: Vec<Keys>) -> Result<Option<(usize, Point3<f32>)>, FileError> {
+        let Some(mut keys) = tables.pop() else { return Ok(None) };
+        if !tables.is_empty() {
+            return Err(keys.error("a rig has only one muzzle"));
+        }
+        let bone = keys.name("bone")?;
+        let (bone, bone_at) = (keys.required(bone), keys.offset());
+        let location = keys.triple("location", XYZ)?.unwrap_or_default();
+        keys.finish("a muzzle")?;
+        Ok(Some((self.bone(&bone, &keys, bone_at)?, location.into())))
     }
 
     /// Its keys are spread evenly over its duration, and the last leads back to the first.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
 
 use super::clip::Clip;
 use super::skeleton::{self, Node, Placed, find_name};
@@ -11,7 +11,7 @@ use crate::history::{BoxInformation, LagCompensation, Layout, PoseError};
 
 /// Hitboxes on bones, with the clips that move them. Cloning is cheap.
 ///
-/// It keeps only the bones that carry hitboxes and their ancestors, so fingers and faces cost nothing.
+/// It keeps only the bones that carry hitboxes or the muzzle, and their ancestors, so fingers and faces cost nothing.
 ///
 /// ```
 /// use hitreg::LagCompensation;
@@ -36,6 +36,8 @@ pub(super) struct Parts {
     pub(super) nodes: Vec<Node>,
     /// The node of each hitbox.
     pub(super) carriers: Vec<usize>,
+    /// Its node, and its place on that.
+    pub(super) muzzle: Option<(usize, Point3<f32>)>,
     pub(super) clips: Vec<Clip>,
     /// How much of the aim's pitch each node takes.
     pub(super) aim_shares: Vec<f32>,
@@ -99,6 +101,17 @@ impl Rig {
         root: impl Into<Isometry3<f32>>,
         animation: &Animation,
     ) -> Result<(), PoseError> {
+        let (placed, root) = (self.place_bones(animation), root.into());
+        self.attach(component, root, |node| root * placed[node].pose)
+    }
+
+    /// Where its `[muzzle]` is in that pose, relative to the root, if it has one.
+    #[doc(alias = "GetSocketTransform")]
+    pub fn muzzle(&self, animation: &Animation) -> Option<Point3<f32>> {
+        self.0.muzzle.map(|(node, location)| self.place_bones(animation)[node].pose * location)
+    }
+
+    fn place_bones(&self, animation: &Animation) -> Vec<Placed> {
         let Parts { nodes, clips, aim_shares, pitch_axis, base, .. } = &*self.0;
         let resolve =
             |(ClipId(index), seconds): (ClipId, f64)| clips.get(index).map(|clip| (clip, clip.looped(seconds)));
@@ -116,8 +129,7 @@ impl Rig {
                 placed.turn(UnitQuaternion::new_unchecked(Quaternion::from_parts(cos, pitch_axis * sin)));
             }
         };
-        let (placed, root) = (skeleton::place(nodes, *base, local, bend), root.into());
-        self.attach(component, root, |node| root * placed[node].pose)
+        skeleton::place(nodes, *base, local, bend)
     }
 
     /// Poses `component` from your own animation. `bone` gives the place in the world of the bone with that name.
@@ -144,10 +156,10 @@ impl Rig {
 }
 
 impl Parts {
-    /// Drops every node that no hitbox depends on.
+    /// Drops every node that neither a hitbox nor the muzzle depends on.
     pub(super) fn pruned(mut self) -> Self {
         let mut is_needed = vec![false; self.nodes.len()];
-        for &carrier in &self.carriers {
+        for carrier in self.carriers.iter().copied().chain(self.muzzle.map(|(node, _)| node)) {
             std::iter::successors(Some(carrier), |&node| self.nodes[node].parent)
                 .for_each(|node| is_needed[node] = true);
         }
@@ -157,6 +169,7 @@ impl Parts {
         (self.nodes, self.aim_shares) =
             (kept.iter().map(node).collect(), kept.iter().map(|&old| self.aim_shares[old]).collect());
         self.carriers.iter_mut().for_each(|carrier| *carrier = renumbered(*carrier));
+        self.muzzle = self.muzzle.map(|(node, location)| (renumbered(node), location));
         for clip in &mut self.clips {
             clip.tracks.retain(|&(node, _)| is_needed[node]);
             clip.tracks.iter_mut().for_each(|(node, _)| *node = renumbered(*node));

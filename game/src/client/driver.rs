@@ -202,12 +202,12 @@ impl Client {
         let stride = frame_shot.map_or(wanted, |shot| shot.stride);
         self.has_jump_waiting = wanted.jump && !stride.jump;
         let movement = self.prediction.movement(stride, number)?;
-        let muzzle = self.prediction.step(movement)?;
+        self.prediction.step(movement);
         picture.ride = self.prediction.ride();
 
         let trigger = match self.frame_shot.take() {
             Some(shot) => Some(shot.trigger),
-            None => self.fire_at_tick(muzzle.into(), picture, controls),
+            None => self.fire_at_tick(picture, controls),
         };
         let reload = self.weapon_id(controls.reload.as_deref());
         let held = self.weapon_id(controls.trigger.as_deref());

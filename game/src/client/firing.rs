@@ -1,13 +1,15 @@
 //! Pulling the trigger, at a frame or at a tick.
 
-use hitreg::nalgebra::Point3;
+use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::unreal::{NetQuantize, Rotator};
 
 use super::controls::{Aim, Controls};
 use super::driver::Client;
 use super::gun::Pull;
-use crate::protocol::{Facing, Picture, ShotId, Stride, Trigger, WeaponId};
+use crate::protocol::{Picture, PlayerId, ShotId, Stride, Trigger, WeaponId};
 use crate::weapons::FireError;
+
+const AIM_ROUNDS: usize = 6;
 
 /// A shot that was fired at a frame. The next command carries it, along with the input that the frame was drawn with.
 #[derive(Clone, Copy)]
@@ -26,11 +28,11 @@ impl Client {
     /// so the rate of fire does not depend on the frame rate.
     pub fn pull_trigger(&mut self, controls: &Controls) {
         let Some(weapon) = self.weapon_to_fire(controls).filter(|_| self.commands_sent > 0) else { return };
-        let Some((picture, eye)) = self.picture(controls.opt_out).zip(self.muzzle()) else { return };
-        let trigger = Trigger { weapon, muzzle: eye.into(), frame: Some(picture) };
+        let Some(picture) = self.picture(controls.opt_out) else { return };
+        let Some(muzzle) = self.turn(controls.aim) else { return };
+        let trigger = Trigger { weapon, muzzle, frame: Some(picture) };
         let stride = self.prediction.frame_stride().unwrap_or(controls.stride());
         self.frame_shot = Some(FrameShot { trigger, stride, opt_out: controls.opt_out });
-        self.turn(controls.aim, trigger.muzzle);
         self.fire(trigger, picture, controls);
     }
 
@@ -53,13 +55,8 @@ impl Client {
     }
 
     /// Aims for the command that is being made, and fires in its own picture if a weapon is held and ready.
-    pub(super) fn fire_at_tick(
-        &mut self,
-        muzzle: NetQuantize,
-        picture: Picture,
-        controls: &Controls,
-    ) -> Option<Trigger> {
-        self.turn(controls.aim, muzzle);
+    pub(super) fn fire_at_tick(&mut self, picture: Picture, controls: &Controls) -> Option<Trigger> {
+        let muzzle = self.turn(controls.aim)?;
         let trigger = Trigger { weapon: self.weapon_to_fire(controls)?, muzzle, frame: None };
         self.fire(trigger, picture, controls);
         Some(trigger)
@@ -97,19 +94,37 @@ impl Client {
         self.gun.fire(pull, &mut self.screen, &mut self.events);
     }
 
-    fn turn(&mut self, aim: Aim, muzzle: NetQuantize) {
-        self.facing = self.rotator(aim, muzzle.point()).map_or(self.facing, Facing::from);
+    /// Returns where that leaves the muzzle.
+    fn turn(&mut self, aim: Aim) -> Option<NetQuantize> {
+        match aim {
+            Aim::Along(rotator) => self.facing = rotator.into(),
+            Aim::At(point) => self.face(point)?,
+            Aim::AtHitbox(player, index) => {
+                if let Some(centre) = self.centre_of(player, index) {
+                    self.face(centre)?;
+                }
+            }
+        }
+        self.muzzle().map(NetQuantize::from)
     }
 
-    fn rotator(&mut self, aim: Aim, muzzle: Point3<f32>) -> Option<Rotator> {
-        let point = match aim {
-            Aim::Along(rotator) => return Some(rotator),
-            Aim::At(point) => point,
-            Aim::AtHitbox(player, index) => {
-                let layout = self.rules.rig.layout().clone();
-                self.drawn_hitbox(player, layout.hitboxes().get(index)?.name())?.location
+    /// A muzzle beside the eye moves as the player turns, so the aim is corrected a few times.
+    fn face(&mut self, point: Point3<f32>) -> Option<()> {
+        let eye = NetQuantize::from(self.eye()?).point();
+        let mut aside = Vector3::zeros();
+        for _ in 0..AIM_ROUNDS {
+            self.facing = Rotator::facing(point - (eye + aside)).into();
+            let (offset, forward) = (NetQuantize::from(self.muzzle()?).point() - eye, self.facing.rotator().forward());
+            if offset == Vector3::zeros() {
+                break;
             }
-        };
-        Some(Rotator::facing(point - muzzle))
+            aside = offset - forward * offset.dot(&forward);
+        }
+        Some(())
+    }
+
+    fn centre_of(&mut self, player: PlayerId, hitbox: usize) -> Option<Point3<f32>> {
+        let layout = self.rules.rig.layout().clone();
+        Some(self.drawn_hitbox(player, layout.hitboxes().get(hitbox)?.name())?.location)
     }
 }

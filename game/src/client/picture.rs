@@ -67,9 +67,14 @@ impl Client {
         own.chain(now.into_iter().flat_map(|now| self.projectiles.at(now))).collect()
     }
 
-    /// Its eye in the latest tick or frame, which is where a shot leaves from.
-    pub fn muzzle(&self) -> Option<Point3<f32>> {
+    /// Its eye in the latest tick or frame.
+    pub fn eye(&self) -> Option<Point3<f32>> {
         self.prediction.eye()
+    }
+
+    /// Where a shot leaves from in the latest tick or frame: its eye, unless there is a [socket](crate::Rules::muzzle).
+    pub fn muzzle(&self) -> Option<Point3<f32>> {
+        self.prediction.muzzle(self.facing)
     }
 
     pub(crate) fn newest_snapshot(&self) -> Option<&Snapshot> {

@@ -7,7 +7,7 @@ use hitreg::Tick;
 use hitreg::nalgebra::{Point3, Vector3};
 
 use super::events::ClientEvent;
-use crate::protocol::{Body, Movement, OwnState, Ride, Stop, Stride};
+use crate::protocol::{Body, Facing, Movement, OwnState, Ride, Stop, Stride};
 use crate::rules::Rules;
 use crate::world::{Terrain, standing_at};
 
@@ -69,7 +69,11 @@ impl Prediction {
     }
 
     pub(super) fn eye(&self) -> Option<Point3<f32>> {
-        self.in_frame(Terrain::muzzle_of)
+        self.in_frame(Terrain::eye_of)
+    }
+
+    pub(super) fn muzzle(&self, facing: Facing) -> Option<Point3<f32>> {
+        self.in_frame(|terrain, body| terrain.muzzle_of(body, facing))
     }
 
     /// What it rides in the latest frame, or else after the latest command.
@@ -80,7 +84,7 @@ impl Prediction {
         }
     }
 
-    fn in_frame(&self, point_of: fn(&Terrain, &Body) -> Point3<f32>) -> Option<Point3<f32>> {
+    fn in_frame(&self, point_of: impl Fn(&Terrain, &Body) -> Point3<f32>) -> Option<Point3<f32>> {
         let point_of = |body: Body| point_of(&self.terrain, &body);
         match self.frame {
             Some(frame) => Some(point_of(frame.from).lerp(&point_of(frame.to), frame.share)),
@@ -127,13 +131,13 @@ impl Prediction {
         Some(Movement::Stop(Stop { feet, crouch: stride.crouch, teleports }))
     }
 
-    /// Returns where that leaves the muzzle.
-    pub(crate) fn step(&mut self, movement: Movement) -> Option<Point3<f32>> {
-        let after = self.terrain.predict(&self.body()?, movement, self.rules.slack);
+    /// Does nothing before it has a body.
+    pub(crate) fn step(&mut self, movement: Movement) {
+        let Some(before) = self.body() else { return };
+        let after = self.terrain.predict(&before, movement, self.rules.slack);
         self.unconfirmed.push_back(Predicted { movement, acknowledged: None, after });
         self.uneased -= self.easing_step();
         self.frame = None;
-        Some(self.terrain.muzzle_of(&after))
     }
 
     /// Ends the command that was last stepped, with the newest snapshot that it acknowledges.

@@ -5,9 +5,10 @@ use std::fmt;
 use std::path::PathBuf;
 
 use hitreg::FileError;
-use hitreg::nalgebra::{Point3, Vector3};
+use hitreg::nalgebra::{Isometry3, Point3, Vector3};
 use hitreg::rapier3d::parry::bounding_volume::Aabb;
-use hitreg::rapier3d::prelude::{SharedShape, TriMesh};
+use hitreg::rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
+use hitreg::rapier3d::prelude::{Ball, Pose, SharedShape, TriMesh, Vector};
 
 use super::arena::REACH;
 use crate::protocol::digest_bytes;
@@ -85,6 +86,20 @@ impl fmt::Debug for Mesh {
 }
 
 impl Mesh {
+    /// The share of the way at which a ball meets it, when it stands at `pose`.
+    pub(crate) fn stops_ball(
+        &self,
+        pose: Isometry3<f32>,
+        from: Point3<f32>,
+        to: Point3<f32>,
+        radius: f32,
+    ) -> Option<f32> {
+        let (start, options) = (Pose::from_translation(from.into()), ShapeCastOptions::with_max_time_of_impact(1.0));
+        let way = (to - from).into();
+        let hit = cast_shapes(&start, way, &Ball::new(radius), &pose.into(), Vector::ZERO, &*self.shape, options);
+        Some(hit.ok()??.time_of_impact)
+    }
+
     fn tree(&self) -> &TriMesh {
         self.shape.as_trimesh().expect("it was made as one")
     }

@@ -18,8 +18,10 @@ pub enum Ending {
     /// The server has another weapon table.
     #[error("the server has another weapon table")]
     WrongWeapons,
-    /// The server has other walls, or another tick rate, method of rewinding, movement, slack or bound on the delay.
-    #[error("the server has other rules: its walls, tick rate, method of rewinding, movement, slack or delay differ")]
+    /// The server has other walls, or another tick rate, method of rewinding, movement, muzzle, slack or bound on the delay.
+    #[error(
+        "the server has other rules: its walls, tick rate, method of rewinding, movement, muzzle, slack or delay differ"
+    )]
     WrongRules,
     /// Nothing was heard for [`Rules::timeout`](crate::Rules::timeout).
     #[error("the server has fallen silent")]

@@ -7,7 +7,6 @@ use super::motion::Motion;
 use crate::protocol::{Body, CharacterState, Facing, Gait, PlayerId, Stride};
 use crate::world::{Animator, standing_at};
 
-const FULL_HEALTH: f32 = 100.0;
 const FADE_SECONDS: f64 = 0.15;
 /// Centimetres in a tick, below which a target that is moved from outside is shown at rest.
 const STILL: f32 = 0.3;
@@ -25,13 +24,13 @@ pub(super) struct Character {
 }
 
 impl Character {
-    pub(super) fn new(id: PlayerId, body: Body) -> Self {
+    pub(super) fn new(id: PlayerId, body: Body, health: f32) -> Self {
         let motion = Motion::new(body);
         Self {
             id,
             motion,
             facing: Facing::default(),
-            health: FULL_HEALTH,
+            health,
             died_at: None,
             respawns: 0,
             gaits: [(Gait::Idle, -FADE_SECONDS); 2],
@@ -59,9 +58,9 @@ impl Character {
         self.motion.correct(Body { dead: true, ..self.motion.body });
     }
 
-    pub(super) fn respawn(&mut self, to: Body) {
+    pub(super) fn respawn(&mut self, to: Body, health: f32) {
         self.teleport(to);
-        (self.motion.body.dead, self.died_at, self.health) = (false, None, FULL_HEALTH);
+        (self.motion.body.dead, self.died_at, self.health) = (false, None, health);
         self.respawns = self.respawns.wrapping_add(1);
     }
 

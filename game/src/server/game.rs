@@ -123,7 +123,7 @@ impl Game {
     pub(super) fn spawn(&mut self, id: PlayerId) -> Entity {
         let feet = self.next_spawn_point();
         let body = self.body_at(feet);
-        let mut character = Character::new(id, body);
+        let mut character = Character::new(id, body, self.rules.health);
         let entity = self.stage.show(&character.state(&self.animator, self.now(), body), self.now());
         self.characters.insert(id, entity);
         self.stage.world.insert_one(entity, character).expect("it was just spawned");
@@ -146,8 +146,9 @@ impl Game {
 
     pub(super) fn respawn(&mut self, entity: Entity, feet: Point3<f32>) {
         let (now, animator, body) = (self.now(), self.animator.clone(), self.body_at(feet));
+        let health = self.rules.health;
         let character = self.character(entity);
-        character.respawn(body);
+        character.respawn(body, health);
         // Shown at once, so that no claim which arrives before the next frame can reach the new life.
         let state = character.state(&animator, now, body);
         self.stage.show(&state, now);

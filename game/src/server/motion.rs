@@ -5,7 +5,7 @@ use hitreg::nalgebra::Vector3;
 use hitreg::referee::MuzzleZone;
 
 use super::predictions::{Predictions, Stepped};
-use crate::protocol::{Body, Movement, Ride, Stop, Stride};
+use crate::protocol::{Body, Facing, Movement, Ride, Stop, Stride};
 use crate::rules::Rules;
 use crate::world::Terrain;
 
@@ -110,9 +110,14 @@ impl Motion {
 
     /// Where the muzzle went in the last command: truly, and as an honest owner may have predicted it.
     /// Only those count on which its owner can have drawn `ride`.
-    pub(super) fn muzzles(&self, terrain: &Terrain, ride: Option<Ride>) -> impl Iterator<Item = MuzzleZone> {
-        let zone = |[from, to]: [Body; 2]| {
-            MuzzleZone::along(terrain.muzzle_of(&from), terrain.muzzle_of(&to), MUZZLE_TOLERANCE)
+    pub(super) fn muzzles(
+        &self,
+        terrain: &Terrain,
+        ride: Option<Ride>,
+        facing: Facing,
+    ) -> impl Iterator<Item = MuzzleZone> {
+        let zone = move |[from, to]: [Body; 2]| {
+            MuzzleZone::along(terrain.muzzle_of(&from, facing), terrain.muzzle_of(&to, facing), MUZZLE_TOLERANCE)
         };
         self.ways_with(ride).map(zone)
     }

@@ -190,8 +190,8 @@ impl Player {
         let mut pull = trigger.aimed(command.facing);
         pull.frame = trigger.frame.map(|frame| game.rules.drawn(frame.reported));
         let past = |hit_time| game.past(shooter, hit_time);
-        let shot = match self.referee.handle_trigger(&pull, character.motion.muzzles(&game.terrain, shooter.ride), past)
-        {
+        let muzzles = character.motion.muzzles(&game.terrain, shooter.ride, command.facing);
+        let shot = match self.referee.handle_trigger(&pull, muzzles, past) {
             Err(Foul::FarMuzzle) if character.motion.has_lost_track() => return Err(Refusal::TooOld.into()),
             result => result?,
         };

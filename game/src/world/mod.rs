@@ -1,12 +1,14 @@
 //! What server and client both compute: movement, poses and their history.
 
 mod movement;
+mod muzzle;
 mod obstacles;
 mod rig;
 mod settings;
 mod stage;
 
 pub(crate) use movement::{Terrain, standing_at};
+pub(crate) use muzzle::{MAX_MUZZLE_OFFSET, Socket};
 pub(crate) use rig::{Animator, built_in_rig};
 pub use settings::MovementSettings;
 pub(crate) use stage::Stage;

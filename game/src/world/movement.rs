@@ -4,13 +4,16 @@ use hitreg::ServerTime;
 use hitreg::nalgebra::{Isometry3, Point3, Vector2, Vector3};
 use hitreg::rapier3d::parry::bounding_volume::Aabb;
 
+use super::muzzle::Socket;
 use super::obstacles::{Ground, Obstacles};
 use super::settings::MovementSettings;
 use crate::level::{Arena, Mesh, REACH};
-use crate::protocol::{Body, Movement, Stop, Stride};
+use crate::protocol::{Body, Facing, Movement, Stop, Stride};
 
 /// Centimetres a second.
 const MAX_FALL_SPEED: f32 = 4000.0;
+/// Centimetres between a muzzle and a wall, which is more than rounding moves it.
+const MUZZLE_CLEARANCE: f32 = 3.0;
 /// Centimetres by which a walk may end short of a stop.
 const STOP_TOLERANCE: f32 = 0.5;
 /// The share of the radius by which a player in the air can still land on a ledge. It clears the steepest slope.
@@ -25,6 +28,7 @@ pub(crate) struct Terrain {
     arena: Arena,
     walls: Option<Mesh>,
     settings: MovementSettings,
+    socket: Option<Socket>,
     tick_seconds: f64,
 }
 
@@ -45,7 +49,11 @@ pub(crate) fn standing_at(feet: Point3<f32>) -> Body {
 
 impl Terrain {
     pub(crate) fn new(arena: &Arena, settings: &MovementSettings, tick_seconds: f64) -> Self {
-        Self { arena: arena.clone(), walls: arena.wall_mesh(), settings: *settings, tick_seconds }
+        Self { arena: arena.clone(), walls: arena.wall_mesh(), settings: *settings, socket: None, tick_seconds }
+    }
+
+    pub(crate) fn with_socket(self, socket: Option<Socket>) -> Self {
+        Self { socket, ..self }
     }
 
     /// From the frame of `ride` to the world, at a time in ticks.
@@ -59,9 +67,29 @@ impl Terrain {
         self.walker(body).feet.cast().into()
     }
 
-    pub(crate) fn muzzle_of(&self, body: &Body) -> Point3<f32> {
-        let eye = if body.crouched { 110.0 } else { 155.0 };
-        self.feet_of(body) + Vector3::z() * (eye * (self.settings.height / 176.0))
+    pub(crate) fn eye_of(&self, body: &Body) -> Point3<f32> {
+        self.feet_of(body) + Vector3::z() * self.eye_height(body.crouched)
+    }
+
+    fn eye_height(&self, is_crouched: bool) -> f32 {
+        (if is_crouched { 110.0 } else { 155.0 }) * (self.settings.height / 176.0)
+    }
+
+    /// A gun that would poke through a wall or a mover is drawn back towards the eye.
+    pub(crate) fn muzzle_of(&self, body: &Body, facing: Facing) -> Point3<f32> {
+        let eye = self.eye_of(body);
+        let Some(socket) = &self.socket else { return eye };
+        let crouch = self.eye_height(false) - self.eye_height(body.crouched);
+        let mut wanted = self.feet_of(body) + socket.offset(crouch, facing);
+        if self.arena.has_floor() {
+            wanted.z = wanted.z.max(MUZZLE_CLEARANCE);
+        }
+        let still = self.walls.iter().chain(self.arena.mesh()).map(|mesh| (mesh, Isometry3::identity()));
+        let movers = self.arena.movers().iter().zip(0..);
+        let moving = movers.map(|(mover, index)| (&mover.mesh, self.frame_of(Some(index), body.clock.into()).cast()));
+        let shares =
+            still.chain(moving).filter_map(|(mesh, pose)| mesh.stops_ball(pose, eye, wanted, MUZZLE_CLEARANCE));
+        eye.lerp(&wanted, shares.fold(1.0, f32::min))
     }
 
     /// A living body at `feet` in tick `clock`. If a mover is underfoot, it rides that.

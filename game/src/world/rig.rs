@@ -44,6 +44,11 @@ impl Animator {
         self.clips[gait as usize].map(playing).unwrap_or_default()
     }
 
+    pub(super) fn muzzle(&self, is_crouched: bool, pitch: f32) -> Option<Point3<f32>> {
+        let gait = if is_crouched { Gait::Crouch } else { Gait::Idle };
+        self.rig.muzzle(&self.animation(Playing { gait, phase: 0 }).aiming(pitch))
+    }
+
     pub(super) fn pose(
         &self,
         component: &mut LagCompensation,
@@ -73,6 +78,6 @@ impl Animator {
         let poses: Vec<_> = component.frames().flat_map(|frame| frame.boxes().map(numbers)).collect();
         let names =
             self.rig.layout().hitboxes().iter().map(|hitbox| [hitbox.name(), hitbox.group()].map(str::to_owned));
-        Ok((names.collect::<Vec<_>>(), poses))
+        Ok((names.collect::<Vec<_>>(), poses, self.muzzle(false, 30.0)))
     }
 }
