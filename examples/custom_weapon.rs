@@ -46,8 +46,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     game.controls(shooter).aim = Aim::At([500.0, 500.0, 140.0].into());
     game.run(1.0);
 
-    game.fire(shooter, "ricochet")?;
-    game.run(1.0);
-    println!("{:?}", game.server().health(target));
+    let shot = game.fire(shooter, "ricochet")?;
+    assert_eq!(game.expect_hit(shooter, shot.id, target), 30.0);
+    println!("{}", game.explain(shooter, shot.id));
     Ok(())
 }

@@ -4,6 +4,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | Write a test or try a weapon | [`Harness`], [`Weapons`], [`Rules`] |
+//! | Write a weapon, rules or RPCs of your own | [`WeaponKind`], [`GameMode`] |
 //! | Send score requests by hand | [`protocol::ServerStub`] |
 //! | Run each end yourself | [`Server`], [`Client`] |
 //! | Measure agreement with bots | [`range::Range`] |
@@ -49,7 +50,7 @@ pub use hitreg_net::{self, Link};
 pub use level::Arena;
 pub use metronome::Metronome;
 pub use rules::{RewindBy, Rules, RulesError};
-pub use server::{Server, ServerEvent, ServerFull, Spread, Status};
+pub use server::{Caller, ConfirmedHit, GameMode, Match, Party, Server, ServerEvent, ServerFull, Spread, Status};
 pub use weapons::{FireError, Profile, Pull, Step, Strike, WeaponKind, WeaponStats, Weapons};
 pub use world::MovementSettings;
 
@@ -62,4 +63,5 @@ pub fn import_rig(text: &str) -> Option<String> {
 /// Runs the manual's examples as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/testing.md")]
+#[doc = include_str!("../../docs/extending.md")]
 struct Manual;

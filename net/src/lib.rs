@@ -21,4 +21,4 @@ pub use connection::{
 };
 pub use simulator::{Conditions, Link, LinkControl, RoundTrips, SimulatedTransport, VirtualClock};
 pub use transport::{MAX_DATAGRAM_BYTES, Transport};
-pub use wire::{DecodeError, encoded_len};
+pub use wire::{DecodeError, encoded_len, from_bytes, to_bytes};

@@ -13,11 +13,13 @@ use super::controls::Controls;
 use super::events::ClientEvent;
 use super::firing::FrameShot;
 use super::gun::Gun;
+use super::own_calls::OwnCalls;
 use super::prediction::Prediction;
 use super::projectiles::OthersProjectiles;
+use super::replicas::Replicas;
 use super::screen::Screen;
 use crate::protocol::{
-    ClientHandler, Command, Ending, Facing, Mismatch, Picture, PlayerId, ReportedTime, ServerStub, Terms,
+    ClientHandler, ClientStub, Command, Ending, Facing, Mismatch, Picture, PlayerId, ReportedTime, ServerStub, Terms,
 };
 use crate::rules::{RewindBy, Rules, RulesError};
 
@@ -57,6 +59,10 @@ pub struct Client {
     pub(super) prediction: Prediction,
     pub(super) gun: Gun,
     pub(super) projectiles: OthersProjectiles,
+    pub(super) replicas: Replicas,
+    pub(super) own_calls: OwnCalls,
+    /// In its latest command.
+    pub(super) opts_out: bool,
     pub(super) events: VecDeque<ClientEvent>,
 }
 
@@ -96,6 +102,9 @@ impl Client {
             prediction: Prediction::new(&rules),
             gun: Gun::new(&rules, 0),
             projectiles: OthersProjectiles::default(),
+            replicas: Replicas::default(),
+            own_calls: OwnCalls::default(),
+            opts_out: false,
             events: VecDeque::new(),
             rules,
         })
@@ -121,6 +130,7 @@ impl Client {
         if let Some(arriving) = self.one_trip_ago().filter(|_| self.player.is_some() && !self.sits_out) {
             self.screen.playback.advance(tick, arriving);
         }
+        self.show_changes();
     }
 
     /// Moves what it draws on to a frame that is `since_tick` after the last [`receive`](Self::receive): the others,
@@ -131,6 +141,7 @@ impl Client {
         let seconds = since_tick.as_secs_f64().min(self.rules.tick_seconds());
         self.run_calls(self.ticked_at + Duration::from_secs_f64(seconds));
         self.screen.playback.frame(seconds);
+        self.show_changes();
         let stride = self.frame_shot.map_or(controls.stride(), |shot| shot.stride);
         self.prediction.look_ahead(stride, (seconds / self.rules.tick_seconds()) as f32);
     }
@@ -139,7 +150,11 @@ impl Client {
         self.now = now;
         let mut errors = self.connection.receive(now);
         while let Some(call) = self.connection.poll_call().filter(|_| self.ending.is_none()) {
-            errors.extend(self.dispatch(&call).err());
+            if call.is_for::<ClientStub>() {
+                errors.extend(self.dispatch(&call).err());
+            } else {
+                self.events.push_back(ClientEvent::Call(call));
+            }
         }
         self.check_connection(&errors);
         self.events.extend(errors.into_iter().map(ClientEvent::Malformed));
@@ -164,7 +179,7 @@ impl Client {
         self.end(mismatch.for_client());
     }
 
-    fn end(&mut self, ending: Ending) {
+    pub(super) fn end(&mut self, ending: Ending) {
         self.ending.get_or_insert(ending);
         self.connection.close();
     }
@@ -186,7 +201,7 @@ impl Client {
         let has_command = command.is_some();
         relay(command, ServerStub(&mut self.connection));
         if has_command {
-            self.gun.claims.drain(..).for_each(|claim| _ = self.connection.send(claim));
+            self.gun.claims.drain(..).chain(self.own_calls.take()).for_each(|call| _ = self.connection.send(call));
         }
         self.connection.flush(self.now);
     }
@@ -196,7 +211,8 @@ impl Client {
             return None;
         }
         let (number, frame_shot) = (self.commands_sent, self.frame_shot);
-        let mut picture = self.picture(frame_shot.map_or(controls.opt_out, |shot| shot.opt_out))?;
+        self.opts_out = frame_shot.map_or(controls.opt_out, |shot| shot.opt_out);
+        let mut picture = self.picture(self.opts_out)?;
         let mut wanted = controls.stride();
         wanted.jump |= self.has_jump_waiting;
         let stride = frame_shot.map_or(wanted, |shot| shot.stride);

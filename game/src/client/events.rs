@@ -2,9 +2,9 @@
 
 use hitreg::referee::Volley;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
-use hitreg_net::DecodeError;
+use hitreg_net::{Call, DecodeError};
 
-use crate::protocol::{BulletHit, Reply, ReportedTime, ShotId};
+use crate::protocol::{BulletHit, PlayerId, PlayerState, Reply, ReportedTime, ShotId};
 
 /// A shot that a client fired, with the arguments that its score request needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,4 +67,38 @@ pub enum ClientEvent {
     },
     /// The server sent something that could not be read, and it was dropped.
     Malformed(DecodeError),
+    /// Bullets that it had [`Seen`](Self::Seen) hit did not count, so take their hit markers back.
+    #[non_exhaustive]
+    Denied {
+        /// The shot that they are of.
+        shot: ShotId,
+        /// Which of them.
+        hits: Vec<BulletHit>,
+        /// What the server said of the shot.
+        reply: Reply,
+    },
+    /// It was hit. One player's hits in one tick come as one event.
+    #[non_exhaustive]
+    #[doc(alias = "OnTakeAnyDamage")]
+    Hurt {
+        /// Who did it.
+        by: PlayerId,
+        /// The health that it cost, which the [game's rules](crate::GameMode::on_hit) may have made 0.
+        amount: f32,
+        /// The health that was left. At 0 it has died.
+        health: f32,
+    },
+    /// A player's team or [property](crate::protocol::Property) has changed in [`Client::state`](crate::Client::state).
+    #[non_exhaustive]
+    #[doc(alias = "OnRep", alias = "ReplicatedUsing")]
+    Replicated {
+        /// Whose.
+        player: PlayerId,
+        /// Its name.
+        property: String,
+        /// What they had until now.
+        before: PlayerState,
+    },
+    /// The server has made a call of your own. Pass it to your handler's `dispatch`.
+    Call(Call),
 }

@@ -9,6 +9,7 @@ use hitreg::referee::{Armoury, Foul};
 use hitreg_net::Call;
 
 use super::events::{ClientEvent, Shot};
+use super::markers::Markers;
 use super::screen::Screen;
 use crate::protocol::{BulletHit, Facing, Picture, PlayerId, ReportedTime, ServerStub, ShotId, Trigger, WeaponId};
 use crate::rules::Rules;
@@ -18,6 +19,7 @@ pub(super) struct Gun {
     rules: Arc<Rules>,
     pub(super) scatter_seed: u64,
     pub(super) armoury: Armoury,
+    pub(super) markers: Markers,
     hands: Hands,
     flights: Vec<OwnShot>,
     /// The weapon that will fire when its trigger is let go.
@@ -52,6 +54,7 @@ impl Gun {
             rules: Arc::clone(rules),
             scatter_seed,
             armoury: Armoury::new(&rules.rulebook(), scatter_seed).expect("the rules have been checked"),
+            markers: Markers::default(),
             hands: Hands::default(),
             flights: Vec::new(),
             charging: None,
@@ -143,7 +146,9 @@ impl Gun {
             if own.is_claimed {
                 self.claim(own, &hits, last_step, picture.reported);
             }
+            let denial = self.markers.note_seen(own.shot.id, &hits);
             events.push_back(ClientEvent::Seen(own.shot.id, hits));
+            events.extend(denial);
         }
         !outcome.is_finished
     }

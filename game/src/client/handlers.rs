@@ -7,10 +7,24 @@ use super::driver::Client;
 use super::events::ClientEvent;
 use super::gun::Gun;
 use crate::protocol::{
-    BulletHit, ClientHandler, Launch, Mismatch, OwnState, PlayerId, Reply, ShotId, SnapshotPart, Terms, VERSION,
+    BulletHit, Change, ClientHandler, Ending, Launch, Mismatch, OwnState, PlayerId, Reply, ShotId, SnapshotPart, Terms,
+    VERSION,
 };
 
 impl Client {
+    /// Others' properties change when the view reaches them, so that they are what the server takes as seen.
+    pub(super) fn show_changes(&mut self) {
+        while let Some(change) = self.replicas.poll_due(self.screen.playback.view().map(|view| view.older())) {
+            self.apply(change);
+        }
+    }
+
+    fn apply(&mut self, change: Change) {
+        let others = self.screen.playback.newest().map_or(&[][..], |snapshot| &snapshot.others);
+        let is_in_match = |player| Some(player) == self.player || others.iter().any(|other| other.id == player);
+        self.events.extend(self.replicas.apply(change, is_in_match));
+    }
+
     fn take_in(&mut self, tick: Tick) {
         let Some(snapshot) = self.player.and_then(|player| self.assembly.take(tick, player)) else { return };
         if self.screen.playback.insert(tick, self.rules.time_of(tick), snapshot) {
@@ -51,7 +65,9 @@ impl ClientHandler for Client {
     }
 
     fn shot_judged(&mut self, shot: ShotId, reply: Reply) {
+        let denial = self.gun.markers.note_reply(shot, &reply);
         self.events.push_back(ClientEvent::Judged(shot, reply));
+        self.events.extend(denial);
     }
 
     fn projectile_launched(&mut self, launch: Launch) {
@@ -64,5 +80,17 @@ impl ClientHandler for Client {
 
     fn shot_audited(&mut self, shot: ShotId, hits: Vec<BulletHit>) {
         self.events.push_back(ClientEvent::Audited(shot, hits));
+    }
+
+    fn hurt(&mut self, by: PlayerId, amount: f32, health: f32) {
+        self.events.push_back(ClientEvent::Hurt { by, amount, health });
+    }
+
+    fn replicate(&mut self, change: Change) {
+        if Some(change.player) == self.player { self.apply(change) } else { self.replicas.delay(change) }
+    }
+
+    fn kicked(&mut self) {
+        self.end(Ending::Kicked);
     }
 }

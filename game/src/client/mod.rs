@@ -7,9 +7,12 @@ mod events;
 mod firing;
 mod gun;
 mod handlers;
+mod markers;
+mod own_calls;
 mod picture;
 mod prediction;
 mod projectiles;
+mod replicas;
 mod screen;
 
 pub use controls::{Aim, Controls};

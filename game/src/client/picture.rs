@@ -4,7 +4,7 @@ use hitreg::nalgebra::Point3;
 use hitreg::{BoxInformation, Past, ServerTime, View};
 
 use super::driver::Client;
-use crate::protocol::{Body, PlayerId, Snapshot};
+use crate::protocol::{Body, PlayerId, PlayerState, Snapshot};
 use crate::world::Stage;
 
 impl Client {
@@ -28,13 +28,28 @@ impl Client {
         self.prediction.drawn_feet()
     }
 
+    /// Its health, in the newest snapshot.
+    pub fn health(&self) -> Option<f32> {
+        self.newest_snapshot().map(|snapshot| snapshot.own.health)
+    }
+
+    /// Its team, if it has one.
+    pub fn team(&self) -> Option<u8> {
+        self.state(self.player?).team()
+    }
+
+    /// A player's team and properties: its own as soon as they arrive, and another's as that player is drawn.
+    pub fn state(&self, player: PlayerId) -> PlayerState {
+        self.replicas.of(player)
+    }
+
     /// Where it draws one hitbox of another player.
     pub fn drawn_hitbox(&mut self, player: PlayerId, name: &str) -> Option<BoxInformation> {
         let (past, stage) = self.draw()?;
         past.sample(stage.entity(player)?)?.hitbox(name)
     }
 
-    /// Every hitbox that it draws, with its owner. A door has none. Movers are [apart](Self::drawn_movers).
+    /// Every hitbox that it draws, with its owner. A door or spawned cover has none. Movers are [apart](Self::drawn_movers).
     pub fn drawn_hitboxes(&mut self) -> Vec<(Option<PlayerId>, BoxInformation)> {
         let Some((past, stage)) = self.draw() else { return Vec::new() };
         let is_mover = |entity| stage.movers().any(|(mover, _)| mover == entity);
@@ -75,6 +90,10 @@ impl Client {
     /// Where a shot leaves from in the latest tick or frame: its eye, unless there is a [socket](crate::Rules::muzzle).
     pub fn muzzle(&self) -> Option<Point3<f32>> {
         self.prediction.muzzle(self.facing)
+    }
+
+    pub(crate) fn commands_sent(&self) -> u32 {
+        self.commands_sent
     }
 
     pub(crate) fn newest_snapshot(&self) -> Option<&Snapshot> {

@@ -127,8 +127,8 @@ impl Prediction {
             return Some(Movement::Stride(stride));
         }
         self.last_stop = Some(number);
-        let Body { feet, teleports, .. } = self.terrain.step(&before, stride);
-        Some(Movement::Stop(Stop { feet, crouch: stride.crouch, teleports }))
+        let Body { feet, jolts, .. } = self.terrain.step(&before, stride);
+        Some(Movement::Stop(Stop { feet, crouch: stride.crouch, jolts }))
     }
 
     /// Does nothing before it has a body.
@@ -150,7 +150,8 @@ impl Prediction {
 
     /// Takes the server's word, and replays the commands that it has not run yet if that differs from ours.
     pub(crate) fn reconcile(&mut self, own: &OwnState) -> Option<ClientEvent> {
-        let is_sound = standing_at(own.body.feet).feet == own.body.feet && own.body.rise.abs() < 1e6;
+        let speed = own.body.drift.push(own.body.rise).norm();
+        let is_sound = standing_at(own.body.feet).feet == own.body.feet && speed < 1e4;
         let newly_run = own.commands_run.checked_sub(self.confirmed_commands).map(|count| count as usize);
         let (newly_run, before) =
             (newly_run.filter(|&count| is_sound && count <= self.unconfirmed.len())?, self.body());

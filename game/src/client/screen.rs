@@ -39,6 +39,7 @@ impl Screen {
                 for state in &snapshot.others {
                     self.stage.show(state, self.rules.time_of(snapshot.tick));
                 }
+                self.stage.cover.show(&mut self.stage.world, &snapshot.cover);
                 self.stage.record(snapshot.tick, self.rules.time_of(snapshot.tick));
             }
         }

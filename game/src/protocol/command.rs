@@ -38,7 +38,7 @@ impl Command {
 
 /// What a client says of one tick's or one frame's picture.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Picture {
+pub struct Picture {
     pub(crate) reported: ReportedTime,
     /// Under an audit, the view that `reported` does not give. It is only recorded.
     pub(crate) audited: Option<View>,
@@ -103,8 +103,8 @@ pub(crate) enum Movement {
 pub(crate) struct Stop {
     pub(crate) feet: Point3<f32>,
     pub(crate) crouch: bool,
-    /// The count that it has heard of, so that a stop cannot undo a teleport.
-    pub(crate) teleports: u8,
+    /// The count that it has heard of, so that a stop cannot undo a teleport or a push.
+    pub(crate) jolts: u8,
 }
 
 impl Movement {

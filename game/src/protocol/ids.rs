@@ -1,4 +1,4 @@
-//! Names for players, shots and weapons.
+//! Names for players, shots, cover and weapons.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +9,10 @@ pub struct PlayerId(pub u32);
 /// One trigger pull, named by the number of the command that carried it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ShotId(pub u32);
+
+/// A piece of cover that the server has [spawned](crate::Match::spawn_cover).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct CoverId(pub(crate) u32);
 
 /// A position in the weapon table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

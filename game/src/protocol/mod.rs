@@ -5,6 +5,7 @@
 
 mod command;
 mod ids;
+mod property;
 mod reply;
 mod snapshot;
 mod terms;
@@ -14,9 +15,11 @@ pub(crate) use command::{Command, Facing, Movement, Picture, Ride, Stop, Stride,
 use hitreg::Tick;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 pub(crate) use ids::WeaponId;
-pub use ids::{PlayerId, ShotId};
+pub use ids::{CoverId, PlayerId, ShotId};
+pub(crate) use property::{Change, MAX_PROPERTY_BYTES, TEAM};
+pub use property::{PlayerState, Property};
 pub use reply::{BulletHit, Damage, Reason, Reply};
-pub(crate) use snapshot::{Body, CharacterState, Gait, Launch, OwnState, Playing, Snapshot, SnapshotPart};
+pub(crate) use snapshot::{Body, CharacterState, CoverState, Gait, Launch, OwnState, Playing, Snapshot, SnapshotPart};
 pub use terms::{Ending, VERSION};
 pub(crate) use terms::{Mismatch, Terms, digest, digest_bytes};
 
@@ -60,6 +63,9 @@ hitreg_net::rpc! {
         /// Tells the server's log why the client leaves without playing.
         #[doc(hidden)]
         Unreliable fn goodbye(mismatch: Mismatch);
+        /// What was on the screen when the user's own calls that follow were made.
+        #[doc(hidden)]
+        Reliable fn frame(picture: Picture);
     }
 }
 
@@ -84,5 +90,11 @@ hitreg_net::rpc! {
         Reliable fn projectile_launched(launch: Launch);
         /// That projectile has landed.
         Reliable fn projectile_ended(owner: PlayerId, shot: ShotId);
+        /// What one player's hits did to this one in one tick.
+        Reliable fn hurt(by: PlayerId, amount: f32, health: f32);
+        /// A property has changed.
+        Reliable fn replicate(change: Change);
+        /// The server is about to drop this client.
+        Reliable fn kicked();
     }
 }

@@ -25,7 +25,7 @@ pub struct BulletHit {
 pub struct Damage {
     /// What was hit.
     pub hit: BulletHit,
-    /// The weapon's damage for that hitbox.
+    /// The weapon's damage for that hitbox, or what the [game's rules](crate::GameMode::on_hit) made of that.
     pub amount: f32,
     /// The life that was hit had already ended, so nobody lost health.
     pub gone: bool,
@@ -116,6 +116,9 @@ pub enum Reason {
     /// Something stopped the projectile before the step that the request names.
     #[error("the projectile had been stopped before that step")]
     BeyondImpact,
+    /// The [game's own rules](crate::GameMode::on_hit) let none of its hits count.
+    #[error("the game's rules let none of its hits count")]
+    Overruled,
 }
 
 impl From<Foul> for Reason {
@@ -165,6 +168,7 @@ impl Reason {
             Self::WrongVelocity => "wrong-velocity",
             Self::WrongFlightTime => "wrong-flight-time",
             Self::BeyondImpact => "beyond-impact",
+            Self::Overruled => "overruled",
             Self::Malformed => "malformed",
             Self::View(error) => error.code(),
             Self::WrongTime => "wrong-time",

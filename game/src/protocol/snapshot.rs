@@ -1,13 +1,13 @@
 //! What the server tells a client about one tick.
 
 use hitreg::Tick;
-use hitreg::nalgebra::Point3;
-use hitreg::unreal::{NetQuantize, NetQuantize10, NetQuantize100};
+use hitreg::nalgebra::{Isometry3, Point3, Vector2};
+use hitreg::unreal::{NetQuantize, NetQuantize10, NetQuantize100, Rotator};
 use hitreg_net::{MAX_CALL_BYTES, encoded_len};
 use serde::{Deserialize, Serialize};
 
 use super::command::{Facing, Ride};
-use super::ids::{PlayerId, ShotId, WeaponId};
+use super::ids::{CoverId, PlayerId, ShotId, WeaponId};
 
 /// The inputs of one character's pose. The server records exactly these, so both ends pose alike.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +42,23 @@ pub(crate) enum Gait {
     Jump,
 }
 
+/// A box that the server has spawned. The server records exactly this.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct CoverState {
+    pub(crate) id: CoverId,
+    pub(crate) extent: NetQuantize10,
+    pub(crate) centre: NetQuantize10,
+    /// Pitch, yaw and roll.
+    pub(crate) degrees: NetQuantize100,
+}
+
+impl CoverState {
+    pub(crate) fn pose(&self) -> Isometry3<f32> {
+        let [pitch, yaw, roll] = self.degrees.vector().into();
+        Isometry3::from_parts(self.centre.vector().into(), Rotator::new(pitch, yaw, roll).into())
+    }
+}
+
 /// All that movement depends on, unrounded, so that a client's prediction matches the server bit for bit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Body {
@@ -54,11 +71,14 @@ pub(crate) struct Body {
     pub(crate) clock: u32,
     /// Upward speed.
     pub(crate) rise: f32,
+    /// Speed over the ground that is left of a push.
+    pub(crate) drift: Vector2<f32>,
     pub(crate) grounded: bool,
     pub(crate) crouched: bool,
     pub(crate) dead: bool,
-    /// A wrapping count.
+    /// Wrapping counts: of teleports, and of those and pushes together.
     pub(crate) teleports: u8,
+    pub(crate) jolts: u8,
 }
 
 impl Body {
@@ -103,6 +123,7 @@ pub(crate) struct Snapshot {
     pub(crate) own: OwnState,
     /// Everyone but the owner.
     pub(crate) others: Vec<CharacterState>,
+    pub(crate) cover: Vec<CoverState>,
 }
 
 /// As much of a snapshot as fits one datagram. Every client gets the same.
@@ -112,22 +133,29 @@ pub(crate) struct SnapshotPart {
     pub(crate) index: u8,
     pub(crate) count: u8,
     pub(crate) characters: Vec<CharacterState>,
+    pub(crate) cover: Vec<CoverState>,
 }
 
 impl SnapshotPart {
     /// Room for a part's own header, and for the owner's state in the same datagram.
-    const SPARE_BYTES: usize = 64;
+    const SPARE_BYTES: usize = 72;
 
-    /// Cuts `states` into parts that each fit a call.
-    pub(crate) fn cut(tick: Tick, states: &[CharacterState]) -> impl Iterator<Item = Self> {
-        let characters_a_part =
-            (MAX_CALL_BYTES - Self::SPARE_BYTES) / states.iter().filter_map(encoded_len).max().unwrap_or(1);
-        let count = states.len().div_ceil(characters_a_part) as u8;
-        states.chunks(characters_a_part).zip(0..).map(move |(characters, index)| Self {
+    /// Cuts a snapshot into parts that each fit a call.
+    pub(crate) fn cut(tick: Tick, characters: &[CharacterState], cover: &[CoverState]) -> impl Iterator<Item = Self> {
+        let characters = Self::chunks(characters).map(|characters| (characters, Vec::new()));
+        let parts: Vec<_> = characters.chain(Self::chunks(cover).map(|cover| (Vec::new(), cover))).collect();
+        let count = parts.len() as u8;
+        parts.into_iter().zip(0..).map(move |((characters, cover), index)| Self {
             tick,
             index,
             count,
-            characters: characters.to_vec(),
+            characters,
+            cover,
         })
+    }
+
+    fn chunks<T: Serialize + Clone>(states: &[T]) -> impl Iterator<Item = Vec<T>> {
+        let largest = states.iter().filter_map(encoded_len).max().unwrap_or(1);
+        states.chunks((MAX_CALL_BYTES - Self::SPARE_BYTES) / largest).map(<[T]>::to_vec)
     }
 }

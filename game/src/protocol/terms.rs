@@ -32,6 +32,9 @@ pub enum Ending {
     /// The server has another mesh, scale, surfaces or movers.
     #[error("the server has another level, or the same at another scale")]
     WrongLevel,
+    /// The server has [dropped](crate::Match::kick) it, or one of its calls failed validation.
+    #[error("the server has kicked this player")]
+    Kicked,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,8 +1,9 @@
 //! A character's state on the server.
 
-use hitreg::ServerTime;
 use hitreg::nalgebra::{Point3, Vector2};
+use hitreg::{HitTime, ServerTime};
 
+use super::game::Sight;
 use super::motion::Motion;
 use crate::protocol::{Body, CharacterState, Facing, Gait, PlayerId, Stride};
 use crate::world::{Animator, standing_at};
@@ -16,6 +17,8 @@ pub(super) struct Character {
     id: PlayerId,
     pub(super) motion: Motion,
     pub(super) facing: Facing,
+    pub(super) sight: Sight,
+    pub(super) kicked_for: Option<String>,
     pub(super) health: f32,
     pub(super) died_at: Option<ServerTime>,
     respawns: u8,
@@ -30,6 +33,8 @@ impl Character {
             id,
             motion,
             facing: Facing::default(),
+            sight: Sight { moment: Ok(HitTime::Present), ride: None },
+            kicked_for: None,
             health,
             died_at: None,
             respawns: 0,
@@ -39,8 +44,9 @@ impl Character {
 
     /// Takes only its place from `to`.
     pub(super) fn teleport(&mut self, to: Body) {
-        let Body { dead, teleports, clock, .. } = self.motion.body;
-        self.motion.correct(Body { dead, teleports: teleports.wrapping_add(1), clock, ..to });
+        let Body { dead, teleports, jolts, clock, .. } = self.motion.body;
+        let [teleports, jolts] = [teleports, jolts].map(|count| count.wrapping_add(1));
+        self.motion.correct(Body { dead, teleports, jolts, clock, ..to });
     }
 
     /// Moves a target, which has no commands, and gives it the gait that the move suggests.

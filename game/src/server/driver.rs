@@ -1,26 +1,29 @@
 //! The server's tick, and its public face.
 
-use std::cell::OnceCell;
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::{Deref, DerefMut};
 use std::time::{Duration, Instant};
 
 use hitreg::Tick;
 use hitreg::hecs::Entity;
 use hitreg::nalgebra::Point3;
 use hitreg::unreal::Rotator;
-use hitreg_net::{Call, Connection, Link, MAX_PENDING_CALLS, Outbox, Transport, VirtualClock};
+use hitreg_net::{Connection, Link, Transport, VirtualClock};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use tracing::{field, trace_span};
 
-use super::character::Character;
 use super::events::ServerEvent;
-use super::game::Game;
+use super::game::Match;
+use super::mode::{GameMode, Notice};
 use super::player::Player;
+use super::sending;
 use super::status::{Status, Timings};
+use super::watched::Watched;
 use crate::client::Client;
-use crate::protocol::{CharacterState, ClientStub, OwnState, PlayerId, Reason, SnapshotPart, Terms, VERSION};
+use crate::protocol::{ClientStub, PlayerId, Reason, Terms, VERSION};
 use crate::rules::{Rules, RulesError};
 
 /// The most missed time whose ticks are still run.
@@ -37,7 +40,8 @@ pub struct ServerFull;
 ///
 /// [`accept`](Self::accept) a transport for each client, call [`tick`](Self::tick) whenever your clock passes
 /// [`next_tick_at`](Self::next_tick_at), and then [`poll_event`](Self::poll_event). It reads no clock itself. In real
-/// time, [`catch_up`](Self::catch_up) does the ticking, and gets over a pause sooner.
+/// time, [`catch_up`](Self::catch_up) does the ticking, and gets over a pause sooner. It derefs to its [`Match`], for
+/// all that can be done to the players.
 ///
 /// ```
 /// use hitreg_game::hitreg_net::VirtualClock;
@@ -61,7 +65,7 @@ pub struct ServerFull;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Server {
-    game: Game,
+    game: Match,
     players: BTreeMap<PlayerId, Player>,
     next_player: u32,
     seeds: Pcg64Mcg,
@@ -80,18 +84,44 @@ impl fmt::Debug for Server {
     }
 }
 
+impl Deref for Server {
+    type Target = Match;
+
+    fn deref(&self) -> &Match {
+        &self.game
+    }
+}
+
+impl DerefMut for Server {
+    fn deref_mut(&mut self) -> &mut Match {
+        &mut self.game
+    }
+}
+
 impl Server {
     /// A server with no players. `seed` decides the scatter that it issues.
     pub fn new(rules: Rules, seed: u64) -> Result<Self, RulesError> {
         Ok(Self {
             terms: rules.check()?,
-            game: Game::new(rules)?,
+            game: Match::new(rules)?,
             players: BTreeMap::new(),
             next_player: 0,
             seeds: Pcg64Mcg::seed_from_u64(seed),
             stopwatch: None,
             tick_times: Timings::default(),
         })
+    }
+
+    /// Has `mode` decide the rules from now on. It hears of those who are already in the match as if they had spawned.
+    pub fn set_mode(&mut self, mode: impl GameMode) {
+        self.game.mode = Some(Box::new(mode));
+        self.game.characters().for_each(|player| self.game.notify(Notice::Spawned(player)));
+    }
+
+    /// Its mode, if that is a `T`.
+    pub fn mode<T: GameMode>(&mut self) -> Option<&mut T> {
+        let mode: &mut dyn Any = self.game.mode.as_deref_mut()?;
+        mode.downcast_mut()
     }
 
     /// Spawns a player for the client at the other end of `transport`.
@@ -102,6 +132,7 @@ impl Server {
         client.version(VERSION).and(client.welcome(id, seed, self.terms)).expect("they are small, and the first");
         tracing::info!(player = id.0, address = player.connection.peer_address().map(field::display), "joined");
         self.players.insert(id, player);
+        self.game.notify(Notice::Spawned(id));
         Ok(id)
     }
 
@@ -121,6 +152,7 @@ impl Server {
     pub fn add_target(&mut self, feet: impl Into<Point3<f32>>) -> Result<PlayerId, ServerFull> {
         let (id, _) = self.spawn()?;
         self.teleport(id, feet);
+        self.game.notify(Notice::Spawned(id));
         Ok(id)
     }
 
@@ -157,21 +189,12 @@ impl Server {
     }
 
     fn run_tick(&mut self) {
-        let now = self.next_tick_at();
         self.players.values_mut().for_each(|player| player.tick(&mut self.game));
         self.drop_closed();
-        let states = self.game.record();
-        let (tick, parts) = (self.game.tick, OnceCell::<Vec<Call>>::new());
+        self.game.ask_mode(|mode, game| mode.on_tick(game));
+        let (characters, cover) = self.game.record();
         let _sending = trace_span!("sending").entered();
-        for player in self.players.values_mut() {
-            if player.cadence.is_due(&self.game.rules, tick) {
-                Self::send_snapshot(&mut self.game, player, parts.get_or_init(|| snapshot_calls(tick, &states)));
-            }
-            Self::send_projectiles(&self.game, player);
-            player.connection.flush(now);
-        }
-        self.game.launched.clear();
-        self.game.landed.clear();
+        sending::send(&mut self.game, self.players.values_mut(), &characters, &cover);
         self.game.tick = Tick(self.game.tick.0 + 1);
     }
 
@@ -206,36 +229,10 @@ impl Server {
                 address = player.connection.peer_address().map(field::display),
                 "left: {why}"
             );
-            self.game.characters.remove(&id);
-            self.game.report(ServerEvent::Left(id));
+            self.game.remove(id);
             false
         });
         self.game.stage.retain(|id| self.game.characters.contains_key(&id));
-    }
-
-    fn send_snapshot(game: &mut Game, player: &mut Player, parts: &[Call]) {
-        let tick = game.tick;
-        player.referee.handle_snapshot(tick, game.now());
-        let Character { motion, health, .. } = game.character(player.entity);
-        motion.tell(tick);
-        let is_ahead = player.inbox.is_ahead();
-        let own = OwnState { commands_run: player.commands_run, body: motion.body, health: *health, is_ahead };
-        ClientStub(&mut player.connection).own_state(tick, own).expect("it is small");
-        parts.iter().for_each(|part| player.connection.send(part.clone()).expect("an unreliable call is always taken"));
-    }
-
-    fn send_projectiles(game: &Game, player: &mut Player) {
-        // They are only drawn, so a client that is behind goes without rather than overflow.
-        if player.connection.unacknowledged_calls() > MAX_PENDING_CALLS / 8 {
-            return;
-        }
-        let mut client = ClientStub(&mut player.connection);
-        for &launch in game.launched.iter().filter(|launch| launch.owner != player.id) {
-            client.projectile_launched(launch).ok();
-        }
-        for &(owner, shot) in game.landed.iter().filter(|&&(owner, _)| owner != player.id) {
-            client.projectile_ended(owner, shot).ok();
-        }
     }
 
     /// The next thing that happened.
@@ -286,51 +283,36 @@ impl Server {
             .map(|(&reason, &count)| (reason, count))
     }
 
-    /// A player's health, from 0 to 100.
+    /// As [`Match::health`].
     pub fn health(&self, player: PlayerId) -> Option<f32> {
-        self.read(player, |character| character.health)
+        self.game.health(player)
     }
 
-    /// The place that the level has for spawn number `index`, in the coming tick. Any number will do.
-    pub fn spawn_point(&self, index: u32) -> Point3<f32> {
-        self.game.spawn_point(index)
-    }
-
-    /// Where a player's feet truly are.
+    /// As [`Match::position`].
     pub fn position(&self, player: PlayerId) -> Option<Point3<f32>> {
-        self.read(player, |character| self.game.feet_of(&character.motion.body))
+        self.game.position(player)
     }
 
     /// How many steps of movement a player's commands have cost, which is most of what a client can cost.
     pub(crate) fn movement_steps(&self, player: PlayerId) -> Option<u64> {
-        self.read(player, |character| character.motion.steps_run)
+        self.game.read(player, |character| character.motion.steps_run)
     }
 
-    /// Moves a player's feet at once. Nothing is blended across the move, and they ride any mover that is
-    /// underfoot. Does nothing if they have left.
+    pub(crate) fn commands_run(&self, player: PlayerId) -> Option<u32> {
+        self.players.get(&player).map(|player| player.commands_run)
+    }
+
+    pub(crate) fn watched(&mut self) -> &mut Watched {
+        &mut self.game.watched
+    }
+
+    /// As [`Match::teleport`].
     pub fn teleport(&mut self, player: PlayerId, feet: impl Into<Point3<f32>>) {
-        if let Some(&entity) = self.game.characters.get(&player) {
-            let body = self.game.body_at(feet.into());
-            self.game.character(entity).teleport(body);
-        }
+        self.game.teleport(player, feet);
     }
 
-    /// Gives a player a new life with full health. Does nothing if they have left.
+    /// As [`Match::respawn`].
     pub fn respawn(&mut self, player: PlayerId, feet: impl Into<Point3<f32>>) {
-        if let Some(&entity) = self.game.characters.get(&player) {
-            self.game.respawn(entity, feet.into());
-        }
+        self.game.respawn(player, feet);
     }
-
-    fn read<T>(&self, player: PlayerId, read: impl FnOnce(&Character) -> T) -> Option<T> {
-        Some(read(&self.game.read_character(*self.game.characters.get(&player)?)))
-    }
-}
-
-/// Encoded once for all clients.
-fn snapshot_calls(tick: Tick, states: &[CharacterState]) -> Vec<Call> {
-    let mut calls = Vec::new();
-    SnapshotPart::cut(tick, states)
-        .for_each(|part| ClientStub(&mut calls).snapshot(part).expect("parts are cut to fit"));
-    calls
 }

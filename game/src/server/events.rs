@@ -31,7 +31,7 @@ pub enum ServerEvent {
         /// Whose shot it was.
         killer: PlayerId,
     },
-    /// A player's connection closed, or was silent for too long.
+    /// A player's connection closed, or was silent for too long, or they were kicked.
     Left(PlayerId),
     /// A player sent something that could not be read, and it was dropped.
     Malformed(PlayerId, DecodeError),

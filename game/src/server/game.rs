@@ -1,6 +1,7 @@
-//! The match as all players share it: characters, their history, and damage.
+//! The match as all players share it: its characters and their history.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::fmt;
 use std::sync::Arc;
 
 use hitreg::hecs::{Entity, Ref};
@@ -9,18 +10,25 @@ use hitreg::referee::Turn;
 use hitreg::{HitTime, Past, Refusal, ServerTime, Tick, Timeline, Viewpoint};
 
 use super::character::Character;
+use super::cover::SpawnedCover;
 use super::events::ServerEvent;
+use super::mail::Mail;
+use super::mode::{GameMode, Notice, Plain};
+use super::properties::Properties;
 use super::status::Status;
-use crate::protocol::{Body, CharacterState, Command, Damage, Launch, PlayerId, Ride, ShotId};
+use super::watched::Watched;
+use crate::protocol::{Body, CharacterState, Command, CoverState, Launch, PlayerId, Reason, Ride, ShotId};
 use crate::rules::{Rules, RulesError};
-use crate::weapons::Strike;
 use crate::world::{Animator, Stage, Terrain};
 
 /// Events that are kept for a caller who does not poll. Older ones make way.
 const MAX_EVENTS: usize = 16_384;
 const IN_MATCH: &str = "a character lasts as long as its player or target";
 
-pub(super) struct Game {
+/// The match on a server: what a [`GameMode`] is given to act on, and what a [`Server`](crate::Server) derefs to.
+///
+/// Units are centimetres and seconds. A method that is given a player who has left does nothing.
+pub struct Match {
     pub(super) rules: Arc<Rules>,
     pub(super) stage: Stage,
     pub(super) terrain: Arc<Terrain>,
@@ -32,10 +40,19 @@ pub(super) struct Game {
     /// What the other players are to be told at the end of this tick.
     pub(super) launched: Vec<Launch>,
     pub(super) landed: Vec<(PlayerId, ShotId)>,
+    pub(super) mail: Mail,
+    /// By victim and attacker.
+    pub(super) wounds: BTreeMap<(PlayerId, PlayerId), Wound>,
+    /// `None` while one of its methods runs.
+    pub(super) mode: Option<Box<dyn GameMode>>,
+    pub(super) notices: Vec<Notice>,
+    pub(super) properties: Properties,
+    pub(super) cover: SpawnedCover,
     pub(super) keeps_records: bool,
+    pub(super) watched: Watched,
     /// Its counts, since it was last taken.
     pub(super) status: Status,
-    animator: Animator,
+    pub(super) animator: Animator,
     spawns: u32,
     /// The height below which a player has left the level.
     bottom: f32,
@@ -48,7 +65,27 @@ pub(super) struct Shooter {
     pub(super) ride: Option<Ride>,
 }
 
-impl Game {
+/// What a player draws, as the referee has checked it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sight {
+    pub(super) moment: Result<HitTime, Reason>,
+    pub(super) ride: Option<Ride>,
+}
+
+/// What one player has done to another in this tick.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Wound {
+    pub(super) amount: f32,
+    pub(super) health: f32,
+}
+
+impl fmt::Debug for Match {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Match").field("tick", &self.tick).finish_non_exhaustive()
+    }
+}
+
+impl Match {
     pub(super) fn new(rules: Rules) -> Result<Self, RulesError> {
         let rules = Arc::new(rules);
         // Now, and not in the tick in which the first player joins.
@@ -64,14 +101,17 @@ impl Game {
             events: VecDeque::new(),
             launched: Vec::new(),
             landed: Vec::new(),
+            mail: Mail::default(),
+            wounds: BTreeMap::new(),
+            mode: Some(Box::new(Plain)),
+            notices: Vec::new(),
+            properties: Properties::default(),
+            cover: SpawnedCover::default(),
+            watched: Watched::default(),
             spawns: 0,
             keeps_records: false,
             status: Status::default(),
         })
-    }
-
-    pub(super) fn now(&self) -> ServerTime {
-        self.rules.time_of(self.tick)
     }
 
     pub(super) fn viewpoint(&self, shooter: Shooter, hit_time: HitTime) -> Viewpoint<'static> {
@@ -82,6 +122,11 @@ impl Game {
 
     pub(super) fn past(&self, shooter: Shooter, hit_time: HitTime) -> Result<Past<'_>, Refusal> {
         self.stage.timeline.past(self.viewpoint(shooter, hit_time), &self.stage.physics)
+    }
+
+    pub(super) fn past_in(&self, player: PlayerId, sight: Sight) -> Result<Past<'_>, Reason> {
+        let entity = self.stage.entity(player).ok_or(Refusal::UnknownCharacter)?;
+        Ok(self.past(Shooter { entity, ride: sight.ride }, sight.moment?)?)
     }
 
     /// With the targets moving from where they were at the step before.
@@ -100,10 +145,6 @@ impl Game {
             self.events.pop_front();
         }
         self.events.push_back(event);
-    }
-
-    pub(super) fn spawn_point(&self, index: u32) -> Point3<f32> {
-        self.rules.arena.spawn_point(index, self.now(), &self.rules.movement)
     }
 
     fn next_spawn_point(&mut self) -> Point3<f32> {
@@ -144,18 +185,15 @@ impl Game {
         character.motion.run(&self.rules, &self.terrain, turn.number, command.movement, turn.is_late);
     }
 
-    pub(super) fn respawn(&mut self, entity: Entity, feet: Point3<f32>) {
-        let (now, animator, body) = (self.now(), self.animator.clone(), self.body_at(feet));
-        let health = self.rules.health;
-        let character = self.character(entity);
-        character.respawn(body, health);
-        // Shown at once, so that no claim which arrives before the next frame can reach the new life.
-        let state = character.state(&animator, now, body);
-        self.stage.show(&state, now);
+    pub(super) fn remove(&mut self, player: PlayerId) {
+        self.characters.remove(&player);
+        self.properties.remove(player);
+        self.report(ServerEvent::Left(player));
+        self.notify(Notice::Left(player));
     }
 
-    /// Respawns those who are due, poses everyone as they will be sent, and records the tick.
-    pub(super) fn record(&mut self) -> Vec<CharacterState> {
+    /// Respawns those who are due, poses everything as it will be sent, and records the tick.
+    pub(super) fn record(&mut self) -> (Vec<CharacterState>, Vec<CoverState>) {
         let (now, respawn_delay) = (self.now(), self.rules.respawn_delay);
         let (rules, terrain, animator) = (Arc::clone(&self.rules), Arc::clone(&self.terrain), self.animator.clone());
         let characters: Vec<(PlayerId, Entity)> = self.characters.iter().map(|(&id, &entity)| (id, entity)).collect();
@@ -169,7 +207,7 @@ impl Game {
             }
             if has_fallen_out || died_at.is_some_and(|died| now.0 - died.0 >= respawn_delay) {
                 let feet = self.next_spawn_point();
-                self.respawn(entity, feet);
+                self.respawn(id, feet);
             }
             let character = self.character(entity);
             let shown = character.motion.end_tick(&rules, &terrain);
@@ -178,24 +216,10 @@ impl Game {
             state
         });
         let states = tracing::trace_span!("posing").in_scope(|| states.collect());
+        let cover = self.cover.states();
+        self.stage.cover.show(&mut self.stage.world, &cover);
         self.stage.record(self.tick, now);
-        states
-    }
-
-    /// Applies one confirmed bullet, after the rewind has ended.
-    pub(super) fn damage(&mut self, killer: PlayerId, strike: &Strike) -> Option<Damage> {
-        let &Strike { pellet, ref hit, damage: amount, is_splash: splash, .. } = strike;
-        let bullet = self.stage.bullet_hit(pellet, hit)?;
-        let gone = !hit.is_on_current_life(&self.stage.world) || self.character(hit.victim).died_at.is_some();
-        if !gone {
-            let (now, least) = (self.now(), if self.rules.lethal { 0.0 } else { 1.0 });
-            let victim = self.character(hit.victim);
-            victim.health = (victim.health - amount).max(least);
-            if victim.health == 0.0 {
-                victim.die(now);
-                self.report(ServerEvent::Died { victim: bullet.victim, killer });
-            }
-        }
-        Some(Damage { hit: bullet, amount, gone, splash, trade: false, behind_cover_ms: 0 })
+        self.properties.record(&self.stage.timeline);
+        (states, cover)
     }
 }

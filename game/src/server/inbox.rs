@@ -5,7 +5,7 @@ use hitreg::referee::Claim;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 use hitreg_net::{Call, DecodeError};
 
-use crate::protocol::{Command, Mismatch, PlayerId, ReportedTime, ServerHandler, ShotId};
+use crate::protocol::{Command, Mismatch, Picture, PlayerId, ReportedTime, ServerHandler, ServerStub, ShotId};
 
 /// Ticks in a row with a command waiting, after which it is not jitter.
 const AHEAD_AFTER_TICKS: u32 = 4;
@@ -14,37 +14,43 @@ pub(super) enum Message {
     Command(Command),
     Claim(ShotId, Claim, ReportedTime),
     Goodbye(Mismatch),
+    Frame(Picture),
+    /// Of a user's own set.
+    Own(Call),
 }
 
 #[derive(Default)]
 pub(super) struct Inbox {
-    /// A command that has arrived before its time. All later calls wait behind it.
-    waiting: Option<Command>,
+    /// A call that has arrived before its time. All later calls wait behind it.
+    waiting: Option<Message>,
     ticks_waiting: u32,
 }
 
 impl Inbox {
-    /// The command that is waiting, or else the next call. `entity_of` finds a claim's victims.
+    /// The call that is waiting, or else the next. `entity_of` finds a claim's victims.
     pub(super) fn poll(
         &mut self,
         next_call: impl FnOnce() -> Option<Call>,
         entity_of: &dyn Fn(PlayerId) -> Option<Entity>,
     ) -> Result<Option<Message>, DecodeError> {
-        let mut decoder = Decoder { entity_of, message: self.waiting.take().map(Message::Command) };
-        if decoder.message.is_none()
-            && let Some(call) = next_call()
-        {
-            decoder.dispatch(&call)?;
+        if let Some(message) = self.waiting.take() {
+            return Ok(Some(message));
+        }
+        let mut decoder = Decoder { entity_of, message: None };
+        match next_call() {
+            Some(call) if call.is_for::<ServerStub>() => decoder.dispatch(&call)?,
+            call => decoder.message = call.map(Message::Own),
         }
         Ok(decoder.message)
     }
 
-    pub(super) fn put_back(&mut self, command: Command) {
-        self.waiting = Some(command);
+    pub(super) fn put_back(&mut self, message: Message) {
+        self.waiting = Some(message);
     }
 
     pub(super) fn end_tick(&mut self) {
-        self.ticks_waiting = if self.waiting.is_some() { self.ticks_waiting.saturating_add(1) } else { 0 };
+        let is_early = matches!(self.waiting, Some(Message::Command(_)));
+        self.ticks_waiting = if is_early { self.ticks_waiting.saturating_add(1) } else { 0 };
     }
 
     /// Whether the client's clock runs fast.
@@ -111,6 +117,10 @@ impl ServerHandler for Decoder<'_> {
     fn goodbye(&mut self, mismatch: Mismatch) {
         self.message = Some(Message::Goodbye(mismatch));
     }
+
+    fn frame(&mut self, picture: Picture) {
+        self.message = Some(Message::Frame(picture));
+    }
 }
 
 #[cfg(test)]
@@ -121,13 +131,13 @@ mod tests {
     fn calls_wait_behind_an_early_command_and_its_client_is_ahead_after_four_ticks() {
         let mut inbox = Inbox::default();
         let mut ahead = Vec::new();
-        inbox.put_back(Command::idle());
+        inbox.put_back(Message::Command(Command::idle()));
         for is_early in [true, true, true, true, false] {
             let Ok(Some(Message::Command(command))) = inbox.poll(|| panic!("a later call was read"), &|_| None) else {
                 panic!("the command was lost");
             };
             if is_early {
-                inbox.put_back(command);
+                inbox.put_back(Message::Command(command));
             }
             inbox.end_tick();
             ahead.push(inbox.is_ahead());

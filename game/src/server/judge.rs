@@ -1,10 +1,13 @@
 //! Finding what a shot struck, and what that does. Every shot that passes the referee comes through here.
 
+use std::sync::Arc;
+
 use hitreg::referee::Shot;
 use hitreg::{Level, Refusal, Verdict};
 
-use super::game::{Game, Shooter};
-use crate::protocol::{Damage, PlayerId, Reason};
+use super::game::{Match, Shooter};
+use super::mode::{ConfirmedHit, Party};
+use crate::protocol::{Damage, PlayerId, Reason, ShotId};
 use crate::weapons::{Flight, Outcome, Strike};
 
 #[derive(Default)]
@@ -16,7 +19,7 @@ pub(super) struct Judgement {
 
 /// Runs the next step of a shot's kind. A step that `is_late` may not hit anything. Changes nothing in the match.
 pub(super) fn step(
-    game: &Game,
+    game: &Match,
     shooter: Shooter,
     shot: &Shot,
     flight: &mut Flight,
@@ -30,7 +33,7 @@ pub(super) fn step(
 }
 
 /// Confirms the victims that a claim names. Changes nothing in the match.
-pub(super) fn confirm(game: &mut Game, shooter: Shooter, shot: &Shot) -> Result<Judgement, Reason> {
+pub(super) fn confirm(game: &mut Match, shooter: Shooter, shot: &Shot) -> Result<Judgement, Reason> {
     let viewpoint = game.viewpoint(shooter, shot.hit_time);
     let level = if game.rules.checks.walls { Level::from(&game.stage.physics) } else { Level::EMPTY };
     let verdicts = shot.confirm(&mut game.stage.timeline.rewind(viewpoint, level)?)?;
@@ -47,10 +50,10 @@ impl Judgement {
         self.verdicts.iter().flatten().any(|verdict| matches!(verdict, Verdict::Blocked(_)))
     }
 
-    /// Applies its damage as far as the cover limit allows, now that the rewind has ended.
+    /// Applies its damage as far as the cover limit and the game's rules allow, now that the rewind has ended.
     pub(super) fn apply(
         &self,
-        game: &mut Game,
+        game: &mut Match,
         id: PlayerId,
         shooter: Shooter,
         shot: &Shot,
@@ -73,8 +76,33 @@ impl Judgement {
             return Err(Reason::BehindCover);
         }
         let damage = allowed.into_iter().filter_map(|(strike, behind_cover_ms)| {
-            Some(Damage { trade, behind_cover_ms, ..game.damage(id, strike)? })
+            Some(Damage { trade, behind_cover_ms, ..deal(game, id, shot, strike)? })
         });
-        Ok(damage.collect())
+        Some(damage.collect::<Vec<_>>()).filter(|damage| !damage.is_empty()).ok_or(Reason::Overruled)
     }
+}
+
+/// `None` if the game's rules do not let it count.
+fn deal(game: &mut Match, shooter: PlayerId, shot: &Shot, strike: &Strike) -> Option<Damage> {
+    let hit = game.stage.bullet_hit(strike.pellet, &strike.hit)?;
+    let gone = !strike.hit.is_on_current_life(&game.stage.world) || game.health(hit.victim) == Some(0.0);
+    let mut amount = strike.damage;
+    if !gone {
+        let rules = Arc::clone(&game.rules);
+        let party =
+            |id: PlayerId| Party { id, seen: game.properties.seen_in(id, strike.hit.frames), now: game.state(id) };
+        let confirmed = ConfirmedHit {
+            shooter: party(shooter),
+            victim: party(hit.victim),
+            weapon: rules.weapons.at(shot.weapon).name(),
+            shot: ShotId(shot.command),
+            strike,
+        };
+        amount = game.ask_mode(|mode, game| mode.on_hit(game, &confirmed)).flatten()?;
+        // The rules may have respawned them.
+        if strike.hit.is_on_current_life(&game.stage.world) {
+            game.hurt(hit.victim, shooter, amount);
+        }
+    }
+    Some(Damage { hit, amount, gone, splash: strike.is_splash, trade: false, behind_cover_ms: 0 })
 }

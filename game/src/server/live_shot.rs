@@ -3,7 +3,7 @@
 use hitreg::ProjectilePath;
 use hitreg::referee::Shot;
 
-use super::game::Game;
+use super::game::Match;
 use crate::protocol::{Damage, Launch, PlayerId, Reason, Reply, ShotId, WeaponId};
 use crate::weapons::Flight;
 
@@ -49,7 +49,7 @@ impl LiveShot {
     }
 
     /// Has the other players told of a projectile that the server flies: as it starts, and whenever it strays.
-    pub(super) fn announce(&mut self, game: &mut Game, owner: PlayerId, shot: &Shot) {
+    pub(super) fn announce(&mut self, game: &mut Match, owner: PlayerId, shot: &Shot) {
         let Some(issued) = self.flight.pull.path().filter(|_| !shot.is_claimed) else { return };
         let Flight { location, stride, steps_taken, .. } = self.flight;
         let velocity = match self.announced {
@@ -75,7 +75,7 @@ impl LiveShot {
         });
     }
 
-    pub(super) fn announce_end(&self, game: &mut Game, owner: PlayerId, shot: ShotId) {
+    pub(super) fn announce_end(&self, game: &mut Match, owner: PlayerId, shot: ShotId) {
         if self.announced.is_some() {
             game.landed.push((owner, shot));
         }

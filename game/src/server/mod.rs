@@ -1,25 +1,34 @@
 //! The authoritative server. Each player's checks are those of a [`hitreg::referee::Referee`].
 
+mod actions;
 mod allowance;
 mod cadence;
 mod character;
+mod cover;
 mod driver;
 mod events;
 mod game;
 mod inbox;
 mod judge;
 mod live_shot;
+mod mail;
+mod mode;
 mod motion;
 mod player;
 mod predictions;
+mod properties;
 mod recorder;
 mod refusals;
 mod rides;
+mod sending;
 mod shot_record;
 mod status;
+mod watched;
 
 #[cfg(feature = "command")]
 pub(crate) use allowance::Allowance;
 pub use driver::{Server, ServerFull};
 pub use events::ServerEvent;
+pub use game::Match;
+pub use mode::{Caller, ConfirmedHit, GameMode, Party};
 pub use status::{Spread, Status};

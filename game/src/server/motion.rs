@@ -7,7 +7,7 @@ use hitreg::referee::MuzzleZone;
 use super::predictions::{Predictions, Stepped};
 use crate::protocol::{Body, Facing, Movement, Ride, Stop, Stride};
 use crate::rules::Rules;
-use crate::world::Terrain;
+use crate::world::{Terrain, pushed};
 
 /// Centimetres by which a muzzle may differ from the server's, for machines that round movement differently.
 const MUZZLE_TOLERANCE: f32 = 10.0;
@@ -64,7 +64,8 @@ impl Motion {
         self.last_step = terrain.feet_of(&self.body) - terrain.feet_of(&self.before.a_tick_later());
         self.owed = Some((self.owed.unwrap_or(0.0) - 1.0).max(-1.0));
 
-        let earned = rules.movement.run_speed * rules.tick_seconds() as f32 - self.last_step.xy().norm();
+        // A push can take it further than it could run.
+        let earned = (rules.movement.run_speed * rules.tick_seconds() as f32 - self.last_step.xy().norm()).max(0.0);
         let most = if is_late { rules.slack } else { self.unspent.max(rules.slack * IDLE_SHARE) };
         self.unspent = (self.unspent + earned).min(most);
         if let Movement::Stop(stop) = movement
@@ -93,9 +94,18 @@ impl Motion {
 
     /// Changes the body in a way that its owner cannot predict.
     pub(super) fn correct(&mut self, body: Body) {
-        self.predictions.add(self.body);
+        self.predictions.add_correction(self.body);
         self.body = body;
         self.last_step = Vector3::zeros();
+    }
+
+    /// Does nothing before its first command, and so never to a target.
+    pub(super) fn push(&mut self, velocity: Vector3<f32>) {
+        if self.owed.is_some() {
+            self.correct(pushed(&self.body, velocity));
+            // Or a stop could take it straight back.
+            self.unspent = 0.0;
+        }
     }
 
     /// Notes that the owner is sent the true body in `snapshot`.
@@ -122,7 +132,12 @@ impl Motion {
         self.ways_with(ride).map(zone)
     }
 
-    pub(super) fn can_have_drawn(&self, ride: Option<Ride>) -> bool {
+    /// `ride`, or its true one if its owner cannot have drawn that.
+    pub(super) fn checked_ride(&self, ride: Option<Ride>) -> Option<Ride> {
+        if self.can_have_drawn(ride) { ride } else { self.body.ride_at(0) }
+    }
+
+    fn can_have_drawn(&self, ride: Option<Ride>) -> bool {
         self.ways_with(ride).next().is_some()
     }
 

@@ -6,25 +6,29 @@ use std::time::Duration;
 use hitreg::Refusal;
 use hitreg::hecs::Entity;
 use hitreg::referee::{Claim, Foul, Progress, Referee, Shot, Step, Turn};
-use hitreg_net::{Connection, DecodeError};
+use hitreg_net::{Call, Connection, DecodeError};
 use tracing::trace_span;
 
+use super::allowance::Allowance;
 use super::cadence::Cadence;
 use super::events::ServerEvent;
-use super::game::{Game, Shooter};
+use super::game::{Match, Shooter, Sight};
 use super::inbox::{Inbox, Message};
 use super::judge::{self, Judgement};
 use super::live_shot::{Effects, LiveShot};
+use super::mode::Caller;
 use super::recorder::Recorder;
 use super::refusals::Refusals;
 use super::rides::Rides;
 use crate::protocol::{
-    ClientStub, Command, Mismatch, PlayerId, Reason, Reply, ReportedTime, Ride, ShotId, Trigger, WeaponId,
+    ClientStub, Command, Mismatch, Picture, PlayerId, Reason, Reply, ReportedTime, Ride, ShotId, Trigger, WeaponId,
 };
 use crate::weapons::Hands;
 
 /// Calls that are run for one player in one tick. The rest wait.
 const MAX_CALLS_A_TICK: usize = 256;
+/// A user's own calls that are run for one player in a burst, and in each tick on average.
+const OWN_CALLS: [f64; 2] = [64.0, 4.0];
 const TRADES_REMEMBERED: usize = 256;
 /// A silence that is worth a line in the log.
 const STALL: Duration = Duration::from_secs(1);
@@ -38,6 +42,13 @@ pub(super) struct Player {
     pub(super) inbox: Inbox,
     pub(super) referee: Referee,
     pub(super) refusals: Refusals,
+    /// The serial number of the last change of a property that it was sent.
+    pub(super) replicated: u64,
+    /// Why it was kicked, once it has been told.
+    pub(super) kicked_for: Option<String>,
+    own_calls: Allowance,
+    /// What it has said that it drew since its latest command.
+    frame: Option<Sight>,
     hands: Hands,
     /// Those that last, by the number of the command that fired.
     live: BTreeMap<u32, LiveShot>,
@@ -52,7 +63,7 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub(super) fn new(id: PlayerId, entity: Entity, connection: Connection, game: &Game, scatter_seed: u64) -> Self {
+    pub(super) fn new(id: PlayerId, entity: Entity, connection: Connection, game: &Match, scatter_seed: u64) -> Self {
         Self {
             id,
             entity,
@@ -63,7 +74,11 @@ impl Player {
             referee: Referee::new(&game.rules.rulebook(), scatter_seed, game.now())
                 .expect("the rules have been checked"),
             refusals: Refusals::default(),
-            recorder: Recorder::default(),
+            recorder: Recorder::new(id),
+            replicated: 0,
+            kicked_for: None,
+            own_calls: Allowance::new(OWN_CALLS[0], OWN_CALLS[1] * f64::from(game.rules.tick_rate)),
+            frame: None,
             hands: Hands::default(),
             live: BTreeMap::new(),
             rides: Rides::default(),
@@ -75,19 +90,20 @@ impl Player {
     }
 
     /// `None` while they are still in the match.
-    pub(super) fn why_gone(&self, game: &Game) -> Option<&str> {
+    pub(super) fn why_gone(&self, game: &Match) -> Option<&str> {
         let is_silent = self.silence(game).as_secs_f64() > game.rules.timeout;
         self.mismatch
             .map(Mismatch::for_server)
+            .or(self.kicked_for.as_deref())
             .or(self.connection.why_closed())
             .or(is_silent.then_some("it fell silent"))
     }
 
-    fn silence(&self, game: &Game) -> Duration {
+    fn silence(&self, game: &Match) -> Duration {
         game.rules.clock_at(game.tick) - self.connection.last_heard().unwrap_or(self.joined_at)
     }
 
-    fn log_stalls(&mut self, game: &Game) {
+    fn log_stalls(&mut self, game: &Match) {
         let silence = self.silence(game);
         match self.stalled_for {
             None if silence > STALL => tracing::info!(player = self.id.0, "stalled: nothing was heard for {STALL:?}"),
@@ -98,7 +114,7 @@ impl Player {
     }
 
     /// Runs the calls that have arrived and are due.
-    pub(super) fn tick(&mut self, game: &mut Game) {
+    pub(super) fn tick(&mut self, game: &mut Match) {
         let errors = trace_span!("receiving").in_scope(|| self.connection.receive(game.rules.clock_at(game.tick)));
         errors.into_iter().for_each(|error| self.note_malformed(game, error));
         self.log_stalls(game);
@@ -106,19 +122,29 @@ impl Player {
             self.referee.handle_ping(ping.as_secs_f64());
         }
         for _ in 0..MAX_CALLS_A_TICK {
+            if game.character(self.entity).kicked_for.is_some() {
+                break;
+            }
             match self.inbox.poll(|| self.connection.poll_call(), &|player| game.stage.entity(player)) {
                 Ok(Some(Message::Command(command))) => {
                     let drawn = game.rules.drawn(command.picture.reported);
                     match self.referee.handle_command(game.now(), &command.acknowledged, drawn) {
                         Some(turn) => self.run_command(game, &command, turn),
                         None => {
-                            self.inbox.put_back(command);
+                            self.inbox.put_back(Message::Command(command));
                             break;
                         }
                     }
                 }
                 Ok(Some(Message::Claim(shot, claim, reported))) => self.run_claim(game, shot, claim, reported),
                 Ok(Some(Message::Goodbye(mismatch))) => self.mismatch = Some(mismatch),
+                Ok(Some(Message::Frame(picture))) => self.note_frame(game, picture),
+                Ok(Some(Message::Own(call))) if self.own_calls.take(game.now().0) => self.run_own_call(game, &call),
+                Ok(Some(Message::Own(call))) if call.is_reliable() => {
+                    self.inbox.put_back(Message::Own(call));
+                    break;
+                }
+                Ok(Some(Message::Own(_))) => {}
                 Ok(None) => break,
                 Err(error) => self.note_malformed(game, error),
             }
@@ -133,14 +159,14 @@ impl Player {
         Shooter { entity: self.entity, ride }
     }
 
-    fn run_command(&mut self, game: &mut Game, command: &Command, turn: Turn) {
+    fn run_command(&mut self, game: &mut Match, command: &Command, turn: Turn) {
         self.commands_run = turn.number.saturating_add(1);
         self.cadence.note_view(&game.rules, game.tick, command.picture.view());
         trace_span!("movement").in_scope(|| game.move_player(self.entity, command, turn));
-        let motion = &game.character(self.entity).motion;
-        // A client that names a ride which it cannot have had flies its projectiles on its true one.
-        let ride =
-            if motion.can_have_drawn(command.picture.ride) { command.picture.ride } else { motion.body.ride_at(0) };
+        let character = game.character(self.entity);
+        let ride = character.motion.checked_ride(command.picture.ride);
+        character.sight = Sight { moment: turn.moment.map_err(Reason::from), ride };
+        self.frame = None;
         let firing = self.shooter(command.trigger.and_then(|trigger| trigger.frame.unwrap_or(command.picture).ride));
         self.rides.note(turn.number, ride, firing.ride);
         self.recorder.hear_command(game, firing, command, turn.number);
@@ -160,7 +186,21 @@ impl Player {
         steps.into_iter().for_each(|step| self.follow(game, shooter, step));
     }
 
-    fn pull_trigger(&mut self, game: &mut Game, shooter: Shooter, command: &Command, trigger: Trigger, number: u32) {
+    fn note_frame(&mut self, game: &Match, picture: Picture) {
+        let moment = self.referee.check_frame(game.rules.drawn(picture.reported)).map_err(Reason::from);
+        self.frame = Some(Sight { moment, ride: game.read_character(self.entity).motion.checked_ride(picture.ride) });
+    }
+
+    fn run_own_call(&mut self, game: &mut Match, call: &Call) {
+        let sight = self.frame.filter(|_| call.is_reliable()).unwrap_or(game.character(self.entity).sight);
+        match game.ask_mode(|mode, game| mode.on_call(Caller { game, player: self.id, sight }, call)) {
+            Some(Err(error @ DecodeError::Invalid(_))) => game.kick(self.id, &error.to_string()),
+            Some(Err(error)) => self.note_malformed(game, error),
+            _ => {}
+        }
+    }
+
+    fn pull_trigger(&mut self, game: &mut Match, shooter: Shooter, command: &Command, trigger: Trigger, number: u32) {
         game.status.shots += 1;
         let checked = self.check_trigger(game, shooter, command, trigger);
         // Its client has fired it even if it is refused, and the weapon's own state must follow.
@@ -181,7 +221,7 @@ impl Player {
 
     fn check_trigger(
         &mut self,
-        game: &Game,
+        game: &Match,
         shooter: Shooter,
         command: &Command,
         trigger: Trigger,
@@ -206,11 +246,11 @@ impl Player {
     }
 
     /// A shot that awaits its claim is traced without damage, and only for an audit or a record.
-    fn needs_tracing(&self, game: &Game, shot: &Shot) -> bool {
+    fn needs_tracing(&self, game: &Match, shot: &Shot) -> bool {
         !shot.is_claimed || game.rules.audit_shots || self.recorder.is_open(shot.command)
     }
 
-    fn follow(&mut self, game: &mut Game, shooter: Shooter, step: Step) {
+    fn follow(&mut self, game: &mut Match, shooter: Shooter, step: Step) {
         let Step { shot, progress, is_late, .. } = step;
         let Some(live) = self.live.remove(&shot.command) else { return };
         match progress {
@@ -221,7 +261,7 @@ impl Player {
         }
     }
 
-    fn step(&mut self, game: &mut Game, shooter: Shooter, shot: &Shot, mut live: LiveShot, is_late: bool) {
+    fn step(&mut self, game: &mut Match, shooter: Shooter, shot: &Shot, mut live: LiveShot, is_late: bool) {
         self.recorder.hear_flight(shot.command, &live.flight);
         let judgement = match judge::step(game, shooter, shot, &mut live.flight, is_late) {
             Ok(judgement) => judgement,
@@ -241,14 +281,14 @@ impl Player {
         }
     }
 
-    fn audit(&mut self, game: &Game, shot: &Shot, judgement: &Judgement) {
+    fn audit(&mut self, game: &Match, shot: &Shot, judgement: &Judgement) {
         let hits = game.stage.bullet_hits(&judgement.outcome.strikes);
         if game.rules.audit_shots && !hits.is_empty() {
             ClientStub(&mut self.connection).shot_audited(ShotId(shot.command), hits).ok();
         }
     }
 
-    fn end(&mut self, game: &mut Game, shooter: Shooter, shot: &Shot, mut live: LiveShot, refusal: Option<Reason>) {
+    fn end(&mut self, game: &mut Match, shooter: Shooter, shot: &Shot, mut live: LiveShot, refusal: Option<Reason>) {
         self.recorder.hear_end(game, shot, refusal);
         if !shot.is_claimed {
             self.referee.end_flight(shot.command);
@@ -258,7 +298,7 @@ impl Player {
         }
     }
 
-    fn run_claim(&mut self, game: &mut Game, id: ShotId, claim: Claim, reported: ReportedTime) {
+    fn run_claim(&mut self, game: &mut Match, id: ShotId, claim: Claim, reported: ReportedTime) {
         let _span = trace_span!("claims").entered();
         let awaited_it = self.referee.shot(id.0).is_some_and(|shot| shot.is_claimed);
         match self.referee.handle_claim(game.now(), id.0, claim, game.rules.drawn(reported)) {
@@ -270,7 +310,7 @@ impl Player {
         }
     }
 
-    fn confirm(&mut self, game: &mut Game, shot: &Shot) {
+    fn confirm(&mut self, game: &mut Match, shot: &Shot) {
         let shooter = self.shooter(self.rides.of(shot));
         let judgement = judge::confirm(game, shooter, shot);
         self.recorder.hear_claim(game, shooter, shot, judgement.as_ref().ok());
@@ -283,38 +323,41 @@ impl Player {
     }
 
     /// `judged_for` is `None` if it was refused before it met the past.
-    fn conclude(&mut self, game: &mut Game, shot: &Shot, effects: Effects, judged_for: Option<Shooter>) {
+    fn conclude(&mut self, game: &mut Match, shot: &Shot, effects: Effects, judged_for: Option<Shooter>) {
         let past = judged_for.and_then(|shooter| game.past(shooter, shot.hit_time).ok());
         let rewound = past.map(|past| game.now().0 - past.time().0);
         let reply = self.reply(game, ShotId(shot.command), effects.into_reply(), rewound);
         self.recorder.hear_reply(game, shot.command, self.referee.shot(shot.command), reply.as_ref());
     }
 
-    fn refuse(&mut self, game: &mut Game, command: u32, reason: Reason) {
+    fn refuse(&mut self, game: &mut Match, command: u32, reason: Reason) {
         let reply = self.reply(game, ShotId(command), Reply::Refused(reason), None);
         self.recorder.hear_reply(game, command, self.referee.shot(command), reply.as_ref());
     }
 
     /// Returns the reply, unless it is one refusal too many and was only counted.
-    fn reply(&mut self, game: &mut Game, shot: ShotId, reply: Reply, rewound: Option<f64>) -> Option<Reply> {
+    fn reply(&mut self, game: &mut Match, shot: ShotId, reply: Reply, rewound: Option<f64>) -> Option<Reply> {
         if let Reply::Refused(reason) = reply
             && !self.note_refusal(game, reason)
         {
             return None;
         }
         game.status.hits += u64::from(matches!(reply, Reply::Hit(_)));
+        if let Some(watch) = game.watched.get(self.id, shot) {
+            watch.has_reply = true;
+        }
         // An overflow closes the connection, which the tick then notices.
         ClientStub(&mut self.connection).shot_judged(shot, reply.clone()).ok();
         game.report(ServerEvent::Judged { shooter: self.id, shot, reply: reply.clone(), rewound });
         Some(reply)
     }
 
-    fn note_refusal(&mut self, game: &mut Game, reason: Reason) -> bool {
+    fn note_refusal(&mut self, game: &mut Match, reason: Reason) -> bool {
         game.status.count_refusal(reason);
         self.refusals.note(self.id, reason, game.now())
     }
 
-    fn note_malformed(&mut self, game: &mut Game, error: DecodeError) {
+    fn note_malformed(&mut self, game: &mut Match, error: DecodeError) {
         if self.note_refusal(game, Reason::Malformed) {
             game.report(ServerEvent::Malformed(self.id, error));
         }

@@ -38,12 +38,20 @@ impl Predictions {
     /// The client goes on from `body`, which the server is about to leave.
     pub(super) fn add(&mut self, body: Body) {
         // A state that no snapshot has shown is one that the client cannot predict from.
-        if self.all.back().is_none_or(|newest| newest.until.is_some()) {
+        if self.has_told_all() {
             if self.all.len() == MAX_PREDICTIONS {
                 self.all.remove(1);
             }
             self.all.push_back(Prediction { way: Some([body; 2]), until: None });
         }
+    }
+
+    /// As [`add`](Self::add), for the server's own decision. The client does not pay for those, however many they are.
+    pub(super) fn add_correction(&mut self, body: Body) {
+        if self.has_told_all() {
+            self.debt = 0;
+        }
+        self.add(body);
     }
 
     pub(super) fn step(&mut self, rules: &Rules, terrain: &Terrain, movement: Movement) -> Stepped {
@@ -87,6 +95,10 @@ impl Predictions {
 
     pub(super) fn has_lost_track(&self) -> bool {
         self.all.iter().any(|prediction| prediction.way.is_none())
+    }
+
+    fn has_told_all(&self) -> bool {
+        self.all.back().is_none_or(|newest| newest.until.is_some())
     }
 
     fn ways_mut(&mut self) -> impl Iterator<Item = &mut [Body; 2]> {

@@ -8,19 +8,19 @@ use hitreg::nalgebra::Vector3;
 use hitreg::referee::Shot;
 
 use super::events::ServerEvent;
-use super::game::{Game, Shooter};
+use super::game::{Match, Shooter};
 use super::judge::Judgement;
 use super::shot_record::{self, Pull, Way};
-use crate::protocol::{Command, Reason, Reply};
+use crate::protocol::{Command, PlayerId, Reason, Reply, ShotId};
 use crate::record::ShotRecord;
 use crate::weapons::{Flight, Leg};
 
 /// Of one shot's way. Later ones are not kept.
 const MAX_LEGS: usize = 8192;
 
-/// It hears nothing of a shot that was fired while the game kept no records.
-#[derive(Default)]
+/// It hears nothing of a shot that was fired while the game kept no records, unless a test watches it.
 pub(super) struct Recorder {
+    player: PlayerId,
     /// Of the latest command and the one before, if its client has said.
     view: Option<View>,
     view_before: Option<View>,
@@ -51,16 +51,21 @@ struct NearestStep {
 }
 
 impl Recorder {
+    pub(super) fn new(player: PlayerId) -> Self {
+        Self { player, view: None, view_before: None, open: BTreeMap::new() }
+    }
+
     /// A claim comes before the next command, so a shot that was only audited is now finished.
-    pub(super) fn hear_command(&mut self, game: &mut Game, shooter: Shooter, command: &Command, number: u32) {
-        self.open.retain(|_, open| {
+    pub(super) fn hear_command(&mut self, game: &mut Match, shooter: Shooter, command: &Command, number: u32) {
+        self.open.retain(|&command, open| {
             if let Some(draft) = open.draft.take_if(|_| open.is_judged) {
-                game.report(ServerEvent::Recorded(Box::new(ShotRecord { counted: false, ..draft })));
+                publish(game, self.player, command, ShotRecord { counted: false, ..draft });
             }
             !open.is_judged
         });
         self.view_before = std::mem::replace(&mut self.view, command.picture.view());
-        if let Some(trigger) = command.trigger.filter(|_| game.keeps_records) {
+        let is_wanted = |_: &_| game.keeps_records || game.watched.get(self.player, ShotId(number)).is_some();
+        if let Some(trigger) = command.trigger.filter(is_wanted) {
             let view = trigger.frame.unwrap_or(command.picture).view();
             let pull = Pull { shooter, weapon: trigger.weapon, aim: command.facing.rotator(), view, view_before: None };
             self.open.insert(number, OpenRecord::new(pull));
@@ -79,7 +84,7 @@ impl Recorder {
     }
 
     /// A shot that lasts is explained by its first step that hits, or else by the one that comes nearest to anyone.
-    pub(super) fn hear_step(&mut self, game: &mut Game, shooter: Shooter, shot: &Shot, judgement: &Judgement) {
+    pub(super) fn hear_step(&mut self, game: &mut Match, shooter: Shooter, shot: &Shot, judgement: &Judgement) {
         let Some(pull) = self.pull_of(shooter, shot) else { return };
         let Some(open) = self.open.get_mut(&shot.command) else { return };
         let earlier = open.legs.len();
@@ -105,7 +110,7 @@ impl Recorder {
     }
 
     /// The server has traced all of a shot. If that awaits a claim, one may still come.
-    pub(super) fn hear_end(&mut self, game: &mut Game, shot: &Shot, refusal: Option<Reason>) {
+    pub(super) fn hear_end(&mut self, game: &mut Match, shot: &Shot, refusal: Option<Reason>) {
         let Some(open) = self.open.get_mut(&shot.command) else { return };
         open.draft_nearest(game);
         let way = Way::before(open.flight.as_ref());
@@ -116,7 +121,13 @@ impl Recorder {
         open.is_judged = true;
     }
 
-    pub(super) fn hear_claim(&mut self, game: &mut Game, shooter: Shooter, shot: &Shot, judgement: Option<&Judgement>) {
+    pub(super) fn hear_claim(
+        &mut self,
+        game: &mut Match,
+        shooter: Shooter,
+        shot: &Shot,
+        judgement: Option<&Judgement>,
+    ) {
         if let Some((pull, open)) = self.pull_of(shooter, shot).zip(self.open.get_mut(&shot.command)) {
             let way = Way::before(open.flight.as_ref());
             open.draft = Some(shot_record::draft(game, pull, Some(shot), way, judgement));
@@ -131,12 +142,12 @@ impl Recorder {
     }
 
     /// Ends a record. `fired` is the shot as the referee knows it. A refusal in a flood has no reply, and no record.
-    pub(super) fn hear_reply(&mut self, game: &mut Game, command: u32, fired: Option<&Shot>, reply: Option<&Reply>) {
+    pub(super) fn hear_reply(&mut self, game: &mut Match, command: u32, fired: Option<&Shot>, reply: Option<&Reply>) {
         let Some((open, reply)) = self.open.remove(&command).zip(reply) else { return };
         let way = Way::before(open.flight.as_ref());
         let mut record = open.draft.unwrap_or_else(|| shot_record::draft(game, open.pull, fired, way, None));
         shot_record::add_reply(&mut record, reply);
-        game.report(ServerEvent::Recorded(Box::new(record)));
+        publish(game, self.player, command, record);
     }
 }
 
@@ -145,7 +156,7 @@ impl OpenRecord {
         Self { pull, flight: None, legs: Vec::new(), nearest: None, draft: None, has_hit: false, is_judged: false }
     }
 
-    fn draft_nearest(&mut self, game: &mut Game) {
+    fn draft_nearest(&mut self, game: &mut Match) {
         if let (None, Some(nearest)) = (&self.draft, &self.nearest) {
             let legs = &self.legs[..nearest.legs.end];
             let way = Way { flight: nearest.flight.as_ref(), legs, earlier: nearest.legs.start };
@@ -154,8 +165,17 @@ impl OpenRecord {
     }
 }
 
+fn publish(game: &mut Match, shooter: PlayerId, command: u32, record: ShotRecord) {
+    if let Some(watch) = game.watched.get(shooter, ShotId(command)) {
+        watch.record = Some(record.clone());
+    }
+    if game.keeps_records {
+        game.report(ServerEvent::Recorded(Box::new(record)));
+    }
+}
+
 /// From the middle of a step's last leg to the middle of the nearest character, roughly.
-fn gap_to_anyone(game: &Game, shooter: Shooter, shot: &Shot, legs: &[Leg]) -> Option<f32> {
+fn gap_to_anyone(game: &Match, shooter: Shooter, shot: &Shot, legs: &[Leg]) -> Option<f32> {
     let (step, past) = (legs.last()?.trace, game.past(shooter, shot.hit_time).ok()?);
     let feet = step.start().lerp(&step.end(), 0.5) - Vector3::z() * 100.0;
     let characters = past.samples().filter(|sample| game.stage.player(sample.entity()).is_some());

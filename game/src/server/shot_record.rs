@@ -6,13 +6,12 @@ use hitreg::referee::{Shot, Volley};
 use hitreg::unreal::Rotator;
 use hitreg::{Ballistics, Hit, HitTime, Past, View, Viewpoint};
 
-use super::game::{Game, Shooter};
+use super::game::{Match, Shooter};
 use super::judge::Judgement;
 use crate::protocol::{PlayerId, Reply, WeaponId};
 use crate::record::{NamedHit, NamedVerdict, ShotRecord, VerdictKind};
 use crate::request::{Request, RequestKind};
 use crate::weapons::{Flight, Leg, Profile, Strike, Weapon};
-use crate::world::Stage;
 
 /// What a command says of its trigger pull.
 #[derive(Clone, Copy)]
@@ -44,14 +43,14 @@ impl<'a> Way<'a> {
 
 /// Its hits are those of `judgement`. Without one, it has none.
 pub(super) fn draft(
-    game: &mut Game,
+    game: &mut Match,
     pull: Pull,
     shot: Option<&Shot>,
     way: Way,
     judgement: Option<&Judgement>,
 ) -> ShotRecord {
     let name = game.rules.weapons.by_id(pull.weapon).map_or("unknown", Weapon::name);
-    let mut record = ShotRecord::new(name, Some(name_of(&game.stage, pull.shooter.entity)), game.now());
+    let mut record = ShotRecord::new(name, Some(name_of(game, pull.shooter.entity)), game.now());
     record.rewind_by = Some(game.rules.rewind_by.to_string());
     let Some(shot) = shot else { return record };
     let issued = as_issued(shot, game.rules.weapons.at(shot.weapon).profile, game.rules.tick_rate);
@@ -85,28 +84,27 @@ pub(super) fn draft(
     let drawn =
         |view: View| view_before.into_iter().fold(game.viewpoint(pull.shooter, view.into()), Viewpoint::stepping_from);
     if let Some(screen) = pull.view.and_then(|view| past_of(drawn(view)).ok()) {
-        record.seen = Some(named(&game.stage, &hits_on(game, &screen, way.flight)));
+        record.seen = Some(named(game, &hits_on(game, &screen, way.flight)));
         let subject = subject.and_then(|subject| screen.sample(subject)).filter(|_| record.view != pull.view);
         record.seen_boxes = subject.map(|subject| subject.hitboxes().map(|(_, placed)| placed).collect());
     }
 
-    let (stage, mesh) = (&mut game.stage, game.rules.arena.mesh());
     record.verdict = if hits.is_empty() {
         // A shot that nobody claimed has no victim to be blocked from, so ask about whoever it came nearest to.
         let verdicts = match judgement.and_then(|judgement| judgement.verdicts.clone()) {
             Some(verdicts) => Ok(verdicts),
             None => {
-                let rewind = stage.timeline.rewind(viewpoint, &stage.physics);
+                let rewind = game.stage.timeline.rewind(viewpoint, &game.stage.physics);
                 let verdicts = rewind.and_then(|mut rewind| request.confirm(&mut rewind, &victims));
                 // Its kind did not strike, whatever lay on its line.
                 verdicts.map(|verdicts| verdicts.into_iter().filter(|verdict| verdict.hit().is_none()).collect())
             }
         };
-        NamedVerdict::of(verdicts, |entity| name_of(stage, entity), stage.landmarks, mesh)
+        NamedVerdict::of(verdicts, |entity| name_of(game, entity), game.stage.landmarks, game.rules.arena.mesh())
     } else {
-        NamedVerdict::of_hits(named(stage, &hits))
+        NamedVerdict::of_hits(named(game, &hits))
     };
-    record.attach(request, &victims, evidence, |entity| name_of(stage, entity));
+    record.attach(request, &victims, evidence, |entity| name_of(game, entity));
     record
 }
 
@@ -128,20 +126,23 @@ fn name_of_player(player: PlayerId) -> String {
     format!("player{}", player.0)
 }
 
-fn name_of(stage: &Stage, entity: Entity) -> String {
-    let mover = stage.movers().find(|&(mover, _)| mover == entity).map(|(_, mover)| mover.name.as_str());
-    stage.player(entity).map_or_else(|| format!("the {}", mover.unwrap_or("door")), name_of_player)
+fn name_of(game: &Match, entity: Entity) -> String {
+    if let Some(player) = game.stage.player(entity) {
+        return name_of_player(player);
+    }
+    let mover = game.stage.movers().find(|&(mover, _)| mover == entity).map(|(_, mover)| mover.name.as_str());
+    format!("the {}", mover.or(game.name_of_cover(entity)).unwrap_or("door"))
 }
 
-fn named(stage: &Stage, hits: &[Hit]) -> Vec<NamedHit> {
-    hits.iter().map(|hit| NamedHit::new(hit, |entity| name_of(stage, entity))).collect()
+fn named(game: &Match, hits: &[Hit]) -> Vec<NamedHit> {
+    hits.iter().map(|hit| NamedHit::new(hit, |entity| name_of(game, entity))).collect()
 }
 
 fn direct_hits(strikes: &[Strike]) -> Vec<Hit> {
     strikes.iter().filter(|strike| !strike.is_splash).map(|strike| strike.hit.clone()).collect()
 }
 
-fn hits_on(game: &Game, screen: &Past, flight: Option<&Flight>) -> Vec<Hit> {
+fn hits_on(game: &Match, screen: &Past, flight: Option<&Flight>) -> Vec<Hit> {
     let outcome = flight.and_then(|flight| flight.clone().step(&game.rules, screen).ok());
     direct_hits(&outcome.unwrap_or_default().strikes)
 }

@@ -1,5 +1,6 @@
 //! What server and client both compute: movement, poses and their history.
 
+mod cover;
 mod movement;
 mod muzzle;
 mod obstacles;
@@ -7,7 +8,7 @@ mod rig;
 mod settings;
 mod stage;
 
-pub(crate) use movement::{Terrain, standing_at};
+pub(crate) use movement::{Terrain, pushed, standing_at};
 pub(crate) use muzzle::{MAX_MUZZLE_OFFSET, Socket};
 pub(crate) use rig::{Animator, built_in_rig};
 pub use settings::MovementSettings;

@@ -10,8 +10,10 @@ use super::settings::MovementSettings;
 use crate::level::{Arena, Mesh, REACH};
 use crate::protocol::{Body, Facing, Movement, Stop, Stride};
 
-/// Centimetres a second.
-const MAX_FALL_SPEED: f32 = 4000.0;
+/// Centimetres a second, of a fall or a push.
+const MAX_SPEED: f32 = 4000.0;
+/// Centimetres a second that the ground takes from a push in each second.
+const BRAKING: f32 = 2000.0;
 /// Centimetres between a muzzle and a wall, which is more than rounding moves it.
 const MUZZLE_CLEARANCE: f32 = 3.0;
 /// Centimetres by which a walk may end short of a stop.
@@ -44,7 +46,30 @@ struct Walker {
 /// A living body at `feet`, brought within the arena.
 pub(crate) fn standing_at(feet: Point3<f32>) -> Body {
     let feet = feet.map(|part| if part.is_nan() { 0.0 } else { part.clamp(-REACH, REACH) });
-    Body { feet, rise: 0.0, grounded: feet.z == 0.0, crouched: false, dead: false, teleports: 0, ride: None, clock: 0 }
+    Body {
+        feet,
+        rise: 0.0,
+        drift: Vector2::zeros(),
+        grounded: feet.z == 0.0,
+        crouched: false,
+        dead: false,
+        teleports: 0,
+        jolts: 0,
+        ride: None,
+        clock: 0,
+    }
+}
+
+/// `body` with `velocity` added. What is not finite counts as nothing.
+pub(crate) fn pushed(body: &Body, velocity: Vector3<f32>) -> Body {
+    let velocity = velocity.map(|part| if part.is_finite() { part.clamp(-MAX_SPEED, MAX_SPEED) } else { 0.0 });
+    Body {
+        drift: (body.drift + velocity.xy()).cap_magnitude(MAX_SPEED),
+        rise: (body.rise + velocity.z).clamp(-MAX_SPEED, MAX_SPEED),
+        grounded: body.grounded && velocity.z <= 0.0,
+        jolts: body.jolts.wrapping_add(1),
+        ..*body
+    }
 }
 
 impl Terrain {
@@ -107,11 +132,15 @@ impl Terrain {
         }
         let MovementSettings { run_speed, crouch_speed, jump_speed, gravity, .. } = self.settings;
         let seconds = self.tick_seconds as f32;
-        let falling = (body.rise - gravity * seconds).max(-MAX_FALL_SPEED);
+        let falling = (body.rise - gravity * seconds).max(-MAX_SPEED);
         body.rise = if stride.jump && body.grounded { jump_speed } else { falling };
         body.crouched = stride.crouch;
         let walk = stride.walk() * if stride.crouch { crouch_speed } else { run_speed };
-        self.slide(&self.carried(&body), walk.push(body.rise) * seconds)
+        let velocity = (walk + body.drift).push(body.rise);
+        if body.grounded {
+            body.drift -= body.drift.cap_magnitude(BRAKING * seconds);
+        }
+        self.slide(&self.carried(&body), velocity * seconds)
     }
 
     /// A tick later, where its ride has taken it as far as walls allow.
@@ -147,7 +176,7 @@ impl Terrain {
     /// `body` at the place of `stop`, if that is within `slack` and a walk in a straight line gets there.
     pub(crate) fn stop(&self, body: &Body, stop: &Stop, slack: f32) -> Option<Body> {
         let way = stop.feet - body.feet;
-        let is_near = !body.dead && body.ride.is_none() && body.teleports == stop.teleports && way.norm() <= slack;
+        let is_near = !body.dead && body.ride.is_none() && body.jolts == stop.jolts && way.norm() <= slack;
         let reaches = || {
             let walked = self.slide(body, way.xy().push(0.0));
             walked.ride.is_none() && (walked.feet - stop.feet).norm() <= STOP_TOLERANCE

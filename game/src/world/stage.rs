@@ -9,6 +9,7 @@ use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld};
 use hitreg::{Hit, Hitbox, LagCompensation, Layout, ServerTime, Tick, Timeline, Viewpoint};
 
+use super::cover::ShownCover;
 use super::rig::Animator;
 use crate::level::{Door, Landmarks, Mover};
 use crate::protocol::{BulletHit, CharacterState, PlayerId, Ride};
@@ -21,6 +22,7 @@ pub(crate) struct Stage {
     pub(crate) timeline: Timeline,
     pub(crate) physics: PhysicsWorld,
     pub(crate) landmarks: Landmarks,
+    pub(crate) cover: ShownCover,
     rules: Arc<Rules>,
     /// In the arena's order.
     movers: Vec<Entity>,
@@ -42,7 +44,7 @@ impl Stage {
     /// A server gives characters mesh colliders. A client has no physics to step, and does without.
     pub(crate) fn new(rules: &Arc<Rules>, timeline: Timeline, has_meshes: bool) -> Self {
         let arena = &rules.arena;
-        let (members, players) = Default::default();
+        let (members, players, cover) = Default::default();
         let mut world = World::new();
         for door in &arena.doors {
             let layout = Layout::new([Hitbox::cover("door", door.shape())]).expect("the arena has been checked");
@@ -51,7 +53,7 @@ impl Stage {
         let movers = arena.movers().iter().map(|mover| world.spawn((LagCompensation::new(&mover.layout),))).collect();
         let (physics, landmarks) = arena.physics();
         let (rules, animator) = (Arc::clone(rules), Animator::new(&rules.rig));
-        Self { world, timeline, physics, landmarks, rules, movers, animator, has_meshes, members, players }
+        Self { world, timeline, physics, landmarks, cover, rules, movers, animator, has_meshes, members, players }
     }
 
     /// Adds what a rider draws to a viewpoint.

@@ -61,7 +61,7 @@ impl SpeedHack {
         let run = Movement::Stride(Stride::new(walk, false, false));
         let stop_ahead = |share: f32| {
             let feet = body.feet + walk.push(0.0) * self.rules.slack * share;
-            vec![Movement::Stop(Stop { feet, crouch: false, teleports: body.teleports })]
+            vec![Movement::Stop(Stop { feet, crouch: false, jolts: body.jolts })]
         };
         let forged = match turn % 3 {
             0 if seconds > 1.0 && self.rules.may_stop(self.last_stop, self.ticks) => {

@@ -1,4 +1,4 @@
-//! A server, its clients and their clock, in one value.
+//! Running both ends in virtual time.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -252,7 +252,9 @@ impl Harness {
             ClientEvent::Fired(shot) => Some(shot.clone()),
             _ => None,
         });
-        fired.ok_or(FireError::NotInPlay)
+        let shot = fired.ok_or(FireError::NotInPlay)?;
+        self.server.watched().add(shooter, shot.id);
+        Ok(shot)
     }
 
     /// Stops a client from ticking for a while, as a hitch would.
