@@ -1,4 +1,4 @@
-//! The Unreal component's three call sites, both ends, ported as `docs/porting.md` describes.
+//! The Unreal component's three call sites, both ends, on the library alone, as `docs/porting.md` describes.
 //!
 //! It has no stream of commands, so its referee checks what `docs/security.md` lists for the three requests alone.
 
