@@ -9,6 +9,7 @@ mod kinds;
 mod lag_switches;
 mod levels;
 mod links;
+mod modes;
 mod movement;
 mod pauses;
 mod range;
