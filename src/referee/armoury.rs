@@ -54,6 +54,7 @@ struct LastShot {
     rested_at: f64,
     /// Shots in its string so far, which bloom counts.
     in_string: u32,
+    string_began: u32,
     /// Shots that its burst still has.
     burst_left: u32,
 }
@@ -106,9 +107,11 @@ impl Armoury {
             ready_at: fired_at + delay * self.tick_rate,
             rested_at: fired_at + rest * self.tick_rate,
             in_string: in_string.saturating_add(1),
+            string_began: string.map_or(command, |string| string.string_began),
             burst_left,
         });
-        if let Some((_, since)) = self.held.as_mut().filter(|_| weapon.spends_hold) {
+        // Any shot spends a charge, or a client could build one up while it fired another weapon.
+        if let Some((_, since)) = &mut self.held {
             *since = command.saturating_add(1);
         }
         *spent = spent.saturating_add(1);
@@ -126,8 +129,15 @@ impl Armoury {
     }
 
     /// For how many seconds the trigger of `weapon` has been down, before command number `command`.
+    ///
+    /// Unless the weapon [charges](Weapon::charges), that is known from its shots and not from the client's word: it
+    /// counts from the first of a string, which ends when the weapon has rested for 0.25 s.
     pub fn held(&self, command: u32, weapon: usize) -> f64 {
-        let since = self.held.filter(|&(held, _)| held == weapon).map_or(command, |(_, since)| since);
+        let since = if self.weapon(weapon).is_ok_and(|weapon| weapon.charges) {
+            self.held.filter(|&(held, _)| held == weapon).map_or(command, |(_, since)| since)
+        } else {
+            self.string(command, weapon).map_or(command, |string| string.string_began)
+        };
         f64::from(command.saturating_sub(since)) / self.tick_rate
     }
 

@@ -230,8 +230,9 @@ impl Referee {
 
     /// Checks a frame that was drawn since the command before the latest, and returns its moment. That is for
     /// something other than a shot which the player did while looking at it.
-    pub fn check_frame(&self, frame: impl Into<Drawn>) -> Result<HitTime, Foul> {
+    pub fn check_frame(&self, now: ServerTime, frame: impl Into<Drawn>) -> Result<HitTime, Foul> {
         let (_, latest) = self.ledger.latest_command().ok_or(Foul::WrongTime)?;
+        self.check_age(!self.clock.has_aged(latest.ran_at, now))?;
         self.picture_of_frame(frame.into(), latest).moment
     }
 

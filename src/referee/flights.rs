@@ -4,6 +4,7 @@ use super::foul::Foul;
 use super::moments::ago;
 use super::rulebook::Rulebook;
 use super::shot::Shot;
+use super::volley::Volley;
 use super::weapon::Weapon;
 use crate::past::{Impact, Past};
 use crate::refusal::Refusal;
@@ -141,7 +142,9 @@ impl Flight {
     fn advance(&mut self, hit_time: HitTime) {
         self.shot.last_step = Some(self.shot.last_step.map_or(0, |step| step + 1));
         self.shot.hit_time = hit_time;
-        self.shot.stepped_from = self.traced_at.replace(hit_time);
+        // A beam or a blade is all there at once, so it meets its targets where they are drawn.
+        let travels = matches!(self.shot.volley, Volley::Projectile(_));
+        self.shot.stepped_from = self.traced_at.replace(hit_time).filter(|_| travels);
     }
 
     fn meet(&mut self, past: Result<Past, Refusal>) -> Progress {

@@ -53,11 +53,11 @@ pub struct Shot {
     pub hit_time: HitTime,
     /// The latest step of a projectile's flight, counted from 0.
     pub last_step: Option<u32>,
-    /// The moment of the step before that, from which the targets are [swept](crate::Viewpoint::stepping_from).
+    /// For a projectile, the moment of the step before that, from which the targets are [swept](crate::Viewpoint::stepping_from).
     pub stepped_from: Option<HitTime>,
     /// When the trigger was pulled, by the server's clock. If the shooter died later than this, the shot is a trade.
     pub fired_at: ServerTime,
-    /// For how many seconds the trigger had been [down](super::Referee::handle_hold), counted in commands.
+    /// As [`Armoury::held`](super::Armoury::held).
     pub held: f64,
     /// Whether its hits come by a claim. If not, trace it yourself.
     pub is_claimed: bool,

@@ -41,9 +41,9 @@ pub struct Weapon {
     /// Who finds its hits.
     #[doc(alias = "bUseServerSideRewind")]
     pub authority: Authority,
-    /// Whether a shot uses up the time for which the trigger [was held](super::Shot::held), as a bow's does and a
-    /// minigun's does not. Default: false.
-    pub spends_hold: bool,
+    /// Whether it fires when its trigger is let go, so that [`Shot::held`](super::Shot::held) is the time for which the
+    /// trigger [was down](super::Referee::handle_hold). Default: false.
+    pub charges: bool,
     /// The seconds for which you step each shot yourself, as for a sword or a grenade that bounces. The referee then
     /// gives the moment of each [`Step`](super::Step), traces nothing, and takes no claim. Default: none.
     pub own_steps: Option<f64>,
@@ -103,7 +103,7 @@ impl Weapon {
             bloom: 0.0,
             max_scatter: 0.9,
             authority,
-            spends_hold: false,
+            charges: false,
             own_steps: None,
         }
     }

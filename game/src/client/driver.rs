@@ -226,7 +226,7 @@ impl Client {
             None => self.fire_at_tick(picture, controls),
         };
         let reload = self.weapon_id(controls.reload.as_deref());
-        let held = self.weapon_id(controls.trigger.as_deref());
+        let held = self.weapon_id(controls.trigger.as_deref()).filter(|&weapon| self.gun.charges(weapon));
         self.gun.end_command(number, held, reload);
         self.gun.fly(picture, &mut self.screen, &mut self.events);
         self.commands_sent = number.saturating_add(1);

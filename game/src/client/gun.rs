@@ -65,11 +65,15 @@ impl Gun {
 
     /// The weapon to fire in `command` if it is ready, given whose trigger is `held`.
     pub(super) fn wants(&mut self, command: u32, held: Option<WeaponId>) -> Option<WeaponId> {
-        let charges = |weapon: &WeaponId| self.rules.weapons.at(weapon.index()).fire_mode == FireMode::Charge;
-        let was_charging = std::mem::replace(&mut self.charging, held.filter(charges));
-        let pulled = if held.is_some() { held.filter(|weapon| !charges(weapon)) } else { was_charging };
+        let charging = held.filter(|&weapon| self.charges(weapon));
+        let was_charging = std::mem::replace(&mut self.charging, charging);
+        let pulled = if held.is_some() { held.filter(|_| charging.is_none()) } else { was_charging };
         let bursting = self.armoury.burst_due(command).map(|weapon| WeaponId(weapon as u8));
         bursting.or(pulled).filter(|&weapon| self.check(command, weapon).is_ok())
+    }
+
+    pub(super) fn charges(&self, weapon: WeaponId) -> bool {
+        self.rules.weapons.at(weapon.index()).fire_mode == FireMode::Charge
     }
 
     /// Notes whose trigger is down, even in a tick that cannot fire.
@@ -135,6 +139,7 @@ impl Gun {
         events: &mut VecDeque<ClientEvent>,
     ) -> bool {
         let stepped_from = std::mem::replace(&mut own.stepped_in, screen.playback.view());
+        let stepped_from = stepped_from.filter(|_| own.flight.pull.path().is_some());
         let Some((past, stage)) = screen.draw(picture.ride, stepped_from) else { return true };
         let last_step = own.flight.steps_taken;
         let Ok(outcome) = own.flight.step(&self.rules, &past) else { return false };

@@ -14,7 +14,7 @@ pub struct Command {
     pub(crate) facing: Facing,
     pub(crate) picture: Picture,
     pub(crate) trigger: Option<Trigger>,
-    /// The weapon whose trigger is down.
+    /// The weapon that it is charging.
     pub(crate) held: Option<WeaponId>,
     pub(crate) reload: Option<WeaponId>,
     /// The whole snapshots that it has taken in since its last command.

@@ -1,4 +1,4 @@
-//! A limit on how often something is reported.
+//! A limit on how often something is reported or done.
 
 /// Allows a burst, and after it a steady rate.
 pub(crate) struct Allowance {
@@ -15,7 +15,11 @@ impl Allowance {
 
     /// Takes one, if one is left at `now`, in seconds.
     pub(crate) fn take(&mut self, now: f64) -> bool {
-        let restored_at = self.restored_at.max(now) + 1.0 / self.a_second;
+        self.spend(now, 1.0)
+    }
+
+    pub(crate) fn spend(&mut self, now: f64, amount: f64) -> bool {
+        let restored_at = self.restored_at.max(now) + amount / self.a_second;
         let is_left = restored_at - now <= self.burst / self.a_second;
         if is_left {
             self.restored_at = restored_at;

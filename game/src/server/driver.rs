@@ -191,6 +191,7 @@ impl Server {
     fn run_tick(&mut self) {
         self.players.values_mut().for_each(|player| player.tick(&mut self.game));
         self.drop_closed();
+        self.game.respawn_those_due();
         self.game.ask_mode(|mode, game| mode.on_tick(game));
         let (characters, cover) = self.game.record();
         let _sending = trace_span!("sending").entered();

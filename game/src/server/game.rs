@@ -186,29 +186,35 @@ impl Match {
     }
 
     pub(super) fn remove(&mut self, player: PlayerId) {
+        self.notify(Notice::Left(player));
         self.characters.remove(&player);
         self.properties.remove(player);
         self.report(ServerEvent::Left(player));
-        self.notify(Notice::Left(player));
     }
 
-    /// Respawns those who are due, poses everything as it will be sent, and records the tick.
-    pub(super) fn record(&mut self) -> (Vec<CharacterState>, Vec<CoverState>) {
-        let (now, respawn_delay) = (self.now(), self.rules.respawn_delay);
-        let (rules, terrain, animator) = (Arc::clone(&self.rules), Arc::clone(&self.terrain), self.animator.clone());
-        let characters: Vec<(PlayerId, Entity)> = self.characters.iter().map(|(&id, &entity)| (id, entity)).collect();
-        let states = characters.into_iter().map(|(id, entity)| {
-            let Character { died_at, ref motion, .. } = *self.character(entity);
-            let body = motion.body;
+    pub(super) fn respawn_those_due(&mut self) {
+        for id in self.characters() {
+            let Some((body, died_at)) = self.read(id, |character| (character.motion.body, character.died_at)) else {
+                continue;
+            };
             // A target never falls, so it may be put anywhere.
             let has_fallen_out = body.rise < 0.0 && !body.dead && self.feet_of(&body).z <= self.bottom;
             if has_fallen_out {
                 self.report(ServerEvent::FellOut(id));
             }
-            if has_fallen_out || died_at.is_some_and(|died| now.0 - died.0 >= respawn_delay) {
+            if has_fallen_out || died_at.is_some_and(|died| self.now().0 - died.0 >= self.rules.respawn_delay) {
                 let feet = self.next_spawn_point();
                 self.respawn(id, feet);
             }
+        }
+    }
+
+    /// Poses everything as it will be sent, and records the tick. No code of the mode runs in between.
+    pub(super) fn record(&mut self) -> (Vec<CharacterState>, Vec<CoverState>) {
+        let now = self.now();
+        let (rules, terrain, animator) = (Arc::clone(&self.rules), Arc::clone(&self.terrain), self.animator.clone());
+        let characters: Vec<Entity> = self.characters.values().copied().collect();
+        let states = characters.into_iter().map(|entity| {
             let character = self.character(entity);
             let shown = character.motion.end_tick(&rules, &terrain);
             let state = character.state(&animator, now, shown);

@@ -48,7 +48,7 @@ pub trait GameMode: Any + Send {
     /// A character's health has run out.
     fn on_death(&mut self, _game: &mut Match, _victim: PlayerId, _killer: PlayerId) {}
 
-    /// A player has left.
+    /// A player has left. Their character and properties are removed when this returns.
     fn on_leave(&mut self, _game: &mut Match, _player: PlayerId) {}
 
     /// A client has made a call of your own [`rpc!`](hitreg_net::rpc). Implement its handler for [`Caller`], or for
@@ -104,7 +104,7 @@ pub struct Caller<'a> {
 
 impl Caller<'_> {
     /// The moment that was on their screen when they called, if the referee accepts it. For an unreliable call, it is
-    /// that of their latest command.
+    /// the latest that they have named.
     pub fn view(&self) -> Result<HitTime, Reason> {
         self.sight.moment
     }

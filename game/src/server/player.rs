@@ -27,8 +27,12 @@ use crate::weapons::Hands;
 
 /// Calls that are run for one player in one tick. The rest wait.
 const MAX_CALLS_A_TICK: usize = 256;
-/// A user's own calls that are run for one player in a burst, and in each tick on average.
-const OWN_CALLS: [f64; 2] = [64.0, 4.0];
+/// Bytes of a user's own calls that are run for one player in a burst, and in each second. A mode may send each on to
+/// every client, whose connections must keep up.
+const OWN_BURST: f64 = 2048.0;
+const OWN_RATE: f64 = 4096.0;
+/// What each counts for at least.
+const LEAST_CALL_BYTES: usize = 16;
 const TRADES_REMEMBERED: usize = 256;
 /// A silence that is worth a line in the log.
 const STALL: Duration = Duration::from_secs(1);
@@ -47,8 +51,8 @@ pub(super) struct Player {
     /// Why it was kicked, once it has been told.
     pub(super) kicked_for: Option<String>,
     own_calls: Allowance,
-    /// What it has said that it drew since its latest command.
-    frame: Option<Sight>,
+    /// What it drew in its latest command, or has named since.
+    picture: Picture,
     hands: Hands,
     /// Those that last, by the number of the command that fired.
     live: BTreeMap<u32, LiveShot>,
@@ -77,8 +81,8 @@ impl Player {
             recorder: Recorder::new(id),
             replicated: 0,
             kicked_for: None,
-            own_calls: Allowance::new(OWN_CALLS[0], OWN_CALLS[1] * f64::from(game.rules.tick_rate)),
-            frame: None,
+            own_calls: Allowance::new(OWN_BURST, OWN_RATE),
+            picture: Command::idle().picture,
             hands: Hands::default(),
             live: BTreeMap::new(),
             rides: Rides::default(),
@@ -138,8 +142,8 @@ impl Player {
                 }
                 Ok(Some(Message::Claim(shot, claim, reported))) => self.run_claim(game, shot, claim, reported),
                 Ok(Some(Message::Goodbye(mismatch))) => self.mismatch = Some(mismatch),
-                Ok(Some(Message::Frame(picture))) => self.note_frame(game, picture),
-                Ok(Some(Message::Own(call))) if self.own_calls.take(game.now().0) => self.run_own_call(game, &call),
+                Ok(Some(Message::Frame(picture))) => self.picture = picture,
+                Ok(Some(Message::Own(call))) if self.can_afford(game, &call) => self.run_own_call(game, &call),
                 Ok(Some(Message::Own(call))) if call.is_reliable() => {
                     self.inbox.put_back(Message::Own(call));
                     break;
@@ -166,7 +170,7 @@ impl Player {
         let character = game.character(self.entity);
         let ride = character.motion.checked_ride(command.picture.ride);
         character.sight = Sight { moment: turn.moment.map_err(Reason::from), ride };
-        self.frame = None;
+        self.picture = command.picture;
         let firing = self.shooter(command.trigger.and_then(|trigger| trigger.frame.unwrap_or(command.picture).ride));
         self.rides.note(turn.number, ride, firing.ride);
         self.recorder.hear_command(game, firing, command, turn.number);
@@ -186,13 +190,14 @@ impl Player {
         steps.into_iter().for_each(|step| self.follow(game, shooter, step));
     }
 
-    fn note_frame(&mut self, game: &Match, picture: Picture) {
-        let moment = self.referee.check_frame(game.rules.drawn(picture.reported)).map_err(Reason::from);
-        self.frame = Some(Sight { moment, ride: game.read_character(self.entity).motion.checked_ride(picture.ride) });
+    fn can_afford(&mut self, game: &Match, call: &Call) -> bool {
+        self.own_calls.spend(game.now().0, call.size().max(LEAST_CALL_BYTES) as f64)
     }
 
     fn run_own_call(&mut self, game: &mut Match, call: &Call) {
-        let sight = self.frame.filter(|_| call.is_reliable()).unwrap_or(game.character(self.entity).sight);
+        let moment = self.referee.check_frame(game.now(), game.rules.drawn(self.picture.reported));
+        let ride = game.character(self.entity).motion.checked_ride(self.picture.ride);
+        let sight = Sight { moment: moment.map_err(Reason::from), ride };
         match game.ask_mode(|mode, game| mode.on_call(Caller { game, player: self.id, sight }, call)) {
             Some(Err(error @ DecodeError::Invalid(_))) => game.kick(self.id, &error.to_string()),
             Some(Err(error)) => self.note_malformed(game, error),

@@ -10,8 +10,9 @@ use super::game::Match;
 use super::player::Player;
 use crate::protocol::{CharacterState, ClientStub, CoverState, OwnState, PlayerId, SnapshotPart};
 
-/// Unacknowledged calls beyond which a client is sent only what it cannot do without.
+/// Unacknowledged calls beyond which changes of properties wait, and beyond which news is dropped.
 const BEHIND: usize = MAX_PENDING_CALLS / 8;
+const FAR_BEHIND: usize = MAX_PENDING_CALLS / 4;
 
 /// An overflow closes a connection, which the next tick notices.
 pub(super) fn send<'a>(
@@ -25,8 +26,8 @@ pub(super) fn send<'a>(
         if player.cadence.is_due(&game.rules, tick) {
             send_snapshot(game, player, parts.get_or_init(|| snapshot_calls(tick, characters, cover)));
         }
-        if player.connection.unacknowledged_calls() < BEHIND {
-            send_changes(game, player);
+        send_changes(game, player);
+        if player.connection.unacknowledged_calls() < FAR_BEHIND {
             send_news(game, player);
         }
         game.mail.calls_for(player.id).for_each(|call| _ = player.connection.send(call.clone()));
@@ -64,14 +65,14 @@ fn send_snapshot(game: &mut Match, player: &mut Player, parts: &[Call]) {
 
 /// Those that do not fit wait for a later tick.
 fn send_changes(game: &Match, player: &mut Player) {
-    let room = BEHIND - player.connection.unacknowledged_calls();
+    let room = BEHIND.saturating_sub(player.connection.unacknowledged_calls());
     for (serial, change) in game.properties.changes_after(player.replicated).take(room) {
         ClientStub(&mut player.connection).replicate(change).ok();
         player.replicated = serial;
     }
 }
 
-/// These are only drawn, so a client that is behind goes without.
+/// These are only drawn, so a client that is far behind goes without.
 fn send_news(game: &Match, player: &mut Player) {
     let mut client = ClientStub(&mut player.connection);
     for (&(_, by), wound) in game.wounds.range((player.id, PlayerId(0))..=(player.id, PlayerId(u32::MAX))) {

@@ -18,7 +18,7 @@ impl Weapon {
             (None, None) => referee::Weapon::hitscan(range, self.fire_delay),
         };
         numbers.own_steps = (self.profile.lasts() && !self.is_claimed()).then_some(lifetime);
-        numbers.spends_hold = matches!(self.fire_mode, FireMode::Semi | FireMode::Charge);
+        numbers.charges = self.fire_mode == FireMode::Charge;
         if let FireMode::Burst { shots, pause } = self.fire_mode {
             numbers.burst_shots = shots;
             numbers.burst_pause = pause;

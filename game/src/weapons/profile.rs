@@ -66,7 +66,7 @@ impl Profile {
     }
 
     /// A [path](crate::Pull::path), with `gravity` downwards. A shot may leave that: everyone draws it wherever its
-    /// [traces](crate::Step::trace) take it.
+    /// [traces](crate::Step::trace) take it. Those meet the targets as they move during the step.
     pub fn projectile(speed: f32, gravity: f32, radius: f32, lifetime: f64) -> Self {
         Self { speed: Some(speed), gravity, radius, ..Self::ray(0.0).lasting(lifetime) }
     }

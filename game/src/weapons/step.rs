@@ -19,7 +19,8 @@ pub struct Pull {
     pub muzzle: Point3<f32>,
     /// Its unit direction after scatter. With several pellets, it is the first one's.
     pub direction: Vector3<f32>,
-    /// For how many seconds the trigger had been held. A weapon that is `semi` or `charge` counts afresh after a shot.
+    /// For how many seconds the trigger had been held. Unless its `fire_mode` is `charge`, that counts from the first
+    /// shot since the weapon last rested for 0.25 s.
     pub held: f64,
     /// Seconds since the player joined. Like `held`, it counts commands, so no client can choose it.
     pub time: f64,

@@ -77,6 +77,11 @@ impl Call {
         self.delivery == Delivery::Reliable
     }
 
+    /// Its bytes on the wire.
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
     /// Its set, its number and its arguments.
     fn parts(&self) -> (u16, u8, &[u8]) {
         match &self.bytes[..] {

@@ -20,6 +20,7 @@ hitreg_net::rpc! {
         /// Its number is also that of the game's `command`.
         Reliable fn shout(number: u32) if number != 13;
         Unreliable fn whisper(number: u32);
+        Reliable fn lecture(text: String);
     }
 }
 
@@ -27,6 +28,7 @@ hitreg_net::rpc! {
     struct ClientStub;
     trait ClientHandler {
         Reliable fn echo(number: u32);
+        Reliable fn repeat(text: String);
     }
 }
 
@@ -53,8 +55,8 @@ impl GameMode for Witness {
         self.log.push(format!("{} kills {}", killer.0, victim.0));
     }
 
-    fn on_leave(&mut self, _: &mut Match, player: PlayerId) {
-        self.log.push(format!("{} leaves", player.0));
+    fn on_leave(&mut self, game: &mut Match, player: PlayerId) {
+        self.log.push(format!("{} leaves {:?}", player.0, game.state(player).team()));
     }
 
     fn on_call(&mut self, caller: Caller, call: &Call) -> Result<(), DecodeError> {
@@ -69,6 +71,10 @@ impl ServerHandler for (&mut Witness, Caller<'_>) {
         ClientStub(caller.game.multicast()).echo(number).unwrap();
     }
 
+    fn lecture(&mut self, text: String) {
+        ClientStub(self.1.game.multicast()).repeat(text).unwrap();
+    }
+
     fn whisper(&mut self, number: u32) {
         let (_, caller) = self;
         ClientStub(caller.game.client(caller.player)).echo(number).unwrap();
@@ -79,6 +85,8 @@ impl ClientHandler for Vec<u32> {
     fn echo(&mut self, number: u32) {
         self.push(number);
     }
+
+    fn repeat(&mut self, _: String) {}
 }
 
 fn lossy() -> Link {
@@ -124,9 +132,10 @@ fn the_rules_decide_the_damage_and_hear_of_each_life_and_the_victim_is_told() {
     assert_eq!(hurts.collect::<Vec<_>>(), [(shooter, 60.0, 50.0), (shooter, 60.0, 0.0)]);
     duel.game.run_until(|game| game.client(target).health() == Some(110.0));
     duel.game.server().set_health(shooter, -5.0);
+    duel.game.server().set_team(target, Some(2));
     duel.game.leave(target);
     duel.game.run(0.5);
-    assert_eq!(duel.witness().log, ["0 spawns", "1 spawns", "0 kills 1", "1 spawns", "0 kills 0", "1 leaves"]);
+    assert_eq!(duel.witness().log, ["0 spawns", "1 spawns", "0 kills 1", "1 spawns", "0 kills 0", "1 leaves Some(2)"]);
 }
 
 #[test]
@@ -253,9 +262,15 @@ fn a_flood_of_calls_that_are_each_multicast_delays_only_its_sender() {
         (0..20).for_each(|_| ServerStub(duel.game.client(duel.target)).shout(0).unwrap());
         duel.game.tick();
     }
-    assert!((440..=470).contains(&duel.witness().calls.len()), "{}", duel.witness().calls.len());
-    let shot = duel.fire("pistol");
+    assert!((500..=530).contains(&duel.witness().calls.len()), "{}", duel.witness().calls.len());
+    let lecturer = duel.game.join(Link::default(), [0.0, 500.0, 0.0]);
+    for _ in 0..400 {
+        (0..2).for_each(|_| ServerStub(duel.game.client(lecturer)).lecture("a".repeat(1000)).unwrap());
+        duel.game.tick();
+    }
+    let (shot, fired_at) = (duel.fire("pistol"), duel.game.now());
     assert_eq!(duel.game.expect_hit(duel.shooter, shot.id, duel.target), 60.0);
+    assert!(duel.game.now() < fired_at + ms(350));
 }
 
 #[test]

@@ -214,3 +214,19 @@ proptest! {
         prop_assert!(shots > 100);
     }
 }
+
+#[test]
+fn a_client_cannot_charge_one_weapon_while_it_fires_another_or_lie_about_holding_an_automatic() {
+    let mut bow = Weapon::aimed(0.1);
+    bow.charges = true;
+    let mut armoury = Armoury::new(&Rulebook::new(60.0, 0.05..=0.15, [bow, Weapon::aimed(0.1)]), 1).unwrap();
+    for command in 0..=60 {
+        if command % 6 == 0 {
+            armoury.fire(command, &Trigger::new(1, [0.0; 3], [1.0, 0.0, 0.0])).unwrap();
+        }
+        armoury.hold(command, Some(0));
+    }
+    assert_eq!([armoury.held(61, 0), armoury.held(66, 1), armoury.held(91, 0)], [0.0, 1.1, 0.5]);
+    armoury.hold(100, Some(1));
+    assert_eq!(armoury.held(200, 1), 0.0);
+}
