@@ -4,7 +4,7 @@ use hitreg::nalgebra::Point3;
 use hitreg::{BoxInformation, Past, ServerTime, View};
 
 use super::driver::Client;
-use crate::protocol::{Body, PlayerId, PlayerState, Snapshot};
+use crate::protocol::{Body, CoverId, PlayerId, PlayerState, Snapshot};
 use crate::world::Stage;
 
 impl Client {
@@ -16,6 +16,12 @@ impl Client {
     /// The time on the server's clock that it is drawing.
     pub fn view_time(&self) -> Option<ServerTime> {
         self.view().map(|view| self.rules.time_of_view(view))
+    }
+
+    /// The time on the server's clock now, by its own estimate: for a cooldown that ends at a replicated time.
+    #[doc(alias = "GetServerTime")]
+    pub fn server_time(&self) -> Option<ServerTime> {
+        self.connection.clock().peer_time(self.now).map(ServerTime)
     }
 
     /// The seconds by which it aims to draw others late, on top of its latency.
@@ -59,6 +65,13 @@ impl Client {
         boxes.flatten().collect()
     }
 
+    /// Each piece of [spawned cover](crate::Match::spawn_cover) that it draws. The server can send its id in a call.
+    pub fn drawn_cover(&mut self) -> Vec<(CoverId, BoxInformation)> {
+        let Some((past, stage)) = self.draw() else { return Vec::new() };
+        let drawn = past.samples().filter_map(|sample| Some((stage.cover.id_of(sample.entity())?, sample)));
+        drawn.flat_map(|(id, sample)| sample.hitboxes().map(|(_, placed)| (id, placed)).collect::<Vec<_>>()).collect()
+    }
+
     /// The triangles of every lift and vehicle, where it draws them.
     pub fn drawn_movers(&mut self) -> Vec<[Point3<f32>; 3]> {
         let Some((past, stage)) = self.draw() else { return Vec::new() };
@@ -78,8 +91,7 @@ impl Client {
     pub fn projectiles(&self) -> Vec<(PlayerId, Point3<f32>)> {
         let own =
             self.gun.projectiles(self.prediction.frame_share()).filter_map(|location| Some((self.player?, location)));
-        let now = self.connection.clock().peer_time(self.now).map(ServerTime);
-        own.chain(now.into_iter().flat_map(|now| self.projectiles.at(now))).collect()
+        own.chain(self.server_time().into_iter().flat_map(|now| self.projectiles.at(now))).collect()
     }
 
     /// Its eye in the latest tick or frame.

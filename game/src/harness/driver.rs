@@ -169,7 +169,7 @@ impl Harness {
         self.seats.remove(&player);
     }
 
-    /// The virtual time.
+    /// The virtual time, which is the server's. Each client has a clock of its own, and [estimates](Client::server_time) this.
     pub fn now(&self) -> Duration {
         self.clock.now()
     }

@@ -55,6 +55,18 @@ impl Harness {
         assert!(is_miss, "expected a miss, but:\n{}", self.explain(shooter, shot));
     }
 
+    /// As [`expect_miss`](Self::expect_miss), for a shot of [`fire`](Self::fire) that must have been stopped by
+    /// `obstacle`: the name of cover or a mover, `door`, `wall 0`, or a surface of the level.
+    #[track_caller]
+    pub fn expect_blocked(&mut self, shooter: PlayerId, shot: ShotId, obstacle: &str) {
+        self.expect_miss(shooter, shot);
+        let record = self.server().watched().get(shooter, shot).and_then(|watch| watch.record.as_ref());
+        let found = record.and_then(|record| record.verdict.blocked_by.as_ref().or(record.stopped_by.as_ref()));
+        let names = [obstacle.to_owned(), format!("the {obstacle}"), format!("the level ({obstacle})")];
+        let is_blocked = found.is_some_and(|found| names.contains(found));
+        assert!(is_blocked, "expected {obstacle:?} to block it, but:\n{}", self.explain(shooter, shot));
+    }
+
     /// Runs until a shot is settled.
     ///
     /// # Panics

@@ -112,6 +112,7 @@ impl Paths {
     }
 
     /// The square metres of open floor in its best region.
+    #[cfg(feature = "command")]
     pub(crate) fn open_area(&self) -> f32 {
         self.standing.len() as f32 * self.spacing * self.spacing / 1e4
     }

@@ -45,7 +45,10 @@ impl ShotRecord {
                 format!("{shot} was blocked by {}.", self.verdict.blocked_by.as_deref().unwrap_or("something"))
             }
             VerdictKind::Splash => format!("{shot} hit only with its blast.{dealt}"),
-            VerdictKind::Miss => format!("{shot} missed."),
+            VerdictKind::Miss => match &self.stopped_by {
+                Some(obstacle) => format!("{shot} missed, and was stopped by {obstacle}."),
+                None => format!("{shot} missed."),
+            },
             VerdictKind::Refused => format!(
                 "{shot} was refused: {}.",
                 self.cause.as_deref().or(self.verdict.reason.as_deref()).unwrap_or_default()

@@ -31,6 +31,7 @@ pub struct Scene {
     pub(super) mesh: Option<Mesh>,
     pub(super) landmarks: Landmarks,
     /// The files that were read for its level.
+    #[cfg_attr(not(feature = "command"), expect(dead_code, reason = "only the command writes files"))]
     pub(crate) sources: Vec<PathBuf>,
     /// By lower-case name.
     pub(super) entities: HashMap<String, Entity>,

@@ -34,6 +34,9 @@ pub struct ShotRecord {
     pub(crate) verdict: NamedVerdict,
     /// A refusal's reason, in words.
     pub(crate) cause: Option<String>,
+    /// What ended a projectile's flight, whether or not that was on its way to anyone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) stopped_by: Option<String>,
     /// False if its client claimed nothing, so that it was only traced for the record.
     pub(crate) counted: bool,
     pub(crate) damage: Vec<(String, f32)>,

@@ -19,7 +19,7 @@ pub struct NamedVerdict {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// What blocked it: `wall N`, counted from 0, `the floor`, `the door`, `the level` with any surface in brackets,
-    /// `the` and a mover's name, or a character's name.
+    /// `the` and the name of a mover or of cover, or a character's name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blocked_by: Option<String>,
     /// The hits, in pellet order.
@@ -114,17 +114,7 @@ impl NamedVerdict {
         };
         let hits: Vec<_> = verdicts.iter().filter_map(Verdict::hit).map(|hit| NamedHit::new(hit, &name_of)).collect();
         let blocked_by = verdicts.iter().find_map(|verdict| match verdict {
-            Verdict::Blocked(Impact::Character(Hit { victim: entity, .. }) | Impact::Cover { entity, .. }) => {
-                Some(name_of(*entity))
-            }
-            Verdict::Blocked(Impact::Wall { collider, .. }) if Some(*collider) == landmarks.floor => {
-                Some("the floor".to_owned())
-            }
-            Verdict::Blocked(Impact::Wall { collider, piece, .. }) if Some(*collider) == landmarks.mesh => {
-                let surface = mesh.zip(*piece).and_then(|(mesh, piece)| mesh.surface(piece));
-                Some(surface.map_or("the level".to_owned(), |surface| format!("the level ({surface})")))
-            }
-            Verdict::Blocked(Impact::Wall { collider, .. }) => Some(format!("wall {}", collider.into_raw_parts().0)),
+            Verdict::Blocked(impact) => Self::obstacle(impact, &name_of, landmarks, mesh),
             _ => None,
         });
         match blocked_by {
@@ -132,6 +122,24 @@ impl NamedVerdict {
             Some(_) => Self { kind: VerdictKind::Blocked, blocked_by, ..Self::default() },
             None => Self::default(),
         }
+    }
+
+    pub(crate) fn obstacle(
+        impact: &Impact,
+        name_of: impl Fn(Entity) -> String,
+        landmarks: Landmarks,
+        mesh: Option<&Mesh>,
+    ) -> Option<String> {
+        Some(match *impact {
+            Impact::Character(Hit { victim: entity, .. }) | Impact::Cover { entity, .. } => name_of(entity),
+            Impact::Wall { collider, .. } if Some(collider) == landmarks.floor => "the floor".to_owned(),
+            Impact::Wall { collider, piece, .. } if Some(collider) == landmarks.mesh => {
+                let surface = mesh.zip(piece).and_then(|(mesh, piece)| mesh.surface(piece));
+                surface.map_or("the level".to_owned(), |surface| format!("the level ({surface})"))
+            }
+            Impact::Wall { collider, .. } => format!("wall {}", collider.into_raw_parts().0),
+            _ => return None,
+        })
     }
 
     /// In a few words, without the verdict itself.

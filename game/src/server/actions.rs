@@ -160,8 +160,11 @@ impl Match {
 
     /// Drops a player, once this tick's calls have been sent to them. `reason` is for the log.
     pub fn kick(&mut self, player: PlayerId, reason: &str) {
-        if let Some(&entity) = self.characters.get(&player) {
-            self.character(entity).kicked_for.get_or_insert_with(|| format!("it was kicked: {reason}"));
+        let Some(&entity) = self.characters.get(&player) else { return };
+        let kicked_for = &mut self.character(entity).kicked_for;
+        if kicked_for.is_none() {
+            *kicked_for = Some(format!("it was kicked: {reason}"));
+            self.report(ServerEvent::Kicked { player, reason: reason.to_owned() });
         }
     }
 

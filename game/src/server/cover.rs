@@ -5,18 +5,18 @@ use std::collections::{BTreeMap, VecDeque};
 use hitreg::hecs::Entity;
 use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::unreal::Rotator;
+use hitreg::{HitTime, Impact, Level, Trace};
 
 use super::game::Match;
 use crate::protocol::{CoverId, CoverState};
+use crate::world::REMOVED_KEPT;
 
 const MAX_COVER: usize = 256;
-/// Pieces that have been removed, and that a shot in the past can still be blocked by.
-const NAMES_KEPT: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct SpawnedCover {
     pieces: BTreeMap<CoverId, (CoverState, String)>,
-    removed: VecDeque<(Entity, String)>,
+    removed: VecDeque<(CoverId, String)>,
     spawned: u32,
 }
 
@@ -58,16 +58,24 @@ impl Match {
 
     /// Removes cover. It still blocks the shots of those who see it yet.
     pub fn remove_cover(&mut self, cover: CoverId) {
-        if let Some(((_, name), entity)) = self.cover.pieces.remove(&cover).zip(self.stage.cover.entity(cover)) {
-            self.cover.removed.truncate(NAMES_KEPT - 1);
-            self.cover.removed.push_front((entity, name));
+        if let Some((_, name)) = self.cover.pieces.remove(&cover) {
+            self.cover.removed.truncate(REMOVED_KEPT - 1);
+            self.cover.removed.push_front((cover, name));
         }
     }
 
+    /// The first spawned cover on the line between two points, in the newest tick and not as anyone saw it.
+    pub fn cover_between(&self, from: Point3<f32>, to: Point3<f32>) -> Option<CoverId> {
+        let present = self.stage.timeline.past(HitTime::Present, Level::EMPTY).ok()?;
+        present.trace_all(&Trace::ray(from, to).ok()?).into_iter().find_map(|impact| match impact {
+            Impact::Cover { entity, .. } => self.stage.cover.id_of(entity),
+            _ => None,
+        })
+    }
+
     pub(super) fn name_of_cover(&self, entity: Entity) -> Option<&str> {
-        let standing =
-            self.cover.pieces.iter().filter_map(|(&id, (_, name))| Some((self.stage.cover.entity(id)?, name)));
-        let removed = self.cover.removed.iter().map(|(entity, name)| (*entity, name));
-        standing.chain(removed).find(|&(other, _)| other == entity).map(|(_, name)| name.as_str())
+        let id = self.stage.cover.id_of(entity)?;
+        let removed = || self.cover.removed.iter().find(|&&(other, _)| other == id).map(|(_, name)| name);
+        self.cover.pieces.get(&id).map(|(_, name)| name).or_else(removed).map(String::as_str)
     }
 }

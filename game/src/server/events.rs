@@ -37,4 +37,12 @@ pub enum ServerEvent {
     Malformed(PlayerId, DecodeError),
     /// A player fell out of the level, and has respawned.
     FellOut(PlayerId),
+    /// A player was [kicked](crate::Match::kick), or made a call that failed validation. They leave in the next tick.
+    #[non_exhaustive]
+    Kicked {
+        /// Who.
+        player: PlayerId,
+        /// Why.
+        reason: String,
+    },
 }

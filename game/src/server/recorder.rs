@@ -88,7 +88,7 @@ impl Recorder {
         let Some(pull) = self.pull_of(shooter, shot) else { return };
         let Some(open) = self.open.get_mut(&shot.command) else { return };
         let earlier = open.legs.len();
-        open.legs.extend(judgement.outcome.legs.iter().take(MAX_LEGS - earlier));
+        open.legs.extend(judgement.outcome.legs.iter().take(MAX_LEGS - earlier).cloned());
         if shot.last_step.is_none() || judgement.outcome.strikes.iter().any(|strike| !strike.is_splash) {
             let way = Way { flight: open.flight.as_ref(), legs: &open.legs, earlier };
             let draft = shot_record::draft(game, pull, Some(shot), way, Some(judgement));
@@ -118,6 +118,8 @@ impl Recorder {
         if let Some(reason) = refusal.filter(|_| !open.has_hit) {
             draft.refuse(reason);
         }
+        let last_impact = open.legs.last().and_then(|leg| leg.impact.as_ref()).filter(|_| shot.last_trace().is_some());
+        draft.stopped_by = last_impact.and_then(|impact| shot_record::name_of_obstacle(game, impact));
         open.is_judged = true;
     }
 

@@ -4,7 +4,7 @@ use hitreg::hecs::Entity;
 use hitreg::nalgebra::{UnitQuaternion, Vector3};
 use hitreg::referee::{Shot, Volley};
 use hitreg::unreal::Rotator;
-use hitreg::{Ballistics, Hit, HitTime, Past, View, Viewpoint};
+use hitreg::{Ballistics, Hit, HitTime, Impact, Past, View, Viewpoint};
 
 use super::game::{Match, Shooter};
 use super::judge::Judgement;
@@ -122,6 +122,11 @@ pub(super) fn add_reply(record: &mut ShotRecord, reply: &Reply) {
     }
 }
 
+/// What `impact` is, as in `the shield`.
+pub(super) fn name_of_obstacle(game: &Match, impact: &Impact) -> Option<String> {
+    NamedVerdict::obstacle(impact, |entity| name_of(game, entity), game.stage.landmarks, game.rules.arena.mesh())
+}
+
 fn name_of_player(player: PlayerId) -> String {
     format!("player{}", player.0)
 }
@@ -153,7 +158,7 @@ fn as_traced(issued: Request, way: Way) -> Request {
     let is_as_issued = latest.is_empty() || latest.iter().map(|leg| leg.trace).eq(issued.traces());
     let Some((last, before)) = way.legs.split_last().filter(|_| !is_as_issued) else { return issued };
     // A leg that ends on a surface would not be found to reach it.
-    let end = |leg: &Leg| if leg.met_character { leg.trace.end() } else { leg.end };
+    let end = |leg: &Leg| if matches!(leg.impact, Some(Impact::Character(_))) { leg.trace.end() } else { leg.end() };
     let legs = before.iter().map(|leg| [leg.trace.start(), end(leg)]).chain([[last.trace.start(), last.trace.end()]]);
     let kind = RequestKind::Traced { legs: legs.collect(), earlier: way.earlier, radius: last.trace.radius() };
     Request { kind, ..issued }

@@ -77,9 +77,9 @@ impl Flight {
     }
 
     fn follow(&mut self, outcome: &Outcome) {
-        let distance: f32 = outcome.legs.iter().map(|leg| (leg.end - leg.trace.start()).norm()).sum();
-        let heading = outcome.legs.last().and_then(|leg| (leg.end - leg.trace.start()).try_normalize(0.0));
+        let distance: f32 = outcome.legs.iter().map(|leg| (leg.end() - leg.trace.start()).norm()).sum();
+        let heading = outcome.legs.last().and_then(|leg| (leg.end() - leg.trace.start()).try_normalize(0.0));
         self.stride = heading.unwrap_or_default() * distance;
-        self.location = outcome.legs.last().map_or(self.location, |leg| leg.end);
+        self.location = outcome.legs.last().map_or(self.location, |leg| leg.end());
     }
 }

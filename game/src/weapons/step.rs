@@ -94,17 +94,21 @@ pub(crate) struct Outcome {
 }
 
 /// One trace of a shot.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Leg {
     pub(crate) trace: Trace,
-    /// Where it was stopped, or else the trace's end.
-    pub(crate) end: Point3<f32>,
-    pub(crate) met_character: bool,
+    pub(crate) impact: Option<Impact>,
+}
+
+impl Leg {
+    pub(crate) fn end(&self) -> Point3<f32> {
+        self.impact.as_ref().map_or(self.trace.end(), Impact::location)
+    }
 }
 
 impl Outcome {
     pub(crate) fn has_impact(&self) -> bool {
-        !self.strikes.is_empty() || self.legs.iter().any(|leg| leg.end != leg.trace.end())
+        !self.strikes.is_empty() || self.legs.iter().any(|leg| leg.impact.is_some())
     }
 }
 
@@ -118,8 +122,7 @@ impl Step<'_> {
     /// The first thing on `trace`, which becomes a part of the shot's way: it is drawn, recorded and explained.
     pub fn trace(&mut self, trace: &Trace) -> Option<Impact> {
         let impact = self.past.trace(trace);
-        let end = impact.as_ref().map_or(trace.end(), Impact::location);
-        self.outcome.legs.push(Leg { trace: *trace, end, met_character: matches!(impact, Some(Impact::Character(_))) });
+        self.outcome.legs.push(Leg { trace: *trace, impact: impact.clone() });
         impact
     }
 

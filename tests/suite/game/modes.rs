@@ -418,10 +418,39 @@ fn a_failed_expectation_explains_its_shot() {
         *catch_unwind(AssertUnwindSafe(|| expect(&mut duel.game))).unwrap_err().downcast::<String>().unwrap()
     };
     assert!(message(&|game| _ = game.expect_hit(shooter, blocked, target)).contains("was blocked by wall 0"));
+    assert!(message(&|game| game.expect_blocked(shooter, blocked, "door")).contains("was blocked by wall 0"));
     assert!(message(&|game| game.expect_miss(shooter, hit)).contains("hit player1 in the head"));
     assert!(message(&|game| game.expect_refusal(shooter, hit, Reason::FarMuzzle)).contains("as far-muzzle, but"));
     assert!(message(&|game| game.run_until(|_| false)).contains("had not happened after 60s"));
     assert!(
         std::iter::from_fn(|| duel.game.server().poll_event()).all(|event| !matches!(event, ServerEvent::Recorded(_)))
     );
+}
+
+#[test]
+fn cover_is_known_by_its_id_stops_projectiles_by_name_and_can_overrule_a_shot_that_had_not_seen_it() {
+    struct FavourTheDefender;
+    impl GameMode for FavourTheDefender {
+        fn on_hit(&mut self, game: &mut Match, hit: &ConfirmedHit) -> Option<f32> {
+            game.cover_between(hit.strike.from, hit.strike.hit.location).is_none().then_some(1.0)
+        }
+    }
+    let mut duel = Duel::new(Rules::default());
+    let shooter = duel.shooter;
+    duel.game.server().set_mode(FavourTheDefender);
+    let cover = duel.game.server().spawn_cover("shield", [300.0, 0.0, 100.0], [5.0, 90.0, 100.0], Rotator::default());
+    let unseen = duel.fire("pistol");
+    duel.game.expect_refusal(shooter, unseen.id, Reason::Overruled);
+    duel.game.run_until(|game| game.client(shooter).drawn_cover().first().map(|(id, _)| *id) == cover);
+    for weapon in ["pistol", "rifle", "rocket"] {
+        duel.game.run(0.2);
+        let shot = duel.fire(weapon);
+        duel.game.expect_blocked(shooter, shot.id, "shield");
+    }
+    duel.game.server().remove_cover(cover.unwrap());
+    duel.game.run(1.0);
+    let shot = duel.fire("pistol");
+    assert_eq!(duel.game.expect_hit(shooter, shot.id, duel.target), 1.0);
+    let estimate = duel.game.client(shooter).server_time().unwrap().0;
+    assert!((estimate - duel.game.now().as_secs_f64()).abs() < 0.02);
 }
