@@ -25,6 +25,7 @@
 #![forbid(unsafe_code)]
 
 pub mod evidence;
+mod flight;
 mod geometry;
 mod history;
 pub mod limits;
@@ -44,6 +45,7 @@ mod timeline;
 pub mod unreal;
 mod view_check;
 
+pub use flight::{Drag, DragModel, FreeFlight};
 pub use geometry::{Area, Ballistics, ProjectilePath, Trace};
 pub use hecs;
 pub use history::{
@@ -68,7 +70,7 @@ pub use view_check::{ViewCheck, ViewError};
 #[doc(hidden)]
 pub mod internal {
     #[cfg(feature = "rig-file")]
-    pub use crate::reading::{Entry, Keys, check_json_bulk, load, printable, read_bytes, unknown};
+    pub use crate::reading::{Entry, Keys, check_json_bulk, load, nearest, printable, read_bytes, unknown};
     #[cfg(feature = "rig-file")]
     pub use crate::rig::file::model_sources;
     #[cfg(feature = "gltf")]

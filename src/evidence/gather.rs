@@ -20,10 +20,7 @@ impl<'a> Past<'a> {
     pub fn evidence(&self, traces: &[Trace], named: &[Entity]) -> Evidence {
         let now = self.recording.now().unwrap_or_default();
         let is_candidate = |sample: &Sample| named.first().is_none_or(|&first| first == sample.entity());
-        let nearest = self
-            .samples()
-            .filter(is_candidate)
-            .fold(None, |best, sample| nearer(best, sample, self.before(&sample), traces));
+        let nearest = self.samples().filter(is_candidate).fold(None, |best, sample| nearer(best, self, sample, traces));
         let subject = nearest.map(|(sample, ..)| sample);
 
         // Whatever is within a character's size of the shot gives it a setting.
@@ -79,14 +76,18 @@ impl<'a> Past<'a> {
 
 type Approach<'a> = Option<(Sample<'a>, &'a Hitbox, f64)>;
 
-fn nearer<'a>(mut best: Approach<'a>, sample: Sample<'a>, before: Option<Sample>, traces: &[Trace]) -> Approach<'a> {
+fn nearer<'a>(mut best: Approach<'a>, past: &Past<'a>, sample: Sample<'a>, traces: &[Trace]) -> Approach<'a> {
+    let before = past.before(&sample);
     for (index, hitbox) in sample.enabled().filter(|(_, hitbox)| !hitbox.is_cover()) {
         let (centre, reach) = sample.sphere(index);
         for trace in traces {
             let trace = &relative_step(trace, &centre, before.as_ref(), index);
             let least = best.map_or(f64::INFINITY, |(.., distance)| distance);
             if least > 0.0 && trace.may_reach_sphere(&centre, reach + least as f32) {
-                let distance = Blended.with_solid(&sample, index, |solid| solid.gap_to(trace, reach.into()));
+                let distance = Blended.with_solid(&sample, index, |solid| match solid.cast(trace) {
+                    Some(contact) if past.is_behind_start(trace, solid, &contact) => f64::INFINITY,
+                    _ => solid.gap_to(trace, reach.into()),
+                });
                 best = if distance < least { Some((sample, hitbox, distance)) } else { best };
             }
         }

@@ -16,6 +16,7 @@ mod shape_cast;
 mod solid;
 mod trace;
 mod triangle;
+mod turning;
 
 pub use area::Area;
 pub(crate) use bounds::Bounds;
@@ -25,3 +26,4 @@ pub(crate) use probe::{FourBounds, Probe, take_nearest};
 pub use projectile::{Ballistics, ProjectilePath};
 pub(crate) use solid::Solid;
 pub use trace::Trace;
+pub(crate) use turning::{Touch, Turning};

@@ -78,7 +78,7 @@ pub(super) fn nlerp(older: &UnitQuaternion<f32>, newer: &UnitQuaternion<f32>, fr
 }
 
 /// The shortest arc at an even rate. `libm` gives the same bits on every platform.
-pub(super) fn slerp(older: &UnitQuaternion<f32>, newer: &UnitQuaternion<f32>, fraction: f32) -> UnitQuaternion<f32> {
+pub(crate) fn slerp(older: &UnitQuaternion<f32>, newer: &UnitQuaternion<f32>, fraction: f32) -> UnitQuaternion<f32> {
     let angle = libm::acosf(older.dot(newer).abs().min(1.0));
     let toward_newer = libm::sinf(angle * fraction);
     let total = toward_newer + libm::sinf(angle * (1.0 - fraction));

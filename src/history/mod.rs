@@ -11,6 +11,7 @@ mod storage;
 mod track;
 
 pub use component::{LagCompensation, PoseError};
+pub(crate) use frame::slerp;
 pub use frame::{BoxInformation, FramePackage, Life};
 pub(crate) use layout::{Geometry, is_pose};
 pub use layout::{Hitbox, HitboxShape, Layout, LayoutError};

@@ -7,13 +7,13 @@ use super::impact::{Hit, Impact, Spot};
 use super::nearest::{Blended, Hitboxes, Nearest, Rank, Target};
 use super::query::Past;
 use super::walls;
-use crate::geometry::{Area, Composite, Contact, Probe, Solid, Trace};
+use crate::geometry::{Area, Composite, Contact, Probe, Solid, Touch, Trace, Turning};
 use crate::history::{Sample, is_pose};
 use crate::refusal::Refusal;
 use crate::time::HitTime;
 
 impl<'a> Past<'a> {
-    /// Every hitbox, piece of cover and wall that `trace` enters, nearest first. For penetration.
+    /// Every hitbox, piece of cover and wall that `trace` enters, nearest first.
     ///
     /// A mesh, heightfield, voxel grid or compound gives an impact for each of its walls. See [`exit`](Self::exit).
     pub fn trace_all(&self, trace: &Trace) -> Vec<Impact> {
@@ -34,7 +34,9 @@ impl<'a> Past<'a> {
         self.search(&probe, length, |sample| {
             sample.search(&probe, length, |index| {
                 Blended.with_solid(&sample, index, |solid| {
-                    for contact in entries(solid) {
+                    let is_cover = sample.layout().hitboxes()[index].is_cover();
+                    let counts = |contact: &Contact| is_cover || !self.is_behind_start(trace, solid, contact);
+                    for contact in entries(solid).into_iter().filter(counts) {
                         let rank = Rank::of_hitbox(contact.distance, solid, &trace.origin);
                         contacts.push((rank, Target::Hitbox(sample, index), contact));
                     }
@@ -90,6 +92,40 @@ impl<'a> Past<'a> {
         self.meet_walls(&mut nearest, |solid, _| cast(solid));
         self.meet_hitboxes(&mut nearest, &mut Blended, |_, solid| cast(solid));
         Ok(nearest.impact())
+    }
+
+    /// All that a convex `shape` meets as it moves and turns evenly from `start` to `end`, in that order. For a blade.
+    ///
+    /// It turns about its own origin, by the shorter way. Each character, piece of cover and wall comes once, at the
+    /// point where it is first touched. [Hosted walls](crate::Walls) are left out.
+    pub fn cast_turning_shape(
+        &self,
+        shape: &dyn Shape,
+        start: impl Into<Isometry3<f32>>,
+        end: impl Into<Isometry3<f32>>,
+    ) -> Result<Vec<Impact>, Refusal> {
+        let turning = Turning::new(shape, start.into(), end.into())?;
+        let bounds = turning.bounds;
+        let mut touches: Vec<(Rank, Target, Touch)> = Vec::new();
+        for (handle, collider) in self.walls(|wall| bounds.may_reach(wall, bounds.length)) {
+            let touch = turning.meet(&Solid::from(collider));
+            touches.extend(touch.map(|touch| (Rank::of_wall(touch.share.into()), Target::Wall(handle), touch)));
+        }
+        self.search(&Probe::new(&bounds), bounds.length as f32, |sample| {
+            let own = sample.enabled().filter_map(|(index, _)| {
+                Blended.with_solid(&sample, index, |solid| {
+                    let touch = turning.meet(solid)?;
+                    let rank = Rank::of_hitbox(touch.share.into(), solid, &bounds.origin);
+                    Some((rank, Target::Hitbox(sample, index), touch))
+                })
+            });
+            touches.extend(own.min_by(|a, b| a.0.order(&b.0)));
+            bounds.length as f32
+        });
+        touches.sort_by(|a, b| a.0.order(&b.0));
+        let spot =
+            |touch: &Touch| Spot { location: touch.point.cast().into(), normal: touch.normal, piece: touch.piece };
+        Ok(touches.iter().map(|(_, target, touch)| target.impact(spot(touch))).collect())
     }
 
     /// One hit for each character with a hitbox in `area`: its nearest such hitbox. The nearest character is first.

@@ -5,6 +5,7 @@ mod gather;
 mod impact;
 mod level;
 mod nearest;
+mod piercing;
 mod query;
 mod stepping;
 mod viewpoint;

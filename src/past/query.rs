@@ -131,10 +131,12 @@ impl<'a> Past<'a> {
         let mut nearest = Nearest::along(trace);
         self.meet_walls(&mut nearest, Solid::cast);
         match self.earlier() {
-            None => self.meet_hitboxes(&mut nearest, hitboxes, |_, solid| solid.cast(trace)),
+            None => self.meet_hitboxes(&mut nearest, hitboxes, |is_cover, solid| {
+                solid.cast(trace).filter(|contact| is_cover || !self.is_behind_start(trace, solid, contact))
+            }),
             Some(earlier) => self.meet_moving_hitboxes(&earlier, &mut nearest, hitboxes),
         }
-        nearest.impact()
+        nearest.impact().map(|impact| self.past_limb(trace, impact))
     }
 
     /// `cast` is given the part of the trace that is still open.

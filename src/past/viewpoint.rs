@@ -20,6 +20,8 @@ pub struct Viewpoint<'a> {
     pub(super) shooter: Option<Entity>,
     pub(super) ride: Option<(Entity, Isometry3<f32>)>,
     pub(super) since: Option<HitTime>,
+    pub(super) ignores_behind_start: bool,
+    pub(super) sheer_group: Option<&'a str>,
     ignored_team: Option<u8>,
     includes_dead: bool,
     visible: Option<&'a (dyn Fn(Entity) -> bool + Sync)>,
@@ -40,6 +42,8 @@ impl<T: Into<HitTime>> From<T> for Viewpoint<'_> {
             shooter: None,
             ride: None,
             since: None,
+            ignores_behind_start: false,
+            sheer_group: None,
             ignored_team: None,
             includes_dead: false,
             visible: None,
@@ -97,6 +101,18 @@ impl<'a> Viewpoint<'a> {
     /// [`max_view_gap`](crate::Settings::max_view_gap) before.
     pub fn stepping_from(self, earlier: impl Into<HitTime>) -> Self {
         Self { since: Some(earlier.into()), ..self }
+    }
+
+    /// Has a trace leave out each hitbox that it starts in and whose centre is behind it. So one who walks through the
+    /// shooter does not take a shot that points away from them, and a point-blank shot still hits.
+    pub fn ignoring_behind_start(self) -> Self {
+        Self { ignores_behind_start: true, ..self }
+    }
+
+    /// Has a hit in `group`, such as `limb`, count for what lies right behind it if that is another group of the same
+    /// character. So an arm does not shield its owner's head, but it is still hit where nothing is behind it.
+    pub fn seeing_through(self, group: &'a str) -> Self {
+        Self { sheer_group: Some(group), ..self }
     }
 
     /// Leaves out whoever was on `team` at the time seen.

@@ -17,6 +17,7 @@ pub struct Keys<'a> {
     unread: Vec<(Spanned<String>, Spanned<DeValue<'a>>)>,
     asked: Vec<&'static str>,
     missing: Option<&'static str>,
+    doubts: Vec<FileError>,
     /// Where the last value that was read starts.
     last: usize,
 }
@@ -42,7 +43,7 @@ impl<'a> Keys<'a> {
             table.into_iter().map(|(key, value)| (Spanned::new(key.span(), key.get_ref().to_string()), value));
         let mut unread: Vec<_> = entries.collect();
         unread.sort_by_key(|(key, _)| key.span().start);
-        Self { text, start, unread, asked: Vec::new(), missing: None, last: start }
+        Self { text, start, unread, asked: Vec::new(), missing: None, doubts: Vec::new(), last: start }
     }
 
     /// An error at the table's own line.
@@ -57,6 +58,29 @@ impl<'a> Keys<'a> {
     /// Where the last value that was read starts, for an error that is found later.
     pub fn offset(&self) -> usize {
         self.last
+    }
+
+    /// An error at the last value that was read.
+    pub fn error_here(&self, cause: impl std::fmt::Display) -> FileError {
+        self.error_at(self.last, cause)
+    }
+
+    /// Notes that the last value that was read is allowed, but can hardly be meant.
+    pub fn doubt(&mut self, cause: impl std::fmt::Display) {
+        self.doubts.push(self.error_here(cause));
+    }
+
+    pub fn take_doubts(&mut self) -> Vec<FileError> {
+        std::mem::take(&mut self.doubts)
+    }
+
+    pub fn asked(&self) -> &[&'static str] {
+        &self.asked
+    }
+
+    /// The first key that nobody has asked for, and where it starts.
+    pub fn first_unread(&self) -> Option<(&str, usize)> {
+        self.unread.first().map(|(key, _)| (key.get_ref().as_str(), key.span().start))
     }
 
     /// Refuses a file of a later format than `newest`.
@@ -108,6 +132,21 @@ impl<'a> Keys<'a> {
         self.read(key, format_args!("a list of one or more [{}]", parts.join(", ")), |value, _| {
             as_triples(&value, parts)
         })
+    }
+
+    /// A list of pairs of numbers, each of which is at most `most` either way.
+    pub fn pairs(
+        &mut self,
+        key: &'static str,
+        parts: [&str; 2],
+        most: f64,
+    ) -> Result<Option<Vec<[f32; 2]>>, FileError> {
+        let number = |value: &Spanned<DeValue>| Some(as_number(value.get_ref()).filter(|n| n.abs() <= most)? as f32);
+        let pair = |item: &Spanned<DeValue>| {
+            item.get_ref().as_array()?.iter().map(number).collect::<Option<Vec<f32>>>()?.try_into().ok()
+        };
+        let expected = format!("a list of [{}], with numbers from -{most} to {most}", parts.join(", "));
+        self.read(key, expected, |value, _| value.as_array()?.iter().map(pair).collect())
     }
 
     pub fn path(&mut self, key: &'static str) -> Result<Option<String>, FileError> {

@@ -8,5 +8,5 @@ mod text;
 
 pub use bulk::check_json_bulk;
 pub use keys::{Entry, Keys};
-pub use names::unknown;
+pub use names::{nearest, unknown};
 pub use text::{FileError, load, printable, read_bytes};

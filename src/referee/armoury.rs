@@ -1,6 +1,9 @@
 //! One player's ammunition, rate of fire and scatter.
 
+use nalgebra::Vector3;
+
 use super::foul::Foul;
+use super::recoil::{self, Recoil};
 use super::rulebook::Rulebook;
 use super::shot::Trigger;
 use super::volley::{Dice, Volley};
@@ -9,6 +12,10 @@ use crate::settings::SettingsError;
 
 /// Seconds that a weapon must rest, once it is ready, to end a string of shots.
 const STRING_ENDS_AFTER: f64 = 0.25;
+/// Seconds in which the aim steadies after a run. Otherwise standing still for one command would do.
+const STEADIES_AFTER: f64 = 0.2;
+/// A point at distance 1 must not be moved behind the muzzle.
+const MAX_SCATTER: f32 = 0.99;
 
 /// One player's ammunition, rate of fire and scatter. A client keeps one, and its [`Referee`](super::Referee) another.
 ///
@@ -27,18 +34,24 @@ const STRING_ENDS_AFTER: f64 = 0.25;
 #[derive(Clone, Debug)]
 pub struct Armoury {
     tick_rate: f64,
+    up: Vector3<f32>,
     seed: u64,
     slots: Vec<Slot>,
     shots_fired: u64,
     last: Option<LastShot>,
     /// The weapon whose trigger is down, and the command from which that counts.
     held: Option<(usize, u32)>,
+    /// The command by which movement no longer scatters a shot.
+    steady_at: f64,
 }
 
 #[derive(Clone, Debug)]
 struct Slot {
     weapon: Weapon,
+    /// Of its magazine, and of its reserve.
     spent: u32,
+    drawn: u32,
+    recoil: Recoil,
     /// In commands.
     reloaded_at: f64,
 }
@@ -59,6 +72,16 @@ struct LastShot {
     burst_left: u32,
 }
 
+impl Slot {
+    fn is_empty(&self) -> bool {
+        self.weapon.magazine.is_some_and(|magazine| self.spent >= magazine)
+    }
+
+    fn reserve(&self) -> Option<u32> {
+        Some(self.weapon.reserve?.saturating_sub(self.drawn))
+    }
+}
+
 impl Armoury {
     /// The server chooses `seed` for each client, and tells it.
     pub fn new(rulebook: &Rulebook, seed: u64) -> Result<Self, SettingsError> {
@@ -68,16 +91,26 @@ impl Armoury {
             if let Kind::Projectile { ballistics, .. } = &mut weapon.kind {
                 ballistics.sim_frequency = rulebook.tick_rate;
             }
-            Slot { weapon, spent: 0, reloaded_at: 0.0 }
+            Slot { weapon, spent: 0, drawn: 0, recoil: Recoil::default(), reloaded_at: 0.0 }
         };
         let slots = rulebook.weapons.iter().map(slot).collect();
-        Ok(Self { tick_rate: rulebook.tick_rate, seed, slots, shots_fired: 0, last: None, held: None })
+        Ok(Self {
+            tick_rate: rulebook.tick_rate,
+            up: rulebook.up,
+            seed,
+            slots,
+            shots_fired: 0,
+            last: None,
+            held: None,
+            steady_at: 0.0,
+        })
     }
 
     /// Whether `weapon` can fire in command number `command`.
     pub fn check(&self, command: u32, weapon: usize) -> Result<(), Foul> {
         let now = f64::from(command);
-        if now < self.slots.get(weapon).ok_or(Foul::WrongWeapon)?.reloaded_at {
+        let slot = self.slots.get(weapon).ok_or(Foul::WrongWeapon)?;
+        if now < slot.reloaded_at || slot.is_empty() {
             return Err(Foul::NoAmmunition);
         }
         let Some(last) = self.last else { return Ok(()) };
@@ -89,10 +122,15 @@ impl Armoury {
     /// Spends a round in command number `command`, and scatters it. It does not [`check`](Self::check) first.
     pub fn fire(&mut self, command: u32, trigger: &Trigger) -> Result<Volley, Foul> {
         let (now, string) = (f64::from(command), self.string(command, trigger.weapon));
-        let Slot { weapon, spent, .. } = self.slots.get_mut(trigger.weapon).ok_or(Foul::WrongWeapon)?;
+        let held = self.held(command, trigger.weapon);
+        let [up, side] = self.recoil(command, trigger.weapon);
+        let Slot { weapon, spent, recoil, .. } = self.slots.get_mut(trigger.weapon).ok_or(Foul::WrongWeapon)?;
         let in_string = string.map_or(0, |string| string.in_string);
-        let scatter = (weapon.scatter + weapon.bloom * in_string as f32).min(weapon.max_scatter.max(weapon.scatter));
-        let volley = Volley::new(weapon.kind, trigger, scatter, Dice::new(self.seed, self.shots_fired));
+        let bloomed = (weapon.scatter + weapon.bloom * in_string as f32).min(weapon.max_scatter.max(weapon.scatter));
+        let unsteady = ((self.steady_at - now) / (STEADIES_AFTER * self.tick_rate)).clamp(0.0, 1.0) as f32;
+        let scatter = (bloomed + weapon.moving_scatter * unsteady).min(MAX_SCATTER);
+        let turned = Trigger { aim: recoil::turn(trigger.aim, self.up, [up + weapon.elevation, side]), ..*trigger };
+        let volley = Volley::new(weapon.charged(held), &turned, scatter, Dice::new(self.seed, self.shots_fired));
         self.shots_fired += 1;
 
         // A held trigger carries the part of a tick over, so that the rate is the weapon's and not the tick's.
@@ -101,6 +139,8 @@ impl Armoury {
         let burst_left = string.and_then(|string| string.burst_left.checked_sub(1)).unwrap_or(weapon.burst_shots - 1);
         let rest = if weapon.burst_shots > 1 { weapon.burst_pause } else { weapon.fire_delay };
         let delay = if burst_left > 0 { weapon.fire_delay } else { rest };
+        // A held trigger fires up to a tick late, which is no rest.
+        recoil.kick(weapon, now / self.tick_rate, (fired_at + 1.0) / self.tick_rate + weapon.fire_delay);
         self.last = Some(LastShot {
             weapon: trigger.weapon,
             command,
@@ -115,7 +155,7 @@ impl Armoury {
             *since = command.saturating_add(1);
         }
         *spent = spent.saturating_add(1);
-        if Some(*spent) == weapon.magazine {
+        if self.slots[trigger.weapon].is_empty() {
             self.reload(command, trigger.weapon);
         }
         Ok(volley?)
@@ -148,10 +188,43 @@ impl Armoury {
         Some(if f64::from(command) < slot.reloaded_at { 0 } else { left })
     }
 
-    /// Starts to refill a magazine in command number `command`, which ends a burst. Does nothing to a full one.
+    /// The shots that `weapon` has besides its magazine. `None` if they are endless.
+    pub fn reserve(&self, weapon: usize) -> Option<u32> {
+        self.slots.get(weapon)?.reserve()
+    }
+
+    /// Fills the magazine and the reserve of each weapon that has a reserve. Both ends must do so after the same
+    /// command, such as the first to acknowledge a snapshot which tells of it.
+    pub fn resupply(&mut self) {
+        for slot in self.slots.iter_mut().filter(|slot| slot.weapon.reserve.is_some()) {
+            slot.spent = 0;
+            slot.drawn = 0;
+        }
+    }
+
+    /// Notes the share of full speed, from 0 to 1, at which command number `command` moves. It scatters later shots.
+    /// Take it from the command's input, which both ends have.
+    pub fn note_movement(&mut self, command: u32, share: f32) {
+        let lasts = f64::from(share.clamp(0.0, 1.0)) * STEADIES_AFTER * self.tick_rate;
+        self.steady_at = self.steady_at.max(f64::from(command) + 1.0 + lasts);
+    }
+
+    /// The degrees up and to the side by which recoil would turn a shot of `weapon` in command number `command`.
+    pub fn recoil(&self, command: u32, weapon: usize) -> [f32; 2] {
+        let now = f64::from(command) / self.tick_rate;
+        self.slots.get(weapon).map_or([0.0; 2], |slot| slot.recoil.at(&slot.weapon, now))
+    }
+
+    /// Starts to refill a magazine in command number `command`, which ends a burst. Does nothing to a full one, or
+    /// when the reserve is spent.
     pub fn reload(&mut self, command: u32, weapon: usize) {
-        let Some(slot) = self.slots.get_mut(weapon).filter(|slot| slot.spent > 0) else { return };
-        slot.spent = 0;
+        let Some(slot) = self.slots.get_mut(weapon) else { return };
+        let refill = slot.reserve().map_or(slot.spent, |reserve| reserve.min(slot.spent));
+        if refill == 0 {
+            return;
+        }
+        slot.spent -= refill;
+        slot.drawn = slot.drawn.saturating_add(refill);
         slot.reloaded_at = f64::from(command) + slot.weapon.reload_time * self.tick_rate;
         if let Some(last) = self.last.as_mut().filter(|last| last.weapon == weapon) {
             last.burst_left = 0;

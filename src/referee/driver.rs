@@ -1,5 +1,7 @@
 //! The referee of one client.
 
+use nalgebra::Point3;
+
 use super::armoury::Armoury;
 use super::claim::Claim;
 use super::clock::{Age, CommandClock, Sent};
@@ -228,6 +230,28 @@ impl Referee {
         }
     }
 
+    /// As [`Armoury::note_movement`], for the latest command. Call it after that command's shot.
+    pub fn handle_movement(&mut self, share: f32) {
+        if let Some((command, _)) = self.ledger.latest_command() {
+            self.armoury.note_movement(command, share);
+        }
+    }
+
+    /// As [`Armoury::resupply`].
+    pub fn handle_resupply(&mut self) {
+        self.armoury.resupply();
+    }
+
+    /// Checks where a client says that its muzzle is, for a step of a shot that moves with it.
+    pub fn check_muzzle(
+        &self,
+        muzzle: Point3<f32>,
+        zones: impl IntoIterator<Item = MuzzleZone>,
+        past: &Past,
+    ) -> Result<(), Foul> {
+        if self.rulebook.checks.muzzle { muzzle::check(muzzle, zones, past) } else { Ok(()) }
+    }
+
     /// Checks a frame that was drawn since the command before the latest, and returns its moment. That is for
     /// something other than a shot which the player did while looking at it.
     pub fn check_frame(&self, now: ServerTime, frame: impl Into<Drawn>) -> Result<HitTime, Foul> {
@@ -320,7 +344,7 @@ impl Referee {
         let (asked, checks) = (hit_time.into(), self.rulebook.checks);
         let numbers = self.armoury.weapon(weapon)?;
         let mut volley = claim.volley(numbers.kind, &self.rulebook)?;
-        requests::check_volley(&claim, &volley, numbers.kind, &self.rulebook)?;
+        requests::check_volley(&claim, &volley, numbers, &self.rulebook)?;
         requests::hold_to_range(&mut volley, claim.trace_start, numbers.kind);
         let given = self.circumstances(now);
         let hit_time = if given.is_rewound { asked } else { HitTime::Present };

@@ -14,6 +14,7 @@ mod foul;
 mod ledger;
 mod moments;
 mod muzzle;
+mod recoil;
 mod requests;
 mod rulebook;
 mod shot;

@@ -68,7 +68,7 @@ impl Requests {
 }
 
 /// Checks a claimed volley against its weapon's numbers. Without the aim, the scatter cannot be repeated.
-pub(super) fn check_volley(claim: &Claim, volley: &Volley, kind: Kind, rulebook: &Rulebook) -> Result<(), Foul> {
+pub(super) fn check_volley(claim: &Claim, volley: &Volley, weapon: &Weapon, rulebook: &Rulebook) -> Result<(), Foul> {
     let check_rays = |locations: &[Point3<f32>], range: f32, pellets: u32| {
         if locations.len().max(claim.victims.len()) > pellets as usize {
             return Err(Foul::ExtraPellets);
@@ -77,7 +77,7 @@ pub(super) fn check_volley(claim: &Claim, volley: &Volley, kind: Kind, rulebook:
         let is_in_range = |location: &Point3<f32>| (location - claim.trace_start).norm() <= reach;
         if locations.iter().all(is_in_range) { Ok(()) } else { Err(Foul::OutOfRange) }
     };
-    match (volley, kind) {
+    match (volley, weapon.kind) {
         (Volley::Rays(locations), Kind::Hitscan { range }) if rulebook.checks.scatter => {
             check_rays(locations, range, 1)
         }
@@ -85,7 +85,8 @@ pub(super) fn check_volley(claim: &Claim, volley: &Volley, kind: Kind, rulebook:
             check_rays(locations, range, pellets)
         }
         (Volley::Projectile(path), Kind::Projectile { speed, .. }) if rulebook.checks.velocity => {
-            let error = (path.initial_velocity().norm() - speed).abs();
+            let claimed = path.initial_velocity().norm();
+            let error = (claimed - claimed.clamp(speed * weapon.uncharged_speed, speed)).abs();
             if error <= tolerance(speed, rulebook) { Ok(()) } else { Err(Foul::WrongVelocity) }
         }
         _ => Ok(()),

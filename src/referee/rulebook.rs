@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use nalgebra::Vector3;
+
 use super::weapon::Weapon;
 use crate::limits::{MAX_COORDINATE, MAX_WINDOW_SECONDS};
 use crate::settings::{Settings, SettingsError, Window};
@@ -21,6 +23,8 @@ pub struct Rulebook {
     /// How far your wire format can move a point or a velocity of a claim, in your world's units. The referee judges
     /// its own line, so a claim gains nothing from this. Default: 0, for plain `f32`s.
     pub rounding: f32,
+    /// The way that recoil and elevation turn the aim. Default: Z.
+    pub up: Vector3<f32>,
     /// How the moment of a shot is chosen. Default: by the view that the client drew.
     pub method: Method,
     /// Whether a client that has opted out still has its interpolation delay corrected. Default: true.
@@ -104,6 +108,7 @@ impl Rulebook {
             weapons: weapons.into_iter().collect(),
             history: Settings::default(),
             rounding: 0.0,
+            up: Vector3::z(),
             method: Method::default(),
             correct_opted_out: true,
             max_ping: None,
@@ -118,6 +123,7 @@ impl Rulebook {
         SettingsError::check("interpolation_delay", self.max_delay(), min_delay..=MAX_WINDOW_SECONDS)?;
         SettingsError::check("rounding", self.rounding.into(), 0.0..=MAX_COORDINATE.into())?;
         SettingsError::check("max_ping", self.max_ping.unwrap_or(0.0), 0.0..=MAX_WINDOW_SECONDS)?;
+        SettingsError::check("up", self.up.norm().into(), 1e-6..=1e6)?;
         self.history.check()?;
         self.weapons.iter().try_for_each(|weapon| weapon.check(self.tick_rate))
     }

@@ -28,6 +28,9 @@ pub struct Weapon {
     pub burst_pause: f64,
     /// Shots between reloads. An empty magazine reloads by itself. Default: endless.
     pub magazine: Option<u32>,
+    /// Shots that are carried besides a full magazine, until a [resupply](super::Armoury::resupply). Default: endless.
+    #[doc(alias = "CarriedAmmo")]
+    pub reserve: Option<u32>,
     /// How long a reload takes. Default: 1.5.
     pub reload_time: f64,
     /// A point at distance 1 along the aim is moved in a random direction by up to this, and aimed at. It is below 1.
@@ -38,12 +41,25 @@ pub struct Weapon {
     pub bloom: f32,
     /// The scatter at which bloom stops. Default: 0.9.
     pub max_scatter: f32,
+    /// Scatter that is added at [full speed](super::Armoury::note_movement). It fades over 0.2 s. Default: 0.
+    pub moving_scatter: f32,
+    /// The degrees by which each shot of a spray turns the next: upwards, and then towards the cross product of
+    /// [up](super::Rulebook::up) and the aim, which in Unreal is the right. After the last it stays. Default: none.
+    pub recoil: Vec<[f32; 2]>,
+    /// The seconds of rest in which it goes back through all of `recoil`. Default: 0.5.
+    pub recoil_recovery: f64,
+    /// The degrees by which it fires above the aim, as when its sight is zeroed. Default: 0.
+    pub elevation: f32,
     /// Who finds its hits.
     #[doc(alias = "bUseServerSideRewind")]
     pub authority: Authority,
     /// Whether it fires when its trigger is let go, so that [`Shot::held`](super::Shot::held) is the time for which the
     /// trigger [was down](super::Referee::handle_hold). Default: false.
     pub charges: bool,
+    /// The seconds of [`held`](super::Shot::held) that give a projectile its full speed. Default: 0.
+    pub charge_time: f64,
+    /// The share of its speed that it has with no charge. Default: 1.
+    pub uncharged_speed: f32,
     /// The seconds for which you step each shot yourself, as for a sword or a grenade that bounces. The referee then
     /// gives the moment of each [`Step`](super::Step), traces nothing, and takes no claim. Default: none.
     pub own_steps: Option<f64>,
@@ -98,12 +114,19 @@ impl Weapon {
             burst_shots: 1,
             burst_pause: fire_delay,
             magazine: None,
+            reserve: None,
             reload_time: 1.5,
             scatter: 0.0,
             bloom: 0.0,
             max_scatter: 0.9,
+            moving_scatter: 0.0,
+            recoil: Vec::new(),
+            recoil_recovery: 0.5,
+            elevation: 0.0,
             authority,
             charges: false,
+            charge_time: 0.0,
+            uncharged_speed: 1.0,
             own_steps: None,
         }
     }
@@ -114,6 +137,17 @@ impl Weapon {
             (Some(seconds), _) => seconds,
             (None, Kind::Projectile { ballistics, .. }) => ballistics.max_sim_time,
             (None, _) => 0.0,
+        }
+    }
+
+    /// What it issues after its trigger has been `held`.
+    pub(super) fn charged(&self, held: f64) -> Kind {
+        match self.kind {
+            Kind::Projectile { speed, ballistics } if held < self.charge_time => {
+                let missing = (1.0 - self.uncharged_speed) * (1.0 - held / self.charge_time) as f32;
+                Kind::Projectile { speed: speed * (1.0 - missing), ballistics }
+            }
+            kind => kind,
         }
     }
 
@@ -133,6 +167,12 @@ impl Weapon {
         check("scatter", self.scatter.into(), 0.0..=0.99)?;
         check("bloom", self.bloom.into(), 0.0..=1.0)?;
         check("max_scatter", self.max_scatter.into(), 0.0..=0.99)?;
+        check("moving_scatter", self.moving_scatter.into(), 0.0..=0.99)?;
+        self.recoil.iter().flatten().try_for_each(|&degrees| check("recoil", degrees.into(), -45.0..=45.0))?;
+        check("recoil_recovery", self.recoil_recovery, 0.0..=MAX_WAIT)?;
+        check("elevation", self.elevation.into(), -45.0..=45.0)?;
+        check("charge_time", self.charge_time, 0.0..=MAX_WAIT)?;
+        check("uncharged_speed", self.uncharged_speed.into(), 0.0..=1.0)?;
         if let Authority::Present(behind) = self.authority {
             check("authority", behind, 0.0..=MAX_WINDOW_SECONDS)?;
         }
