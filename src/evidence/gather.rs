@@ -85,7 +85,7 @@ fn nearer<'a>(mut best: Approach<'a>, past: &Past<'a>, sample: Sample<'a>, trace
             let least = best.map_or(f64::INFINITY, |(.., distance)| distance);
             if least > 0.0 && trace.may_reach_sphere(&centre, reach + least as f32) {
                 let distance = Blended.with_solid(&sample, index, |solid| match solid.cast(trace) {
-                    Some(contact) if past.is_behind_start(trace, solid, &contact) => f64::INFINITY,
+                    Some(contact) if past.is_behind_start(trace, &sample, &contact) => f64::INFINITY,
                     _ => solid.gap_to(trace, reach.into()),
                 });
                 best = if distance < least { Some((sample, hitbox, distance)) } else { best };

@@ -35,7 +35,7 @@ impl<'a> Past<'a> {
             sample.search(&probe, length, |index| {
                 Blended.with_solid(&sample, index, |solid| {
                     let is_cover = sample.layout().hitboxes()[index].is_cover();
-                    let counts = |contact: &Contact| is_cover || !self.is_behind_start(trace, solid, contact);
+                    let counts = |contact: &Contact| is_cover || !self.is_behind_start(trace, &sample, contact);
                     for contact in entries(solid).into_iter().filter(counts) {
                         let rank = Rank::of_hitbox(contact.distance, solid, &trace.origin);
                         contacts.push((rank, Target::Hitbox(sample, index), contact));

@@ -2,7 +2,8 @@
 
 use super::impact::{Hit, Impact};
 use super::query::Past;
-use crate::geometry::{Contact, Solid, Trace};
+use crate::geometry::{Contact, Trace};
+use crate::history::Sample;
 
 impl Past<'_> {
     /// Follows a bullet that penetrates, and returns what stops it, if anything does.
@@ -28,13 +29,13 @@ impl Past<'_> {
         None
     }
 
-    /// Whether [the viewpoint](super::Viewpoint::ignoring_behind_start) leaves out this contact with a hitbox.
+    /// Whether [the viewpoint](super::Viewpoint::ignoring_behind_start) leaves out a contact with a hitbox of `sample`.
     #[inline]
-    pub(crate) fn is_behind_start(&self, trace: &Trace, solid: &Solid, contact: &Contact) -> bool {
-        contact.distance == 0.0
-            && self.viewpoint.ignores_behind_start
-            && self.viewpoint.since.is_none()
-            && (solid.centre() - trace.origin).dot(&trace.direction) < 0.0
+    pub(crate) fn is_behind_start(&self, trace: &Trace, sample: &Sample, contact: &Contact) -> bool {
+        let Some(up) = self.viewpoint.up_for_behind.filter(|_| contact.distance == 0.0) else { return false };
+        let up = up.cast::<f64>();
+        let ahead = trace.direction - up * trace.direction.dot(&up);
+        self.viewpoint.since.is_none() && (sample.root().translation.vector.cast() - trace.origin).dot(&ahead) < 0.0
     }
 
     /// What `impact` counts as, if the viewpoint [sees through](super::Viewpoint::seeing_through) its hitbox.

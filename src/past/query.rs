@@ -131,9 +131,7 @@ impl<'a> Past<'a> {
         let mut nearest = Nearest::along(trace);
         self.meet_walls(&mut nearest, Solid::cast);
         match self.earlier() {
-            None => self.meet_hitboxes(&mut nearest, hitboxes, |is_cover, solid| {
-                solid.cast(trace).filter(|contact| is_cover || !self.is_behind_start(trace, solid, contact))
-            }),
+            None => self.meet_hitboxes(&mut nearest, hitboxes, |_, solid| solid.cast(trace)),
             Some(earlier) => self.meet_moving_hitboxes(&earlier, &mut nearest, hitboxes),
         }
         nearest.impact().map(|impact| self.past_limb(trace, impact))
@@ -173,7 +171,9 @@ impl<'a> Past<'a> {
             sample.search(&probe, nearest.within(), |index| {
                 let is_cover = sample.layout().hitboxes()[index].is_cover();
                 hitboxes.with_solid(&sample, index, |solid| {
-                    if let Some(contact) = cast(is_cover, solid) {
+                    if let Some(contact) = cast(is_cover, solid)
+                        && (is_cover || !self.is_behind_start(&nearest.trace, &sample, &contact))
+                    {
                         let rank = Rank::of_hitbox(contact.distance, solid, &nearest.trace.origin);
                         nearest.offer(Target::Hitbox(sample, index), rank, contact);
                     }

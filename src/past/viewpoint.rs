@@ -3,7 +3,7 @@
 use std::fmt;
 
 use hecs::Entity;
-use nalgebra::Isometry3;
+use nalgebra::{Isometry3, Vector3};
 
 use crate::history::Sample;
 use crate::time::HitTime;
@@ -20,7 +20,7 @@ pub struct Viewpoint<'a> {
     pub(super) shooter: Option<Entity>,
     pub(super) ride: Option<(Entity, Isometry3<f32>)>,
     pub(super) since: Option<HitTime>,
-    pub(super) ignores_behind_start: bool,
+    pub(super) up_for_behind: Option<Vector3<f32>>,
     pub(super) sheer_group: Option<&'a str>,
     ignored_team: Option<u8>,
     includes_dead: bool,
@@ -42,7 +42,7 @@ impl<T: Into<HitTime>> From<T> for Viewpoint<'_> {
             shooter: None,
             ride: None,
             since: None,
-            ignores_behind_start: false,
+            up_for_behind: None,
             sheer_group: None,
             ignored_team: None,
             includes_dead: false,
@@ -103,10 +103,10 @@ impl<'a> Viewpoint<'a> {
         Self { since: Some(earlier.into()), ..self }
     }
 
-    /// Has a trace leave out each hitbox that it starts in and whose centre is behind it. So one who walks through the
-    /// shooter does not take a shot that points away from them, and a point-blank shot still hits.
-    pub fn ignoring_behind_start(self) -> Self {
-        Self { ignores_behind_start: true, ..self }
+    /// Has a trace leave out each hitbox that it starts in, if that character's root is behind it as seen from `up`. So
+    /// one who walks through the shooter does not take a shot that points away from them, and point-blank shots still hit.
+    pub fn ignoring_behind_start(self, up: impl Into<Vector3<f32>>) -> Self {
+        Self { up_for_behind: up.into().try_normalize(0.0), ..self }
     }
 
     /// Has a hit in `group`, such as `limb`, count for what lies right behind it if that is another group of the same
