@@ -51,7 +51,7 @@ pub use level::Arena;
 pub use metronome::Metronome;
 pub use rules::{RewindBy, Rules, RulesError};
 pub use server::{Caller, ConfirmedHit, GameMode, Match, Party, Server, ServerEvent, ServerFull, Spread, Status};
-pub use weapons::{FireError, Profile, Pull, Step, Strike, WeaponKind, WeaponStats, Weapons};
+pub use weapons::{FireError, Mark, Profile, Pull, Step, Strike, WeaponKind, WeaponStats, Weapons};
 pub use world::MovementSettings;
 
 /// For the fuzzer: the rig file that Unreal's text imports to.

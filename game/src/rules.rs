@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::checks::Checks;
 use crate::level::Arena;
-use crate::protocol::{ReportedTime, Terms, digest};
+use crate::protocol::{ReportedTime, Stride, Terms, digest};
 use crate::weapons::{Weapon, Weapons};
 use crate::world::{Animator, MAX_MUZZLE_OFFSET, MovementSettings, Socket, Terrain, built_in_rig};
 
@@ -74,6 +74,11 @@ pub struct Rules {
     pub health: f32,
     /// Every player carries them all. Default: the built-in table.
     pub weapons: Weapons,
+    /// Whether a shot passes out of a hitbox that it starts in if its owner stands behind it, as when someone walks
+    /// through the shooter. Default: true.
+    pub ignore_behind_muzzle: bool,
+    /// Whether a hitbox in the group `limb` takes a shot that would go on into its owner's head or body. Default: true.
+    pub limbs_shield: bool,
     /// Whether damage can kill. If not, health stops at 1. Default: true.
     pub lethal: bool,
     /// How long the dead wait to respawn. Default: 3.
@@ -173,6 +178,8 @@ impl Default for Rules {
             muzzle: None,
             health: 100.0,
             weapons: Weapons::built_in(),
+            ignore_behind_muzzle: true,
+            limbs_shield: true,
             lethal: true,
             respawn_delay: 3.0,
             audit_shots: false,
@@ -227,7 +234,7 @@ impl Rules {
                 self.stop_interval,
                 self.arena.pieces(),
                 self.movement.terms(),
-                self.muzzle,
+                (self.muzzle, self.ignore_behind_muzzle, self.limbs_shield),
             )),
             max_delay: self.max_delay(),
         })
@@ -312,6 +319,12 @@ impl Rules {
 
     pub(crate) fn max_delay(&self) -> f64 {
         *self.interpolation_delay.end()
+    }
+
+    /// Of full speed, for the scatter of later shots. A jump counts as a run.
+    pub(crate) fn share_of_speed(&self, stride: Stride) -> f32 {
+        let pace = if stride.crouch { self.movement.crouch_speed / self.movement.run_speed } else { 1.0 };
+        if stride.jump { 1.0 } else { stride.walk().norm() * pace }
     }
 
     /// Whether command `number` is long enough after the last stop to be another.

@@ -96,7 +96,7 @@ pub(super) fn up_to<const LIMIT: u32>(text: &str) -> Result<f64, String> {
     within::<0, LIMIT>(text)
 }
 
-fn within<const LEAST: u32, const MOST: u32>(text: &str) -> Result<f64, String> {
+pub(super) fn within<const LEAST: u32, const MOST: u32>(text: &str) -> Result<f64, String> {
     let number = text.trim().parse().ok().filter(|number| (f64::from(LEAST)..=f64::from(MOST)).contains(number));
     number.ok_or_else(|| format!("must be a number from {LEAST} to {MOST}, without a unit"))
 }
@@ -105,6 +105,26 @@ pub(super) fn address(text: &str) -> Result<SocketAddr, String> {
     let found = text.trim().to_socket_addrs().map_err(|error| format!("{error}; write it as 127.0.0.1:7777"))?;
     // A server listens on IPv4 unless it is told otherwise.
     found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "the name has no address".to_owned())
+}
+
+/// Returns their names.
+pub(super) fn add_weapons(rules: &mut Rules, path: &Path) -> Result<Vec<String>, Box<dyn Error>> {
+    let names = rules.weapons.add_file(path)?;
+    rules.weapons.warnings().iter().for_each(|warning| super::output::aside("warning", &warning.to_string()));
+    Ok(names)
+}
+
+/// Those that were `asked` for, or else `usual`.
+pub(super) fn chosen_weapons(
+    rules: &Rules,
+    asked: &[String],
+    usual: Vec<String>,
+) -> Result<Vec<String>, Box<dyn Error>> {
+    if let Some(unknown) = asked.iter().find(|name| rules.weapons.get(name).is_none()) {
+        let all: Vec<&str> = rules.weapons.names().collect();
+        return Err(format!("--weapon: there is no weapon named {unknown:?}; choose from {}", all.join(", ")).into());
+    }
+    Ok(if asked.is_empty() { usual } else { asked.to_vec() })
 }
 
 impl MatchFlags {
@@ -117,7 +137,7 @@ impl MatchFlags {
         if let Some(path) = &self.rig {
             rules.rig = Rig::load(path)?;
         }
-        Ok(self.weapons.as_ref().map(|path| rules.weapons.add_file(path)).transpose()?)
+        self.weapons.as_ref().map(|path| add_weapons(rules, path)).transpose()
     }
 
     /// The files that were read for `rules`.
@@ -162,13 +182,7 @@ impl BotFlags {
 
     /// Those that were asked for, or else `usual`.
     pub(super) fn weapons(&self, rules: &Rules, usual: Vec<String>) -> Result<Vec<String>, Box<dyn Error>> {
-        if let Some(unknown) = self.weapon.iter().find(|name| rules.weapons.get(name).is_none()) {
-            let all: Vec<&str> = rules.weapons.names().collect();
-            return Err(
-                format!("--weapon: there is no weapon named {unknown:?}; choose from {}", all.join(", ")).into()
-            );
-        }
-        Ok(if self.weapon.is_empty() { usual } else { self.weapon.clone() })
+        chosen_weapons(rules, &self.weapon, usual)
     }
 }
 

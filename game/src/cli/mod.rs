@@ -18,6 +18,7 @@ mod output;
 mod range;
 mod scores;
 mod serve;
+mod ttk;
 
 use std::error::Error;
 use std::io;
@@ -36,6 +37,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Range(Box<range::Arguments>),
+    Ttk(ttk::Arguments),
     Check(check::Arguments),
     Explain(explain::Arguments),
     Serve(Box<serve::Arguments>),
@@ -50,6 +52,7 @@ type Outcome = Result<(), Box<dyn Error>>;
 pub fn run_command() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Range(arguments) => range::run(&arguments),
+        Command::Ttk(arguments) => ttk::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Bot(arguments) => bot::run(&arguments),
         Command::Bones(arguments) => bones::run(&arguments),

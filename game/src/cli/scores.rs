@@ -99,13 +99,18 @@ fn table(scores: &[Score]) -> io::Result<()> {
         counts.push(("recovered (ms)", |score| score.recovered_ms.unwrap_or(0)));
     }
     let titles = counts.iter().map(|&(title, _)| title);
-    let header: Vec<&str> = ["weapon", "rewind by"].into_iter().chain(titles).chain(["agreement", "refused"]).collect();
+    let header: Vec<&str> = ["weapon", "rewind by"]
+        .into_iter()
+        .chain(titles)
+        .chain(["agreement", "kills", "to kill (s)", "refused"])
+        .collect();
     let row = |score: &Score| {
         let refused: Vec<String> = score.refused.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
+        let to_kill = score.time_to_kill_s.map_or("-".to_owned(), |seconds| format!("{seconds:.2}"));
         [score.weapon.clone(), score.rewind_by.to_string()]
             .into_iter()
             .chain(counts.iter().map(|(_, count)| count(score).to_string()))
-            .chain([agreement(score), refused.join(", ")])
+            .chain([agreement(score), score.kills.to_string(), to_kill, refused.join(", ")])
             .collect()
     };
     output::table(&header, &scores.iter().map(row).collect::<Vec<_>>())?;

@@ -227,12 +227,14 @@ impl Client {
         };
         let reload = self.weapon_id(controls.reload.as_deref());
         let held = self.weapon_id(controls.trigger.as_deref()).filter(|&weapon| self.gun.charges(weapon));
-        self.gun.end_command(number, held, reload);
+        let muzzle = self.gun.carry(|| self.prediction.muzzle(self.facing).map(Into::into));
         self.gun.fly(picture, &mut self.screen, &mut self.events);
         self.commands_sent = number.saturating_add(1);
         let acknowledged: Vec<Tick> = self.to_acknowledge.drain(..).collect();
         self.prediction.acknowledge(acknowledged.last().copied());
-        Some(Command { movement, facing: self.facing, picture, trigger, held, reload, acknowledged })
+        let command = Command { movement, facing: self.facing, picture, trigger, held, reload, muzzle, acknowledged };
+        self.gun.end_command(number, &command, self.newest_snapshot().map_or(0, |newest| newest.own.resupplies));
+        Some(command)
     }
 
     /// What it says of the view that it is drawing.

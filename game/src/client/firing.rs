@@ -7,7 +7,7 @@ use super::controls::{Aim, Controls};
 use super::driver::Client;
 use super::gun::Pull;
 use crate::protocol::{Picture, PlayerId, ShotId, Stride, Trigger, WeaponId};
-use crate::weapons::FireError;
+use crate::weapons::{FireError, Mark};
 
 const AIM_ROUNDS: usize = 6;
 
@@ -47,6 +47,23 @@ impl Client {
     /// The shots that the weapon called `name` has left: 0 during a reload, and `None` if they are endless.
     pub fn ammunition(&self, name: &str) -> Option<u32> {
         self.gun.armoury.ammunition(self.commands_sent, self.weapon_id(Some(name))?.index())
+    }
+
+    /// The shots that the weapon called `name` has besides its magazine. `None` if they are endless.
+    pub fn reserve(&self, name: &str) -> Option<u32> {
+        self.gun.armoury.reserve(self.weapon_id(Some(name))?.index())
+    }
+
+    /// How far recoil would turn a shot that the weapon called `name` fired now, for a crosshair or a camera.
+    pub fn recoil(&self, name: &str) -> Rotator {
+        let recoil = |weapon: WeaponId| self.gun.armoury.recoil(self.commands_sent, weapon.index());
+        let [up, right] = self.weapon_id(Some(name)).map_or([0.0; 2], recoil);
+        Rotator::new(up, right, 0.0)
+    }
+
+    /// What its own shots have left to be drawn since the last call, or the latest 1,024 of those marks.
+    pub fn take_marks(&mut self) -> Vec<Mark> {
+        std::mem::take(&mut self.gun.marks).into()
     }
 
     /// The [`Pull::held`](crate::Pull::held) of a shot that the weapon called `name` fired now.

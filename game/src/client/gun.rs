@@ -6,20 +6,28 @@ use std::sync::Arc;
 use hitreg::View;
 use hitreg::nalgebra::Point3;
 use hitreg::referee::{Armoury, Foul};
+use hitreg::unreal::NetQuantize;
 use hitreg_net::Call;
 
 use super::events::{ClientEvent, Shot};
 use super::markers::Markers;
 use super::screen::Screen;
-use crate::protocol::{BulletHit, Facing, Picture, PlayerId, ReportedTime, ServerStub, ShotId, Trigger, WeaponId};
+use crate::protocol::{
+    BulletHit, Command, Facing, Picture, PlayerId, ReportedTime, ServerStub, ShotId, Trigger, WeaponId,
+};
 use crate::rules::Rules;
-use crate::weapons::{FireError, FireMode, Flight, Hands};
+use crate::weapons::{FireError, FireMode, Flight, Hands, Mark};
+
+/// Marks that are kept for a caller who does not take them. Older ones make way.
+const MAX_MARKS: usize = 1024;
 
 pub(super) struct Gun {
     rules: Arc<Rules>,
     pub(super) scatter_seed: u64,
     pub(super) armoury: Armoury,
     pub(super) markers: Markers,
+    pub(super) marks: VecDeque<Mark>,
+    resupplies: u8,
     hands: Hands,
     flights: Vec<OwnShot>,
     /// The weapon that will fire when its trigger is let go.
@@ -55,6 +63,8 @@ impl Gun {
             scatter_seed,
             armoury: Armoury::new(&rules.rulebook(), scatter_seed).expect("the rules have been checked"),
             markers: Markers::default(),
+            marks: VecDeque::new(),
+            resupplies: 0,
             hands: Hands::default(),
             flights: Vec::new(),
             charging: None,
@@ -83,18 +93,35 @@ impl Gun {
 
     pub(super) fn check(&self, command: u32, weapon: WeaponId) -> Result<(), FireError> {
         match self.armoury.check(command, weapon.index()) {
+            Err(Foul::NoAmmunition) if self.is_empty(weapon) => Err(FireError::Empty),
             Err(Foul::NoAmmunition) => Err(FireError::Reloading),
             Ok(()) if self.spent_pull != Some(weapon) => Ok(()),
             _ => Err(FireError::TooSoon),
         }
     }
 
-    /// Ends `command`, after any shot of it.
-    pub(super) fn end_command(&mut self, command: u32, held: Option<WeaponId>, reload: Option<WeaponId>) {
-        self.armoury.hold(command, held.map(WeaponId::index));
-        if let Some(weapon) = reload {
-            self.armoury.reload(command, weapon.index());
+    /// With nothing to reload, now or later.
+    fn is_empty(&self, weapon: WeaponId) -> bool {
+        self.armoury.ammunition(u32::MAX, weapon.index()) == Some(0)
+    }
+
+    /// Ends command `number`, after any shot of it. `resupplies` is from the newest snapshot.
+    pub(super) fn end_command(&mut self, number: u32, command: &Command, resupplies: u8) {
+        if std::mem::replace(&mut self.resupplies, resupplies) != resupplies {
+            self.armoury.resupply();
         }
+        self.armoury.hold(number, command.held.map(WeaponId::index));
+        self.armoury.note_movement(number, self.rules.share_of_speed(command.movement.stride()));
+        if let Some(weapon) = command.reload {
+            self.armoury.reload(number, weapon.index());
+        }
+    }
+
+    /// Moves the shots that move with their shooter, and returns the muzzle if there are any.
+    pub(super) fn carry(&mut self, muzzle: impl FnOnce() -> Option<NetQuantize>) -> Option<NetQuantize> {
+        let muzzle = self.flights.iter().any(|shot| shot.flight.is_carried()).then(muzzle)??;
+        self.flights.iter_mut().for_each(|shot| shot.flight.carry_to(|| Some(muzzle.point())));
+        Some(muzzle)
     }
 
     pub(super) fn fire(&mut self, pull: Pull, screen: &mut Screen, events: &mut VecDeque<ClientEvent>) {
@@ -142,7 +169,9 @@ impl Gun {
         let stepped_from = stepped_from.filter(|_| own.flight.pull.path().is_some());
         let Some((past, stage)) = screen.draw(picture.ride, stepped_from) else { return true };
         let last_step = own.flight.steps_taken;
-        let Ok(outcome) = own.flight.step(&self.rules, &past) else { return false };
+        let Ok(outcome) = own.flight.step(&self.rules, stage, &past) else { return false };
+        self.marks.extend(outcome.all_marks());
+        self.marks.drain(..self.marks.len().saturating_sub(MAX_MARKS));
         if outcome.is_finished && outcome.has_impact() && own.flight.pull.path().is_some() {
             events.push_back(ClientEvent::Landed { shot: own.shot.id, last_step, hit_time: picture.reported });
         }

@@ -24,8 +24,7 @@ impl OthersProjectiles {
         let Some(weapon) = rules.weapons.by_id(launch.weapon) else { return };
         let launched = rules.time_of(launch.tick);
         self.0.retain(|_, flight| launched.0 - flight.launched.0 <= flight.lifetime);
-        if let Some(ballistics) = weapon.profile.ballistics(rules.tick_rate)
-            && let Ok(path) = ballistics.path(launch.start.point(), launch.velocity.vector())
+        if let Some(path) = launch.path(rules)
             && self.0.len() < MAX_IN_FLIGHT
         {
             self.0.insert((launch.owner, launch.shot), Flight { path, launched, lifetime: weapon.profile.lifetime });

@@ -43,7 +43,7 @@ impl Screen {
                 self.stage.record(snapshot.tick, self.rules.time_of(snapshot.tick));
             }
         }
-        let viewpoint = self.stage.riding(self.playback.view()?.into(), ride);
+        let viewpoint = self.stage.viewpoint(self.playback.view()?.into(), ride);
         let viewpoint = stepping_from.into_iter().fold(viewpoint, Viewpoint::stepping_from);
         Some((self.stage.timeline.past(viewpoint, &self.stage.physics).ok()?, &self.stage))
     }

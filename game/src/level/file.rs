@@ -99,8 +99,8 @@ fn add_mesh(keys: &mut Keys, folder: &Path, scale: Option<f32>, builder: &mut Me
     builder.add_file(&folder.join(path), scale.or(written)).map_err(|error| keys.error_at(keys.offset(), error))
 }
 
-/// Returns the box, or its steps.
-fn add_box(mut keys: Keys, builder: &mut MeshBuilder) -> Result<Vec<Block>, FileError> {
+/// Returns the box or its steps, with their surface.
+fn add_box(mut keys: Keys, builder: &mut MeshBuilder) -> Result<Vec<(Block, String)>, FileError> {
     let location = keys.triple("location", XYZ)?.unwrap_or_default();
     let extent = keys.triple("extent", XYZ)?;
     let extent = keys.required(extent);
@@ -115,7 +115,7 @@ fn add_box(mut keys: Keys, builder: &mut MeshBuilder) -> Result<Vec<Block>, File
         Block::new(location.into(), extent.into(), Rotator::new(pitch, yaw, roll)).steps(steps).collect();
     let mut triangles = blocks.iter().flat_map(|block| block.triangles());
     triangles.try_for_each(|triangle| builder.add(&surface, triangle)).map_err(|error| keys.error(error))?;
-    Ok(blocks)
+    Ok(blocks.iter().map(|&block| (block, surface.clone())).collect())
 }
 
 fn name_surfaces(file: &Keys, surfaces: Vec<Entry<String>>, mesh: Option<&mut Mesh>) -> Result<(), FileError> {
@@ -158,7 +158,7 @@ fn add_mover(mut keys: Keys, folder: &Path, scenery: &mut Scenery) -> Result<(),
     mesh.iter().flat_map(Mesh::triangles).try_for_each(|triangle| whole.add("", triangle))?;
     let boxes = box_tables.into_iter().map(|keys| add_box(keys, &mut whole)).collect::<Result<Vec<_>, _>>()?.concat();
     let whole = whole.build().ok_or_else(|| keys.error("a mover needs a `mesh` or a [[mover.box]]"))?;
-    scenery.movers.push(Mover::new(name, route, &boxes, mesh, whole).map_err(|error| keys.error(error))?);
+    scenery.movers.push(Mover::new(name, route, boxes, mesh, whole).map_err(|error| keys.error(error))?);
     Ok(())
 }
 

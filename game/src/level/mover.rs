@@ -17,6 +17,9 @@ pub(crate) struct Mover {
     pub(crate) layout: Layout,
     /// As players meet it, about its own origin.
     pub(crate) mesh: Mesh,
+    /// Of each of its boxes, and the mesh that follows them in its layout.
+    surfaces: Vec<String>,
+    own_mesh: Option<Mesh>,
     route: Route,
 }
 
@@ -76,16 +79,22 @@ impl Mover {
     pub(super) fn new(
         name: String,
         route: Route,
-        boxes: &[Block],
+        boxes: Vec<(Block, String)>,
         mesh: Option<Mesh>,
         whole: Mesh,
     ) -> Result<Self, hitreg::LayoutError> {
+        let (boxes, surfaces): (Vec<Block>, Vec<String>) = boxes.into_iter().unzip();
         let boxes = boxes
             .iter()
             .enumerate()
             .map(|(index, block)| Hitbox::cover(&format!("box {index}"), block.shape()).at(block.pose));
-        let layout = Layout::new(boxes.chain(mesh.map(|mesh| Hitbox::cover("mesh", mesh.shape))))?;
-        Ok(Self { name, layout, mesh: whole, route })
+        let layout = Layout::new(boxes.chain(mesh.as_ref().map(|mesh| Hitbox::cover("mesh", mesh.shape.clone()))))?;
+        Ok(Self { name, layout, mesh: whole, surfaces, own_mesh: mesh, route })
+    }
+
+    /// Of a piece of one of its layout's hitboxes.
+    pub(crate) fn surface(&self, hitbox: usize, piece: Option<u32>) -> Option<&str> {
+        self.surfaces.get(hitbox).map(String::as_str).or_else(|| self.own_mesh.as_ref()?.surface(piece?))
     }
 
     pub(crate) fn pose_at(&self, time: ServerTime) -> Isometry3<f64> {
@@ -108,6 +117,6 @@ impl Mover {
     }
 
     pub(super) fn terms(&self) -> impl serde::Serialize {
-        (self.mesh.digest, &self.route)
+        (self.mesh.digest, &self.surfaces, self.own_mesh.as_ref().map(|mesh| &mesh.materials), &self.route)
     }
 }

@@ -17,6 +17,8 @@ pub struct Command {
     /// The weapon that it is charging.
     pub(crate) held: Option<WeaponId>,
     pub(crate) reload: Option<WeaponId>,
+    /// Where its muzzle is, while it has a shot that moves with that.
+    pub(crate) muzzle: Option<NetQuantize>,
     /// The whole snapshots that it has taken in since its last command.
     pub(crate) acknowledged: Vec<Tick>,
 }
@@ -31,6 +33,7 @@ impl Command {
             trigger: None,
             held: None,
             reload: None,
+            muzzle: None,
             acknowledged: Vec::new(),
         }
     }

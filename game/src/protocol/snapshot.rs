@@ -1,13 +1,14 @@
 //! What the server tells a client about one tick.
 
-use hitreg::Tick;
 use hitreg::nalgebra::{Isometry3, Point3, Vector2};
 use hitreg::unreal::{NetQuantize, NetQuantize10, NetQuantize100, Rotator};
+use hitreg::{ProjectilePath, Tick};
 use hitreg_net::{MAX_CALL_BYTES, encoded_len};
 use serde::{Deserialize, Serialize};
 
 use super::command::{Facing, Ride};
 use super::ids::{CoverId, PlayerId, ShotId, WeaponId};
+use crate::rules::Rules;
 
 /// The inputs of one character's pose. The server records exactly these, so both ends pose alike.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -102,11 +103,13 @@ pub(crate) struct OwnState {
     pub(crate) commands_run: u32,
     pub(crate) body: Body,
     pub(crate) health: f32,
+    /// A wrapping count. Both ends refill after the command that acknowledges a new one.
+    pub(crate) resupplies: u8,
     /// Its commands are waiting on the server, because its clock runs fast.
     pub(crate) is_ahead: bool,
 }
 
-/// All that a client needs to extrapolate a projectile's whole flight.
+/// All that a client needs to extrapolate a projectile's flight, until it is told otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Launch {
     pub(crate) owner: PlayerId,
@@ -115,6 +118,15 @@ pub(crate) struct Launch {
     pub(crate) tick: Tick,
     pub(crate) start: NetQuantize,
     pub(crate) velocity: NetQuantize100,
+    pub(crate) falls: bool,
+}
+
+impl Launch {
+    pub(crate) fn path(&self, rules: &Rules) -> Option<ProjectilePath> {
+        let mut ballistics = rules.weapons.by_id(self.weapon)?.profile.ballistics(rules.tick_rate)?;
+        ballistics.gravity *= f32::from(self.falls);
+        ballistics.path(self.start.point(), self.velocity.vector()).ok()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -18,9 +18,9 @@ pub enum Ending {
     /// The server has another weapon table.
     #[error("the server has another weapon table")]
     WrongWeapons,
-    /// The server has other walls, or another tick rate, method of rewinding, movement, muzzle, slack or bound on the delay.
+    /// The server has other walls, or another tick rate, method of rewinding, movement, rules of a trace, slack or bound on the delay.
     #[error(
-        "the server has other rules: its walls, tick rate, method of rewinding, movement, muzzle, slack or delay differ"
+        "the server has other rules: its walls, tick rate, method of rewinding, movement, traces, slack or delay differ"
     )]
     WrongRules,
     /// Nothing was heard for [`Rules::timeout`](crate::Rules::timeout).

@@ -1,10 +1,12 @@
 //! A player who strafes, jumps, crouches, and aims with some error at what its own client draws.
 
 use hitreg::nalgebra::{Point3, Vector2, Vector3};
+use hitreg::unreal::Rotator;
 use hitreg::{Impact, ServerTime, Trace};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use super::kills::Kills;
 use super::roaming::Roaming;
 use crate::client::{Aim, Client, Controls};
 use crate::protocol::PlayerId;
@@ -19,10 +21,11 @@ const AIM_ERROR: f32 = 22.0;
 const BLIND_SHOTS: f64 = 0.003;
 /// In a mesh, bots go looking for a player unless one is in sight within this.
 const CLOSE_ENOUGH: f32 = 1500.0;
-/// The most seconds for which they charge a shot.
-const MAX_CHARGE: f64 = 1.5;
+/// The most seconds for which they charge a shot, unless its weapon says when it is full.
+const USUAL_CHARGE: f64 = 1.5;
 
 pub(super) struct Bot {
+    pub(super) kills: Kills,
     dice: Pcg64Mcg,
     weapon: Weapon,
     /// Whom it shoots at. If there are none, anybody.
@@ -43,8 +46,9 @@ pub(super) struct Bot {
 impl Bot {
     pub(super) fn new(rules: &Rules, weapon: Weapon, targets: Vec<PlayerId>, seed: u64) -> Self {
         Self {
+            kills: Kills::new(rules, &weapon),
             dice: Pcg64Mcg::seed_from_u64(seed),
-            charge: (weapon.fire_mode == FireMode::Charge).then_some(MAX_CHARGE),
+            charge: (weapon.fire_mode == FireMode::Charge).then_some(0.01),
             weapon,
             targets,
             ticks_on_course: 0,
@@ -63,10 +67,12 @@ impl Bot {
         let is_ready = client.can_fire(name).is_ok() && client.held(name) >= self.charge.unwrap_or(0.0);
         let muzzle = client.muzzle().filter(|_| may_fire && is_ready);
         let aim = muzzle.and_then(|muzzle| self.aim(client, muzzle));
-        controls.aim = aim.map_or(controls.aim, Aim::At);
+        let recoil = client.recoil(self.weapon.name());
+        controls.aim = aim.zip(muzzle).map_or(controls.aim, |(point, muzzle)| against(recoil, muzzle, point));
         controls.trigger = self.trigger(aim.is_some());
         if aim.is_some() {
-            self.charge = self.charge.map(|_| self.dice.random_range(0.01..MAX_CHARGE));
+            let longest = if self.weapon.charge.time > 0.0 { 1.2 * self.weapon.charge.time } else { USUAL_CHARGE };
+            self.charge = self.charge.map(|_| self.dice.random_range(0.01..longest));
         }
         aim.is_some()
     }
@@ -106,6 +112,7 @@ impl Bot {
 
     /// A point on the nearest player in sight, or failing that on the nearest behind cover.
     fn aim(&mut self, client: &mut Client, muzzle: Point3<f32>) -> Option<Point3<f32>> {
+        let charge = self.weapon.charge.share(self.weapon.charge.speed, client.held(self.weapon.name()));
         let (past, stage) = client.draw()?;
         let mut candidates: Vec<_> =
             past.samples().filter_map(|sample| Some((stage.player(sample.entity())?, sample))).collect();
@@ -128,7 +135,7 @@ impl Bot {
         // A swing is wild, so that some victims are at the edge of its cone.
         let most = if self.reach().is_some() { distance + 1.0 } else { AIM_ERROR };
         let error = Vector3::from_fn(|_, _| self.dice.random_range(-most..most));
-        let lead = self.lead(player, feet, past.time(), distance);
+        let lead = self.lead(player, feet, past.time(), distance / charge);
         self.reach().is_none_or(|reach| distance < 1.3 * reach).then_some(point + error + lead)
     }
 
@@ -137,7 +144,8 @@ impl Bot {
         self.weapon.profile.is_swing.then_some(self.weapon.profile.range)
     }
 
-    /// Allows for a projectile's drop, and for the target's motion since the last look.
+    /// Allows for a projectile's drop, and for the target's motion since the last look. A slower shot is given a
+    /// longer `distance`.
     fn lead(&mut self, player: PlayerId, feet: Point3<f32>, now: ServerTime, distance: f32) -> Vector3<f32> {
         let last = self.last_target.replace((player, feet, now));
         let Some(speed) = self.weapon.profile.speed else { return Vector3::zeros() };
@@ -148,4 +156,12 @@ impl Bot {
         velocity.unwrap_or_default().cap_magnitude(self.top_speed) * flight
             + Vector3::z() * (0.5 * self.weapon.profile.gravity * flight * flight)
     }
+}
+
+fn against(recoil: Rotator, muzzle: Point3<f32>, point: Point3<f32>) -> Aim {
+    if recoil == Rotator::default() {
+        return Aim::At(point);
+    }
+    let wanted = Rotator::facing(point - muzzle);
+    Aim::Along(Rotator::new(wanted.pitch - recoil.pitch, wanted.yaw - recoil.yaw, 0.0))
 }

@@ -2,6 +2,7 @@
 
 mod bot;
 mod cheats;
+mod kills;
 mod moves;
 #[cfg(feature = "command")]
 mod remote;

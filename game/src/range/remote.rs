@@ -99,12 +99,15 @@ impl Range {
             }
             match now - last_shot_at {
                 idle if fired == self.shots && idle > wind_down => break now,
-                idle if idle > PATIENCE => return Err(RangeError::LinkTooBad.into()),
+                idle if idle > PATIENCE + Duration::from_secs_f64(weapon.longest_wait()) => {
+                    return Err(RangeError::LinkTooBad.into());
+                }
                 _ => {}
             }
         };
         score.snapshot_age_ms = ages.iter().map(|(sum, count)| (sum / count * 1000.0).round() as u32).collect();
         seats.iter().for_each(|seat| score.note_traffic(seat.client.connection().traffic(), played));
+        score.note_kills(seats.iter().flat_map(|seat| seat.bot.kills.seconds.clone()).collect());
         score.settle(seats.into_iter().map(|seat| seat.tally), self.rules.tick_rate);
         Ok(score)
     }
@@ -145,7 +148,10 @@ impl Seat {
         }
         self.bot.steer(&self.client, &mut self.controls);
         self.client.send(&self.controls);
-        std::iter::from_fn(|| self.client.poll_event()).for_each(|event| self.tally.note(event, score));
+        while let Some(event) = self.client.poll_event() {
+            self.bot.kills.note(&event, self.client.player(), self.client.commands_sent().saturating_sub(1));
+            self.tally.note(event, score);
+        }
         self.tally.follow(self.client.body());
         Ok(())
     }

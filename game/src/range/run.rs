@@ -18,7 +18,7 @@ use crate::rules::RulesError;
 use crate::server::ServerEvent;
 use crate::weapons::Weapon;
 
-/// Each bot is teleported about this often.
+/// Each bot is teleported and resupplied about this often.
 const SECONDS_BETWEEN_TELEPORTS: f64 = 8.0;
 const PAUSE_AT: Duration = Duration::from_secs(2);
 
@@ -55,7 +55,7 @@ impl Range {
             if run.crew.fired > fired_before {
                 last_shot_at = run.game.now();
                 progress(run.crew.fired);
-            } else if run.game.now() > last_shot_at + PATIENCE {
+            } else if run.game.now() > last_shot_at + PATIENCE + Duration::from_secs_f64(weapon.longest_wait()) {
                 return Err(RangeError::LinkTooBad);
             }
         }
@@ -145,13 +145,18 @@ impl<'a> Run<'a> {
         }
         crew.allowed = if range.pause.is_some() && since_pause.is_none() { range.shots / 2 } else { range.shots };
         game.tick_piloted(crew);
-        for (&player, (_, tally)) in &mut crew.bots {
+        for (&player, (bot, tally)) in &mut crew.bots {
             tally.since_pause = since_pause;
-            game.events(player).drain(..).for_each(|event| tally.note(event, score));
+            let command = game.client(player).commands_sent().saturating_sub(1);
+            for event in game.events(player).drain(..) {
+                bot.kills.note(&event, Some(player), command);
+                tally.note(event, score);
+            }
             tally.follow(game.client(player).body());
             if dice.random_bool(range.rules.tick_seconds() / SECONDS_BETWEEN_TELEPORTS) {
                 let feet = game.server().spawn_point(dice.random());
                 game.server().teleport(player, feet);
+                game.server().resupply(player);
             }
         }
         // A burst goes on without another pull.
@@ -181,6 +186,7 @@ impl<'a> Run<'a> {
     }
 
     fn finish(mut self) -> Score {
+        self.score.note_kills(self.crew.bots.values().flat_map(|(bot, _)| bot.kills.seconds.clone()).collect());
         self.score.settle(self.crew.bots.into_values().map(|(_, tally)| tally), self.range.rules.tick_rate);
         Score { cheat: self.crew.cheater.map(|cheater| cheater.score()), ..self.score }
     }

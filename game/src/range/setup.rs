@@ -13,7 +13,7 @@ use crate::rules::{Rules, RulesError};
 use crate::weapons::Weapon;
 
 const MAX_PLAYERS: u32 = 256;
-/// The run fails if nobody can fire for this long, which is more than any weapon's delay or reload.
+/// The run fails if nobody can fire for this much longer than the weapon's own waits.
 pub(super) const PATIENCE: Duration = Duration::from_secs(90);
 
 /// The set-up of a range. The default is 8 bots among cover at 144 frames a second, 120 ms, 20 ms jitter and 5% loss.
@@ -64,7 +64,7 @@ pub enum RangeError {
     #[error("a range takes up to {MAX_PLAYERS} players, and needs one to shoot at")]
     Players,
     /// So little gets through the link that the bots cannot play.
-    #[error("no bot could fire for {} s: too little gets through the link, or no target is in reach", PATIENCE.as_secs())]
+    #[error("no bot could fire for {} s: too little gets through the link, no target is in reach, or the ammunition is spent", PATIENCE.as_secs())]
     LinkTooBad,
     /// The frame rate is out of range.
     #[error("a frame rate is from 1 to 1,000")]

@@ -46,6 +46,11 @@ pub struct Score {
     pub splash: u64,
     /// Characters killed.
     pub deaths: u64,
+    /// Times that one bot's damage to one victim added up to a full health, with no break of over 2.5 s besides its
+    /// weapon's own waits. They are counted whether or not players die.
+    pub kills: u64,
+    /// The median of those, in seconds from the first shot that hit to the last hit.
+    pub time_to_kill_s: Option<f64>,
     /// Hits that counted although their shooter had died by the time that they arrived.
     pub trades: u64,
     /// Hits that counted although their victim was behind cover by the time that they arrived.
@@ -110,6 +115,12 @@ impl Score {
             tally.accounts.into_values().for_each(|account| account.settle(self));
         }
         self.mean_speed = (centimetres * f64::from(tick_rate) / ticks.max(1) as f64).round();
+    }
+
+    pub(super) fn note_kills(&mut self, mut seconds: Vec<f64>) {
+        seconds.sort_by(f64::total_cmp);
+        self.kills = seconds.len() as u64;
+        self.time_to_kill_s = seconds.get(seconds.len() / 2).map(|median| (median * 1000.0).round() / 1000.0);
     }
 
     pub(super) fn note_traffic(&mut self, traffic: Traffic, duration: Duration) {

@@ -4,12 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::record::{ShotRecord, VerdictKind};
+use crate::record::{Blow, ENGAGEMENT_GAP, Engagements, ShotRecord, VerdictKind};
 
 const MAX_SPREAD_POINTS: usize = 1500;
 const FULL_HEALTH: f32 = 100.0;
-/// Seconds without damage after which an engagement is over.
-const ENGAGEMENT_GAP: f64 = 2.5;
 const DEPTH_BUCKET_MS: f64 = 20.0;
 
 /// Of one weapon under one method.
@@ -26,9 +24,9 @@ pub(super) struct Statistics {
     spread: Vec<[f32; 2]>,
     /// Seconds from an engagement's first damage to its hundredth point.
     kills: Vec<f32>,
-    /// By shooter and victim: when it began, the last damage, and the sum.
+    /// By shooter and victim.
     #[serde(skip)]
-    engagements: BTreeMap<(String, String), (f64, f64, f32)>,
+    engagements: Engagements<(String, String)>,
 }
 
 impl Statistics {
@@ -48,18 +46,11 @@ impl Statistics {
                 .or_default() += 1;
         }
         self.spread.extend(shot.spread.iter().take(MAX_SPREAD_POINTS - self.spread.len()));
-        for (victim, amount) in &shot.damage {
-            self.hurt((shot.shooter().unwrap_or_default().to_owned(), victim.clone()), shot.arrived().0, *amount);
-        }
-    }
-
-    fn hurt(&mut self, pair: (String, String), now: f64, amount: f32) {
-        let ongoing = self.engagements.remove(&pair).filter(|(_, last, _)| (now - last).abs() <= ENGAGEMENT_GAP);
-        let (began, total) = ongoing.map_or((now, amount), |(began, _, total)| (began, total + amount));
-        if total >= FULL_HEALTH {
-            self.kills.push(((now - began) * 100.0).round() as f32 / 100.0);
-        } else {
-            self.engagements.insert(pair, (began, now, total));
+        for (victim, damage) in shot.damage.iter().filter(|(victim, _)| Some(victim.as_str()) != shot.shooter()) {
+            let pair = (shot.shooter().unwrap_or_default().to_owned(), victim.clone());
+            let blow = Blow { fired_at: shot.arrived().0, hit_at: shot.arrived().0, damage: *damage };
+            let kill = self.engagements.add(pair, blow, FULL_HEALTH, ENGAGEMENT_GAP);
+            self.kills.extend(kill.map(|seconds| (seconds * 100.0).round() as f32 / 100.0));
         }
     }
 }

@@ -145,7 +145,15 @@ impl Match {
         }
     }
 
-    /// Gives a player a new life with full health.
+    /// Fills each of a player's weapons that has a `reserve`, as a pickup would.
+    pub fn resupply(&mut self, player: PlayerId) {
+        let tick = self.tick;
+        if let Some(character) = self.living(player) {
+            character.supplies.grant(tick);
+        }
+    }
+
+    /// Gives a player a new life with full health and reserves.
     pub fn respawn(&mut self, player: PlayerId, feet: impl Into<Point3<f32>>) {
         let Some(&entity) = self.characters.get(&player) else { return };
         let (now, animator, health) = (self.now(), self.animator.clone(), self.rules.health);
@@ -155,6 +163,7 @@ impl Match {
         // Shown at once, so that no claim which arrives before the next frame can reach the new life.
         let state = character.state(&animator, now, body);
         self.stage.show(&state, now);
+        self.resupply(player);
         self.notify(Notice::Spawned(player));
     }
 

@@ -5,6 +5,7 @@ use hitreg::{HitTime, ServerTime};
 
 use super::game::Sight;
 use super::motion::Motion;
+use super::supplies::Supplies;
 use crate::protocol::{Body, CharacterState, Facing, Gait, PlayerId, Stride};
 use crate::world::{Animator, standing_at};
 
@@ -19,6 +20,7 @@ pub(super) struct Character {
     pub(super) facing: Facing,
     pub(super) sight: Sight,
     pub(super) kicked_for: Option<String>,
+    pub(super) supplies: Supplies,
     pub(super) health: f32,
     pub(super) died_at: Option<ServerTime>,
     respawns: u8,
@@ -35,6 +37,7 @@ impl Character {
             facing: Facing::default(),
             sight: Sight { moment: Ok(HitTime::Present), ride: None },
             kicked_for: None,
+            supplies: Supplies::default(),
             health,
             died_at: None,
             respawns: 0,

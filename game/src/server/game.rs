@@ -117,7 +117,7 @@ impl Match {
     pub(super) fn viewpoint(&self, shooter: Shooter, hit_time: HitTime) -> Viewpoint<'static> {
         let viewpoint =
             if self.rules.checks.self_hit { Viewpoint::of(shooter.entity, hit_time) } else { hit_time.into() };
-        self.stage.riding(viewpoint, shooter.ride)
+        self.stage.viewpoint(viewpoint, shooter.ride)
     }
 
     pub(super) fn past(&self, shooter: Shooter, hit_time: HitTime) -> Result<Past<'_>, Refusal> {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use hitreg::nalgebra::Vector3;
 use hitreg::referee::Shot;
 use hitreg::{Level, Refusal, Verdict};
 
@@ -25,7 +26,8 @@ pub(super) fn step(
     flight: &mut Flight,
     is_late: bool,
 ) -> Result<Judgement, Reason> {
-    let outcome = flight.step(&game.rules, &game.past_of_step(shooter, shot.hit_time, shot.stepped_from)?)?;
+    let past = game.past_of_step(shooter, shot.hit_time, shot.stepped_from)?;
+    let outcome = flight.step(&game.rules, &game.stage, &past)?;
     if is_late && (outcome.is_finished || !outcome.strikes.is_empty()) {
         return Err(Refusal::TooOld.into());
     }
@@ -41,8 +43,9 @@ pub(super) fn confirm(game: &mut Match, shooter: Shooter, shot: &Shot) -> Result
     let weapon = game.rules.weapons.at(shot.weapon);
     let from = shot.last_trace().map_or(shot.muzzle, |step| step.start());
     let hits = verdicts.iter().enumerate().filter_map(|(pellet, verdict)| Some((pellet, verdict.hit()?.clone())));
-    let strikes = hits.map(|(pellet, hit)| weapon.strike(pellet, hit, shot.muzzle, from)).collect();
-    Ok(Judgement { outcome: Outcome { strikes, legs: Vec::new(), is_finished: true }, verdicts: Some(verdicts) })
+    let strength = weapon.strength(shot.held, game.rules.tick_seconds());
+    let strikes = hits.map(|(pellet, hit)| weapon.strike(pellet, hit, shot.muzzle, from, strength)).collect();
+    Ok(Judgement { outcome: Outcome { strikes, is_finished: true, ..Outcome::default() }, verdicts: Some(verdicts) })
 }
 
 impl Judgement {
@@ -67,7 +70,8 @@ impl Judgement {
         let measures = limit.is_some() || game.rules.audit_shots;
         let mut allowed: Vec<(&Strike, u16)> = Vec::new();
         for strike in &self.outcome.strikes {
-            let hidden = if measures { past.time_behind_cover(&strike.hit, strike.from) } else { 0.0 };
+            let is_own = strike.hit.victim == shooter.entity;
+            let hidden = if measures && !is_own { past.time_behind_cover(&strike.hit, strike.from) } else { 0.0 };
             if limit.is_none_or(|limit| hidden <= limit) {
                 allowed.push((strike, (hidden * 1000.0).round() as u16));
             }
@@ -102,6 +106,9 @@ fn deal(game: &mut Match, shooter: PlayerId, shot: &Shot, strike: &Strike) -> Op
         // The rules may have respawned them.
         if strike.hit.is_on_current_life(&game.stage.world) {
             game.hurt(hit.victim, shooter, amount);
+            if strike.push != Vector3::zeros() {
+                game.push(hit.victim, strike.push);
+            }
         }
     }
     Some(Damage { hit, amount, gone, splash: strike.is_splash, trade: false, behind_cover_ms: 0 })

@@ -8,7 +8,10 @@ use crate::protocol::{Damage, Launch, PlayerId, Reason, Reply, ShotId, WeaponId}
 use crate::weapons::Flight;
 
 /// Centimetres by which a projectile may leave the path that the other players draw it on, before they get a new one.
+/// It may be off by one step more.
 const MAX_STRAY: f32 = 15.0;
+/// Centimetres a second up or down, below which one that has failed to fall is taken to lie or roll.
+const LEVEL: f32 = 50.0;
 
 pub(super) struct LiveShot {
     pub(super) flight: Flight,
@@ -52,27 +55,29 @@ impl LiveShot {
     pub(super) fn announce(&mut self, game: &mut Match, owner: PlayerId, shot: &Shot) {
         let Some(issued) = self.flight.pull.path().filter(|_| !shot.is_claimed) else { return };
         let Flight { location, stride, steps_taken, .. } = self.flight;
-        let velocity = match self.announced {
-            None => issued.initial_velocity(),
+        let (velocity, falls) = match self.announced {
+            None => (issued.initial_velocity(), true),
             Some((path, since)) => {
                 let expected = path.location(f64::from(steps_taken - since) * game.rules.tick_seconds());
-                if (expected - location).norm() <= MAX_STRAY {
+                if (expected - location).norm() <= MAX_STRAY + stride.norm() {
                     return;
                 }
-                stride * game.rules.tick_rate as f32
+                let velocity = stride * game.rules.tick_rate as f32;
+                (velocity, velocity.z.abs() > LEVEL || location.z < expected.z)
             }
         };
-        let ballistics = self.flight.weapon(&game.rules).profile.ballistics(game.rules.tick_rate);
-        let Some(Ok(path)) = ballistics.map(|ballistics| ballistics.path(location, velocity)) else { return };
-        self.announced = Some((path, steps_taken));
-        game.launched.push(Launch {
+        let launch = Launch {
             owner,
             shot: ShotId(shot.command),
             weapon: WeaponId(shot.weapon as u8),
             tick: game.tick,
             start: location.into(),
             velocity: velocity.into(),
-        });
+            falls,
+        };
+        let Some(path) = launch.path(&game.rules) else { return };
+        self.announced = Some((path, steps_taken));
+        game.launched.push(launch);
     }
 
     pub(super) fn announce_end(&self, game: &mut Match, owner: PlayerId, shot: ShotId) {

@@ -23,6 +23,7 @@ mod rides;
 mod sending;
 mod shot_record;
 mod status;
+mod supplies;
 mod watched;
 
 #[cfg(feature = "command")]

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use hitreg::Refusal;
 use hitreg::hecs::Entity;
+use hitreg::nalgebra::Point3;
 use hitreg::referee::{Claim, Foul, Progress, Referee, Shot, Step, Turn};
+use hitreg::{HitTime, Refusal};
 use hitreg_net::{Call, Connection, DecodeError};
 use tracing::trace_span;
 
@@ -156,7 +157,7 @@ impl Player {
         self.inbox.end_tick();
         let shooter = self.shooter(None);
         let steps = self.referee.fly_with_tick(game.now(), |hit_time| game.past(shooter, hit_time));
-        steps.into_iter().for_each(|step| self.follow(game, shooter, step));
+        steps.into_iter().for_each(|step| self.follow(game, shooter, None, step));
     }
 
     fn shooter(&self, ride: Option<Ride>) -> Shooter {
@@ -177,17 +178,31 @@ impl Player {
         if let Some(trigger) = command.trigger {
             self.pull_trigger(game, firing, command, trigger, turn.number);
         }
+        let muzzle = self.checked_muzzle(game, ride, command);
         // Only now, since the shot's frame was drawn before the client took these snapshots in.
         if let Some(snapshot) = turn.acknowledged {
             game.character(self.entity).motion.acknowledge(snapshot);
         }
+        if game.character(self.entity).supplies.acknowledge(&command.acknowledged) {
+            self.referee.handle_resupply();
+        }
         self.referee.handle_hold(command.held.map(WeaponId::index));
+        self.referee.handle_movement(game.rules.share_of_speed(command.movement.stride()));
         if let Some(weapon) = command.reload {
             self.referee.handle_reload(weapon.index());
         }
         let shooter = self.shooter(ride);
         let steps = self.referee.fly_with_command(|hit_time| game.past(shooter, hit_time));
-        steps.into_iter().for_each(|step| self.follow(game, shooter, step));
+        steps.into_iter().for_each(|step| self.follow(game, shooter, muzzle, step));
+    }
+
+    /// The one that `command` gives for a shot that moves with its shooter, if it can have been there.
+    fn checked_muzzle(&self, game: &Match, ride: Option<Ride>, command: &Command) -> Option<Point3<f32>> {
+        let muzzle = command.muzzle.filter(|_| !self.live.is_empty())?.point();
+        let character = game.read_character(self.entity);
+        let zones = character.motion.muzzles(&game.terrain, ride, command.facing);
+        let present = game.past(self.shooter(ride), HitTime::Present).ok()?;
+        self.referee.check_muzzle(muzzle, zones, &present).ok().map(|()| muzzle)
     }
 
     fn can_afford(&mut self, game: &Match, call: &Call) -> bool {
@@ -255,9 +270,10 @@ impl Player {
         !shot.is_claimed || game.rules.audit_shots || self.recorder.is_open(shot.command)
     }
 
-    fn follow(&mut self, game: &mut Match, shooter: Shooter, step: Step) {
+    fn follow(&mut self, game: &mut Match, shooter: Shooter, muzzle: Option<Point3<f32>>, step: Step) {
         let Step { shot, progress, is_late, .. } = step;
-        let Some(live) = self.live.remove(&shot.command) else { return };
+        let Some(mut live) = self.live.remove(&shot.command) else { return };
+        live.flight.carry_to(|| muzzle.or_else(|| game.muzzle(self.id)));
         match progress {
             Progress::Refused(foul) => self.end(game, shooter, &shot, live, Some(foul.into())),
             Progress::Expired => self.end(game, shooter, &shot, live, None),

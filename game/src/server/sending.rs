@@ -55,10 +55,16 @@ fn snapshot_calls(tick: Tick, characters: &[CharacterState], cover: &[CoverState
 fn send_snapshot(game: &mut Match, player: &mut Player, parts: &[Call]) {
     let tick = game.tick;
     player.referee.handle_snapshot(tick, game.now());
-    let Character { motion, health, .. } = game.character(player.entity);
+    let Character { motion, health, supplies, .. } = game.character(player.entity);
     motion.tell(tick);
     let is_ahead = player.inbox.is_ahead();
-    let own = OwnState { commands_run: player.commands_run, body: motion.body, health: *health, is_ahead };
+    let own = OwnState {
+        commands_run: player.commands_run,
+        body: motion.body,
+        health: *health,
+        resupplies: supplies.count,
+        is_ahead,
+    };
     ClientStub(&mut player.connection).own_state(tick, own).expect("it is small");
     parts.iter().for_each(|part| player.connection.send(part.clone()).expect("an unreliable call is always taken"));
 }

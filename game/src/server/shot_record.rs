@@ -147,8 +147,8 @@ fn direct_hits(strikes: &[Strike]) -> Vec<Hit> {
     strikes.iter().filter(|strike| !strike.is_splash).map(|strike| strike.hit.clone()).collect()
 }
 
-fn hits_on(game: &Match, screen: &Past, flight: Option<&Flight>) -> Vec<Hit> {
-    let outcome = flight.and_then(|flight| flight.clone().step(&game.rules, screen).ok());
+fn hits_on<'a>(game: &'a Match, screen: &Past<'a>, flight: Option<&Flight>) -> Vec<Hit> {
+    let outcome = flight.and_then(|flight| flight.clone().step(&game.rules, &game.stage, screen).ok());
     direct_hits(&outcome.unwrap_or_default().strikes)
 }
 
@@ -159,8 +159,13 @@ fn as_traced(issued: Request, way: Way) -> Request {
     let Some((last, before)) = way.legs.split_last().filter(|_| !is_as_issued) else { return issued };
     // A leg that ends on a surface would not be found to reach it.
     let end = |leg: &Leg| if matches!(leg.impact, Some(Impact::Character(_))) { leg.trace.end() } else { leg.end() };
-    let legs = before.iter().map(|leg| [leg.trace.start(), end(leg)]).chain([[last.trace.start(), last.trace.end()]]);
-    let kind = RequestKind::Traced { legs: legs.collect(), earlier: way.earlier, radius: last.trace.radius() };
+    let ends = |leg: &Leg| [leg.trace.start(), end(leg)];
+    // A grenade that lies still would fill the record.
+    let mut legs: Vec<_> =
+        before[..way.earlier].iter().map(ends).filter(|[from, to]| (to - from).norm() > 1.0).collect();
+    let earlier = legs.len();
+    legs.extend(before[way.earlier..].iter().map(ends).chain([[last.trace.start(), last.trace.end()]]));
+    let kind = RequestKind::Traced { legs, earlier, radius: last.trace.radius() };
     Request { kind, ..issued }
 }
 

@@ -16,4 +16,7 @@ pub enum FireError {
     /// The client has too few snapshots to draw, or its character is dead.
     #[error("the client is not in play: it has nothing to draw yet, or is dead")]
     NotInPlay,
+    /// The magazine and the reserve are both spent.
+    #[error("the weapon is out of ammunition")]
+    Empty,
 }

@@ -11,6 +11,7 @@ use super::step::{MAX_STRIKES, Outcome, Pull, Step};
 use super::weapon::Weapon;
 use crate::protocol::{ShotId, Trigger, WeaponId};
 use crate::rules::Rules;
+use crate::world::Stage;
 
 /// One player's copy of the kind of each weapon that they have fired.
 #[derive(Default)]
@@ -22,6 +23,8 @@ pub(crate) struct Flight {
     weapon: WeaponId,
     kind: AnyKind,
     pub(crate) pull: Pull,
+    /// For its next step.
+    muzzle: Point3<f32>,
     pub(crate) steps_taken: u32,
     struck: usize,
     /// Where its traces have taken it, and how far they went in the last step.
@@ -40,6 +43,7 @@ impl Hands {
             weapon,
             kind: kind.clone(),
             pull,
+            muzzle,
             steps_taken: 0,
             struck: 0,
             location: muzzle,
@@ -53,7 +57,18 @@ impl Flight {
         rules.weapons.at(self.weapon.index())
     }
 
-    pub(crate) fn step(&mut self, rules: &Rules, past: &Past) -> Result<Outcome, Refusal> {
+    /// Whether it moves with its shooter, if it lasts.
+    pub(crate) fn is_carried(&self) -> bool {
+        self.pull.path().is_none()
+    }
+
+    pub(crate) fn carry_to(&mut self, muzzle: impl FnOnce() -> Option<Point3<f32>>) {
+        if self.is_carried() {
+            self.muzzle = muzzle().unwrap_or(self.muzzle);
+        }
+    }
+
+    pub(crate) fn step(&mut self, rules: &Rules, stage: &Stage, past: &Past) -> Result<Outcome, Refusal> {
         let (weapon, number) = (self.weapon(rules), self.steps_taken);
         self.steps_taken += 1;
         let is_last = f64::from(self.steps_taken) >= weapon.profile.lifetime * f64::from(rules.tick_rate);
@@ -63,6 +78,9 @@ impl Flight {
             number,
             seconds: rules.tick_seconds() as f32,
             is_last,
+            muzzle: self.muzzle,
+            strength: weapon.strength(self.pull.held, rules.tick_seconds()),
+            stage,
             weapon,
             struck: self.struck,
             outcome: Outcome { is_finished: is_last, ..Outcome::default() },

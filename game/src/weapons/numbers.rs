@@ -28,6 +28,13 @@ impl Weapon {
         numbers.scatter = self.scatter / SCATTER_DISTANCE;
         numbers.bloom = self.bloom / SCATTER_DISTANCE;
         numbers.max_scatter = self.max_scatter / SCATTER_DISTANCE;
+        numbers.moving_scatter = self.moving_scatter / SCATTER_DISTANCE;
+        numbers.reserve = self.reserve;
+        numbers.recoil.clone_from(&self.recoil);
+        numbers.recoil_recovery = self.recoil_recovery;
+        numbers.elevation = self.elevation;
+        numbers.charge_time = self.charge.time;
+        numbers.uncharged_speed = self.charge.speed;
         numbers.authority = match judge {
             _ if !self.server_side_rewind => Authority::Present(0.0),
             _ if self.is_claimed() => Authority::Claim,

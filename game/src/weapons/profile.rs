@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use hitreg::Ballistics;
 use hitreg::nalgebra::Vector3;
+use hitreg::{Ballistics, Drag};
 
 use super::step::MAX_STRIKES;
 
@@ -23,6 +23,7 @@ pub struct Profile {
     pub(crate) speed: Option<f32>,
     pub(crate) gravity: f32,
     radius: f32,
+    pub(super) drag: Option<Drag>,
     pub(crate) lifetime: f64,
     pub(super) judge: Judge,
 }
@@ -50,6 +51,7 @@ impl Profile {
             speed: None,
             gravity: 0.0,
             radius: 0.0,
+            drag: None,
             lifetime: 0.0,
             judge: Judge::View,
         }
@@ -69,6 +71,11 @@ impl Profile {
     /// [traces](crate::Step::trace) take it. Those meet the targets as they move during the step.
     pub fn projectile(speed: f32, gravity: f32, radius: f32, lifetime: f64) -> Self {
         Self { speed: Some(speed), gravity, radius, ..Self::ray(0.0).lasting(lifetime) }
+    }
+
+    /// Gives a projectile's [free flight](crate::Step::free_flight) drag, which its sight then allows for.
+    pub fn with_drag(self, drag: Drag) -> Self {
+        Self { drag: Some(drag), ..self }
     }
 
     /// Gives it a lifetime.

@@ -29,8 +29,9 @@ pub struct WeaponStats<'a>(pub(super) &'a Weapon);
 
 impl WeaponStats<'_> {
     /// What one bullet or pellet does to `hitbox`, at `distance` centimetres from the muzzle.
+    /// That is at full charge, and for a weapon whose damage is for each second, in one `fire_delay`.
     pub fn damage(self, hitbox: &Hitbox, distance: f32) -> f32 {
-        self.0.damage_to(hitbox, distance)
+        self.0.damage_to(hitbox, distance) * self.0.strength(f64::INFINITY, 0.0)
     }
 
     /// Seconds from a shot until the next.

@@ -4,9 +4,11 @@ use std::fmt;
 
 use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::referee::Volley;
-use hitreg::{Hit, Impact, Past, ProjectilePath, Trace};
+use hitreg::{FreeFlight, Hit, Impact, Past, ProjectilePath, Trace};
 
+use super::mark::Mark;
 use super::weapon::Weapon;
+use crate::world::Stage;
 
 /// Of one shot, so that its reply fits one call.
 pub(crate) const MAX_STRIKES: usize = 48;
@@ -63,6 +65,11 @@ pub struct Step<'a> {
     pub seconds: f32,
     /// Whether the shot's lifetime ends with this step.
     pub is_last: bool,
+    /// Where the shooter's muzzle is in this step, for a swing or a ray that lasts. For any other it is the pull's.
+    pub muzzle: Point3<f32>,
+    /// What the file's damage is multiplied by, for its charge or because it is for each second.
+    pub strength: f32,
+    pub(super) stage: &'a Stage,
     pub(super) weapon: &'a Weapon,
     /// In earlier steps.
     pub(super) struck: usize,
@@ -75,7 +82,7 @@ pub struct Step<'a> {
 pub struct Strike {
     /// Who was hit, and where.
     pub hit: Hit,
-    /// At first, what the weapon file gives for that hitbox at that distance from the muzzle.
+    /// At first, what the weapon file gives for that hitbox at that distance from the muzzle, at the step's strength.
     pub damage: f32,
     /// Its name in replies. At first, the count of the shot's strikes before it.
     pub pellet: u8,
@@ -83,6 +90,8 @@ pub struct Strike {
     pub is_splash: bool,
     /// Where it came from, for the [cover limit](crate::Rules::cover_limit). At first, the start of the latest trace.
     pub from: Point3<f32>,
+    /// The velocity that it [adds](crate::Match::push) to its victim. At first, the file's `knockback` away from `from`.
+    pub push: Vector3<f32>,
 }
 
 /// What came of a step.
@@ -90,6 +99,8 @@ pub struct Strike {
 pub(crate) struct Outcome {
     pub(crate) strikes: Vec<Strike>,
     pub(crate) legs: Vec<Leg>,
+    /// Besides those of its legs.
+    pub(crate) marks: Vec<Mark>,
     pub(crate) is_finished: bool,
 }
 
@@ -107,6 +118,12 @@ impl Leg {
 }
 
 impl Outcome {
+    pub(crate) fn all_marks(&self) -> impl Iterator<Item = Mark> {
+        let line = |leg: &Leg| Mark::Line { from: leg.trace.start(), to: leg.end() };
+        let of_legs = self.legs.iter().flat_map(move |leg| [Some(line(leg)), leg.impact.as_ref().map(Mark::from)]);
+        of_legs.flatten().chain(self.marks.iter().copied())
+    }
+
     pub(crate) fn has_impact(&self) -> bool {
         !self.strikes.is_empty() || self.legs.iter().any(|leg| leg.impact.is_some())
     }
@@ -118,7 +135,7 @@ impl fmt::Debug for Step<'_> {
     }
 }
 
-impl Step<'_> {
+impl<'a> Step<'a> {
     /// The first thing on `trace`, which becomes a part of the shot's way: it is drawn, recorded and explained.
     pub fn trace(&mut self, trace: &Trace) -> Option<Impact> {
         let impact = self.past.trace(trace);
@@ -129,9 +146,26 @@ impl Step<'_> {
     /// Strikes someone, and returns the strike for you to change. The first 48 of a shot count.
     pub fn strike(&mut self, hit: Hit) -> &mut Strike {
         let number = self.outcome.strikes.len();
-        let from = self.outcome.legs.last().map_or(self.pull.muzzle, |leg| leg.trace.start());
-        self.outcome.strikes.push(self.weapon.strike(self.struck + number, hit, self.pull.muzzle, from));
+        let from = self.outcome.legs.last().map_or(self.muzzle, |leg| leg.trace.start());
+        self.outcome.strikes.push(self.weapon.strike(self.struck + number, hit, self.muzzle, from, self.strength));
         &mut self.outcome.strikes[number]
+    }
+
+    /// Has the shooter's client draw something besides the shot's traces.
+    pub fn mark(&mut self, mark: Mark) {
+        self.outcome.marks.push(mark);
+    }
+
+    /// What `impact` is made of: a surface of the level or of a mover, `door`, or `cover` for what the server has
+    /// spawned. Otherwise it is empty.
+    pub fn surface(&self, impact: &Impact) -> &'a str {
+        self.stage.surface(self.past, impact).unwrap_or_default()
+    }
+
+    /// A [projectile](crate::Profile::projectile) as it leaves the muzzle, to keep and to step.
+    pub fn free_flight(&self) -> Option<FreeFlight> {
+        let velocity = self.pull.path()?.initial_velocity();
+        self.weapon.profile.free_flight((1.0 / f64::from(self.seconds)).round(), self.pull.muzzle, velocity)
     }
 
     /// Ends the shot with this step, before its lifetime is over.

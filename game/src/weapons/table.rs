@@ -10,7 +10,7 @@ use super::stats::WeaponStats;
 use super::weapon::Weapon;
 use crate::protocol::WeaponId;
 
-const MAX_WEAPONS: usize = 256;
+pub(super) const MAX_WEAPONS: usize = 256;
 const MAX_FILE_MIB: u64 = 1;
 
 /// The weapons of a match, defined in TOML. Names ignore ASCII case.
@@ -30,18 +30,30 @@ const MAX_FILE_MIB: u64 = 1;
 /// assert!(weapons.names().any(|name| name == "revolver"));
 /// # Ok::<(), hitreg::FileError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[doc(alias = "bUseServerSideRewind")]
 pub struct Weapons {
     rows: Vec<Weapon>,
     kinds: Vec<(String, AnyKind)>,
+    warnings: Vec<FileError>,
+}
+
+impl PartialEq for Weapons {
+    fn eq(&self, other: &Self) -> bool {
+        self.rows == other.rows && self.kinds == other.kinds
+    }
+}
+
+pub(super) fn too_many() -> FileError {
+    let built_in = Weapons::built_in().rows.len();
+    FileError::new(format!("more than {MAX_WEAPONS} weapons in all, with the {built_in} that are built in"))
 }
 
 impl Weapons {
     /// The weapons that ship with the game.
     pub fn built_in() -> Self {
-        let rows = file::parse(include_str!("built_in.toml"), &[]).expect("the built-in table is valid");
-        Self { rows, kinds: Vec::new() }
+        let (rows, warnings) = file::parse(include_str!("built_in.toml"), &[]).expect("the built-in table is valid");
+        Self { rows, kinds: Vec::new(), warnings }
     }
 
     /// Lets the weapons that are added from now on have `kind = name`. They take the keys that all kinds have.
@@ -53,17 +65,13 @@ impl Weapons {
     /// Adds the weapons defined in `toml`, replacing any of the same name, and returns their names.
     /// On an error nothing changes.
     pub fn add(&mut self, toml: &str) -> Result<Vec<String>, FileError> {
-        let (mut table, added) = (self.clone(), file::parse(toml, &self.kinds)?);
+        let (added, warnings) = file::parse(toml, &self.kinds)?;
+        let mut table = Self { warnings, ..self.clone() };
         for weapon in &added {
             match table.id_of(&weapon.name) {
                 Some(id) => table.rows[usize::from(id.0)] = weapon.clone(),
                 None if table.rows.len() < MAX_WEAPONS => table.rows.push(weapon.clone()),
-                None => {
-                    let built_in = Self::built_in().rows.len();
-                    let cause =
-                        format!("more than {MAX_WEAPONS} weapons in all, with the {built_in} that are built in");
-                    return Err(FileError::new(cause));
-                }
+                None => return Err(too_many()),
             }
         }
         *self = table;
@@ -72,7 +80,14 @@ impl Weapons {
 
     /// As [`Weapons::add`], from a file of at most 1 MiB.
     pub fn add_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<String>, FileError> {
-        internal::load(path.as_ref(), MAX_FILE_MIB, |toml| self.add(toml))
+        let names = internal::load(path.as_ref(), MAX_FILE_MIB, |toml| self.add(toml))?;
+        self.warnings = self.warnings.drain(..).map(|warning| warning.in_file(path.as_ref())).collect();
+        Ok(names)
+    }
+
+    /// What can hardly be meant in the weapons that were last added, such as a range of 5 m.
+    pub fn warnings(&self) -> &[FileError] {
+        &self.warnings
     }
 
     /// Every weapon's name, in the order of definition.

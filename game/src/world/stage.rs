@@ -7,7 +7,7 @@ use hitreg::hecs::{Entity, World};
 use hitreg::limits::MAX_WINDOW_SECONDS;
 use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld};
-use hitreg::{Hit, Hitbox, LagCompensation, Layout, ServerTime, Tick, Timeline, Viewpoint};
+use hitreg::{Hit, Hitbox, Impact, LagCompensation, Layout, Past, ServerTime, Tick, Timeline, Viewpoint};
 
 use super::cover::ShownCover;
 use super::rig::Animator;
@@ -56,8 +56,14 @@ impl Stage {
         Self { world, timeline, physics, landmarks, cover, rules, movers, animator, has_meshes, members, players }
     }
 
-    /// Adds what a rider draws to a viewpoint.
-    pub(crate) fn riding<'a>(&self, viewpoint: Viewpoint<'a>, ride: Option<Ride>) -> Viewpoint<'a> {
+    /// Adds the match's rules for a trace to a viewpoint, and what a rider draws.
+    pub(crate) fn viewpoint<'a>(&self, mut viewpoint: Viewpoint<'a>, ride: Option<Ride>) -> Viewpoint<'a> {
+        if self.rules.ignore_behind_muzzle {
+            viewpoint = viewpoint.ignoring_behind_start(Vector3::z());
+        }
+        if !self.rules.limbs_shield {
+            viewpoint = viewpoint.seeing_through("limb");
+        }
         let Some((ride, (entity, mover))) = ride.and_then(|ride| Some((ride, self.movers().nth(ride.mover.into())?)))
         else {
             return viewpoint;
@@ -67,6 +73,21 @@ impl Stage {
 
     pub(crate) fn movers(&self) -> impl Iterator<Item = (Entity, &Mover)> {
         self.movers.iter().copied().zip(self.rules.arena.movers())
+    }
+
+    pub(crate) fn surface<'a>(&'a self, past: &Past<'a>, impact: &Impact) -> Option<&'a str> {
+        match *impact {
+            Impact::Wall { collider, piece, .. } if Some(collider) == self.landmarks.mesh => {
+                self.rules.arena.mesh()?.surface(piece?)
+            }
+            Impact::Cover { entity, hitbox_index, piece, .. } => {
+                match self.movers().find(|&(mover, _)| mover == entity) {
+                    Some((_, mover)) => mover.surface(hitbox_index, piece),
+                    None => past.sample(entity)?.hitboxes().next().map(|(hitbox, _)| hitbox.name()),
+                }
+            }
+            _ => None,
+        }
     }
 
     /// Where a character is in the world at `time`.

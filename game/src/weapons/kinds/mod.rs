@@ -1,6 +1,8 @@
-//! The built-in kinds. Each file has one, with the keys that it reads.
+//! The built-in kinds. Each has a file, with the keys that it reads.
 
+mod blast;
 mod hitscan;
+mod homing;
 mod melee;
 mod projectile;
 mod shotgun;
@@ -9,6 +11,7 @@ use hitreg::FileError;
 use hitreg::internal::Keys;
 
 use super::kind::AnyKind;
+use super::mistakes::centimetres;
 use super::profile::Profile;
 
 /// Reads a kind's own keys, given the weapon's `damage`.
@@ -21,5 +24,5 @@ pub(super) const BUILT_IN: &[(&str, ReadKind)] =
 const MAX_VICTIMS: usize = 40;
 
 fn range(keys: &mut Keys) -> Result<f32, FileError> {
-    Ok(keys.number("range", 100.0..=1e6)?.map_or(Profile::USUAL_RANGE, |range| range as f32))
+    Ok(centimetres(keys, "range", 100.0..=1e6, 1000.0)?.map_or(Profile::USUAL_RANGE, |range| range as f32))
 }
