@@ -20,6 +20,7 @@ pub(crate) struct Arsenal {
 fn in_code(is_remote: bool) -> Weapons {
     let mut weapons = Weapons::built_in();
     if !is_remote {
+        weapons.add(include_str!("../arsenal.toml")).expect("it is valid");
         crate::custom_weapon::add_ricochet(&mut weapons).expect("its table is valid");
     }
     weapons
@@ -50,6 +51,7 @@ impl Arsenal {
                 let keeps_choice = names.iter().any(|name| name == self.name());
                 let wanted = if keeps_choice { self.name() } else { &names[0] };
                 self.chosen = weapons.names().position(|name| name == wanted).unwrap_or(0);
+                weapons.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
                 (self.weapons, self.error) = (weapons, None);
             }
             Err(error) => self.error = Some(error.to_string()),

@@ -9,18 +9,19 @@ use macroquad::prelude::{
     set_default_camera, vec3,
 };
 
+use crate::effects::Effects;
 use crate::game::Game;
 
 pub(crate) const REWOUND: Color = Color::from_hex(0x5fd08a);
 pub(crate) const ARRIVAL: Color = Color::from_hex(0xff7b72);
 pub(crate) const SEEN: Color = Color::from_hex(0x5aa9ff);
-const TRACE: Color = Color::from_hex(0xf2c14e);
+pub(crate) const TRACE: Color = Color::from_hex(0xf2c14e);
 pub(crate) const LEVEL: Color = Color::from_hex(0x8794aa);
 /// Whole triangles, within what macroquad draws at once.
 const VERTICES_A_MESH: usize = 4500;
 
 /// From Unreal's left-handed centimetres to right-handed metres.
-fn shown(point: Point3<f32>) -> Vec3 {
+pub(crate) fn shown(point: Point3<f32>) -> Vec3 {
     vec3(point.x, -point.y, point.z) / 100.0
 }
 
@@ -85,7 +86,7 @@ fn floor(camera: Vec3) {
     }
 }
 
-pub(crate) fn world(game: &mut Game, level: &[Mesh], aim: Rotator, last_shot: Option<&ShotRecord>) {
+pub(crate) fn world(game: &mut Game, level: &[Mesh], aim: Rotator, last_shot: Option<&ShotRecord>, effects: &Effects) {
     clear_background(Color::from_hex(0x141a24));
     let Some(eye) = game.client().eye() else { return };
     let (position, target) = (shown(eye), shown(eye + aim.forward() * 100.0));
@@ -122,5 +123,6 @@ pub(crate) fn world(game: &mut Game, level: &[Mesh], aim: Rotator, last_shot: Op
             .flat_map(|path| path.windows(2))
             .for_each(|step| draw_line_3d(shown(step[0]), shown(step[1]), TRACE));
     }
+    effects.draw();
     set_default_camera();
 }

@@ -89,6 +89,14 @@ impl Game {
         }
     }
 
+    /// Gives the player full health and reserves, in a match of our own.
+    pub(crate) fn restore(&mut self) {
+        if let Kind::Local { harness, player, .. } = &mut self.kind {
+            harness.server().set_health(*player, self.rules.health);
+            harness.server().resupply(*player);
+        }
+    }
+
     pub(crate) fn set_link(&mut self, options: &Options) {
         match &mut self.kind {
             Kind::Local { harness, player, .. } => harness.link(*player).set(options.link()),

@@ -1,6 +1,7 @@
 //! Text and markers over the world.
 
 use hitreg_game::protocol::Reply;
+use hitreg_game::{Client, FireError};
 use macroquad::prelude::{
     Color, GRAY, WHITE, draw_circle, draw_line, draw_rectangle, draw_text, get_time, screen_height, screen_width,
 };
@@ -45,7 +46,7 @@ pub(crate) fn draw(Playground { game, arsenal, options, markers, explanation, ..
     let keys = [
         "WASD walk, Space jump, C crouch, R reload",
         "Click or arrows look, click or F fire",
-        "Esc frees the mouse, Q quits",
+        "H restores, Esc frees the mouse, Q quits",
     ];
     let mut lines: Vec<(&str, Color)> =
         settings.iter().map(|line| (line.as_str(), WHITE)).chain(keys.map(|line| (line, GRAY))).collect();
@@ -61,6 +62,25 @@ pub(crate) fn draw(Playground { game, arsenal, options, markers, explanation, ..
     ];
     if !explanation.is_empty() {
         panel(&explanation.iter().map(|line| (line.as_str(), WHITE)).chain(legend).collect::<Vec<_>>(), false);
+    }
+}
+
+pub(crate) fn draw_vitals(client: &Client, weapon: &str) {
+    let ammunition = match (client.can_fire(weapon), client.ammunition(weapon), client.reserve(weapon)) {
+        (Err(FireError::Reloading), ..) => "reloading".to_owned(),
+        (_, Some(loaded), Some(reserve)) => format!("{loaded} + {reserve}"),
+        (_, Some(loaded), None) => loaded.to_string(),
+        (_, None, _) => "endless".to_owned(),
+    };
+    let lines = [
+        format!("health  {:.0}", client.health().unwrap_or(0.0)),
+        format!("ammo    {ammunition}"),
+        format!("held    {:.1} s", client.held(weapon)),
+    ];
+    let left = screen_width() - 172.0;
+    draw_rectangle(left, 12.0, 160.0, 3.0 * LINE + 16.0, Color::new(0.0, 0.0, 0.0, 0.65));
+    for (index, line) in lines.iter().enumerate() {
+        draw_text(line, left + 12.0, 34.0 + index as f32 * LINE, FONT, WHITE);
     }
 }
 

@@ -11,6 +11,7 @@ mod arsenal;
 #[path = "../custom_weapon.rs"]
 mod custom_weapon;
 mod drawing;
+mod effects;
 mod game;
 mod hud;
 
@@ -21,6 +22,7 @@ use std::time::Duration;
 
 use arsenal::Arsenal;
 use clap::Parser;
+use effects::Effects;
 use game::{Game, Options};
 use hitreg::unreal::Rotator;
 use hitreg_game::protocol::Reply;
@@ -59,6 +61,7 @@ struct Playground {
     markers: [f64; 2],
     last_shot: Option<Box<ShotRecord>>,
     explanation: Vec<String>,
+    effects: Effects,
 }
 
 fn main() -> ExitCode {
@@ -102,6 +105,7 @@ fn start() -> Result<Playground, Box<dyn Error>> {
         markers: [f64::MIN; 2],
         last_shot: None,
         explanation: Vec::new(),
+        effects: Effects::default(),
     })
 }
 
@@ -132,7 +136,12 @@ impl Playground {
                 self.tick(&controls);
             }
             self.game.client().draw_frame(Duration::from_secs_f32(since_tick), &controls);
-            drawing::world(&mut self.game, &level, self.aim, self.last_shot.as_deref());
+            self.effects.add(self.game.client().take_marks());
+            // The camera follows recoil, so the crosshair stays where the next shot will go.
+            let recoil = self.game.client().recoil(self.arsenal.name());
+            let camera = Rotator::new((self.aim.pitch + recoil.pitch).min(89.0), self.aim.yaw + recoil.yaw, 0.0);
+            drawing::world(&mut self.game, &level, camera, self.last_shot.as_deref(), &self.effects);
+            hud::draw_vitals(self.game.client(), self.arsenal.name());
             hud::draw(&self);
             next_frame().await;
         }
@@ -146,6 +155,9 @@ impl Playground {
             (self.options.ping, self.options.loss) =
                 ((self.options.ping + ping).clamp(0.0, 1000.0), (self.options.loss + loss).clamp(0.0, 50.0));
             self.game.set_link(&self.options);
+        }
+        if is_key_pressed(KeyCode::H) {
+            self.game.restore();
         }
         self.arsenal.chosen += usize::from(is_key_pressed(KeyCode::Tab));
         let changes_method = is_key_pressed(KeyCode::M) && self.options.remote.is_none();

@@ -1,0 +1,52 @@
+//! Tracers, impacts and blasts, which fade.
+
+use hitreg::nalgebra::Point3;
+use hitreg_game::Mark;
+use macroquad::prelude::{Color, draw_line_3d, draw_sphere, draw_sphere_wires, get_time};
+
+use crate::drawing::{TRACE, shown};
+
+const SECONDS: f64 = 1.5;
+const SPARK: Color = Color::from_hex(0xfff1c4);
+const FIRE: Color = Color::from_hex(0xff8a3d);
+
+/// Each with the time at which it was left.
+#[derive(Default)]
+pub(crate) struct Effects(Vec<(f64, Mark)>);
+
+impl Effects {
+    pub(crate) fn add(&mut self, marks: Vec<Mark>) {
+        let now = get_time();
+        self.0.retain(|(at, _)| now - at < SECONDS);
+        // A grenade that rolls touches the floor in every tick.
+        for mark in marks {
+            let last = self.0.iter().rev().find_map(|(_, earlier)| impact_of(earlier));
+            if impact_of(&mark).zip(last).is_none_or(|(here, last)| (here - last).norm() > 8.0) {
+                self.0.push((now, mark));
+            }
+        }
+    }
+
+    pub(crate) fn draw(&self) {
+        for &(at, mark) in &self.0 {
+            let left = (1.0 - (get_time() - at) / SECONDS).max(0.0) as f32;
+            match mark {
+                Mark::Line { from, to } => draw_line_3d(shown(from), shown(to), TRACE.with_alpha(left)),
+                Mark::Impact { location, normal } => {
+                    draw_sphere(shown(location), 0.04, None, SPARK.with_alpha(left));
+                    draw_line_3d(shown(location), shown(location + normal * 20.0), SPARK.with_alpha(left));
+                }
+                Mark::Blast { centre, radius } => {
+                    let grown = (8.0 * (1.0 - left)).min(1.0) * radius / 100.0;
+                    draw_sphere(shown(centre), 0.2 * grown * left, None, FIRE.with_alpha(0.7 * left));
+                    draw_sphere_wires(shown(centre), grown, None, FIRE.with_alpha(0.6 * left));
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+fn impact_of(mark: &Mark) -> Option<Point3<f32>> {
+    if let Mark::Impact { location, .. } = *mark { Some(location) } else { None }
+}
