@@ -9,6 +9,7 @@ mod limits;
 mod model_file;
 #[cfg(target_os = "linux")]
 mod serving;
+mod ttk;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

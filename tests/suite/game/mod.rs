@@ -1,4 +1,5 @@
 mod abuse;
+mod arsenal;
 mod cheats;
 mod damage;
 mod fairness;

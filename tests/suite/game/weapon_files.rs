@@ -45,3 +45,54 @@ fn a_mistake_gets_its_line_and_cause_and_changes_nothing() {
         assert!(error.starts_with(message), "{error}");
     }
 }
+
+#[test]
+fn a_key_that_does_nothing_gets_its_line_and_what_it_needs() {
+    for (keys, message) in [
+        ("speed = 900", "has no key `speed`; that needs `kind` to be projectile"),
+        ("pelets = 9", "did you mean `pellets`? That needs `kind` to be shotgun"),
+        ("spread = 9", "did you mean `scatter`?"),
+        ("recoyl = 9", "did you mean `recoil`?"),
+        ("reserve = 9", "`reserve` does nothing without `magazine`"),
+        ("recoil_recovery = 1", "does nothing without `recoil`"),
+        ("recoil = [1, 2]", "must be a list of [up, right]"),
+        ("zero_distance = 10000", "does nothing without a projectile that falls"),
+        ("fire_mode = 'semi'\ncharge_time = 1", "has `fire_mode = \"charge\"`"),
+    ] {
+        let error = read(&format!("{FILE}{keys}")).unwrap_err();
+        assert!(error.starts_with("line 6: ") && error.contains(message), "{error}");
+    }
+    for (keys, message) in [
+        ("fuse = 1", "does nothing without `blast_outer`"),
+        ("ballistic_coefficient = 0.3", "does nothing without `drag_model`"),
+        ("friction = 0.3", "does nothing without `bounces`"),
+        ("zero_distance = 2000", "cannot fly as far"),
+        ("flight = 'claimed'\nbounces = 1", "needs a projectile that the server flies"),
+    ] {
+        let error = read(&format!("{}{keys}\nspeed = 1000", FILE.replace("hitscan", "projectile"))).unwrap_err();
+        assert!(error.starts_with("line 6: ") && error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn numbers_that_cannot_be_meant_get_a_warning_and_still_load() {
+    for (kind, keys, message) in [
+        ("hitscan", "range = 500", "line 6: `range = 500` is only 5 m, since lengths are in centimetres"),
+        ("projectile", "speed = 5", "line 6: `speed = 5` is only 0.05 m/s"),
+        (
+            "projectile",
+            "speed = 800\ndrag_model = 'G7'\nballistic_coefficient = 0.2",
+            "line 6: `speed = 800` is only 8 m/s",
+        ),
+        ("projectile", "gravity = 9.8\nspeed = 900", "line 6: `gravity = 9.8` is only 0.098 m/s²"),
+        ("hitscan", "reload_time = 2", "line 6: `reload_time` does nothing without `magazine`"),
+    ] {
+        let weapons = read(&format!("{}{keys}", FILE.replace("hitscan", kind))).unwrap();
+        assert!(
+            matches!(weapons.warnings(), [only] if only.to_string().starts_with(message)),
+            "{:?}",
+            weapons.warnings()
+        );
+    }
+    assert_eq!(Weapons::built_in().warnings(), []);
+}

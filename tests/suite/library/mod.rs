@@ -13,6 +13,7 @@ mod requests;
 mod rewinding;
 pub(crate) mod rigs;
 mod sweeps;
+mod turning;
 mod unreal;
 mod views;
 
