@@ -65,7 +65,7 @@ pub(crate) fn draw(Playground { game, arsenal, options, markers, explanation, ..
     }
 }
 
-pub(crate) fn draw_vitals(client: &Client, weapon: &str) {
+pub(crate) fn draw_vitals(client: &Client, weapon: &str, is_held: bool) {
     let ammunition = match (client.can_fire(weapon), client.ammunition(weapon), client.reserve(weapon)) {
         (Err(FireError::Reloading), ..) => "reloading".to_owned(),
         (_, Some(loaded), Some(reserve)) => format!("{loaded} + {reserve}"),
@@ -75,7 +75,7 @@ pub(crate) fn draw_vitals(client: &Client, weapon: &str) {
     let lines = [
         format!("health  {:.0}", client.health().unwrap_or(0.0)),
         format!("ammo    {ammunition}"),
-        format!("held    {:.1} s", client.held(weapon)),
+        format!("held    {:.1} s", if is_held { client.held(weapon) } else { 0.0 }),
     ];
     let left = screen_width() - 172.0;
     draw_rectangle(left, 12.0, 160.0, 3.0 * LINE + 16.0, Color::new(0.0, 0.0, 0.0, 0.65));

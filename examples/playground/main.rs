@@ -141,7 +141,7 @@ impl Playground {
             let recoil = self.game.client().recoil(self.arsenal.name());
             let camera = Rotator::new((self.aim.pitch + recoil.pitch).min(89.0), self.aim.yaw + recoil.yaw, 0.0);
             drawing::world(&mut self.game, &level, camera, self.last_shot.as_deref(), &self.effects);
-            hud::draw_vitals(self.game.client(), self.arsenal.name());
+            hud::draw_vitals(self.game.client(), self.arsenal.name(), holds);
             hud::draw(&self);
             next_frame().await;
         }
