@@ -22,23 +22,24 @@ pub(crate) struct Passage {
 impl Solid<'_> {
     /// Each wall that `trace` enters, in order.
     ///
-    /// Pieces that touch are one wall. A mesh has no inside, so a wall of it ends at the next triangle if that faces the
-    /// other way, and otherwise has no thickness. Which way is in comes from the first triangle, so either winding works.
+    /// Pieces that touch or overlap are one wall. A mesh has no inside, so its triangles pair up as brackets do, and one
+    /// that is left over has no thickness. Which way is in comes from the first triangle, so either winding works.
     pub(crate) fn passages(&self, trace: &Trace) -> Vec<Passage> {
+        let touches = self.touches(trace);
+        let inward = touches.iter().find_map(|touch| touch.facing);
         let mut passages: Vec<Passage> = Vec::new();
-        let mut inward = None;
-        let mut touches = self.touches(trace).into_iter();
-        while let Some(mut passage) = touches.next().filter(|touch| touch.entry.distance <= trace.length) {
-            inward = inward.or(passage.facing);
-            let next = touches.as_slice().iter().enumerate().find(|(_, touch)| touch.facing.is_some());
-            if let Some((skipped, far_side)) =
-                next.filter(|(_, next)| passage.facing == inward && next.facing != inward)
-            {
-                passage.exit = far_side.exit;
-                touches.nth(skipped);
+        let mut entered: Vec<usize> = Vec::new();
+        for touch in touches {
+            let is_inward = touch.facing.map(|facing| Some(facing) == inward);
+            if let Some(opening) = entered.pop_if(|_| is_inward == Some(false)) {
+                passages.truncate(opening + 1);
+                passages[opening].exit = touch.exit;
+            } else {
+                entered.extend((is_inward == Some(true)).then_some(passages.len()));
+                passages.push(touch);
             }
-            passages.push(passage);
         }
+        passages.retain(|passage| passage.entry.distance <= trace.length);
         passages
     }
 

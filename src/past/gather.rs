@@ -52,8 +52,8 @@ impl<'a> Past<'a> {
     /// Where `trace`, continued past its end, leaves what it met in `impact`. `None` if it never does, or if the impact
     /// is not of this trace and past.
     ///
-    /// Parts and voxels that touch are one wall. In a mesh, a wall ends at the next triangle if that faces the other
-    /// way, and otherwise has no thickness.
+    /// Parts and voxels that touch are one wall. In a mesh, a wall ends where the trace has come out of as many
+    /// triangles as it has gone into. If it never does, the wall has no thickness.
     pub fn exit(&self, trace: &Trace, impact: &Impact) -> Option<Point3<f32>> {
         let passages = |solid: &Solid| -> Vec<(f64, f64)> {
             solid.passages(trace).iter().map(|passage| (passage.entry.distance, passage.exit)).collect()

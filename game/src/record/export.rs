@@ -29,8 +29,6 @@ enum Needs {
     NoCover,
     /// Its last step met the targets as they moved.
     Motion,
-    /// It passed out of someone who stood behind the muzzle.
-    NoBystanders,
 }
 
 impl ShotRecord {
@@ -50,7 +48,7 @@ impl ShotRecord {
                         && (Vector3::from(ours.location) - Vector3::from(recorded.location)).norm() < 1.0
                 })
         };
-        let mut scenes = [Needs::Nothing, Needs::LastStep, Needs::NoCover, Needs::Motion, Needs::NoBystanders]
+        let mut scenes = [Needs::Nothing, Needs::LastStep, Needs::NoCover, Needs::Motion]
             .into_iter()
             .filter_map(|needs| self.scene(request, evidence, needs));
         scenes.find(|scene| Scene::from_json(scene).is_ok_and(|scene| scene.judge().all(agrees))).ok_or(ExportError)
@@ -60,15 +58,11 @@ impl ShotRecord {
         let is_cover = |body: &Body| body.parts.iter().all(|part| part.shape == HitboxShape::Cover);
         let cover = self
             .bodies()
-            .filter(|(_, body)| {
-                is_cover(body) && matches!(needs, Needs::Nothing | Needs::LastStep | Needs::NoBystanders)
-            })
+            .filter(|(_, body)| is_cover(body) && matches!(needs, Needs::Nothing | Needs::LastStep))
             .flat_map(|(_, body)| body.blended());
         let walls: Vec<Value> =
             evidence.walls.iter().map(|&(_, wall)| wall).chain(cover).map(|wall| placed(&wall)).collect();
-        let is_named = |name: &str| self.victims.iter().chain(&self.verdict.blocked_by).any(|named| named == name);
-        let characters =
-            self.bodies().filter(|(name, body)| !is_cover(body) && (needs != Needs::NoBystanders || is_named(name)));
+        let characters = self.bodies().filter(|(_, body)| !is_cover(body));
         let history = |body: &Body| {
             if needs == Needs::Motion { moving(body, evidence.time) } else { frames(body, evidence.time) }
         };
