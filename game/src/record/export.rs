@@ -35,6 +35,29 @@ impl ShotRecord {
     /// The JSON of a scene with this one request, which is known to get the same verdict and hits.
     /// A scene has no blasts, so a splash is what became of the projectile itself.
     pub fn to_scene(&self) -> Result<String, ExportError> {
+        self.export().or_else(|_| self.without_boxes_behind_muzzle().ok_or(ExportError)?.export())
+    }
+
+    /// A scene has no rule that lets a shot out of someone who stands behind the muzzle, so it goes without those boxes.
+    fn without_boxes_behind_muzzle(&self) -> Option<Self> {
+        let first = *self.request.as_ref()?.traces().first()?;
+        let (start, ahead) = (first.start(), (first.end() - first.start()).xy());
+        let holds_start = |placed: &BoxInformation| {
+            let outside = placed.pose().inverse_transform_point(&start).coords.abs() - placed.extent;
+            outside.map(|gap| gap.max(0.0)).norm() <= first.radius()
+        };
+        let mut shot = self.clone();
+        for body in &mut shot.evidence.as_mut()?.bodies {
+            let [older, newer] = [body.frames.first()?, body.frames.last()?].map(|frame| Vector3::from(frame.position));
+            let is_behind = (older.lerp(&newer, body.fraction) - start.coords).xy().dot(&ahead) < 0.0;
+            let kept: Vec<bool> = body.blended().iter().map(|placed| !(is_behind && holds_start(placed))).collect();
+            keep_only(&mut body.parts, &kept);
+            body.frames.iter_mut().for_each(|frame| keep_only(&mut frame.boxes, &kept));
+        }
+        Some(shot)
+    }
+
+    fn export(&self) -> Result<String, ExportError> {
         let (request, evidence) = self.request.as_ref().zip(self.evidence()).ok_or(ExportError)?;
         let kind = match self.verdict.kind {
             VerdictKind::Splash if self.verdict.blocked_by.is_some() => VerdictKind::Blocked,
@@ -106,6 +129,11 @@ impl ShotRecord {
         scene["requests"] = json!([call]);
         Some(scene.to_string())
     }
+}
+
+fn keep_only<T>(items: &mut Vec<T>, kept: &[bool]) {
+    let mut kept = kept.iter();
+    items.retain(|_| kept.next() == Some(&true));
 }
 
 /// A frame that was held is given the time that was asked for, which a later frame would otherwise have to cover.
