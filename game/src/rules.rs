@@ -19,6 +19,7 @@ use crate::world::{Animator, MAX_MUZZLE_OFFSET, MovementSettings, Socket, Terrai
 
 /// Centimetres by which a point of a score request may be off, since it is rounded to whole ones.
 const CLAIM_ROUNDING: f32 = 2.0;
+const MAX_JUMP_SECONDS: f64 = 3.0;
 pub(crate) const MAX_HEALTH: f32 = 1e6;
 
 /// The settings of a match. The server and its clients must be given the same. Times are in seconds.
@@ -321,10 +322,13 @@ impl Rules {
         *self.interpolation_delay.end()
     }
 
-    /// Of full speed, for the scatter of later shots. A jump counts as a run.
-    pub(crate) fn share_of_speed(&self, stride: Stride) -> f32 {
-        let pace = if stride.crouch { self.movement.crouch_speed / self.movement.run_speed } else { 1.0 };
-        if stride.jump { 1.0 } else { stride.walk().norm() * pace }
+    /// The share of full speed that scatters later shots, and the seconds for which it is kept. A jump counts as a run.
+    pub(crate) fn unsteadiness(&self, stride: Stride) -> (f32, f64) {
+        let MovementSettings { run_speed, crouch_speed, jump_speed, gravity, .. } = self.movement;
+        if stride.jump {
+            return (1.0, f64::from(2.0 * jump_speed / gravity.max(1.0)).min(MAX_JUMP_SECONDS));
+        }
+        (stride.walk().norm() * if stride.crouch { crouch_speed / run_speed } else { 1.0 }, 0.0)
     }
 
     /// Whether command `number` is long enough after the last stop to be another.

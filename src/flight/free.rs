@@ -15,8 +15,8 @@ const MAX_PARTS: f64 = 64.0;
 
 /// A ball that is flown step by step, and so can have drag, bounce and steer. Every machine gets the same bits.
 ///
-/// With none of those it follows a [`ProjectilePath`](crate::ProjectilePath). The referee cannot follow it, so
-/// [step it yourself](crate::referee::Weapon::own_steps) on both ends.
+/// It bounces as if every surface stood still. With none of the three it follows a [`ProjectilePath`](crate::ProjectilePath). The
+/// referee cannot follow it, so [step it yourself](crate::referee::Weapon::own_steps) on both ends.
 ///
 /// ```
 /// use hitreg::{Ballistics, FreeFlight};

@@ -202,11 +202,11 @@ impl Armoury {
         }
     }
 
-    /// Notes the share of full speed, from 0 to 1, at which command number `command` moves. It scatters later shots.
-    /// Take it from the command's input, which both ends have.
-    pub fn note_movement(&mut self, command: u32, share: f32) {
-        let lasts = f64::from(share.clamp(0.0, 1.0)) * STEADIES_AFTER * self.tick_rate;
-        self.steady_at = self.steady_at.max(f64::from(command) + 1.0 + lasts);
+    /// Notes the share of full speed, from 0 to 1, at which command number `command` moves. It scatters later shots, and
+    /// starts to fade after `seconds`, such as the time of a jump. Take both from the input, which both ends have.
+    pub fn note_movement(&mut self, command: u32, share: f32, seconds: f64) {
+        let lasts = seconds + f64::from(share.clamp(0.0, 1.0)) * STEADIES_AFTER;
+        self.steady_at = self.steady_at.max(f64::from(command) + 1.0 + lasts * self.tick_rate);
     }
 
     /// The degrees up and to the side by which recoil would turn a shot of `weapon` in command number `command`.

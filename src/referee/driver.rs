@@ -231,9 +231,9 @@ impl Referee {
     }
 
     /// As [`Armoury::note_movement`], for the latest command. Call it after that command's shot.
-    pub fn handle_movement(&mut self, share: f32) {
+    pub fn handle_movement(&mut self, share: f32, seconds: f64) {
         if let Some((command, _)) = self.ledger.latest_command() {
-            self.armoury.note_movement(command, share);
+            self.armoury.note_movement(command, share, seconds);
         }
     }
 

@@ -111,7 +111,8 @@ impl Gun {
             self.armoury.resupply();
         }
         self.armoury.hold(number, command.held.map(WeaponId::index));
-        self.armoury.note_movement(number, self.rules.share_of_speed(command.movement.stride()));
+        let (share, seconds) = self.rules.unsteadiness(command.movement.stride());
+        self.armoury.note_movement(number, share, seconds);
         if let Some(weapon) = command.reload {
             self.armoury.reload(number, weapon.index());
         }

@@ -129,7 +129,7 @@ impl Match {
     }
 
     /// Adds to a living player's velocity, up to 4,000 cm/s. The ground brakes them by 2,000 cm/s in each second.
-    /// A target does not move.
+    /// It takes 100 cm/s to lift them off it. A target does not move.
     #[doc(alias = "LaunchCharacter")]
     pub fn push(&mut self, player: PlayerId, velocity: impl Into<Vector3<f32>>) {
         if let Some(character) = self.living(player) {

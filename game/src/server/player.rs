@@ -6,7 +6,7 @@ use std::time::Duration;
 use hitreg::hecs::Entity;
 use hitreg::nalgebra::Point3;
 use hitreg::referee::{Claim, Foul, Progress, Referee, Shot, Step, Turn};
-use hitreg::{HitTime, Refusal};
+use hitreg::{HitTime, Refusal, ServerTime};
 use hitreg_net::{Call, Connection, DecodeError};
 use tracing::trace_span;
 
@@ -187,7 +187,8 @@ impl Player {
             self.referee.handle_resupply();
         }
         self.referee.handle_hold(command.held.map(WeaponId::index));
-        self.referee.handle_movement(game.rules.share_of_speed(command.movement.stride()));
+        let (share, seconds) = game.rules.unsteadiness(command.movement.stride());
+        self.referee.handle_movement(share, seconds);
         if let Some(weapon) = command.reload {
             self.referee.handle_reload(weapon.index());
         }
@@ -255,14 +256,19 @@ impl Player {
             Err(Foul::FarMuzzle) if character.motion.has_lost_track() => return Err(Refusal::TooOld.into()),
             result => result?,
         };
-        let Some(died_at) = character.died_at else { return Ok(shot) };
-        if !game.rules.trades || shot.fired_at >= died_at {
-            self.referee.withdraw(shot.command);
+        self.check_alive(game, shot.command, shot.fired_at).inspect_err(|_| self.referee.withdraw(shot.command))?;
+        Ok(shot)
+    }
+
+    /// For something that the shot of `command` did at `time`, which may be a trade.
+    fn check_alive(&mut self, game: &Match, command: u32, time: ServerTime) -> Result<(), Reason> {
+        let Some(died_at) = game.read_character(self.entity).died_at else { return Ok(()) };
+        if !game.rules.trades || time >= died_at {
             return Err(Reason::DeadShooter);
         }
         self.trades.truncate(TRADES_REMEMBERED - 1);
-        self.trades.push_front(shot.command);
-        Ok(shot)
+        self.trades.push_front(command);
+        Ok(())
     }
 
     /// A shot that awaits its claim is traced without damage, and only for an audit or a record.
@@ -274,6 +280,13 @@ impl Player {
         let Step { shot, progress, is_late, .. } = step;
         let Some(mut live) = self.live.remove(&shot.command) else { return };
         live.flight.carry_to(|| muzzle.or_else(|| game.muzzle(self.id)));
+        let stepped_at = ServerTime(shot.fired_at.0 + f64::from(live.flight.steps_taken) * game.rules.tick_seconds());
+        // A projectile outlives its owner, and a blade does not.
+        if live.flight.is_carried()
+            && let Err(reason) = self.check_alive(game, shot.command, stepped_at)
+        {
+            return self.end(game, shooter, &shot, live, Some(reason));
+        }
         match progress {
             Progress::Refused(foul) => self.end(game, shooter, &shot, live, Some(foul.into())),
             Progress::Expired => self.end(game, shooter, &shot, live, None),

@@ -106,6 +106,9 @@ fn weapon(keys: &mut Keys, kinds: &[(&str, (&str, Source))]) -> Result<Weapon, F
         server_side_rewind: keys.flag("server_side_rewind")?.unwrap_or(true),
     };
     mistakes::finish(keys, kind_name)?;
+    if is_per_second && weapon.fire_mode != FireMode::Auto {
+        return Err(keys.error("`damage_per_second` is for a weapon that fires while its trigger is held"));
+    }
     Ok(weapon)
 }
 
@@ -159,7 +162,10 @@ fn elevation(keys: &mut Keys, profile: &Profile) -> Result<f32, FileError> {
     if profile.speed.is_none() || profile.gravity == 0.0 {
         return Err(keys.error_here("`zero_distance` does nothing without a projectile that falls"));
     }
-    profile.elevation_for(distance as f32).ok_or_else(|| keys.error_here("it cannot fly as far as `zero_distance`"))
+    let arrives =
+        |&pitch: &f32| profile.passing(pitch, distance as f32).is_some_and(|at| at.seconds <= profile.lifetime);
+    let elevation = profile.elevation_for(distance as f32).filter(arrives);
+    elevation.ok_or_else(|| keys.error_here("it cannot fly as far as `zero_distance`, with this speed and lifetime"))
 }
 
 fn falloff(keys: &mut Keys) -> Result<Option<Falloff>, FileError> {

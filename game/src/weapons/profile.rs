@@ -26,6 +26,8 @@ pub struct Profile {
     pub(super) drag: Option<Drag>,
     pub(crate) lifetime: f64,
     pub(super) judge: Judge,
+    /// False for one that only ever hurts by its blast.
+    pub(super) hits_directly: bool,
 }
 
 /// Who finds a shot's hits, and in which moment.
@@ -54,6 +56,7 @@ impl Profile {
             drag: None,
             lifetime: 0.0,
             judge: Judge::View,
+            hits_directly: true,
         }
     }
 

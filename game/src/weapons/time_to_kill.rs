@@ -68,6 +68,6 @@ impl<'a> Barrage<'a> {
             return (distance <= profile.range).then_some(swinging);
         }
         let passing = profile.passing(profile.elevation_for(distance)?, distance)?;
-        (passing.seconds <= profile.lifetime).then_some(passing.seconds)
+        (profile.hits_directly && passing.seconds <= profile.lifetime).then_some(passing.seconds)
     }
 }

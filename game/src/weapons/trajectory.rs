@@ -13,7 +13,6 @@ const MAX_STEPS: u32 = 2048;
 /// A projectile as it passes some distance.
 #[derive(Clone, Copy)]
 pub(crate) struct Passing {
-    #[cfg_attr(not(feature = "command"), expect(dead_code, reason = "only the command prints it"))]
     pub(crate) seconds: f64,
     /// Centimetres above the muzzle.
     pub(crate) height: f32,

@@ -12,6 +12,8 @@ use crate::protocol::{Body, Facing, Movement, Stop, Stride};
 
 /// Centimetres a second, of a fall or a push.
 const MAX_SPEED: f32 = 4000.0;
+/// Centimetres a second upwards, below which a push leaves a player on the ground, and so able to jump.
+const LEAST_LIFT: f32 = 100.0;
 /// Centimetres a second that the ground takes from a push in each second.
 const BRAKING: f32 = 2000.0;
 /// Centimetres between a muzzle and a wall, which is more than rounding moves it.
@@ -62,7 +64,10 @@ pub(crate) fn standing_at(feet: Point3<f32>) -> Body {
 
 /// `body` with `velocity` added. What is not finite counts as nothing.
 pub(crate) fn pushed(body: &Body, velocity: Vector3<f32>) -> Body {
-    let velocity = velocity.map(|part| if part.is_finite() { part.clamp(-MAX_SPEED, MAX_SPEED) } else { 0.0 });
+    let mut velocity = velocity.map(|part| if part.is_finite() { part.clamp(-MAX_SPEED, MAX_SPEED) } else { 0.0 });
+    if body.grounded && velocity.z < LEAST_LIFT {
+        velocity.z = 0.0;
+    }
     Body {
         drift: (body.drift + velocity.xy()).cap_magnitude(MAX_SPEED),
         rise: (body.rise + velocity.z).clamp(-MAX_SPEED, MAX_SPEED),

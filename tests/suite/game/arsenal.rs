@@ -132,6 +132,7 @@ fn a_bullet_loses_damage_by_the_surface_and_thickness_of_each_wall_whatever_its_
     for (walls, share) in [
         (wall(300, 20.0, "Wood"), 0.75),
         (wall(300, 20.0, "wood") + &wall(600, 9.0, "glass"), 0.55),
+        (wall(300, 30.0, "wood") + &wall(320, 30.0, "wood"), 0.375),
         (wall(300, 24.0, "concrete"), 0.04),
         (wall(300, 26.0, "concrete"), 0.0),
         (cart.to_owned(), 0.5),
@@ -313,11 +314,33 @@ fn a_sword_hits_once_at_every_angle_of_its_arc_and_not_beyond_or_through_a_wall(
 }
 
 #[test]
-fn a_slow_sword_goes_with_its_owner() {
+fn a_slow_sword_goes_with_its_owner_and_ends_at_their_death() {
     let mut duel = Duel::new(rules_with_weapon("kind = 'melee'\ndamage = 1\nrange = 200\nswing_time = 1"));
     duel.move_target([450.0, 0.0, 0.0]);
     duel.game.controls(duel.shooter).walk.x = 1.0;
     assert_eq!(duel.damage("custom"), 1.0);
+
+    duel.game.server().teleport(duel.shooter, [300.0, 0.0, 0.0]);
+    duel.game.controls(duel.shooter).walk.x = 0.0;
+    duel.game.run(1.0);
+    let shot = duel.fire("custom");
+    duel.game.run(0.1);
+    duel.game.server().set_health(duel.shooter, 0.0);
+    duel.game.expect_refusal(duel.shooter, shot.id, Reason::DeadShooter);
+}
+
+#[test]
+fn a_jump_scatters_shots_until_it_lands_and_a_slight_push_does_not_take_it_away() {
+    let mut duel = Duel::new(rules_with_weapon("kind = 'hitscan'\ndamage = 1\nmoving_scatter = 80"));
+    duel.aim(0.0, 90.0);
+    duel.game.server().push(duel.shooter, [0.0, 0.0, 60.0]);
+    duel.game.controls(duel.shooter).jump = true;
+    duel.game.tick();
+    duel.game.controls(duel.shooter).jump = false;
+    duel.game.run(0.45);
+    assert!(duel.game.server().position(duel.shooter).unwrap().z > 80.0);
+    duel.hold("custom", 0.4);
+    assert!(duel.shots().iter().any(|shot| direction(shot).forward().angle(&Vector3::y()) > 0.02));
 }
 
 #[test]

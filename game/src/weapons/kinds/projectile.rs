@@ -56,6 +56,7 @@ pub(super) fn read(keys: &mut Keys, damage: f32) -> Result<AnyKind, FileError> {
         homing: Homing::read(keys)?,
         flight: None,
     };
+    projectile.profile.hits_directly = projectile.bouncing.is_none_or(|bouncing| !bouncing.off_players);
     let is_plain = blast.is_none() && !projectile.flies_freely();
     let usual: Flown = if is_plain { Profile::claimed } else { std::convert::identity };
     projectile.profile = keys.choice("flight", &FLIGHTS)?.unwrap_or(usual)(projectile.profile);
