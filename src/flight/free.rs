@@ -84,8 +84,9 @@ impl FreeFlight {
     /// [`Past::trace`](crate::Past::trace). Refuses a flight whose numbers are not finite.
     pub fn step(&mut self, mut trace: impl FnMut(&Trace) -> Option<Impact>) -> Result<Option<Impact>, Refusal> {
         let mut seconds = 1.0 / self.ballistics.sim_frequency;
+        let mut gravity = self.ballistics.gravity.cast();
         for _ in 0..MAX_LEGS {
-            let (end, end_velocity) = self.after(seconds);
+            let (end, end_velocity) = self.after(seconds, gravity);
             let chord = Trace::sphere(self.location(), end.cast().into(), self.ballistics.radius)?;
             let Some(impact) = trace(&chord) else {
                 (self.location, self.velocity) = (end, end_velocity);
@@ -97,8 +98,11 @@ impl FreeFlight {
             if self.bounces == 0 || (matches!(impact, Impact::Character(_)) && !self.bounces_off_characters) {
                 return Ok(Some(impact));
             }
-            self.bounce(impact.normal().cast(), chord.length);
             seconds *= 1.0 - share;
+            let is_sliding = self.bounce(impact.normal().cast(), chord.length);
+            if is_sliding {
+                gravity = self.slide(impact.normal().cast(), gravity, seconds);
+            }
         }
         Ok(None)
     }
@@ -116,7 +120,8 @@ impl FreeFlight {
         }
     }
 
-    fn bounce(&mut self, normal: Vector3<f64>, chord_length: f64) {
+    /// Returns whether it came too slowly to bounce, and slides.
+    fn bounce(&mut self, normal: Vector3<f64>, chord_length: f64) -> bool {
         // Clear of the surface by more than an `f32` rounds, or the next chord would start in it.
         let standoff = 0.01 * f64::from(self.ballistics.radius) + 1e-4 * chord_length + 1e-6 * self.location.amax();
         self.location += normal * standoff;
@@ -128,12 +133,22 @@ impl FreeFlight {
         let along = self.velocity - normal * self.velocity.dot(&normal);
         self.velocity += normal * change - along.cap_magnitude(change * f64::from(self.friction));
         self.bounces -= u32::from(!is_sliding);
+        is_sliding
+    }
+
+    /// Brakes it for `seconds` on a surface that bears it, and returns what is left of `gravity` there.
+    fn slide(&mut self, normal: Vector3<f64>, gravity: Vector3<f64>, seconds: f64) -> Vector3<f64> {
+        let pressing = (-gravity.dot(&normal)).max(0.0);
+        let (downhill, grip) = (gravity + normal * pressing, pressing * f64::from(self.friction));
+        self.velocity -= self.velocity.cap_magnitude(grip * seconds);
+        let is_held = self.velocity == Vector3::zeros() && downhill.norm() <= grip;
+        if is_held { Vector3::zeros() } else { downhill }
     }
 
     /// Its location and velocity after `seconds` in the open, by the Runge-Kutta method.
-    fn after(&self, seconds: f64) -> (Vector3<f64>, Vector3<f64>) {
+    fn after(&self, seconds: f64, gravity: Vector3<f64>) -> (Vector3<f64>, Vector3<f64>) {
         let rate = |velocity: Vector3<f64>| self.drag.map_or(0.0, |drag| drag.rate_at(velocity.norm()));
-        let acceleration = |velocity: Vector3<f64>| self.ballistics.gravity.cast() - velocity * rate(velocity);
+        let acceleration = |velocity: Vector3<f64>| gravity - velocity * rate(velocity);
         let parts = (8.0 * seconds * rate(self.velocity)).ceil().clamp(1.0, MAX_PARTS);
         let part = seconds / parts;
         let (mut location, mut velocity) = (self.location, self.velocity);

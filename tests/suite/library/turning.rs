@@ -84,3 +84,20 @@ fn a_ball_bounces_to_a_quarter_of_its_height_and_never_leaves_a_closed_room() {
     let mut lost = FreeFlight::new(Ballistics::UNREAL, Point3::origin(), [f32::NAN; 3].into());
     assert_eq!(lost.step(|chord| past.trace(chord)), Err(Refusal::BadTrace));
 }
+
+#[test]
+fn a_ball_slides_as_far_as_friction_lets_it_at_any_rate() {
+    let mut fixture = Fixture::default();
+    fixture.wall([0.0, 0.0, -6.0], [1e4, 1e4, 1.0]);
+    fixture.idle_to(0);
+    let past = fixture.timeline.past(Tick(0), &fixture.physics).unwrap();
+    for rate in [15, 30, 64, 256] {
+        let ballistics = Ballistics::new(Vector3::z() * -980.0, 5.0, rate.into());
+        let mut flight = FreeFlight::new(ballistics, [0.0, 0.0, 0.1].into(), [600.0, 0.0, 0.0].into());
+        flight.bounces = 1;
+        (0..rate * 5 / 2).for_each(|_| assert_eq!(flight.step(|chord| past.trace(chord)), Ok(None)));
+        // v² / 2μg is 612 cm, after 2 s.
+        let (x, speed) = (flight.location().x, flight.velocity().x);
+        assert!((585.0..625.0).contains(&x) && speed == 0.0, "{rate}: {x} {speed}");
+    }
+}
