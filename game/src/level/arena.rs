@@ -1,5 +1,6 @@
 //! The level, as data.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -29,6 +30,10 @@ pub struct Arena {
     pub(crate) doors: Vec<Door>,
     pub(super) scenery: Arc<Scenery>,
 }
+
+// parry's shapes do not say so, but nothing changes them.
+impl UnwindSafe for Arena {}
+impl RefUnwindSafe for Arena {}
 
 /// What comes from a file.
 #[derive(Debug)]
