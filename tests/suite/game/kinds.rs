@@ -223,7 +223,7 @@ fn a_kind_with_other_numbers_or_impossible_ones_is_refused_by_name() {
     assert_eq!(error.to_string(), "`Profile::pellets` is 200, but must be from 1 to 48");
 }
 
-/// It strikes only in its last step.
+/// In each step it checks its trace against one that takes everyone where they are drawn.
 #[derive(Clone, Debug)]
 struct SlowBeam;
 
@@ -234,7 +234,9 @@ impl WeaponKind for SlowBeam {
 
     fn step(&mut self, step: &mut Step) -> Result<(), Refusal> {
         let ray = step.pull.rays().next().unwrap();
-        if let Some(Impact::Character(hit)) = step.trace(&ray).filter(|_| step.is_last) {
+        let impact = step.trace(&ray);
+        assert_eq!(impact, step.past.trace_all(&ray).first().cloned());
+        if let Some(Impact::Character(hit)) = impact {
             step.strike(hit);
         }
         Ok(())
@@ -245,10 +247,7 @@ impl WeaponKind for SlowBeam {
 fn a_ray_that_lasts_meets_a_runner_where_they_are_drawn() {
     let mut duel = Duel::new(rules_with_kind(SlowBeam, "fire_delay = 1")).strafing();
     let head = duel.game.client(duel.shooter).drawn_hitbox(duel.target, "head").unwrap().location;
-    // In 16 ticks it runs 150 cm, so this is the leading half of its head. A tick earlier that was not there yet.
-    duel.game.controls(duel.shooter).aim = Aim::At(head + Vector3::y() * 156.0);
+    duel.game.controls(duel.shooter).aim = Aim::At(head + Vector3::y() * 75.0);
     let shot = duel.fire("custom");
-    duel.game.expect_hit(duel.shooter, shot.id, duel.target);
-    let hit = duel.game.seen(duel.shooter, shot.id)[0];
-    assert_eq!(duel.game.hitbox_name(hit), "head");
+    assert!(duel.game.expect_hit(duel.shooter, shot.id, duel.target) >= 2.0);
 }

@@ -347,6 +347,18 @@ fn a_push_carries_as_far_as_its_speed_makes_it_and_a_stop_does_not_undo_it() {
 }
 
 #[test]
+fn a_stop_that_was_made_before_its_client_heard_of_a_push_is_refused() {
+    let mut duel = Duel::over(Link::with_ping_ms(300.0), Rules::default());
+    duel.game.server().push(duel.shooter, [0.0, 400.0, 0.0]);
+    duel.game.controls(duel.shooter).walk.x = 1.0;
+    duel.game.tick();
+    duel.game.controls(duel.shooter).walk.x = 0.0;
+    duel.game.run(2.0);
+    // 400 cm/s brakes in 40 cm.
+    assert!((duel.game.server().position(duel.shooter).unwrap().y - 40.0).abs() < 5.0);
+}
+
+#[test]
 fn one_who_is_pushed_in_every_tick_still_hits() {
     let mut duel = Duel::over(Link::with_ping_ms(200.0), rules(|rules| rules.lethal = false));
     duel.game.controls(duel.shooter).trigger = Some("pistol".to_owned());
