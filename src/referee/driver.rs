@@ -26,8 +26,8 @@ use crate::time::{HitTime, ServerTime, Tick, View};
 /// for each of its ticks, reliably and in order with its claims. For each command, call in this order:
 ///
 /// 1. [`handle_command`](Self::handle_command), and then move the player;
-/// 2. [`handle_trigger`](Self::handle_trigger), [`handle_hold`](Self::handle_hold) and
-///    [`handle_reload`](Self::handle_reload), if it has them;
+/// 2. [`handle_trigger`](Self::handle_trigger), [`handle_hold`](Self::handle_hold),
+///    [`handle_movement`](Self::handle_movement) and [`handle_reload`](Self::handle_reload), if it has them;
 /// 3. [`fly_with_command`](Self::fly_with_command), if any weapon has projectiles.
 ///
 /// Pass each claim to [`handle_claim`](Self::handle_claim). With projectiles, also call
@@ -349,9 +349,7 @@ impl Referee {
         let given = self.circumstances(now);
         let hit_time = if given.is_rewound { asked } else { HitTime::Present };
         let past = past(hit_time)?;
-        if checks.muzzle {
-            muzzle::check(claim.trace_start, muzzles, &past)?;
-        }
+        self.check_muzzle(claim.trace_start, muzzles, &past)?;
         if checks.once {
             self.requests.check_once(&claim, asked)?;
         }

@@ -9,13 +9,13 @@ use crate::protocol::{PlayerId, Stride};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Controls {
-    /// The direction to walk in, on the world's X and Y. A length of 1 or more is full speed, 600 cm/s.
+    /// The direction to walk in, on the world's X and Y. A length of 1 or more is full speed.
     pub walk: Vector2<f32>,
     /// Where to look.
     pub aim: Aim,
     /// Whether to jump, if standing on something.
     pub jump: bool,
-    /// Whether to crouch, which halves the speed.
+    /// Whether to crouch, which is slower. [`Rules::movement`](crate::Rules::movement) has the speeds.
     pub crouch: bool,
     /// The name of the weapon whose trigger is held.
     pub trigger: Option<String>,

@@ -67,8 +67,7 @@ pub(super) fn draft(
     let hit_time = if game.past(pull.shooter, shot.hit_time).is_ok() { shot.hit_time } else { HitTime::Present };
     let viewpoint =
         shot.stepped_from.into_iter().fold(game.viewpoint(pull.shooter, hit_time), Viewpoint::stepping_from);
-    let past_of = |viewpoint: Viewpoint<'static>| game.stage.timeline.past(viewpoint, &game.stage.physics);
-    let Ok(past) = past_of(viewpoint.clone()) else { return record };
+    let Ok(past) = game.stage.timeline.past(viewpoint.clone(), &game.stage.physics) else { return record };
     let hits = judgement.map(|judgement| direct_hits(&judgement.outcome.strikes)).unwrap_or_default();
     let mut victims = shot.victims.clone();
     victims.retain(|&victim| game.stage.player(victim).is_some());
@@ -80,10 +79,8 @@ pub(super) fn draft(
     if victims.is_empty() && evidence.closest.is_some() {
         victims.extend(subject);
     }
-    let view_before = pull.view_before.filter(|_| shot.stepped_from.is_some());
-    let drawn =
-        |view: View| view_before.into_iter().fold(game.viewpoint(pull.shooter, view.into()), Viewpoint::stepping_from);
-    if let Some(screen) = pull.view.and_then(|view| past_of(drawn(view)).ok()) {
+    let view_before = pull.view_before.filter(|_| shot.stepped_from.is_some()).map(HitTime::from);
+    if let Some(screen) = pull.view.and_then(|view| game.past_of_step(pull.shooter, view.into(), view_before).ok()) {
         record.seen = Some(named(game, &hits_on(game, &screen, way.flight)));
         let subject = subject.and_then(|subject| screen.sample(subject)).filter(|_| record.view != pull.view);
         record.seen_boxes = subject.map(|subject| subject.hitboxes().map(|(_, placed)| placed).collect());
