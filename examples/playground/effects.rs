@@ -1,6 +1,7 @@
 //! Tracers, impacts and blasts, which fade.
 
-use hitreg::nalgebra::Point3;
+use hitreg::nalgebra::{Point3, UnitQuaternion};
+use hitreg::unreal::Rotator;
 use hitreg_game::Mark;
 use macroquad::prelude::{Color, draw_line_3d, draw_sphere, draw_sphere_wires, get_time};
 
@@ -41,10 +42,25 @@ impl Effects {
                     draw_sphere(shown(centre), 0.2 * grown * left, None, FIRE.with_alpha(0.7 * left));
                     draw_sphere_wires(shown(centre), grown, None, FIRE.with_alpha(0.6 * left));
                 }
+                Mark::Cone { apex, tip, degrees } => {
+                    let aim = UnitQuaternion::from(Rotator::facing(tip - apex));
+                    let rim = |sixths: i8| {
+                        let yaw = Rotator::new(0.0, f32::from(sixths) * degrees / 6.0, 0.0);
+                        apex + aim * yaw.forward() * (tip - apex).norm()
+                    };
+                    (-3..3).for_each(|sixth| draw_slice(apex, rim(sixth), rim(sixth + 1), left));
+                }
+                Mark::Arc { pivot, from, to, .. } => draw_slice(pivot, from, to, left),
                 _ => {}
             }
         }
     }
+}
+
+/// A blade, and the way of its tip, since its owner sees the blade end on.
+fn draw_slice(pivot: Point3<f32>, from: Point3<f32>, to: Point3<f32>, opacity: f32) {
+    draw_line_3d(shown(pivot.lerp(&from, 0.1)), shown(from), TRACE.with_alpha(opacity));
+    draw_line_3d(shown(from), shown(to), TRACE.with_alpha(opacity));
 }
 
 fn impact_of(mark: &Mark) -> Option<Point3<f32>> {

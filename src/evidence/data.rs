@@ -20,7 +20,7 @@ pub struct Evidence {
     /// and a voxel grid or a compound by those around its nearest pieces.
     pub walls: Vec<(u32, BoxInformation)>,
     /// The triangles of meshes and heightfields that the shot meets, and then the nearest of those around it. With those
-    /// pieces, there are up to 128.
+    /// pieces, there are up to 128. A [hosted wall](crate::Walls) is given by one triangle where the shot meets it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub triangles: Vec<[[f32; 3]; 3]>,
     /// How near the shot came to the first character who was named, or else to anyone.
@@ -39,11 +39,14 @@ pub struct Body {
     pub frames: Vec<Posture>,
     /// How far from the first frame to the second, from 0 to 1.
     pub fraction: f32,
-    /// Where it was a little earlier, and then on to the newest frame. Only the first body has these.
+    /// Where it was a little earlier, and then on to the newest frame. Only the body that `closest` measures has these.
     pub motion: Vec<Posture>,
     /// Where it was when a projectile's step began, if it was [met as it moved](crate::Viewpoint::stepping_from).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub before: Option<Posture>,
+    /// Whether it was dead at the time that was rewound to.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_dead: bool,
 }
 
 /// A hitbox, without its place.
@@ -81,6 +84,9 @@ pub struct Closest {
     /// The least shift in seconds, to 4 ms and up to 250 ms, at which the shot hits that character.
     /// Negative is earlier, and 0 means that it hits as it is.
     pub shift: Option<f64>,
+    /// The ends of the gap: on the shot, and on the hitbox.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub between: Option<[[f32; 3]; 2]>,
 }
 
 impl Body {

@@ -3,9 +3,11 @@
 use hecs::Entity;
 
 use super::data::{Body, Closest, Evidence, Part, Posture};
+use super::mark::Mark;
+use super::reach::Reach;
 use crate::geometry::Trace;
 use crate::history::{FramePackage, Hitbox, Sample};
-use crate::past::{Blended, Hitboxes, Past, relative_step};
+use crate::past::Past;
 use crate::time::ServerTime;
 
 const SHIFT_STEP: f64 = 0.004;
@@ -13,44 +15,44 @@ const SHIFT_STEPS: u32 = 62;
 /// The times of the subject's motion, as shares of the way from the rewound time to the newest frame.
 const MOTION: [f64; 3] = [-0.4, 0.5, 1.0];
 
-impl<'a> Past<'a> {
+impl Past<'_> {
     /// Gathers what a shot along `traces` was judged on, and how near it came. `named` are the victims that it claims.
     ///
     /// Nothing is kept for this until it is called, and then it costs tens of microseconds.
     pub fn evidence(&self, traces: &[Trace], named: &[Entity]) -> Evidence {
-        let now = self.recording.now().unwrap_or_default();
-        let is_candidate = |sample: &Sample| named.first().is_none_or(|&first| first == sample.entity());
-        let nearest = self.samples().filter(is_candidate).fold(None, |best, sample| nearer(best, self, sample, traces));
-        let subject = nearest.map(|(sample, ..)| sample);
+        self.evidence_with(traces, &[], named)
+    }
 
-        // Whatever is within a character's size of the shot gives it a setting.
-        let margin = subject.map_or(0.0, |subject| subject.bounds().padded().1.max());
+    /// For a shot that also strikes with its cones, arcs and blasts.
+    pub(crate) fn evidence_with(&self, traces: &[Trace], marks: &[Mark], named: &[Entity]) -> Evidence {
+        let reach = Reach::new(traces, marks);
+        let approach = reach.approach(self, named.first().copied());
+        let subject = approach.map(|approach| approach.sample);
+        let closest = approach.map(|approach| Closest {
+            hitbox: approach.hitbox.name().to_owned(),
+            distance: approach.gap.distance as f32,
+            shift: self.shift_that_hits(&reach, approach.sample.entity()),
+            between: Some([approach.gap.on_shot, approach.gap.on_solid].map(|point| point.cast().into())),
+        });
+
         let is_near = |sample: &Sample| {
-            let bounds = self.before(sample).map_or(sample.bounds(), |before| before.bounds().union(&sample.bounds()));
-            traces.iter().any(|trace| trace.may_reach(&bounds, trace.length))
+            let bounds = self.swept_bounds(sample);
+            reach.bounds().any(|trace| trace.may_reach(&bounds, trace.length))
         };
         let others = self.samples().filter(|sample| {
             subject.is_none_or(|subject| subject.entity() != sample.entity())
                 && (named.contains(&sample.entity()) || is_near(sample))
         });
         let mut bodies: Vec<Body> = subject.into_iter().chain(others).map(|sample| self.body(&sample)).collect();
-        if let Some(subject) = subject {
-            let later = |share: &f64| {
-                self.at(ServerTime((self.time().0 + (now.0 - self.time().0).max(0.1) * share).min(now.0)).into()).ok()
-            };
-            let motion = MOTION
-                .iter()
-                .filter_map(later)
-                .filter_map(|later| Some((later.time(), later.sample(subject.entity())?)));
-            bodies[0].motion = motion.filter_map(|(time, sample)| posture(&bodies[0].parts, time, &sample)).collect();
-            bodies[0].motion.dedup_by_key(|posture| posture.time);
+        if let Some((closest, body)) = closest.as_ref().zip(bodies.first_mut()) {
+            body.motion = self.motion(body, closest.shift);
         }
-        let (walls, triangles) = self.surroundings(traces, margin, subject.map(|subject| subject.bounds().padded().0));
-        let closest = nearest.map(|(sample, hitbox, distance)| Closest {
-            hitbox: hitbox.name().to_owned(),
-            distance: distance as f32,
-            shift: self.shift_that_hits(traces, sample.entity()),
-        });
+
+        let sight = approach.map(|approach| approach.gap.on_solid);
+        let sights = reach.regions.iter().zip(sight).map(|(region, to)| Trace::between(region.bounds.origin, to, 0.0));
+        let lines: Vec<Trace> = traces.iter().copied().chain(sights).collect();
+        let (walls, triangles) = self.surroundings(&lines, subject.map(|subject| subject.bounds()));
+        let now = self.recording.now().unwrap_or_default();
         Evidence { time: self.time(), now, bodies, walls, triangles, closest }
     }
 
@@ -61,38 +63,29 @@ impl<'a> Past<'a> {
         body
     }
 
-    fn shift_that_hits(&self, traces: &[Trace], victim: Entity) -> Option<f64> {
-        let hits = |past: &Past| {
-            traces.iter().filter_map(|trace| past.trace(trace)?.into_hit()).any(|hit| hit.victim == victim)
-        };
+    /// It includes the `shift` at which the shot hits, so that a picture can show that.
+    fn motion(&self, subject: &Body, shift: Option<f64>) -> Vec<Posture> {
+        let (then, now) = (self.time().0, self.recording.now().unwrap_or_default().0);
+        let shifts = MOTION.iter().map(|share| (now - then).max(0.1) * share);
+        let shifts = shifts.chain(shift.filter(|&shift| shift != 0.0));
+        let pasts = shifts.filter_map(|shift| self.at(ServerTime((then + shift).min(now)).into()).ok());
+        let postures = pasts.filter_map(|past| posture(&subject.parts, past.time(), &past.sample(subject.entity())?));
+        let mut motion: Vec<Posture> = postures.collect();
+        motion.sort_by(|a, b| a.time.0.total_cmp(&b.time.0));
+        motion.dedup_by_key(|posture| posture.time);
+        motion
+    }
+
+    fn shift_that_hits(&self, reach: &Reach, victim: Entity) -> Option<f64> {
         let mut shifts =
             (1..=SHIFT_STEPS).flat_map(|steps| [-SHIFT_STEP, SHIFT_STEP].map(|step| step * f64::from(steps)));
+        let now = self.recording.now().unwrap_or_default();
         let hits_at = |shift: &f64| {
-            self.at(ServerTime(self.time().0 + shift).into()).is_ok_and(|past| !past.is_clamped() && hits(&past))
+            let time = ServerTime(self.time().0 + shift);
+            time <= now && self.at(time.into()).is_ok_and(|past| !past.is_clamped() && reach.strikes(&past, victim))
         };
-        if hits(self) { Some(0.0) } else { shifts.find(hits_at) }
+        if reach.strikes(self, victim) { Some(0.0) } else { shifts.find(hits_at) }
     }
-}
-
-type Approach<'a> = Option<(Sample<'a>, &'a Hitbox, f64)>;
-
-fn nearer<'a>(mut best: Approach<'a>, past: &Past<'a>, sample: Sample<'a>, traces: &[Trace]) -> Approach<'a> {
-    let before = past.before(&sample);
-    for (index, hitbox) in sample.enabled().filter(|(_, hitbox)| !hitbox.is_cover()) {
-        let (centre, reach) = sample.sphere(index);
-        for trace in traces {
-            let trace = &relative_step(trace, &centre, before.as_ref(), index);
-            let least = best.map_or(f64::INFINITY, |(.., distance)| distance);
-            if least > 0.0 && trace.may_reach_sphere(&centre, reach + least as f32) {
-                let distance = Blended.with_solid(&sample, index, |solid| match solid.cast(trace) {
-                    Some(contact) if past.is_behind_start(trace, &sample, &contact) => f64::INFINITY,
-                    _ => solid.gap_to(trace, reach.into()),
-                });
-                best = if distance < least { Some((sample, hitbox, distance)) } else { best };
-            }
-        }
-    }
-    best
 }
 
 fn body(sample: &Sample, time: ServerTime) -> Body {
@@ -108,13 +101,14 @@ fn body(sample: &Sample, time: ServerTime) -> Body {
     };
     let entity = sample.entity().to_bits().get();
     let parts: Vec<Part> = sample.enabled().map(part).collect();
-    if !sample.is_blended_in_world() {
-        let frames = Vec::from_iter(posture(&parts, time, sample));
-        return Body { entity, parts, frames, fraction: 0.0, motion: Vec::new(), before: None };
-    }
-    let mut frames: Vec<Posture> = sample.ends().map(frame).into();
-    frames.dedup_by_key(|frame| frame.time);
-    Body { entity, parts, frames, fraction: sample.frames().fraction, motion: Vec::new(), before: None }
+    let (frames, fraction) = if sample.is_blended_in_world() {
+        let mut frames: Vec<Posture> = sample.ends().map(frame).into();
+        frames.dedup_by_key(|frame| frame.time);
+        (frames, sample.frames().fraction)
+    } else {
+        (Vec::from_iter(posture(&parts, time, sample)), 0.0)
+    };
+    Body { entity, parts, frames, fraction, motion: Vec::new(), before: None, is_dead: sample.is_dead() }
 }
 
 /// `None` if it no longer has all of `parts`.

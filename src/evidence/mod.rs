@@ -2,6 +2,10 @@
 
 mod data;
 mod gather;
+mod mark;
+mod reach;
+mod region;
 mod surroundings;
 
 pub use data::{Body, Closest, Evidence, Part, Posture};
+pub use mark::Mark;

@@ -84,10 +84,14 @@ impl Area {
     }
 
     pub(crate) fn holds(&self, point: &Vector3<f64>) -> bool {
-        let (extent, offset) = (&self.extent, point - self.extent.origin);
-        let abreast = extent.direction * offset.dot(&extent.direction).clamp(0.0, extent.length);
-        (offset - abreast).norm() <= extent.radius
-            && !matches!(&self.form, Form::Cone(sector) if !sector.spans(&offset))
+        self.extent.distance_to(point) <= 0.0
+            && !matches!(&self.form, Form::Cone(sector) if !sector.spans(&(point - self.extent.origin)))
+    }
+
+    /// The point of a cone that is nearest to `point`. For any other area it is the origin.
+    pub(crate) fn nearest_to(&self, point: &Vector3<f64>) -> Vector3<f64> {
+        let origin = self.extent.origin;
+        if let Form::Cone(sector) = &self.form { origin + sector.nearest_to(&(point - origin)) } else { origin }
     }
 
     /// A point of `solid` that is inside, as near the origin as is cheap to find.

@@ -69,8 +69,8 @@ impl<'a> Solid<'a> {
         Contact { normal: self.pose.rotation.cast() * contact.normal, ..contact }
     }
 
-    /// The least distance between `trace` and this, which lies within `reach` of its centre.
-    pub(crate) fn gap_to(&self, trace: &Trace, reach: f64) -> f64 {
+    /// The point on the line of `trace` that is nearest to this, which lies within `reach` of its centre.
+    pub(crate) fn nearest_on(&self, trace: &Trace, reach: f64) -> Vector3<f64> {
         let abreast = (self.centre() - trace.origin).dot(&trace.direction);
         let [mut from, mut to] = [abreast - reach, abreast + reach].map(|along| along.clamp(0.0, trace.length));
         let away = |along: f64| {
@@ -82,7 +82,7 @@ impl<'a> Solid<'a> {
             let middle = from.midpoint(to);
             *(if away(middle).dot(&trace.direction) < 0.0 { &mut from } else { &mut to }) = middle;
         }
-        if self.cast(trace).is_some() { 0.0 } else { (away(from).norm() - trace.radius).max(f64::EPSILON) }
+        trace.origin + trace.direction * from
     }
 
     #[inline]
@@ -91,7 +91,7 @@ impl<'a> Solid<'a> {
     }
 
     /// `point` itself if it is inside.
-    pub(super) fn nearest_to(&self, point: &Vector3<f64>) -> Vector3<f64> {
+    pub(crate) fn nearest_to(&self, point: &Vector3<f64>) -> Vector3<f64> {
         let rotation: UnitQuaternion<f64> = self.pose.rotation.cast();
         let local = narrow(rotation.inverse_transform_vector(&(point - self.centre())));
         let projection = self.shape.project_local_point(local, true);

@@ -77,6 +77,12 @@ impl Trace {
         (self.origin + self.direction * distance).cast().into()
     }
 
+    /// Negative inside its sphere.
+    pub(crate) fn distance_to(&self, point: &Vector3<f64>) -> f64 {
+        let offset = point - self.origin;
+        (offset - self.direction * offset.dot(&self.direction).clamp(0.0, self.length)).norm() - self.radius
+    }
+
     /// Whether it may touch something inside `bounds` before it has gone `within`.
     pub(crate) fn may_reach(&self, bounds: &Bounds, within: f64) -> bool {
         let (centre, half) = bounds.padded();

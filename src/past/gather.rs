@@ -174,7 +174,7 @@ impl<'a> Past<'a> {
     }
 
     /// Whether no wall or cover is between two points.
-    pub(super) fn is_in_sight(&self, from: Vector3<f64>, to: Vector3<f64>) -> bool {
+    pub(crate) fn is_in_sight(&self, from: Vector3<f64>, to: Vector3<f64>) -> bool {
         let ray = Trace::between(from, to, 0.0);
         let mut nearest = Nearest::along(&ray);
         self.meet_walls(&mut nearest, Solid::cast);

@@ -20,7 +20,7 @@ use crate::geometry::Bounds;
 pub struct Level<'a> {
     sets: Option<(&'a Bvh, &'a RigidBodySet, &'a ColliderSet)>,
     blocks: Option<Blocks<'a>>,
-    pub(super) host: Option<&'a dyn Walls>,
+    pub(crate) host: Option<&'a dyn Walls>,
 }
 
 type Blocks<'a> = &'a (dyn Fn(ColliderHandle, &Collider) -> bool + Sync);

@@ -121,6 +121,10 @@ impl<'a> Past<'a> {
             .filter(|sample| self.viewpoint.can_hit(sample))
     }
 
+    pub(crate) fn can_hit(&self, sample: &Sample) -> bool {
+        self.viewpoint.can_hit(sample)
+    }
+
     /// The first thing that `trace` meets: a character, cover or a wall.
     #[inline]
     pub fn trace(&self, trace: &Trace) -> Option<Impact> {

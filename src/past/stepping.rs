@@ -5,7 +5,7 @@ use nalgebra::Point3;
 
 use super::nearest::{Blended, Hitboxes, Nearest, Rank, Target};
 use super::query::Past;
-use crate::geometry::{Contact, Probe, Solid, Trace};
+use crate::geometry::{Bounds, Contact, Probe, Solid, Trace};
 use crate::history::{Moment, Sample};
 use crate::time::HitTime;
 
@@ -28,6 +28,11 @@ impl<'a> Past<'a> {
             own => own,
         };
         self.recording.sample(sample.entity(), choose).filter(|before| sample.follows(before))
+    }
+
+    /// Around all the way that `sample` comes during the step.
+    pub(crate) fn swept_bounds(&self, sample: &Sample) -> Bounds {
+        self.before(sample).map_or(sample.bounds(), |before| before.bounds().union(&sample.bounds()))
     }
 
     pub(super) fn meet_moving_hitboxes(

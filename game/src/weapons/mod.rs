@@ -5,7 +5,6 @@ mod fire_error;
 mod flight;
 mod kind;
 mod kinds;
-mod mark;
 mod mistakes;
 mod numbers;
 mod profile;
@@ -19,8 +18,8 @@ mod weapon;
 
 pub use fire_error::FireError;
 pub(crate) use flight::{Flight, Hands};
+pub use hitreg::evidence::Mark;
 pub use kind::WeaponKind;
-pub use mark::Mark;
 #[cfg(feature = "command")]
 pub(crate) use numbers::SCATTER_DISTANCE;
 pub use profile::Profile;

@@ -6,7 +6,7 @@ use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::referee::Volley;
 use hitreg::{FreeFlight, Hit, Impact, Past, ProjectilePath, Trace};
 
-use super::mark::Mark;
+use super::Mark;
 use super::weapon::Weapon;
 use crate::world::Stage;
 
@@ -151,7 +151,7 @@ impl<'a> Step<'a> {
         &mut self.outcome.strikes[number]
     }
 
-    /// Has the shooter's client draw something besides the shot's traces.
+    /// Has something drawn and recorded besides the shot's traces. A miss is measured from a cone, an arc or a blast.
     pub fn mark(&mut self, mark: Mark) {
         self.outcome.marks.push(mark);
     }

@@ -51,9 +51,8 @@ impl WeaponKind for Cone {
 
     fn step(&mut self, step: &mut Step) -> Result<(), Refusal> {
         let cone = Area::cone(step.muzzle, step.pull.direction, self.range, self.degrees)?;
-        for sixth in -3..3_i8 {
-            mark_slice(step, [sixth, sixth + 1].map(|sixths| f32::from(sixths) * self.degrees / 6.0), self.range);
-        }
+        let tip = step.muzzle + step.pull.direction * self.range;
+        step.mark(Mark::Cone { apex: step.muzzle, tip, degrees: self.degrees });
         for hit in step.past.sweep(&cone.in_line_of_sight()).into_iter().take(MAX_VICTIMS) {
             step.strike(hit);
         }
@@ -75,7 +74,8 @@ impl WeaponKind for Blade {
         let blade = Capsule::new(Vector::X * tip * HILT, Vector::X * tip, self.radius);
         loop {
             let next = to.min(from + MAX_TURN);
-            mark_slice(step, [from, next], self.range);
+            let tips = [from, next].map(|yaw| pose(step, yaw) * Point3::new(tip, 0.0, 0.0));
+            step.mark(Mark::Arc { pivot: step.muzzle, from: tips[0], to: tips[1], radius: self.radius });
             for impact in step.past.cast_turning_shape(&blade, pose(step, from), pose(step, next))? {
                 self.cut(step, impact)?;
             }
@@ -105,12 +105,4 @@ impl Blade {
 fn pose(step: &Step, yaw: f32) -> Isometry3<f32> {
     let aim = UnitQuaternion::from(Rotator::facing(step.pull.direction));
     Isometry3::from_parts(step.muzzle.into(), aim * UnitQuaternion::from(Rotator::new(0.0, yaw, 0.0)))
-}
-
-/// The blade at the first yaw, and the way of its tip to the second, since its owner sees the blade end on.
-fn mark_slice(step: &mut Step, [from, to]: [f32; 2], range: f32) {
-    let at = |yaw: f32, along: f32| pose(step, yaw) * Point3::new(along, 0.0, 0.0);
-    let (hilt, tip, next_tip) = (at(from, HILT * range), at(from, range), at(to, range));
-    step.mark(Mark::Line { from: hilt, to: tip });
-    step.mark(Mark::Line { from: tip, to: next_tip });
 }

@@ -1,0 +1,127 @@
+//! How near a shot comes to a character.
+
+use hecs::Entity;
+use nalgebra::Vector3;
+
+use super::mark::Mark;
+use super::region::{Gap, Region};
+use crate::geometry::{Solid, Trace};
+use crate::history::{Hitbox, Sample};
+use crate::past::{Blended, Hitboxes, Past, relative_step};
+
+/// All that a shot can strike with.
+pub(super) struct Reach<'a> {
+    pub(super) traces: &'a [Trace],
+    pub(super) regions: Vec<Region>,
+}
+
+/// The hitbox that a shot comes nearest to.
+#[derive(Clone, Copy)]
+pub(super) struct Approach<'a> {
+    pub(super) sample: Sample<'a>,
+    pub(super) hitbox: &'a Hitbox,
+    pub(super) gap: Gap,
+}
+
+impl Past<'_> {
+    /// The least distance from a shot's `traces` and `marks` to a hitbox of `victim`, or without one of anyone,
+    /// whatever stands between. Use it to find the step of a flight that best explains a miss.
+    pub fn gap(&self, traces: &[Trace], marks: &[Mark], victim: Option<Entity>) -> Option<f32> {
+        Reach::new(traces, marks).approach(self, victim).map(|approach| approach.gap.distance as f32)
+    }
+}
+
+impl<'r> Reach<'r> {
+    pub(super) fn new(traces: &'r [Trace], marks: &[Mark]) -> Self {
+        Self { traces, regions: marks.iter().filter_map(Region::of).collect() }
+    }
+
+    /// Traces that hold all of it.
+    pub(super) fn bounds(&self) -> impl Iterator<Item = Trace> {
+        self.traces.iter().copied().chain(self.regions.iter().map(|region| region.bounds))
+    }
+
+    /// A `victim` is measured even if they were dead, since that is what explains the shot.
+    pub(super) fn approach<'a>(&self, past: &Past<'a>, victim: Option<Entity>) -> Option<Approach<'a>> {
+        if let Some(victim) = victim {
+            let is_there = |sample: &Sample| sample.is_dead() || past.can_hit(sample);
+            return self.nearer(None, past, past.sample(victim).filter(is_there)?);
+        }
+        let least_gap = |sample: &Sample| {
+            let (centre, half) = past.swept_bounds(sample).padded();
+            self.distance_to(&centre) - half.norm()
+        };
+        let mut samples: Vec<(f64, Sample)> = past.samples().map(|sample| (least_gap(&sample), sample)).collect();
+        samples.sort_by(|a, b| a.0.total_cmp(&b.0));
+        samples.into_iter().fold(
+            None,
+            |best, (least, sample)| {
+                if least < distance_of(&best) { self.nearer(best, past, sample) } else { best }
+            },
+        )
+    }
+
+    pub(super) fn strikes(&self, past: &Past, victim: Entity) -> bool {
+        let mut hits = self.traces.iter().filter_map(|trace| past.trace(trace)?.into_hit());
+        hits.any(|hit| hit.victim == victim)
+            || past.sample(victim).is_some_and(|sample| past.can_hit(&sample) && self.covers(past, &sample))
+    }
+
+    fn covers(&self, past: &Past, sample: &Sample) -> bool {
+        let mut hitboxes = sample.enabled().filter(|(_, hitbox)| !hitbox.is_cover());
+        hitboxes.any(|(index, _)| {
+            let (centre, reach) = sample.sphere(index);
+            let near = self.regions.iter().filter(|region| region.distance_to(&centre.coords.cast()) <= reach.into());
+            let mut gaps = near.map(|region| (region, Blended.with_solid(sample, index, |solid| region.gap_to(solid))));
+            gaps.any(|(region, gap)| gap.distance == 0.0 && past.is_in_sight(region.bounds.origin, gap.on_solid))
+        })
+    }
+
+    fn distance_to(&self, point: &Vector3<f64>) -> f64 {
+        let from_traces = self.traces.iter().map(|trace| trace.distance_to(point));
+        from_traces.chain(self.regions.iter().map(|region| region.distance_to(point))).fold(f64::INFINITY, f64::min)
+    }
+
+    fn nearer<'a>(&self, mut best: Option<Approach<'a>>, past: &Past<'a>, sample: Sample<'a>) -> Option<Approach<'a>> {
+        let before = past.before(&sample);
+        for (index, hitbox) in sample.enabled().filter(|(_, hitbox)| !hitbox.is_cover()) {
+            let (centre, reach) = sample.sphere(index);
+            let mut offer = |to_centre: f64, measure: &dyn Fn(&Solid) -> Option<Gap>| {
+                let least = distance_of(&best);
+                if least > 0.0
+                    && to_centre - f64::from(reach) < least
+                    && let Some(gap) = Blended.with_solid(&sample, index, measure)
+                    && gap.distance < least
+                {
+                    best = Some(Approach { sample, hitbox, gap });
+                }
+            };
+            for trace in self.traces {
+                let trace = &relative_step(trace, &centre, before.as_ref(), index);
+                offer(trace.distance_to(&centre.coords.cast()), &|solid| {
+                    let contact = solid.cast(trace);
+                    let is_left_out = contact.is_some_and(|contact| past.is_behind_start(trace, &sample, &contact));
+                    (!is_left_out).then(|| gap_of_trace(trace, solid, reach.into()))
+                });
+            }
+            for region in &self.regions {
+                offer(region.distance_to(&centre.coords.cast()), &|solid| Some(region.gap_to(solid)));
+            }
+        }
+        best
+    }
+}
+
+fn distance_of(best: &Option<Approach>) -> f64 {
+    best.map_or(f64::INFINITY, |best| best.gap.distance)
+}
+
+fn gap_of_trace(trace: &Trace, solid: &Solid, reach: f64) -> Gap {
+    if let Some(contact) = solid.cast(trace) {
+        let point = trace.origin + trace.direction * contact.distance;
+        return Gap { distance: 0.0, on_shot: point, on_solid: solid.nearest_to(&point) };
+    }
+    let point = solid.nearest_on(trace, reach);
+    let gap = Gap::around(point, trace.radius, solid.nearest_to(&point));
+    Gap { distance: gap.distance.max(f64::EPSILON), ..gap }
+}
