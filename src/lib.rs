@@ -10,6 +10,7 @@
 //! | Refuse what no honest client could have done | [`referee`] |
 //! | Confirm a hitscan, shotgun or projectile claim | [`Rewind`], [`Verdict`] |
 //! | Ask anything else of the past | [`Past`], [`StateHistory`] |
+//! | Say why a shot did not count | The module `record` |
 //! | Port from Unreal | [`unreal`], and search here for an Unreal name |
 //!
 //! # Units
@@ -20,8 +21,9 @@
 //!
 //! # Features
 //!
-//! Neither is on by default. `rig-file` adds the module `rig`, which poses hitboxes on a skeleton from a TOML file.
-//! `gltf` lets that file take its bones and clips from a model.
+//! None is on by default. `rig-file` adds the module `rig`, which poses hitboxes on a skeleton from a TOML file.
+//! `gltf` lets that file take its bones and clips from a model. `record` adds the module `record`, which keeps shots
+//! in a file, explains them and writes reports.
 #![forbid(unsafe_code)]
 
 pub mod evidence;
@@ -31,8 +33,10 @@ mod history;
 pub mod limits;
 mod past;
 mod playback;
-#[cfg(feature = "rig-file")]
+#[cfg(any(feature = "rig-file", feature = "record"))]
 mod reading;
+#[cfg(feature = "record")]
+pub mod record;
 pub mod referee;
 mod refusal;
 mod rewind;
@@ -56,7 +60,7 @@ pub use nalgebra;
 pub use past::{Hit, Impact, Level, Past, Viewpoint, WallHit, Walls};
 pub use playback::Playback;
 pub use rapier3d;
-#[cfg(feature = "rig-file")]
+#[cfg(any(feature = "rig-file", feature = "record"))]
 pub use reading::FileError;
 pub use refusal::Refusal;
 pub use rewind::{PelletCount, RapierQueries, Rewind, ShotgunVerdict, Verdict};
@@ -70,7 +74,14 @@ pub use view_check::{ViewCheck, ViewError};
 #[doc(hidden)]
 pub mod internal {
     #[cfg(feature = "rig-file")]
-    pub use crate::reading::{Entry, Keys, check_json_bulk, load, nearest, printable, read_bytes, unknown};
+    pub use crate::reading::{Entry, Keys, nearest, unknown};
+    #[cfg(any(feature = "rig-file", feature = "record"))]
+    pub use crate::reading::{check_json_bulk, load, printable, read_bytes};
+    #[cfg(feature = "record")]
+    pub use crate::record::{
+        agreement::{Bullet, compare},
+        engagements::{Blow, Engagements},
+    };
     #[cfg(feature = "rig-file")]
     pub use crate::rig::file::model_sources;
     #[cfg(feature = "gltf")]

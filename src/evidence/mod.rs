@@ -9,3 +9,5 @@ mod surroundings;
 
 pub use data::{Body, Closest, Evidence, Part, Posture};
 pub use mark::Mark;
+#[cfg(feature = "record")]
+pub(crate) use region::Region;

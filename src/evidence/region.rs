@@ -9,7 +9,7 @@ use crate::geometry::{Area, Solid, Trace};
 const ROUNDS: usize = 256;
 
 /// All that is within `radius` of a convex core.
-pub(super) struct Region {
+pub(crate) struct Region {
     /// A sphere that holds it, about its origin.
     pub(super) bounds: Trace,
     core: Core,
@@ -41,7 +41,7 @@ impl Gap {
 
 impl Region {
     /// `None` for a mark that has no volume, or numbers that no trace could have.
-    pub(super) fn of(mark: &Mark) -> Option<Self> {
+    pub(crate) fn of(mark: &Mark) -> Option<Self> {
         let (origin, length, core, radius) = match *mark {
             Mark::Blast { centre, radius } => (centre, 0.0, Core::Point, radius),
             Mark::Cone { apex, tip, degrees } => {

@@ -102,6 +102,11 @@ impl ProjectilePath {
         Trace::between(self.exact_location(from), self.exact_location(to), f64::from(self.ballistics.radius) + sag)
     }
 
+    #[cfg(feature = "record")]
+    pub(crate) fn ballistics(&self) -> Ballistics {
+        self.ballistics
+    }
+
     /// Its velocity at the start, in units a second.
     pub fn initial_velocity(&self) -> Vector3<f32> {
         self.velocity.cast()

@@ -2,11 +2,15 @@
 #![allow(missing_docs)]
 
 mod bulk;
+#[cfg(feature = "rig-file")]
 mod keys;
+#[cfg(feature = "rig-file")]
 mod names;
 mod text;
 
 pub use bulk::check_json_bulk;
+#[cfg(feature = "rig-file")]
 pub use keys::{Entry, Keys};
+#[cfg(feature = "rig-file")]
 pub use names::{nearest, unknown};
 pub use text::{FileError, load, printable, read_bytes};

@@ -52,6 +52,21 @@ impl Claim {
         Self { victims: vec![victim], trace_start, trace: ClaimedTrace::Projectile { initial_velocity, last_step } }
     }
 
+    #[cfg(feature = "record")]
+    pub(crate) fn victims(&self) -> &[Entity] {
+        &self.victims
+    }
+
+    /// Its start and its rays, unless it is of a projectile.
+    #[cfg(feature = "record")]
+    pub(crate) fn rays(&self) -> Option<(Point3<f32>, Volley)> {
+        match &self.trace {
+            ClaimedTrace::Hitscan(location) => Some((self.trace_start, Volley::Rays(vec![*location]))),
+            ClaimedTrace::Shotgun(locations) => Some((self.trace_start, Volley::Rays(locations.clone()))),
+            ClaimedTrace::Projectile { .. } => None,
+        }
+    }
+
     /// The volley that it describes, if it is of the kind that the weapon makes.
     pub(super) fn volley(&self, kind: Kind, rulebook: &Rulebook) -> Result<Volley, Foul> {
         let takes_any = !rulebook.checks.kind;

@@ -1,0 +1,209 @@
+//! A recorded shot as a scene.
+
+use nalgebra::{Point3, Vector3};
+use serde_json::{Map, Value, json};
+
+use super::request::RequestKind;
+use super::shot::ShotRecord;
+use super::stage::{Character, Stage};
+use super::verdict::{NamedHit, NamedVerdict, VerdictKind};
+use crate::evidence::{Body, Part};
+use crate::history::{BoxInformation, HitboxShape};
+use crate::time::ServerTime;
+use crate::unreal::Rotator;
+
+/// Centimetres by which a scene's hit may be off the recorded one.
+const SAME_PLACE: f32 = 1.0;
+/// A scene holds no more.
+const MAX_CHARACTERS: usize = 1024;
+
+/// A scene cannot hold this shot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "a scene holds only time and geometry, so it cannot judge a swing, a bullet through several players, a weapon's own way, or a shot that was refused for another cause"
+)]
+#[non_exhaustive]
+pub struct ExportError;
+
+/// How much of our own a scene needs, least first.
+#[derive(Clone, Copy, PartialEq)]
+enum Needs {
+    Nothing,
+    /// The arc before a projectile's last step would meet someone where they stood later.
+    LastStep,
+    /// Or would meet a door, which a scene has as a wall.
+    NoCover,
+    /// Its last step met the targets as they moved.
+    Motion,
+}
+
+impl ShotRecord {
+    /// The JSON of a scene with this one request, which is known to get the same verdict and hits.
+    ///
+    /// A scene is in centimetres with Z up, whatever the record's units are. It has no blasts, so a splash is what
+    /// became of the projectile itself.
+    pub fn to_scene(&self) -> Result<String, ExportError> {
+        let is_projectile = match self.request.as_ref().ok_or(ExportError)?.kind {
+            RequestKind::Swing(_) | RequestKind::Traced { .. } => return Err(ExportError),
+            ref kind => matches!(kind, RequestKind::Projectile { .. }),
+        };
+        let needs = [Needs::Nothing, Needs::LastStep, Needs::NoCover, Needs::Motion];
+        let tries = if is_projectile { &needs[..] } else { &needs[..1] };
+        let mut stages = [false, true]
+            .into_iter()
+            .flat_map(|lets_out| tries.iter().filter_map(move |&needs| self.stage(needs, lets_out)));
+        let stage = stages.find(|stage| stage.judge().is_some_and(|verdict| self.is_reproduced_by(&verdict)));
+        stage.as_ref().and_then(scene).map(|scene| scene.to_string()).ok_or(ExportError)
+    }
+
+    fn is_reproduced_by(&self, verdict: &NamedVerdict) -> bool {
+        let kind = match self.verdict.kind {
+            VerdictKind::Splash if self.verdict.blocked_by.is_some() => VerdictKind::Blocked,
+            VerdictKind::Splash => VerdictKind::Miss,
+            kind => kind,
+        };
+        let is_same = |(ours, recorded): (&NamedHit, &NamedHit)| {
+            let off = Point3::from(ours.location) - self.units.to_unreal().point(recorded.location);
+            ours.is_like(recorded) && off.norm() < SAME_PLACE
+        };
+        (verdict.kind, &verdict.reason, verdict.hits.len()) == (kind, &self.verdict.reason, self.verdict.hits.len())
+            && verdict.hits.iter().zip(&self.verdict.hits).all(is_same)
+    }
+
+    /// A scene has no rule that lets a shot out of someone who stands behind the muzzle. One that `lets_out` goes
+    /// without those boxes.
+    fn stage(&self, needs: Needs, lets_out: bool) -> Option<Stage<'_>> {
+        let evidence = self.evidence().filter(|evidence| evidence.bodies.len() <= MAX_CHARACTERS)?;
+        let to_unreal = self.units.to_unreal();
+        let mut request = self.request.as_ref()?.in_unreal_space(&to_unreal);
+        let mut stepped_from = None;
+        if let RequestKind::Projectile { ballistics, last_step, .. } = &mut request.kind {
+            let flown = last_step.map_or(f64::MAX, |last| (f64::from(last) + 1.0) / ballistics.sim_frequency);
+            ballistics.max_sim_time = ballistics.max_sim_time.min(flown);
+            *last_step = last_step.filter(|_| needs != Needs::Nothing);
+            if needs == Needs::Motion {
+                stepped_from = Some(self.bodies().find_map(|(_, body)| body.before.as_ref())?.time);
+            }
+        }
+
+        let is_cover = |body: &Body| body.parts.iter().all(|part| part.shape == HitboxShape::Cover);
+        let has_cover = matches!(needs, Needs::Nothing | Needs::LastStep);
+        let cover = evidence.bodies.iter().filter(|body| has_cover && is_cover(body)).flat_map(Body::blended);
+        let walls = evidence.walls.iter().map(|&(_, wall)| wall).chain(cover);
+        let character = |(name, body)| {
+            let postures =
+                if needs == Needs::Motion { moving(body, evidence.time) } else { frames(body, evidence.time) };
+            let is_kept = self.kept_boxes(body, lets_out);
+            let frames = postures.into_iter().map(|(time, boxes)| {
+                let parts = body.parts.iter().zip(boxes).zip(&is_kept).filter(|&(_, &is_kept)| is_kept);
+                (time, parts.map(|((part, placed), _)| (part, to_unreal.placed(&placed))).collect())
+            });
+            Character { name, frames: frames.collect() }
+        };
+        Some(Stage {
+            walls: walls.map(|wall| to_unreal.placed(&wall)).collect(),
+            triangles: evidence.triangles.iter().map(|corners| corners.map(|at| to_unreal.point(at))).collect(),
+            characters: self.bodies().filter(|(_, body)| !is_cover(body)).map(character).collect(),
+            victims: self.victims.get(..if request.has_pellets() { self.victims.len() } else { 1 })?,
+            request,
+            hit_time: if self.verdict.reason.is_some() { self.hit_time? } else { evidence.time },
+            stepped_from,
+        })
+    }
+
+    /// For each part of `body`, whether it is in the scene. The dead have none.
+    fn kept_boxes(&self, body: &Body, lets_out: bool) -> Vec<bool> {
+        let first = self.request.as_ref().filter(|_| lets_out).and_then(|request| request.traces().first().copied());
+        let ends = body.frames.first().zip(body.frames.last());
+        let root = ends.map(|(older, newer)| Vector3::from(older.position).lerp(&newer.position.into(), body.fraction));
+        let up = self.units.up();
+        let lets_shot_out = |placed: &BoxInformation| {
+            let Some((first, root)) = first.zip(root) else { return false };
+            let (start, way) = (first.start(), first.end() - first.start());
+            let outside = placed.pose().inverse_transform_point(&start).coords.abs() - placed.extent;
+            let is_behind = (root - start.coords).dot(&(way - up * way.dot(&up))) < 0.0;
+            is_behind && outside.map(|gap| gap.max(0.0)).norm() <= first.radius()
+        };
+        body.blended().iter().map(|placed| !body.is_dead && !lets_shot_out(placed)).collect()
+    }
+}
+
+/// A frame that was held is given the time that was asked for, which a later frame would otherwise have to cover.
+fn frames(body: &Body, hit_time: ServerTime) -> Vec<(ServerTime, Vec<BoxInformation>)> {
+    let time_of = |time: ServerTime| if body.frames.len() == 1 { hit_time } else { time };
+    body.frames.iter().map(|posture| (time_of(posture.time), posture.boxes.clone())).collect()
+}
+
+/// Where it was at each end of a projectile's step.
+fn moving(body: &Body, hit_time: ServerTime) -> Vec<(ServerTime, Vec<BoxInformation>)> {
+    let before = body.before.iter().map(|before| (before.time, before.boxes.clone()));
+    before.chain([(hit_time, body.blended())]).collect()
+}
+
+fn scene(stage: &Stage) -> Option<Value> {
+    let character = |character: &Character| {
+        let history: Vec<Value> = character.frames.iter().map(|(time, boxes)| frame(*time, boxes)).collect();
+        json!({"name": character.name, "frameHistory": history})
+    };
+    let characters: Vec<Value> = stage.characters.iter().map(character).collect();
+    let walls: Vec<Value> = stage.walls.iter().map(placed).collect();
+    let mut scene = json!({"walls": walls, "characters": characters});
+    if !stage.triangles.is_empty() {
+        scene["triangles"] = stage.triangles.iter().map(|corners| json!(corners.map(|at| xyz(at.coords)))).collect();
+    }
+
+    let victim = stage.victims.first();
+    let mut call = match &stage.request.kind {
+        RequestKind::Hitscan(location) => {
+            json!({"rpc": "ServerScoreRequest", "hitCharacter": victim?, "hitLocation": xyz(location.coords)})
+        }
+        RequestKind::Shotgun(locations) => {
+            let locations: Vec<Value> = locations.iter().map(|location| xyz(location.coords)).collect();
+            json!({"rpc": "ShotgunServerScoreRequest", "hitCharacters": stage.victims, "hitLocations": locations})
+        }
+        &RequestKind::Projectile { initial_velocity, ballistics, last_step } => {
+            scene["projectile"] = json!({
+                "radius": ballistics.radius,
+                "simFrequency": ballistics.sim_frequency,
+                "maxSimTime": ballistics.max_sim_time,
+                "gravityZ": ballistics.gravity.z,
+            });
+            let mut call = json!({"rpc": "ProjectileServerScoreRequest", "hitCharacter": victim?});
+            call["initialVelocity"] = xyz(initial_velocity);
+            last_step.into_iter().for_each(|step| call["lastStep"] = json!(step));
+            stage.stepped_from.into_iter().for_each(|time| call["steppedFrom"] = json!(time));
+            call
+        }
+        RequestKind::Swing(_) | RequestKind::Traced { .. } => return None,
+    };
+    call["traceStart"] = xyz(stage.request.trace_start.coords);
+    call["hitTime"] = json!(stage.hit_time);
+    scene["requests"] = json!([call]);
+    Some(scene)
+}
+
+fn frame(time: ServerTime, boxes: &[(&Part, BoxInformation)]) -> Value {
+    let hitbox = |(part, information): &(&Part, BoxInformation)| {
+        let mut value = placed(information);
+        if matches!(part.shape, HitboxShape::Sphere | HitboxShape::Capsule) {
+            value["shape"] = json!(part.shape);
+        }
+        (part.name.clone(), value)
+    };
+    json!({"time": time, "hitBoxInfo": boxes.iter().map(hitbox).collect::<Map<String, Value>>()})
+}
+
+fn placed(information: &BoxInformation) -> Value {
+    let rotation = Rotator::from(information.rotation);
+    let rotation = json!({"pitch": short(rotation.pitch), "yaw": short(rotation.yaw), "roll": short(rotation.roll)});
+    json!({"location": xyz(information.location.coords), "rotation": rotation, "boxExtent": xyz(information.extent)})
+}
+
+fn xyz(vector: Vector3<f32>) -> Value {
+    json!({"x": short(vector.x), "y": short(vector.y), "z": short(vector.z)})
+}
+
+/// With no more digits than it takes to read back the same `f32`.
+fn short(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or_default()
+}

@@ -1,0 +1,32 @@
+//! Keeping shots, to say later why each counted or did not.
+//!
+//! A server fills in [`ShotNotes`] as it judges a shot, and hands the finished [`ShotRecord`] to a [`RecordWriter`].
+//! The `hitreg explain` command reads that file, and so does a [`RecordReader`]. A [`Report`] is a web page about many
+//! shots. Notes only listen: they never change a verdict.
+
+pub(crate) mod agreement;
+mod cause;
+pub(crate) mod engagements;
+mod explain;
+mod export;
+mod file;
+mod names;
+mod notes;
+mod packing;
+mod request;
+mod rounding;
+mod shot;
+mod stage;
+mod units;
+mod verdict;
+mod way;
+
+pub use agreement::{Agreement, Effect};
+pub use cause::Cause;
+pub use export::ExportError;
+pub use file::{RecordReader, RecordWriter};
+pub use names::Names;
+pub use notes::ShotNotes;
+pub use shot::ShotRecord;
+pub use units::Units;
+pub use verdict::{NamedHit, NamedVerdict, VerdictKind};

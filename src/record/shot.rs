@@ -1,0 +1,226 @@
+//! All that is kept of one shot.
+
+use std::borrow::Cow;
+
+use nalgebra::Point3;
+use serde::{Deserialize, Serialize};
+
+use super::agreement::{Agreement, Bullet, Comparison, Effect, compare};
+use super::engagements::Blow;
+use super::request::Request;
+use super::units::Units;
+use super::verdict::{NamedHit, NamedVerdict};
+use super::way::Contact;
+use crate::evidence::{Body, Closest, Evidence, Mark};
+use crate::history::BoxInformation;
+use crate::time::{ServerTime, View};
+
+/// One shot: what its client claimed, what the server made of it, and the frames and cover that bear on it.
+///
+/// [`ShotNotes`](super::ShotNotes) make one. `docs/formats.md` gives its keys in JSON.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ShotRecord {
+    pub(super) weapon: String,
+    pub(super) shooter: Option<String>,
+    pub(super) arrived: ServerTime,
+    pub(super) rewind_by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) ping_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Units::is_unreal")]
+    pub(super) units: Units,
+    pub(super) view: Option<View>,
+    pub(super) hit_time: Option<ServerTime>,
+    #[serde(flatten)]
+    pub(super) verdict: NamedVerdict,
+    /// The code of a refusal that came after a part of the shot had counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) rest_refused: Option<String>,
+    /// The reason for either refusal, in words.
+    #[serde(rename = "cause")]
+    pub(super) refusal: Option<String>,
+    /// What ended a projectile's flight, whether or not that was on its way to anyone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) stopped_by: Option<String>,
+    /// False if its client claimed nothing, so that it was only traced for the record.
+    pub(super) counted: bool,
+    pub(super) damage: Vec<(String, f32)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) blow: Option<Blow>,
+    /// What its client said that it hit, if it has said.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) claimed: Option<Vec<Bullet>>,
+    /// Each direct hit that the server found. Version 1 has only the verdict's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) found: Option<Vec<(Bullet, Effect)>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) splashes: Vec<Splash>,
+    /// What the server hit when it traced the shot again in the view that its client named.
+    #[serde(rename = "seen")]
+    pub(super) retraced: Option<Vec<NamedHit>>,
+    /// The subject in that view, if the server rewound to another.
+    pub(super) seen_boxes: Option<Vec<BoxInformation>>,
+    /// For each bullet, degrees to the right of the aim and above it.
+    pub(super) spread: Vec<[f32; 2]>,
+    pub(super) request: Option<Request>,
+    /// Of the step that the evidence is of.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) marks: Vec<Mark>,
+    /// Of its other steps.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) other_marks: Vec<Mark>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) contacts: Vec<Contact>,
+    pub(super) victims: Vec<String>,
+    /// Its own moment could not be opened, so the evidence is of the newest frame.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_shown_late: bool,
+    /// Of the evidence's bodies.
+    pub(super) names: Vec<String>,
+    pub(super) evidence: Option<Evidence>,
+}
+
+/// One victim of a blast.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Splash {
+    #[serde(flatten)]
+    pub(super) hit: NamedHit,
+    /// `None` if that life had ended.
+    pub(super) damage: Option<f32>,
+}
+
+/// The character that a shot is measured against.
+pub(super) struct Subject<'a> {
+    pub(super) name: &'a str,
+    pub(super) body: &'a Body,
+    pub(super) closest: &'a Closest,
+}
+
+impl ShotRecord {
+    /// The weapon's name. For a shot of a scene, the kind of request.
+    pub fn weapon(&self) -> &str {
+        &self.weapon
+    }
+
+    /// Who fired, as in `player3`. A scene does not say.
+    pub fn shooter(&self) -> Option<&str> {
+        self.shooter.as_deref()
+    }
+
+    /// Whom it claimed, or else whom it hit or came nearest to.
+    pub fn victims(&self) -> &[String] {
+        &self.victims
+    }
+
+    /// When it was judged.
+    pub fn arrived(&self) -> ServerTime {
+        self.arrived
+    }
+
+    /// How many seconds before that it was rewound to, or asked to be.
+    pub fn rewound(&self) -> Option<f64> {
+        self.hit_time.map(|hit_time| self.arrived.0 - hit_time.0)
+    }
+
+    /// Its verdict.
+    pub fn verdict(&self) -> &NamedVerdict {
+        &self.verdict
+    }
+
+    /// What ended a projectile's flight, whether or not that stood before anyone.
+    pub fn stopped_by(&self) -> Option<&str> {
+        self.stopped_by.as_deref()
+    }
+
+    /// The damage that it did to all of its victims, to a tenth of a point.
+    pub fn damage(&self) -> f64 {
+        // From 0, since the sum of nothing is minus zero.
+        tenths(self.damage.iter().fold(0.0, |sum, &(_, amount)| sum + f64::from(amount)))
+    }
+
+    /// The units of its lengths.
+    pub fn units(&self) -> &Units {
+        &self.units
+    }
+
+    /// The frames and walls that bear on it, unless it has no path. Hitboxes that it did not come near are rounded by
+    /// a millimetre or two.
+    pub fn evidence(&self) -> Option<&Evidence> {
+        self.evidence.as_ref()
+    }
+
+    /// The first victim's hitboxes in the view that its client named, if the server rewound to something else.
+    pub fn seen_boxes(&self) -> Option<&[BoxInformation]> {
+        self.seen_boxes.as_deref()
+    }
+
+    /// The corners of each bullet's path, as far as it was traced.
+    pub fn paths(&self) -> Vec<Vec<Point3<f32>>> {
+        let paths = self.request.iter().flat_map(|request| request.paths().unwrap_or_default());
+        let corners = paths.map(|path| {
+            let start = path.first().map(|first| first.start());
+            start.into_iter().chain(path.iter().map(|trace| trace.end())).collect()
+        });
+        corners.collect()
+    }
+
+    /// What became of the hits that its client saw or claimed. All is 0 if the record does not know of those.
+    pub fn agreement(&self) -> Agreement {
+        self.comparison().map(|(_, comparison)| comparison.agreement).unwrap_or_default()
+    }
+
+    /// Whether a hit that was seen or claimed did not count as such, or the server found one that was not.
+    /// [`causes`](Self::causes) says why.
+    pub fn is_disputed(&self) -> bool {
+        let Agreement { seen_hits, confirmed, phantom, .. } = self.agreement();
+        confirmed < seen_hits || phantom > 0
+    }
+
+    /// Without the client's word, the server's second trace stands in for the hits that were seen.
+    pub(super) fn comparison(&self) -> Option<(Cow<'_, [Bullet]>, Comparison)> {
+        let seen: Cow<[Bullet]> = match &self.claimed {
+            Some(claimed) => claimed.into(),
+            None => self.retraced.as_ref()?.iter().map(unnumbered).collect(),
+        };
+        let comparison = compare(&seen, &self.found(), self.refusal_code());
+        Some((seen, comparison))
+    }
+
+    pub(super) fn found(&self) -> Cow<'_, [(Bullet, Effect)]> {
+        if let Some(found) = &self.found {
+            return found.into();
+        }
+        let effect = |hit: &NamedHit| {
+            let is_hurt = self.damage.iter().any(|(victim, _)| *victim == hit.character);
+            if is_hurt || self.shooter.is_none() { Effect::Counted } else { Effect::Gone }
+        };
+        self.verdict.hits.iter().filter(|_| self.counted).map(|hit| (unnumbered(hit), effect(hit))).collect()
+    }
+
+    pub(super) fn refusal_code(&self) -> Option<&str> {
+        self.verdict.reason.as_deref().or(self.rest_refused.as_deref())
+    }
+
+    /// Whether the evidence is of the newest frame, and not of the moment that was asked for.
+    pub(super) fn shows_arrival(&self) -> bool {
+        let is_too_old = self.found.is_none() && self.refusal_code() == Some("too-old");
+        self.is_shown_late || (is_too_old && self.evidence().is_some_and(|evidence| evidence.time == evidence.now))
+    }
+
+    pub(super) fn bodies(&self) -> impl Iterator<Item = (&str, &Body)> {
+        self.names.iter().map(String::as_str).zip(self.evidence.iter().flat_map(|evidence| &evidence.bodies))
+    }
+
+    pub(super) fn subject(&self) -> Option<Subject<'_>> {
+        let closest = self.evidence()?.closest.as_ref()?;
+        self.bodies().next().map(|(name, body)| Subject { name, body, closest })
+    }
+}
+
+pub(super) fn tenths(number: f64) -> f64 {
+    (number * 10.0).round() / 10.0
+}
+
+fn unnumbered(hit: &NamedHit) -> Bullet {
+    Bullet { pellet: None, victim: hit.character.clone(), hitbox: Some(hit.hitbox.clone()) }
+}

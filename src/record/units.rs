@@ -1,0 +1,132 @@
+//! A world's unit of length and its axes.
+
+use std::borrow::Cow;
+
+use nalgebra::{Matrix3, Point3, Rotation3, UnitQuaternion, Vector3};
+use serde::{Deserialize, Serialize};
+
+use crate::history::BoxInformation;
+
+/// A world's unit of length and its axes, so that a record speaks in them and a picture stands upright.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Units {
+    name: Cow<'static, str>,
+    centimetres: f32,
+    up: [f32; 3],
+    is_right_handed: bool,
+}
+
+impl Default for Units {
+    fn default() -> Self {
+        Self::UNREAL
+    }
+}
+
+impl Units {
+    /// Centimetres with Z up, left-handed.
+    pub const UNREAL: Self =
+        Self { name: Cow::Borrowed("cm"), centimetres: 1.0, up: [0.0, 0.0, 1.0], is_right_handed: false };
+    /// Metres with Y up, right-handed, as in Bevy, Godot and glTF.
+    pub const METRES_Y_UP: Self =
+        Self { name: Cow::Borrowed("m"), centimetres: 100.0, up: [0.0, 1.0, 0.0], is_right_handed: true };
+
+    /// A right-handed world whose unit is written as `name`, and is `centimetres` long. Source's is
+    /// `("in", 2.54, [0.0, 0.0, 1.0])`. `None` unless the unit is from 0.001 to 100,000 cm and `up` has a direction.
+    pub fn new(name: &str, centimetres: f32, up: impl Into<Vector3<f32>>) -> Option<Self> {
+        let up = up.into().normalize().into();
+        Some(Self { name: name.to_owned().into(), centimetres, up, is_right_handed: true }).filter(Self::is_sound)
+    }
+
+    /// The same in a left-handed world. Unity's is `Units::METRES_Y_UP.left_handed()`.
+    #[must_use]
+    pub fn left_handed(self) -> Self {
+        Self { is_right_handed: false, ..self }
+    }
+
+    /// What follows a length, such as `cm`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// A length without its unit, to about a millimetre.
+    pub fn number(&self, length: f32) -> String {
+        format!("{length:.*}", self.decimals())
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        (1e-3..=1e5).contains(&self.centimetres) && (Vector3::from(self.up).norm() - 1.0).abs() < 1e-3
+    }
+
+    pub(super) fn is_unreal(&self) -> bool {
+        *self == Self::UNREAL
+    }
+
+    pub(super) fn up(&self) -> Vector3<f32> {
+        self.up.into()
+    }
+
+    pub(super) fn of_centimetres(&self, centimetres: f32) -> f32 {
+        centimetres / self.centimetres
+    }
+
+    fn decimals(&self) -> usize {
+        (self.centimetres * 10.0).log10().round() as usize
+    }
+
+    /// A length with its unit, to about a millimetre.
+    pub(super) fn fine(&self, length: f32) -> String {
+        format!("{} {}", self.number(length), self.name)
+    }
+
+    /// A length with its unit, to about a centimetre.
+    pub(super) fn rough(&self, length: f32) -> String {
+        format!("{length:.*} {}", self.decimals().saturating_sub(1), self.name)
+    }
+
+    pub(super) fn place(&self, at: Vector3<f32>) -> String {
+        let decimals = self.decimals().saturating_sub(1);
+        format!("({:.decimals$}, {:.decimals$}, {:.decimals$})", at.x, at.y, at.z)
+    }
+
+    pub(super) fn to_unreal(&self) -> ToUnreal {
+        let up = self.up();
+        let axis = if up.x.abs() < 0.9 { Vector3::x() } else { Vector3::y() };
+        let forward = (axis - up * axis.dot(&up)).normalize();
+        let mirror = if self.is_right_handed { -1.0 } else { 1.0 };
+        let axes = Matrix3::from_columns(&[forward, up.cross(&forward) * mirror, up]).transpose();
+        ToUnreal { axes, mirror, scale: self.centimetres }
+    }
+}
+
+/// Takes geometry to centimetres with Z up, in which scenes and the report's picture are.
+pub(super) struct ToUnreal {
+    axes: Matrix3<f32>,
+    /// -1 if the handedness changes.
+    mirror: f32,
+    scale: f32,
+}
+
+impl ToUnreal {
+    pub(super) fn length(&self, length: f32) -> f32 {
+        length * self.scale
+    }
+
+    pub(super) fn vector(&self, vector: Vector3<f32>) -> Vector3<f32> {
+        self.axes * vector * self.scale
+    }
+
+    pub(super) fn point(&self, point: impl Into<Point3<f32>>) -> Point3<f32> {
+        self.vector(point.into().coords).into()
+    }
+
+    /// Every shape is its own mirror image across its Y, and a capsule keeps its axis.
+    pub(super) fn placed(&self, placed: &BoxInformation) -> BoxInformation {
+        let mut rotation = placed.rotation;
+        if self.axes != Matrix3::identity() {
+            let unmirror = Matrix3::from_diagonal(&Vector3::new(1.0, self.mirror, 1.0));
+            let turned = self.axes * rotation.to_rotation_matrix().matrix() * unmirror;
+            rotation = UnitQuaternion::from_rotation_matrix(&Rotation3::from_matrix_unchecked(turned));
+        }
+        BoxInformation { location: self.point(placed.location), rotation, extent: placed.extent * self.scale }
+    }
+}
