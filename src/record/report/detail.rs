@@ -1,0 +1,194 @@
+//! What the page needs to draw one shot. It is in Unreal's space, in whole millimetres, which are short.
+
+use nalgebra::Point3;
+use rapier3d::prelude::Cuboid;
+use serde_json::{Value, json};
+
+use super::level::Level;
+use crate::evidence::{Body, Evidence, Mark};
+use crate::geometry::{Solid, Trace};
+use crate::history::BoxInformation;
+use crate::record::request::RequestKind;
+use crate::record::shot::ShotRecord;
+use crate::record::units::ToUnreal;
+use crate::record::verdict::VerdictKind;
+use crate::record::way::{Contact, Role};
+
+struct Painter<'a> {
+    shot: &'a ShotRecord,
+    to_unreal: ToUnreal,
+    /// It then has no scene, no slider and no bystanders.
+    is_brief: bool,
+}
+
+pub(super) fn detail(shot: &ShotRecord, is_brief: bool, level: &mut Level) -> Value {
+    let mut detail = json!({"text": shot.explain()});
+    match (!is_brief).then(|| shot.to_scene()) {
+        Some(Ok(scene)) => detail["scene"] = json!(scene),
+        Some(Err(error)) => detail["noScene"] = json!(format!("This shot has no scene: {error}.")),
+        None => detail["noScene"] = json!("In a long report only disputed shots keep a scene. Use explain --scene."),
+    }
+    if let Some(evidence) = shot.evidence() {
+        detail["picture"] = Painter { shot, to_unreal: shot.units.to_unreal(), is_brief }.picture(evidence, level);
+    }
+    detail
+}
+
+impl Painter<'_> {
+    fn picture(&self, evidence: &Evidence, level: &mut Level) -> Value {
+        let shot = self.shot;
+        let walls = evidence.walls.iter().map(|(_, wall)| self.boxes(&[*wall]));
+        let triangles = evidence.triangles.iter().map(|corners| corners.map(|corner| self.point(corner)).concat());
+        let pieces: Vec<Value> = walls.chain(triangles).map(|piece| level.add(piece)).collect();
+        let matters = |&(index, (name, _)): &(usize, (&str, &Body))| {
+            !self.is_brief || index == 0 || shot.verdict.blocked_by.as_deref() == Some(name)
+        };
+        let bodies = shot.bodies().enumerate().filter(matters).map(|(_, (name, body))| self.body(name, body, evidence));
+        let hits = shot.verdict.hits.iter().map(|hit| json!([hit.character, hit.hitbox, self.point(hit.location)]));
+        let splashes = shot.splashes.iter().map(|splash| {
+            json!([splash.hit.character, splash.damage.map(f32::round), self.point(splash.hit.location)])
+        });
+        let claimed = shot.claimed.iter().flatten().map(|bullet| json!([bullet.victim, bullet.hitbox]));
+        let contacts =
+            shot.contacts.iter().map(|contact| json!([contact.name, contact.role, self.point(contact.location)]));
+        let request = shot.request.as_ref();
+        json!({
+            "muzzle": request.map(|request| self.point(request.trace_start)),
+            "radius": request.map(|request| self.length(request.radius())),
+            "paths": self.paths(),
+            "marks": shot.marks.iter().map(|mark| self.mark(mark)).collect::<Value>(),
+            "otherMarks": shot.other_marks.iter().map(|mark| self.mark(mark)).collect::<Value>(),
+            "contacts": contacts.collect::<Value>(),
+            "hits": hits.collect::<Value>(),
+            "splashes": splashes.collect::<Value>(),
+            "claimed": claimed.collect::<Value>(),
+            "level": pieces,
+            "bodies": bodies.collect::<Value>(),
+            "hasSubject": evidence.closest.is_some(),
+            "seen": shot.seen_boxes.as_deref().map(|boxes| self.boxes(boxes)),
+            "gap": self.gap(),
+            "shift": self.shift(),
+            "showsArrival": shot.shows_arrival(),
+            "square": shot.units.rough(shot.units.of_centimetres(100.0)),
+        })
+    }
+
+    fn body(&self, name: &str, body: &Body, evidence: &Evidence) -> Value {
+        let skipped = if self.is_brief { body.motion.len().saturating_sub(1) } else { 0 };
+        let motion =
+            body.motion.iter().skip(skipped).map(|posture| {
+                json!([((posture.time.0 - evidence.time.0) * 1000.0).round(), self.boxes(&posture.boxes)])
+            });
+        json!({
+            "name": name,
+            "parts": body.parts.iter().map(|part| json!([part.name, part.shape])).collect::<Value>(),
+            "rewound": self.boxes(&body.blended()),
+            "motion": motion.collect::<Value>(),
+            "isDead": body.is_dead,
+        })
+    }
+
+    /// Each bullet's corners up to where it ended, and the point that it was heading for.
+    fn paths(&self) -> Vec<Value> {
+        let shot = self.shot;
+        let is_swing = shot.marks.iter().any(|mark| matches!(mark, Mark::Cone { .. } | Mark::Arc { .. }));
+        if is_swing && shot.request.as_ref().is_some_and(|request| matches!(request.kind, RequestKind::Swing(_))) {
+            return Vec::new();
+        }
+        let path = |(bullet, mut corners): (usize, Vec<Point3<f32>>)| {
+            let stop = self.stop(bullet, &corners);
+            let heading = stop.map(|stop| cut(&mut corners, stop));
+            let corners: Vec<[i64; 3]> = corners.into_iter().map(|corner| self.point(corner)).collect();
+            json!({"corners": corners, "heading": heading.flatten().map(|end| self.point(end))})
+        };
+        shot.paths().into_iter().enumerate().map(path).collect()
+    }
+
+    fn stop(&self, bullet: usize, corners: &[Point3<f32>]) -> Option<Point3<f32>> {
+        let ends_it = |contact: &&Contact| matches!(contact.role, Role::Stopped | Role::Blocked);
+        let contact = self.shot.contacts.iter().filter(ends_it).find(|contact| contact.bullet == bullet);
+        // Version 1 has no contacts, but its hits and walls show where a bullet ended.
+        let is_version_1 = self.shot.found.is_none();
+        contact.map(|contact| contact.location).or_else(|| is_version_1.then(|| self.shot.first_box_on(corners))?)
+    }
+
+    /// From the shot to the subject, unless that was hit.
+    fn gap(&self) -> Option<Value> {
+        let subject = self.shot.subject().filter(|_| self.shot.is_gap_telling())?;
+        let ends = subject.closest.between?.map(|end| self.point(end));
+        let is_apart = subject.closest.distance > 0.0;
+        Some(json!({"ends": ends, "label": is_apart.then(|| self.shot.units.fine(subject.closest.distance))}))
+    }
+
+    /// In milliseconds, if the words give it.
+    fn shift(&self) -> Option<f64> {
+        let is_told = self.shot.is_gap_telling() && self.shot.verdict.kind != VerdictKind::Refused && !self.is_brief;
+        let shift = self.shot.subject()?.closest.shift.filter(|&shift| is_told && shift != 0.0)?;
+        Some((shift * 1000.0).round())
+    }
+
+    fn mark(&self, mark: &Mark) -> Value {
+        match *mark {
+            Mark::Line { from, to } => json!({"kind": "line", "points": [self.point(from), self.point(to)]}),
+            Mark::Impact { location, .. } => json!({"kind": "impact", "points": [self.point(location)]}),
+            Mark::Blast { centre, radius } => {
+                json!({"kind": "blast", "points": [self.point(centre)], "radius": self.length(radius)})
+            }
+            Mark::Cone { apex, tip, degrees } => {
+                json!({"kind": "cone", "points": [self.point(apex), self.point(tip)], "degrees": degrees})
+            }
+            Mark::Arc { pivot, from, to, radius } => {
+                let points = [pivot, from, to].map(|point| self.point(point));
+                json!({"kind": "arc", "points": points, "radius": self.length(radius)})
+            }
+        }
+    }
+
+    fn length(&self, length: f32) -> i64 {
+        millimetres(self.to_unreal.length(length))
+    }
+
+    fn point(&self, point: impl Into<Point3<f32>>) -> [i64; 3] {
+        <[f32; 3]>::from(self.to_unreal.point(point)).map(millimetres)
+    }
+
+    /// Ten numbers for each. Its quaternion is in ten-thousandths.
+    fn boxes(&self, boxes: &[BoxInformation]) -> Vec<i64> {
+        let numbers = boxes.iter().flat_map(|placed| {
+            let BoxInformation { location, rotation, extent } = self.to_unreal.placed(placed);
+            let turn = rotation.coords * 1000.0;
+            location.iter().chain(&turn).chain(&extent).copied().map(millimetres).collect::<Vec<i64>>()
+        });
+        numbers.collect()
+    }
+}
+
+impl ShotRecord {
+    /// Where a path first enters a wall or a hitbox of the evidence.
+    fn first_box_on(&self, corners: &[Point3<f32>]) -> Option<Point3<f32>> {
+        let evidence = self.evidence()?;
+        let [.., from, to] = *corners else { return None };
+        let trace = Trace::sphere(from, to, self.request.as_ref()?.radius()).ok()?;
+        let boxes = evidence.walls.iter().map(|&(_, wall)| wall).chain(evidence.bodies.iter().flat_map(Body::blended));
+        let distances = boxes.filter_map(|placed| {
+            let cuboid = Cuboid::new(placed.extent.into());
+            Some(Solid { shape: &cuboid, pose: placed.pose() }.cast(&trace)?.distance)
+        });
+        distances.reduce(f64::min).map(|distance| trace.point_at(distance))
+    }
+}
+
+/// Ends a path at `stop`, and returns where that leg would have ended.
+fn cut(corners: &mut Vec<Point3<f32>>, stop: Point3<f32>) -> Option<Point3<f32>> {
+    let off = |leg: &usize| {
+        let [from, to] = [corners[leg - 1], corners[*leg]].map(|corner| corner.coords.cast());
+        Trace::between(from, to, 0.0).distance_to(&stop.coords.cast())
+    };
+    let leg = (1..corners.len()).rev().min_by(|a, b| off(a).total_cmp(&off(b)))?;
+    corners.truncate(leg + 1);
+    Some(std::mem::replace(&mut corners[leg], stop))
+}
+
+fn millimetres(centimetres: f32) -> i64 {
+    (centimetres * 10.0).round() as i64
+}
