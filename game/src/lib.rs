@@ -30,9 +30,6 @@ mod metronome;
 pub mod protocol;
 pub mod range;
 pub mod record;
-#[cfg(feature = "command")]
-mod report;
-mod request;
 mod rules;
 mod server;
 mod table;

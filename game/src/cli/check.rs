@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use hitreg::FileError;
+use hitreg::record::Units;
 
 use super::files::Files;
 use super::keeping::{Page, ReportFlags};
@@ -37,7 +38,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     }
     let verdicts = match &mut page {
         Some(Page { report, .. }) => {
-            let shots = scene.records().enumerate().inspect(|(number, shot)| report.add_shot(*number, shot));
+            let shots = scene.records().enumerate().inspect(|(number, shot)| report.add(*number, shot));
             gather(shots.map(|(_, shot)| shot.verdict().clone()))
         }
         None if arguments.original => gather(scene.judge_as_original()),
@@ -50,10 +51,9 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     if arguments.json {
         return Ok(verdicts.iter().try_for_each(output::json_line)?);
     }
-    let rows = verdicts
-        .iter()
-        .enumerate()
-        .map(|(index, verdict)| vec![index.to_string(), verdict.kind.to_string(), verdict.detail()]);
+    let rows = verdicts.iter().enumerate().map(|(index, verdict)| {
+        vec![index.to_string(), verdict.kind.to_string(), output::detail(verdict, &Units::UNREAL)]
+    });
     output::table(&["request", "verdict", "detail (cm)"], &rows.collect::<Vec<_>>())?;
     let count = |verdict: &str| {
         format!("{} {verdict}", verdicts.iter().filter(|named| named.kind.to_string() == verdict).count())

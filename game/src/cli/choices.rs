@@ -1,6 +1,7 @@
 //! The values of flags that take one of a list. They are here so that clap is no part of the API.
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use hitreg::record::Cause;
 
 use crate::range::Cheat;
 use crate::record::VerdictKind;
@@ -47,8 +48,15 @@ pub(super) const VERDICTS: Choices<VerdictKind> = &[
     (VerdictKind::Refused, "refused", "It was not judged"),
 ];
 
-pub(super) fn one_of<T: Copy + Send + Sync>(choices: Choices<T>) -> impl TypedValueParser<Value = T> {
+pub(super) fn causes() -> impl TypedValueParser<Value = Cause> {
+    one_of(&Cause::ALL.iter().map(|&cause| (cause, cause.code(), cause.meaning())).collect::<Vec<_>>())
+}
+
+pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &[(T, &'static str, &'static str)],
+) -> impl TypedValueParser<Value = T> + use<T> {
     let names = PossibleValuesParser::new(choices.iter().map(|&(_, name, help)| PossibleValue::new(name).help(help)));
+    let choices = choices.to_vec();
     names.map(move |given| {
         choices.iter().find(|(_, name, _)| name.eq_ignore_ascii_case(&given)).expect("clap has checked it").0
     })

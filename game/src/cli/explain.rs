@@ -5,21 +5,23 @@ use std::error::Error;
 use std::path::PathBuf;
 
 use hitreg::internal::{printable, unknown};
+use hitreg::record::{Agreement, Cause, Units};
 use serde_json::json;
 
-use super::choices::{VERDICTS, one_of};
+use super::choices::{VERDICTS, causes, one_of};
 use super::files::Files;
 use super::keeping::{Page, ReportFlags};
+use super::scores::percent;
 use super::{Outcome, output};
 use crate::record::{RecordReader, ShotRecord, VerdictKind};
 
 /// List the shots of a record, or say why one hit or did not
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A file from `range --record` or `serve --record`
+    /// A file from `range --record`, `serve --record` or a server of your own
     record: PathBuf,
     /// Explain this shot
-    #[arg(long, value_name = "N", conflicts_with_all = ["weapon", "player", "verdict", "disputed"])]
+    #[arg(long, value_name = "N", conflicts_with_all = ["weapon", "player", "verdict", "disputed", "cause"])]
     shot: Option<usize>,
     /// Print that shot as a scene for `hitreg check`
     #[arg(long, requires = "shot")]
@@ -36,6 +38,9 @@ pub(super) struct Arguments {
     /// List only the shots on which the server and the shooter's screen disagree
     #[arg(long)]
     disputed: bool,
+    /// List only the shots that are disputed for this cause; may be a list
+    #[arg(long, value_parser = causes(), ignore_case = true, value_delimiter = ',')]
+    cause: Vec<Cause>,
     #[command(flatten)]
     report: ReportFlags,
     /// Print a line of JSON for each shot
@@ -53,6 +58,7 @@ impl Arguments {
             && self.player.as_ref().is_none_or(involves)
             && self.verdict.is_none_or(|verdict| verdict == shot.verdict().kind)
             && (!self.disputed || shot.is_disputed())
+            && (self.cause.is_empty() || shot.causes().iter().any(|cause| self.cause.contains(cause)))
     }
 }
 
@@ -69,7 +75,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     let lines = explain(arguments, number, &shot)?;
     // Before the lines, whose reader may leave early.
     if let Some(mut page) = page {
-        page.report.add_shot(number, &shot);
+        page.report.add(number, &shot);
         page.save(&title)?;
     }
     Ok(lines.iter().try_for_each(|line| output::line(line))?)
@@ -79,14 +85,19 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 fn list(arguments: &Arguments, reader: &mut RecordReader, mut page: Option<&mut Page>) -> Outcome {
     let mut rows = Vec::new();
     let mut weapons = BTreeSet::new();
+    let mut units = None::<Units>;
+    let mut agreement = Agreement::default();
     for (number, shot) in reader.by_ref().enumerate() {
         let shot = shot?;
         weapons.insert(shot.weapon().to_ascii_lowercase());
         match &mut page {
             _ if !arguments.wants(&shot) => {}
-            Some(page) => page.report.add_shot(number, &shot),
+            Some(page) => page.report.add(number, &shot),
             None if arguments.json => output::json_line(&summary(number, &shot)?)?,
-            None => rows.push(row(number, &shot)),
+            None => {
+                agreement += shot.agreement();
+                rows.push(row(number, &shot, units.get_or_insert_with(|| shot.units().clone())));
+            }
         }
     }
     if let Some(weapon) = arguments.weapon.as_ref().filter(|weapon| !weapons.contains(&weapon.to_ascii_lowercase())) {
@@ -94,7 +105,9 @@ fn list(arguments: &Arguments, reader: &mut RecordReader, mut page: Option<&mut 
         return Err(format!("{}: {cause}", arguments.record.display()).into());
     }
     if !arguments.json && page.is_none() {
-        output::table(&["shot", "time (s)", "shooter", "weapon", "ms back", "verdict", "detail (cm)"], &rows)?;
+        let detail = format!("detail ({})", printable(units.unwrap_or_default().name()));
+        output::table(&["shot", "time (s)", "shooter", "weapon", "ms back", "verdict", &detail], &rows)?;
+        output::line(&format!("\n{}", totals(rows.len(), agreement)))?;
     }
     if reader.is_cut_short() {
         output::aside("note", "the record ends in the middle of a shot, which is left out");
@@ -121,25 +134,42 @@ fn summary(number: usize, shot: &ShotRecord) -> serde_json::Result<serde_json::V
     (line["shot"], line["weapon"], line["shooter"]) = (json!(number), json!(shot.weapon()), json!(shot.shooter()));
     (line["time"], line["rewound"], line["disputed"]) =
         (json!(shot.arrived()), json!(shot.rewound()), json!(shot.is_disputed()));
-    line["damage"] = json!(shot.damage_dealt());
+    line["damage"] = json!(shot.damage());
+    line["causes"] = json!(shot.causes());
+    line["agreement"] = json!(shot.agreement());
+    line["unit"] = json!(shot.units().name());
     Ok(line)
 }
 
-fn row(number: usize, shot: &ShotRecord) -> Vec<String> {
+fn totals(shots: usize, agreement: Agreement) -> String {
+    let Agreement { seen_hits, confirmed, wrong_box, gone, lost, ruled_out, phantom, .. } = agreement;
+    format!(
+        "Shots listed: {shots}. Seen hits: {seen_hits}, of which {confirmed} confirmed, {wrong_box} wrong box, {gone} gone \
+         and {lost} lost ({ruled_out} ruled out). Phantom: {phantom}. Agreement: {}.",
+        percent(agreement)
+    )
+}
+
+/// `usual` are the units that the table's header names.
+fn row(number: usize, shot: &ShotRecord, usual: &Units) -> Vec<String> {
+    let (verdict, units) = (shot.verdict(), shot.units());
     let closest = shot.evidence().and_then(|evidence| evidence.closest.as_ref()).zip(shot.victims().first());
+    let detail = match (verdict.kind, closest) {
+        (VerdictKind::Miss, Some((closest, name))) => {
+            format!("{} from {name} {}", units.number(closest.distance), closest.hitbox)
+        }
+        (VerdictKind::Splash, _) => format!("{} damage", shot.damage()),
+        _ => output::detail(verdict, units),
+    };
+    let causes: Vec<&str> = shot.causes().into_iter().map(Cause::code).collect();
+    let dispute = if causes.is_empty() { String::new() } else { format!(", disputed ({})", causes.join(", ")) };
     vec![
         number.to_string(),
         format!("{:.3}", shot.arrived().0),
         shot.shooter().unwrap_or_default().to_owned(),
         shot.weapon().to_owned(),
         shot.rewound().map_or("-".to_owned(), |rewound| format!("{:.0}", rewound * 1000.0)),
-        format!("{}{}", shot.verdict().kind, if shot.is_disputed() { ", disputed" } else { "" }),
-        match (shot.verdict().kind, closest) {
-            (VerdictKind::Miss, Some((closest, name))) => {
-                format!("{:.1} from {name} {}", closest.distance, closest.hitbox)
-            }
-            (VerdictKind::Splash, _) => format!("{} damage", shot.damage_dealt()),
-            _ => shot.verdict().detail(),
-        },
+        format!("{}{dispute}", verdict.kind),
+        if units.name() == usual.name() { detail } else { format!("{detail} ({})", units.name()) },
     ]
 }

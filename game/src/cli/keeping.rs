@@ -4,10 +4,10 @@ use std::error::Error;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use hitreg::record::{RecordWriter, Report, ShotRecord};
+
 use super::Outcome;
 use super::files::{Draft, Files, Output};
-use crate::record::{RecordWriter, ShotRecord};
-use crate::report::Report;
 
 #[derive(clap::Args)]
 pub(super) struct ReportFlags {

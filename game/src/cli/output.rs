@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use hitreg::internal::printable;
+use hitreg::record::{NamedHit, NamedVerdict, Units};
 
 /// If standard error is full or closed, there is nowhere left to say so.
 pub(super) fn aside(label: &str, text: &str) {
@@ -15,6 +16,15 @@ pub(super) fn line(text: &str) -> io::Result<()> {
 
 pub(super) fn json_line(value: &impl serde::Serialize) -> io::Result<()> {
     line(&serde_json::to_string(value)?)
+}
+
+/// In a few words, without the verdict itself.
+pub(super) fn detail(verdict: &NamedVerdict, units: &Units) -> String {
+    let hit = |NamedHit { character, hitbox, location, .. }: &NamedHit| {
+        format!("{character} {hitbox} at {}", location.map(|part| units.number(part)).join(", "))
+    };
+    let blocker = verdict.blocked_by.iter().map(|blocker| format!("by {blocker}"));
+    verdict.hits.iter().map(hit).chain(blocker).chain(verdict.reason.clone()).collect::<Vec<_>>().join("; ")
 }
 
 /// Prints rows under a header. Columns of numbers are aligned right.

@@ -71,7 +71,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     let mut kept = 0;
     let mut keep = |shot: ShotRecord| {
         recorder.iter_mut().for_each(|recorder| recorder.write(&shot));
-        page.iter_mut().for_each(|page| page.report.add_shot(kept, &shot));
+        page.iter_mut().for_each(|page| page.report.add(kept, &shot));
         kept += 1;
     };
     let runs = weapons.len() * methods.len() * links.len();
@@ -93,10 +93,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     }
     // Each is tried, so that one that fails costs no other.
     let recorded = recorder.map_or(Ok(()), Recorder::finish);
-    let reported = page.map_or(Ok(()), |mut page| {
-        board.scores.iter().for_each(|score| page.report.add_score(score.clone()));
-        page.save(&title)
-    });
+    let reported = page.map_or(Ok(()), |page| page.save(&title));
     let printed = board.finish(&title);
     recorded.and(reported).and(printed)
 }

@@ -4,6 +4,7 @@ use std::error::Error;
 use std::io;
 
 use hitreg::internal::printable;
+use hitreg::record::Agreement;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Outcome, output};
@@ -83,6 +84,9 @@ fn table(scores: &[Score]) -> io::Result<()> {
     if scores.iter().any(|score| score.ping_ms != scores[0].ping_ms) {
         counts.insert(0, ("ping (ms)", |score| score.ping_ms.unwrap_or(0.0).round() as u64));
     }
+    if scores.iter().any(|score| score.ruled_out > 0) {
+        counts.push(("ruled out", |score| score.ruled_out));
+    }
     if scores.iter().any(|score| score.splash > 0) {
         counts.extend(WITH_BLASTS);
     }
@@ -110,10 +114,15 @@ fn table(scores: &[Score]) -> io::Result<()> {
         [score.weapon.clone(), score.rewind_by.to_string()]
             .into_iter()
             .chain(counts.iter().map(|(_, count)| count(score).to_string()))
-            .chain([agreement(score), score.kills.to_string(), to_kill, refused.join(", ")])
+            .chain([percent(score.agreement()), score.kills.to_string(), to_kill, refused.join(", ")])
             .collect()
     };
     output::table(&header, &scores.iter().map(row).collect::<Vec<_>>())?;
+    if scores.iter().any(|score| score.ruled_out > 0) {
+        output::line(
+            "\nRuled out are lost hits that the rules refuse rightly, as a dead shooter's. Agreement leaves them out.",
+        )?;
+    }
     let most = |bytes: fn(&Score) -> &Vec<u64>| scores.iter().flat_map(bytes).max().copied().unwrap_or(0);
     let (down, up) = (most(|score| &score.bytes_down), most(|score| &score.bytes_up));
     output::line(&format!("\nEach client received up to {down} bytes a second, and sent up to {up}."))?;
@@ -126,8 +135,6 @@ fn table(scores: &[Score]) -> io::Result<()> {
     Ok(())
 }
 
-/// Rounded down, so that 100.0% means all.
-fn agreement(score: &Score) -> String {
-    let permille = ((score.confirmed + score.gone) * 1000).checked_div(score.seen_hits);
-    permille.map_or("-".to_owned(), |permille| format!("{}.{}%", permille / 10, permille % 10))
+pub(super) fn percent(agreement: Agreement) -> String {
+    agreement.percent().map_or("-".to_owned(), |percent| format!("{percent:.1}%"))
 }

@@ -232,7 +232,8 @@ impl Client {
         self.commands_sent = number.saturating_add(1);
         let acknowledged: Vec<Tick> = self.to_acknowledge.drain(..).collect();
         self.prediction.acknowledge(acknowledged.last().copied());
-        let command = Command { movement, facing: self.facing, picture, trigger, held, reload, muzzle, acknowledged };
+        let (facing, sightings) = (self.facing, self.gun.take_sightings());
+        let command = Command { movement, facing, picture, trigger, held, reload, muzzle, acknowledged, sightings };
         self.gun.end_command(number, &command, self.newest_snapshot().map_or(0, |newest| newest.own.resupplies));
         Some(command)
     }

@@ -4,7 +4,7 @@ use hitreg::referee::Volley;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 use hitreg_net::{Call, DecodeError};
 
-use crate::protocol::{BulletHit, PlayerId, PlayerState, Reply, ReportedTime, ShotId};
+use crate::protocol::{BulletHit, PlayerId, PlayerState, Reason, Reply, ReportedTime, ShotId};
 
 /// A shot that a client fired, with the arguments that its score request needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -101,4 +101,7 @@ pub enum ClientEvent {
     },
     /// The server has made a call of your own. Pass it to your handler's `dispatch`.
     Call(Call),
+    /// A shot has done damage, but the server refused its other hits, as for a teammate behind the victim. Its
+    /// [`Judged`](Self::Judged) follows.
+    PartlyRefused(ShotId, Reason),
 }

@@ -13,13 +13,16 @@ use super::events::{ClientEvent, Shot};
 use super::markers::Markers;
 use super::screen::Screen;
 use crate::protocol::{
-    BulletHit, Command, Facing, Picture, PlayerId, ReportedTime, ServerStub, ShotId, Trigger, WeaponId,
+    BulletHit, Command, Facing, Picture, PlayerId, ReportedTime, ServerStub, ShotId, Sighting, Trigger, WeaponId,
 };
 use crate::rules::Rules;
-use crate::weapons::{FireError, FireMode, Flight, Hands, Mark};
+use crate::weapons::{FireError, FireMode, Flight, Hands, Mark, Outcome};
 
 /// Marks that are kept for a caller who does not take them. Older ones make way.
 const MAX_MARKS: usize = 1024;
+/// In one command, which must fit a call. More wait for the next.
+const MAX_SIGHTINGS: usize = 8;
+const MAX_SIGHTED_HITS: usize = 64;
 
 pub(super) struct Gun {
     rules: Arc<Rules>,
@@ -36,6 +39,7 @@ pub(super) struct Gun {
     spent_pull: Option<WeaponId>,
     /// Score requests, which must follow the command that fired or flew their shot.
     pub(super) claims: Vec<Call>,
+    sightings: VecDeque<Sighting>,
 }
 
 struct OwnShot {
@@ -70,6 +74,7 @@ impl Gun {
             charging: None,
             spent_pull: None,
             claims: Vec::new(),
+            sightings: VecDeque::new(),
         }
     }
 
@@ -170,13 +175,15 @@ impl Gun {
         let stepped_from = stepped_from.filter(|_| own.flight.pull.path().is_some());
         let Some((past, stage)) = screen.draw(picture.ride, stepped_from) else { return true };
         let last_step = own.flight.steps_taken;
-        let Ok(outcome) = own.flight.step(&self.rules, stage, &past) else { return false };
+        let outcome = own.flight.step(&self.rules, stage, &past);
+        let outcome = outcome.unwrap_or_else(|_| Outcome { is_finished: true, ..Outcome::default() });
         self.marks.extend(outcome.all_marks());
         self.marks.drain(..self.marks.len().saturating_sub(MAX_MARKS));
         if outcome.is_finished && outcome.has_impact() && own.flight.pull.path().is_some() {
             events.push_back(ClientEvent::Landed { shot: own.shot.id, last_step, hit_time: picture.reported });
         }
         let hits = stage.bullet_hits(&outcome.strikes);
+        self.note_sighting(own, &hits, outcome.is_finished);
         if !hits.is_empty() {
             if own.is_claimed {
                 self.claim(own, &hits, last_step, picture.reported);
@@ -186,6 +193,27 @@ impl Gun {
             events.extend(denial);
         }
         !outcome.is_finished
+    }
+
+    /// A shot that takes one step is over with its command, so its hits cannot wait, and its miss goes without saying.
+    fn note_sighting(&mut self, own: &OwnShot, hits: &[BulletHit], is_over: bool) {
+        let sighting = || Sighting { shot: own.shot.id, hits: hits.to_vec(), is_over };
+        match own.flight.weapon(&self.rules).profile.lasts() {
+            true if is_over || !hits.is_empty() => self.sightings.push_back(sighting()),
+            false if !hits.is_empty() => self.sightings.push_front(sighting()),
+            _ => {}
+        }
+    }
+
+    /// Those for the command that is being made.
+    pub(super) fn take_sightings(&mut self) -> Vec<Sighting> {
+        let mut hits = 0;
+        let fitting = self.sightings.iter().take(MAX_SIGHTINGS).take_while(|sighting| {
+            hits += sighting.hits.len();
+            hits <= MAX_SIGHTED_HITS
+        });
+        let count = fitting.count();
+        self.sightings.drain(..count).collect()
     }
 
     /// Queues whichever of the three score requests fits what the shot issued.

@@ -7,8 +7,8 @@ use super::driver::Client;
 use super::events::ClientEvent;
 use super::gun::Gun;
 use crate::protocol::{
-    BulletHit, Change, ClientHandler, Ending, Launch, Mismatch, OwnState, PlayerId, Reply, ShotId, SnapshotPart, Terms,
-    VERSION,
+    BulletHit, Change, ClientHandler, Ending, Launch, Mismatch, OwnState, PlayerId, Reason, Reply, ShotId,
+    SnapshotPart, Terms, VERSION,
 };
 
 impl Client {
@@ -68,6 +68,10 @@ impl ClientHandler for Client {
         let denial = self.gun.markers.note_reply(shot, &reply);
         self.events.push_back(ClientEvent::Judged(shot, reply));
         self.events.extend(denial);
+    }
+
+    fn shot_partly_refused(&mut self, shot: ShotId, reason: Reason) {
+        self.events.push_back(ClientEvent::PartlyRefused(shot, reason));
     }
 
     fn projectile_launched(&mut self, launch: Launch) {

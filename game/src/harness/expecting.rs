@@ -61,9 +61,9 @@ impl Harness {
     pub fn expect_blocked(&mut self, shooter: PlayerId, shot: ShotId, obstacle: &str) {
         self.expect_miss(shooter, shot);
         let record = self.server().watched().get(shooter, shot).and_then(|watch| watch.record.as_ref());
-        let found = record.and_then(|record| record.verdict.blocked_by.as_ref().or(record.stopped_by.as_ref()));
+        let found = record.and_then(|record| record.verdict().blocked_by.as_deref().or(record.stopped_by()));
         let names = [obstacle.to_owned(), format!("the {obstacle}"), format!("the level ({obstacle})")];
-        let is_blocked = found.is_some_and(|found| names.contains(found));
+        let is_blocked = found.is_some_and(|found| names.iter().any(|name| name == found));
         assert!(is_blocked, "expected {obstacle:?} to block it, but:\n{}", self.explain(shooter, shot));
     }
 

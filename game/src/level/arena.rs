@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use hitreg::nalgebra::{Isometry3, Point3, Vector3};
 use hitreg::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld, SharedShape};
 use hitreg::unreal::Rotator;
-use hitreg::{BoxInformation, ServerTime};
+use hitreg::{BoxInformation, Impact, ServerTime};
 
 use super::block::Block;
 use super::mesh::{Mesh, MeshBuilder};
@@ -72,6 +72,20 @@ impl Default for Scenery {
 pub(crate) struct Landmarks {
     pub(crate) floor: Option<ColliderHandle>,
     pub(crate) mesh: Option<ColliderHandle>,
+}
+
+impl Landmarks {
+    /// `the floor`, or `the level` with any surface of `mesh` in brackets.
+    pub(crate) fn name_of(self, impact: &Impact, mesh: Option<&Mesh>) -> Option<String> {
+        match *impact {
+            Impact::Wall { collider, .. } if Some(collider) == self.floor => Some("the floor".to_owned()),
+            Impact::Wall { collider, piece, .. } if Some(collider) == self.mesh => {
+                let surface = mesh.zip(piece).and_then(|(mesh, piece)| mesh.surface(piece));
+                Some(surface.map_or("the level".to_owned(), |surface| format!("the level ({surface})")))
+            }
+            _ => None,
+        }
+    }
 }
 
 /// Its place follows from the server's time, so snapshots need not carry it.

@@ -5,7 +5,8 @@ use hitreg::unreal::{NetQuantize, Rotator};
 use hitreg::{ServerTime, Tick, View, referee};
 use serde::{Deserialize, Serialize};
 
-use super::ids::WeaponId;
+use super::ids::{ShotId, WeaponId};
+use super::reply::BulletHit;
 
 /// One tick of a client: its input, its view, its trigger and the snapshots that it acknowledges.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +22,16 @@ pub struct Command {
     pub(crate) muzzle: Option<NetQuantize>,
     /// The whole snapshots that it has taken in since its last command.
     pub(crate) acknowledged: Vec<Tick>,
+    pub(crate) sightings: Vec<Sighting>,
+}
+
+/// What a client has seen of one of its shots since its last command. It is only recorded, and never believed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sighting {
+    pub(crate) shot: ShotId,
+    pub(crate) hits: Vec<BulletHit>,
+    /// Whether the shot has ended on its screen.
+    pub(crate) is_over: bool,
 }
 
 impl Command {
@@ -35,6 +46,7 @@ impl Command {
             reload: None,
             muzzle: None,
             acknowledged: Vec::new(),
+            sightings: Vec::new(),
         }
     }
 }

@@ -11,7 +11,7 @@ mod snapshot;
 mod terms;
 
 pub use command::ReportedTime;
-pub(crate) use command::{Command, Facing, Movement, Picture, Ride, Stop, Stride, Trigger};
+pub(crate) use command::{Command, Facing, Movement, Picture, Ride, Sighting, Stop, Stride, Trigger};
 use hitreg::Tick;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 pub(crate) use ids::WeaponId;
@@ -96,5 +96,7 @@ hitreg_net::rpc! {
         Reliable fn replicate(change: Change);
         /// The server is about to drop this client.
         Reliable fn kicked();
+        /// A shot has done damage, but its other hits were refused. Its reply follows.
+        Reliable fn shot_partly_refused(shot: ShotId, reason: Reason);
     }
 }

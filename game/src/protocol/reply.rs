@@ -36,6 +36,8 @@ pub struct Damage {
     /// For how many milliseconds the victim had been behind cover when the shot arrived. It is measured only under a
     /// [cover limit](crate::Rules::cover_limit) or an [audit](crate::Rules::audit_shots).
     pub behind_cover_ms: u16,
+    /// The step of its shot in which it was dealt, counted from 0.
+    pub(crate) step: u16,
 }
 
 /// What the server tells a shooter about one shot: its verdict, and the damage.

@@ -6,7 +6,6 @@ use hitreg::{Impact, ServerTime, Trace};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::kills::Kills;
 use super::roaming::Roaming;
 use crate::client::{Aim, Client, Controls};
 use crate::protocol::PlayerId;
@@ -25,7 +24,6 @@ const CLOSE_ENOUGH: f32 = 1500.0;
 const USUAL_CHARGE: f64 = 1.5;
 
 pub(super) struct Bot {
-    pub(super) kills: Kills,
     dice: Pcg64Mcg,
     weapon: Weapon,
     /// Whom it shoots at. If there are none, anybody.
@@ -46,7 +44,6 @@ pub(super) struct Bot {
 impl Bot {
     pub(super) fn new(rules: &Rules, weapon: Weapon, targets: Vec<PlayerId>, seed: u64) -> Self {
         Self {
-            kills: Kills::new(rules, &weapon),
             dice: Pcg64Mcg::seed_from_u64(seed),
             charge: (weapon.fire_mode == FireMode::Charge).then_some(0.01),
             weapon,

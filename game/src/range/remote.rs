@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use hitreg_net::quic::{Endpoint, Fingerprint, QuicError};
 
 use super::bot::Bot;
+use super::kills::Kills;
 use super::setup::{PATIENCE, Range, RangeError};
 use super::tally::{Score, Tally};
 use crate::client::{Client, Controls};
@@ -66,6 +67,7 @@ impl Range {
         let mut seats =
             (0..self.players).map(|index| self.seat(remote, weapon, index)).collect::<Result<Vec<_>, _>>()?;
         let mut score = self.blank_score(weapon);
+        let mut kills = Kills::new(&self.rules, weapon);
         let (mut metronome, wind_down) =
             (Metronome::new(&self.rules), Duration::from_secs_f64(weapon.profile.lifetime + 1.5));
         let (mut fired, mut last_shot_at, mut ages) = (0, Duration::ZERO, Vec::<(f64, f64)>::new());
@@ -88,7 +90,7 @@ impl Range {
             }
             ages.resize((now.as_secs() / AGE_SECONDS) as usize + 1, (0.0, 0.0));
             for seat in &mut seats {
-                seat.tick(now, &mut score)?;
+                seat.tick(now, &mut score, &mut kills)?;
                 if let Some((age, (sum, count))) = seat.snapshot_age(self, now).zip(ages.last_mut()) {
                     (*sum, *count) = (*sum + age, *count + 1.0);
                 }
@@ -107,7 +109,7 @@ impl Range {
         };
         score.snapshot_age_ms = ages.iter().map(|(sum, count)| (sum / count * 1000.0).round() as u32).collect();
         seats.iter().for_each(|seat| score.note_traffic(seat.client.connection().traffic(), played));
-        score.note_kills(seats.iter().flat_map(|seat| seat.bot.kills.seconds.clone()).collect());
+        score.note_kills(&kills);
         score.settle(seats.into_iter().map(|seat| seat.tally), self.rules.tick_rate);
         Ok(score)
     }
@@ -138,7 +140,7 @@ impl Seat {
         fires
     }
 
-    fn tick(&mut self, now: Duration, score: &mut Score) -> Result<(), RemoteError> {
+    fn tick(&mut self, now: Duration, score: &mut Score, kills: &mut Kills) -> Result<(), RemoteError> {
         self.client.receive(now);
         match (self.client.ending(), self.endpoint.failure()) {
             // The endpoint knows why a connection closed, unless the client closed it for a reason of its own.
@@ -149,7 +151,7 @@ impl Seat {
         self.bot.steer(&self.client, &mut self.controls);
         self.client.send(&self.controls);
         while let Some(event) = self.client.poll_event() {
-            self.bot.kills.note(&event, self.client.player(), self.client.commands_sent().saturating_sub(1));
+            kills.note(&event, self.client.player());
             self.tally.note(event, score);
         }
         self.tally.follow(self.client.body());

@@ -8,6 +8,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::bot::Bot;
 use super::cheats::Cheater;
+use super::kills::Kills;
 use super::setup::{PATIENCE, Range, RangeError};
 use super::tally::{Score, Tally};
 use crate::client::{Client, Controls};
@@ -80,6 +81,7 @@ struct Run<'a> {
     targets: Vec<PlayerId>,
     /// When the server's pause ends, once it has begun.
     resumes_at: Option<Duration>,
+    kills: Kills,
     score: Score,
 }
 
@@ -134,22 +136,23 @@ impl<'a> Run<'a> {
             );
         }
         let score = Score { recovered_ms: range.pause.map(|_| 0), ..range.blank_score(weapon) };
-        Ok(Self { keep, range, dice, game, crew, targets, resumes_at: None, score })
+        game.server().label_records(score.ping_ms);
+        let kills = Kills::new(&range.rules, weapon);
+        Ok(Self { keep, range, dice, game, crew, targets, resumes_at: None, kills, score })
     }
 
     fn tick(&mut self) {
         let since_pause = self.follow_pause();
-        let Self { keep, range, dice, game, crew, targets, score, .. } = self;
+        let Self { keep, range, dice, game, crew, targets, kills, score, .. } = self;
         if let Some(moves) = &range.moves {
             moves.drive(game.server(), targets);
         }
         crew.allowed = if range.pause.is_some() && since_pause.is_none() { range.shots / 2 } else { range.shots };
         game.tick_piloted(crew);
-        for (&player, (bot, tally)) in &mut crew.bots {
+        for (&player, (_, tally)) in &mut crew.bots {
             tally.since_pause = since_pause;
-            let command = game.client(player).commands_sent().saturating_sub(1);
             for event in game.events(player).drain(..) {
-                bot.kills.note(&event, Some(player), command);
+                kills.note(&event, Some(player));
                 tally.note(event, score);
             }
             tally.follow(game.client(player).body());
@@ -186,7 +189,7 @@ impl<'a> Run<'a> {
     }
 
     fn finish(mut self) -> Score {
-        self.score.note_kills(self.crew.bots.values().flat_map(|(bot, _)| bot.kills.seconds.clone()).collect());
+        self.score.note_kills(&self.kills);
         self.score.settle(self.crew.bots.into_values().map(|(_, tally)| tally), self.range.rules.tick_rate);
         Score { cheat: self.crew.cheater.map(|cheater| cheater.score()), ..self.score }
     }

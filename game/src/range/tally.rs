@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use hitreg::internal::{Bullet, compare};
+use hitreg::record::{Agreement, Effect};
 use hitreg_net::Traffic;
 use serde::{Serialize, Serializer};
 
 use super::cheats::CheatScore;
+use super::kills::Kills;
 use crate::client::ClientEvent;
-use crate::protocol::{Body, BulletHit, Damage, Reply, ShotId};
+use crate::protocol::{Body, BulletHit, Damage, PlayerId, Reason, Reply, ShotId};
 use crate::rules::RewindBy;
 
 /// A shot this many commands old can get no more replies: its flight is over, and the connection's queues are shorter.
@@ -40,6 +43,8 @@ pub struct Score {
     pub lost: u64,
     /// Judged rightly, but on a life that had ended.
     pub gone: u64,
+    /// Those of the lost that the game's rules refused rightly, such as a dead shooter's.
+    pub ruled_out: u64,
     /// Missed on the screen, but hit on the server.
     pub phantom: u64,
     /// Victims of blasts, which no other count includes.
@@ -101,12 +106,36 @@ struct Account {
     fired_after_pause: Option<Duration>,
     has_reply: bool,
     was_riding: bool,
+    refusal: Option<Reason>,
     seen: Vec<BulletHit>,
     damaged: Vec<Damage>,
     audited: Vec<BulletHit>,
 }
 
 impl Score {
+    /// Its counts of hits, which are defined as a record's are.
+    pub fn agreement(&self) -> Agreement {
+        let mut agreement = Agreement::default();
+        agreement.seen_hits = self.seen_hits;
+        agreement.confirmed = self.confirmed;
+        agreement.wrong_box = self.wrong_box;
+        agreement.gone = self.gone;
+        agreement.lost = self.lost;
+        agreement.ruled_out = self.ruled_out;
+        agreement.phantom = self.phantom;
+        agreement
+    }
+
+    fn add(&mut self, shot: Agreement) {
+        self.seen_hits += shot.seen_hits;
+        self.confirmed += shot.confirmed;
+        self.wrong_box += shot.wrong_box;
+        self.gone += shot.gone;
+        self.lost += shot.lost;
+        self.ruled_out += shot.ruled_out;
+        self.phantom += shot.phantom;
+    }
+
     pub(super) fn settle(&mut self, tallies: impl Iterator<Item = Tally>, tick_rate: u32) {
         let (mut centimetres, mut ticks) = (0.0, 0);
         for tally in tallies {
@@ -117,10 +146,9 @@ impl Score {
         self.mean_speed = (centimetres * f64::from(tick_rate) / ticks.max(1) as f64).round();
     }
 
-    pub(super) fn note_kills(&mut self, mut seconds: Vec<f64>) {
-        seconds.sort_by(f64::total_cmp);
-        self.kills = seconds.len() as u64;
-        self.time_to_kill_s = seconds.get(seconds.len() / 2).map(|median| (median * 1000.0).round() / 1000.0);
+    pub(super) fn note_kills(&mut self, kills: &Kills) {
+        self.kills = kills.engagements.kills.len() as u64;
+        self.time_to_kill_s = kills.engagements.median();
     }
 
     pub(super) fn note_traffic(&mut self, traffic: Traffic, duration: Duration) {
@@ -151,10 +179,14 @@ impl Tally {
                 account.has_reply = true;
                 match reply {
                     Reply::Hit(damage) => account.damaged.extend(damage),
-                    Reply::Refused(reason) => *score.refused.entry(reason.code()).or_default() += 1,
+                    Reply::Refused(reason) => {
+                        account.refusal.get_or_insert(reason);
+                        *score.refused.entry(reason.code()).or_default() += 1;
+                    }
                     _ => {}
                 }
             }
+            ClientEvent::PartlyRefused(shot, reason) => self.accounts.entry(shot).or_default().refusal = Some(reason),
             _ => {}
         }
     }
@@ -184,43 +216,32 @@ impl Account {
             score.behind_cover += u64::from(damage.behind_cover_ms > 0);
             score.longest_behind_cover_ms = score.longest_behind_cover_ms.max(damage.behind_cover_ms);
         }
-        let lost_before = score.lost;
-        for seen in &self.seen {
-            let damage =
-                self.damaged.iter().find(|damage| (damage.hit.pellet, damage.hit.victim) == (seen.pellet, seen.victim));
-            score.seen_hits += 1;
-            score.riding += u64::from(self.was_riding);
-            *match damage {
-                None => &mut score.lost,
-                Some(damage) if damage.hit != *seen && damage.gone => &mut score.lost,
-                Some(damage) if damage.hit != *seen => &mut score.wrong_box,
-                Some(damage) if damage.gone => &mut score.gone,
-                Some(_) => &mut score.confirmed,
-            } += 1;
-        }
-        if let Some(after) = self.fired_after_pause.filter(|_| score.lost > lost_before) {
+        let effect = |damage: &Damage| if damage.gone { Effect::Gone } else { Effect::Counted };
+        let damaged = self.damaged.iter().map(|damage| (bullet(&damage.hit), effect(damage)));
+        let found: Vec<_> = damaged.chain(self.audited.iter().map(|hit| (bullet(hit), Effect::Unclaimed))).collect();
+        let seen: Vec<_> = self.seen.iter().map(bullet).collect();
+        let agreement = compare(&seen, &found, self.refusal.map(Reason::code)).agreement;
+        score.add(agreement);
+        score.riding += if self.was_riding { agreement.seen_hits } else { 0 };
+        if let Some(after) = self.fired_after_pause.filter(|_| agreement.lost > 0) {
             score.recovered_ms = score.recovered_ms.max(Some(after.as_millis() as u64));
         }
-        let on_server = self.damaged.iter().map(|damage| &damage.hit).chain(&self.audited);
-        let mut unseen: Vec<u8> = on_server
-            .map(|hit| hit.pellet)
-            .filter(|&pellet| self.seen.iter().all(|seen| seen.pellet != pellet))
-            .collect();
-        unseen.sort_unstable();
-        unseen.dedup();
-        score.phantom += unseen.len() as u64;
     }
+}
+
+fn bullet(hit: &BulletHit) -> Bullet<PlayerId, u8> {
+    Bullet { pellet: Some(hit.pellet), victim: hit.victim, hitbox: Some(hit.hitbox) }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::protocol::{PlayerId, Reason};
 
     #[test]
     fn each_pellet_lands_in_one_column() {
         let hit = |pellet, victim, hitbox| BulletHit { pellet, victim: PlayerId(victim), hitbox };
-        let damage = |hit, gone| Damage { hit, amount: 1.0, gone, splash: false, trade: false, behind_cover_ms: 0 };
+        let damage =
+            |hit, gone| Damage { hit, amount: 1.0, gone, splash: false, trade: false, behind_cover_ms: 0, step: 0 };
         let (shot, mut tally, mut score) = (ShotId(3), Tally::default(), Score::default());
         let damaged = vec![
             damage(hit(0, 1, 5), false),

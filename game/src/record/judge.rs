@@ -1,18 +1,28 @@
 //! Judging a scene's requests.
 
 use hitreg::hecs::Entity;
+use hitreg::record::{NamedVerdict, Names, ShotNotes, ShotRecord, Units};
 use hitreg::{HitTime, Impact, Level, Refusal, Trace, Verdict, Viewpoint};
 
 use super::scene::{Claim, Scene};
-use super::shot::ShotRecord;
-use super::verdict::NamedVerdict;
-use crate::request::RequestKind;
 
 type Confirm = fn(&mut Scene, &Claim) -> Result<Vec<Verdict>, Refusal>;
 
 impl Claim {
     fn viewpoint(&self) -> Viewpoint<'static> {
         self.stepped_from.into_iter().fold(self.hit_time.into(), Viewpoint::stepping_from)
+    }
+}
+
+struct SceneNames<'a>(&'a Scene);
+
+impl Names for SceneNames<'_> {
+    fn entity(&self, entity: Entity) -> String {
+        self.0.names.get(&entity).map_or("an unknown character", String::as_str).to_owned()
+    }
+
+    fn wall(&self, impact: &Impact) -> Option<String> {
+        self.0.landmarks.name_of(impact, self.0.mesh.as_ref())
     }
 }
 
@@ -38,7 +48,8 @@ impl Scene {
     }
 
     fn rule(&mut self, claim: &Claim, confirm: Confirm) -> NamedVerdict {
-        NamedVerdict::of(confirm(self, claim), |entity| self.names[&entity].clone(), self.landmarks, self.mesh.as_ref())
+        let verdicts = confirm(self, claim);
+        NamedVerdict::new(verdicts.as_deref().map_err(|&refusal| refusal), &SceneNames(self))
     }
 
     fn victims(&self, claim: &Claim) -> Result<Vec<Entity>, Refusal> {
@@ -64,24 +75,20 @@ impl Scene {
     }
 
     fn record(&mut self, claim: &Claim) -> ShotRecord {
-        let kind = match claim.request.kind {
-            RequestKind::Shotgun(_) => "shotgun",
-            RequestKind::Projectile { .. } => "projectile",
-            _ => "hitscan",
-        };
-        let mut record = ShotRecord::new(kind, None, self.timeline.now().unwrap_or_default());
         let verdicts = self.confirm(claim);
-        (record.hit_time, record.cause) = (Some(claim.hit_time), verdicts.as_ref().err().map(Refusal::to_string));
-        let name_of = |entity: Entity| self.names[&entity].clone();
-        record.verdict = NamedVerdict::of(verdicts, name_of, self.landmarks, self.mesh.as_ref());
-        let past = self
-            .timeline
-            .past(claim.viewpoint(), &self.physics)
-            .or_else(|_| self.timeline.past(HitTime::Present, &self.physics));
-        if let (Ok(past), Ok(victims)) = (past, self.victims(claim)) {
-            let evidence = past.evidence(&claim.request.traces(), &victims);
-            record.attach(claim.request.clone(), &victims, evidence, name_of);
+        let (request, names) = (&claim.request, SceneNames(self));
+        let mut notes = ShotNotes::new(request.name(), None, self.timeline.now().unwrap_or_default(), Units::UNREAL);
+        let victims = claim.victims.iter().map(|name| self.entities.get(name).copied().unwrap_or(Entity::DANGLING));
+        notes.claim(&request.claim(victims.collect()), &names);
+        if let Ok(volley) = request.volley() {
+            notes.volley(request.trace_start, &volley, request.last_step());
         }
-        record
+        notes.moment(claim.hit_time, claim.stepped_from.map(HitTime::from));
+        match verdicts {
+            Ok(verdicts) => notes.verdicts(&verdicts, &names),
+            Err(refusal) => notes.foul(refusal),
+        }
+        notes.look(|hit_time| self.timeline.past(hit_time, &self.physics), &names);
+        notes.finish()
     }
 }

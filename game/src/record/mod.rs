@@ -1,17 +1,10 @@
-//! Shots as data: the records that a server keeps, and scenes, which hold frames and requests as Unreal writes them.
+//! Shots as data: the library's [records](hitreg::record), and scenes, which hold frames and requests as Unreal writes
+//! them.
 
-mod engagements;
-mod explain;
-mod export;
-mod file;
 mod judge;
+mod request;
 mod scene;
-mod shot;
-mod verdict;
 
-pub(crate) use engagements::{Blow, ENGAGEMENT_GAP, Engagements};
-pub use export::ExportError;
-pub use file::{RecordReader, RecordWriter};
+#[doc(inline)]
+pub use hitreg::record::{ExportError, NamedHit, NamedVerdict, RecordReader, RecordWriter, ShotRecord, VerdictKind};
 pub use scene::Scene;
-pub use shot::ShotRecord;
-pub use verdict::{NamedHit, NamedVerdict, VerdictKind};

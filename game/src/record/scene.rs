@@ -14,9 +14,9 @@ use hitreg::{
     Window, internal,
 };
 
+use super::request::{Request, RequestKind};
 use crate::json::{Json, MAX_NAME_BYTES, Node, last_segment};
 use crate::level::{Landmarks, Mesh, MeshBuilder};
-use crate::request::{Request, RequestKind};
 
 const VERSION: f64 = 1.0;
 const MAX_FILE_MIB: u64 = 64;

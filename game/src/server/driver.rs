@@ -230,6 +230,7 @@ impl Server {
                 address = player.connection.peer_address().map(field::display),
                 "left: {why}"
             );
+            player.close_records(&mut self.game);
             self.game.remove(id);
             false
         });
@@ -243,8 +244,15 @@ impl Server {
 
     /// Whether to follow every shot with a [`ServerEvent::Recorded`], misses too. It is off at first, and then
     /// costs nothing.
+    ///
+    /// A record comes once the shot has ended on both ends. If a hit awaits its claim, it waits for one window.
     pub fn keep_records(&mut self, keeps: bool) {
         self.game.keeps_records = keeps;
+    }
+
+    /// Has each record name the ping of a run of the range.
+    pub(crate) fn label_records(&mut self, ping_ms: Option<f64>) {
+        self.game.test_ping_ms = ping_ms;
     }
 
     /// Has each tick timed for the [`Status`], by a clock such as `Instant::now`. Otherwise the server reads no clock.

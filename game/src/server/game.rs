@@ -49,6 +49,7 @@ pub struct Match {
     pub(super) properties: Properties,
     pub(super) cover: SpawnedCover,
     pub(super) keeps_records: bool,
+    pub(super) test_ping_ms: Option<f64>,
     pub(super) watched: Watched,
     /// Its counts, since it was last taken.
     pub(super) status: Status,
@@ -60,7 +61,7 @@ pub struct Match {
 
 /// Who fires, and what they drew themselves riding.
 #[derive(Clone, Copy)]
-pub(super) struct Shooter {
+pub(crate) struct Shooter {
     pub(super) entity: Entity,
     pub(super) ride: Option<Ride>,
 }
@@ -110,6 +111,7 @@ impl Match {
             watched: Watched::default(),
             spawns: 0,
             keeps_records: false,
+            test_ping_ms: None,
             status: Status::default(),
         })
     }

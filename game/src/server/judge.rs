@@ -12,10 +12,24 @@ use crate::protocol::{Damage, PlayerId, Reason, ShotId};
 use crate::weapons::{Flight, Outcome, Strike};
 
 #[derive(Default)]
-pub(super) struct Judgement {
+pub(crate) struct Judgement {
     pub(super) outcome: Outcome,
     /// For a claim, what became of each bullet.
     pub(super) verdicts: Option<Vec<Verdict>>,
+}
+
+/// What the strikes of one judgement did.
+#[derive(Default)]
+pub(crate) struct Dealt<'a> {
+    pub(super) damage: Vec<(&'a Strike, Damage)>,
+    /// Why nothing counted, or else why a direct hit did not.
+    pub(super) refusal: Option<Reason>,
+}
+
+impl From<Reason> for Dealt<'_> {
+    fn from(reason: Reason) -> Self {
+        Self { damage: Vec::new(), refusal: Some(reason) }
+    }
 }
 
 /// Runs the next step of a shot's kind. A step that `is_late` may not hit anything. Changes nothing in the match.
@@ -61,28 +75,40 @@ impl Judgement {
         shooter: Shooter,
         shot: &Shot,
         trade: bool,
-    ) -> Result<Vec<Damage>, Reason> {
+    ) -> Dealt<'_> {
+        let strikes = &self.outcome.strikes;
+        let times_hidden = match self.times_behind_cover(game, shooter, shot) {
+            Ok(times) => times,
+            Err(refusal) => return Reason::from(refusal).into(),
+        };
+        let mut damage = Vec::new();
+        let mut refused: Vec<(&Strike, Reason)> = Vec::new();
+        for (strike, hidden) in strikes.iter().zip(times_hidden) {
+            let behind_cover_ms = (hidden * 1000.0).round() as u16;
+            if game.rules.cover_limit.is_some_and(|limit| hidden > limit) {
+                refused.push((strike, Reason::BehindCover));
+            } else if let Some(dealt) = deal(game, id, shot, strike) {
+                damage.push((strike, Damage { trade, behind_cover_ms, ..dealt }));
+            } else {
+                refused.push((strike, Reason::Overruled));
+            }
+        }
+        let reasons = refused.iter().filter(|(strike, _)| damage.is_empty() || !strike.is_splash);
+        Dealt { refusal: reasons.map(|&(_, reason)| reason).max(), damage }
+    }
+
+    /// For each strike. It is 0 unless something needs it measured.
+    fn times_behind_cover(&self, game: &Match, shooter: Shooter, shot: &Shot) -> Result<Vec<f64>, Refusal> {
         if self.outcome.strikes.is_empty() {
             return Ok(Vec::new());
         }
         let past = game.past(shooter, shot.hit_time)?;
-        let limit = game.rules.cover_limit;
-        let measures = limit.is_some() || game.rules.audit_shots;
-        let mut allowed: Vec<(&Strike, u16)> = Vec::new();
-        for strike in &self.outcome.strikes {
+        let measures = game.rules.cover_limit.is_some() || game.rules.audit_shots;
+        let time = |strike: &Strike| {
             let is_own = strike.hit.victim == shooter.entity;
-            let hidden = if measures && !is_own { past.time_behind_cover(&strike.hit, strike.from) } else { 0.0 };
-            if limit.is_none_or(|limit| hidden <= limit) {
-                allowed.push((strike, (hidden * 1000.0).round() as u16));
-            }
-        }
-        if allowed.is_empty() {
-            return Err(Reason::BehindCover);
-        }
-        let damage = allowed.into_iter().filter_map(|(strike, behind_cover_ms)| {
-            Some(Damage { trade, behind_cover_ms, ..deal(game, id, shot, strike)? })
-        });
-        Some(damage.collect::<Vec<_>>()).filter(|damage| !damage.is_empty()).ok_or(Reason::Overruled)
+            if measures && !is_own { past.time_behind_cover(&strike.hit, strike.from) } else { 0.0 }
+        };
+        Ok(self.outcome.strikes.iter().map(time).collect())
     }
 }
 
@@ -111,5 +137,6 @@ fn deal(game: &mut Match, shooter: PlayerId, shot: &Shot, strike: &Strike) -> Op
             }
         }
     }
-    Some(Damage { hit, amount, gone, splash: strike.is_splash, trade: false, behind_cover_ms: 0 })
+    let step = shot.last_step.unwrap_or(0) as u16;
+    Some(Damage { hit, amount, gone, splash: strike.is_splash, trade: false, behind_cover_ms: 0, step })
 }

@@ -4,6 +4,7 @@ use hitreg::ProjectilePath;
 use hitreg::referee::Shot;
 
 use super::game::Match;
+use super::judge::Dealt;
 use crate::protocol::{Damage, Launch, PlayerId, Reason, Reply, ShotId, WeaponId};
 use crate::weapons::Flight;
 
@@ -24,16 +25,14 @@ pub(super) struct LiveShot {
 #[derive(Default)]
 pub(super) struct Effects {
     damage: Vec<Damage>,
-    refusal: Option<Reason>,
+    pub(super) refusal: Option<Reason>,
     pub(super) is_blocked: bool,
 }
 
 impl Effects {
-    pub(super) fn add(&mut self, dealt: Result<Vec<Damage>, Reason>) {
-        match dealt {
-            Ok(damage) => self.damage.extend(damage),
-            Err(reason) => self.refusal = Some(reason),
-        }
+    pub(super) fn add(&mut self, dealt: &Dealt) {
+        self.damage.extend(dealt.damage.iter().map(|&(_, damage)| damage));
+        self.refusal = dealt.refusal.or(self.refusal);
     }
 
     pub(super) fn into_reply(self) -> Reply {

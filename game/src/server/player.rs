@@ -15,10 +15,10 @@ use super::cadence::Cadence;
 use super::events::ServerEvent;
 use super::game::{Match, Shooter, Sight};
 use super::inbox::{Inbox, Message};
-use super::judge::{self, Judgement};
+use super::judge::{self, Dealt, Judgement};
 use super::live_shot::{Effects, LiveShot};
 use super::mode::Caller;
-use super::recorder::Recorder;
+use super::recording::Recorder;
 use super::refusals::Refusals;
 use super::rides::Rides;
 use crate::protocol::{
@@ -158,6 +158,12 @@ impl Player {
         let shooter = self.shooter(None);
         let steps = self.referee.fly_with_tick(game.now(), |hit_time| game.past(shooter, hit_time));
         steps.into_iter().for_each(|step| self.follow(game, shooter, None, step));
+        self.recorder.end_tick(game);
+    }
+
+    /// For a player who leaves.
+    pub(super) fn close_records(&mut self, game: &mut Match) {
+        self.recorder.close_all(game);
     }
 
     fn shooter(&self, ride: Option<Ride>) -> Shooter {
@@ -193,6 +199,7 @@ impl Player {
             self.referee.handle_reload(weapon.index());
         }
         let shooter = self.shooter(ride);
+        self.recorder.rerun_flights(game, shooter, muzzle, command.picture.view());
         let steps = self.referee.fly_with_command(|hit_time| game.past(shooter, hit_time));
         steps.into_iter().for_each(|step| self.follow(game, shooter, muzzle, step));
     }
@@ -225,9 +232,12 @@ impl Player {
         game.status.shots += 1;
         let checked = self.check_trigger(game, shooter, command, trigger);
         // Its client has fired it even if it is refused, and the weapon's own state must follow.
-        let fired = self.referee.shot(number).cloned();
-        let flight = fired.map(|shot| self.hands.fire(&game.rules, ShotId(number), trigger, shot.volley, shot.held));
-        flight.iter().for_each(|flight| self.recorder.hear_flight(number, flight));
+        let fired = self.referee.shot(number);
+        let fire = |shot: &Shot| self.hands.fire(&game.rules, ShotId(number), trigger, shot.volley.clone(), shot.held);
+        let flight = fired.map(fire);
+        if let Some((shot, flight)) = fired.zip(flight.as_ref()) {
+            self.recorder.hear_shot(game, shot, flight, trigger.frame.unwrap_or(command.picture).view());
+        }
         let (shot, mut live) = match checked {
             Ok(shot) => (shot, LiveShot::new(flight.expect("the referee keeps a shot that it passes"))),
             Err(reason) => return self.refuse(game, number, reason),
@@ -296,7 +306,6 @@ impl Player {
     }
 
     fn step(&mut self, game: &mut Match, shooter: Shooter, shot: &Shot, mut live: LiveShot, is_late: bool) {
-        self.recorder.hear_flight(shot.command, &live.flight);
         let judgement = match judge::step(game, shooter, shot, &mut live.flight, is_late) {
             Ok(judgement) => judgement,
             Err(reason) => return self.end(game, shooter, shot, live, Some(reason)),
@@ -305,7 +314,9 @@ impl Player {
         if shot.is_claimed {
             self.audit(game, shot, &judgement);
         } else {
-            live.effects.add(judgement.apply(game, self.id, shooter, shot, self.trades.contains(&shot.command)));
+            let dealt = judgement.apply(game, self.id, shooter, shot, self.trades.contains(&shot.command));
+            self.recorder.hear_damage(game, shot.command, &dealt);
+            live.effects.add(&dealt);
         }
         if judgement.outcome.is_finished {
             self.end(game, shooter, shot, live, None);
@@ -323,36 +334,45 @@ impl Player {
     }
 
     fn end(&mut self, game: &mut Match, shooter: Shooter, shot: &Shot, mut live: LiveShot, refusal: Option<Reason>) {
-        self.recorder.hear_end(game, shot, refusal);
+        self.recorder.hear_end(game, shot.command);
         if !shot.is_claimed {
             self.referee.end_flight(shot.command);
             live.announce_end(game, self.id, ShotId(shot.command));
-            live.effects.add(refusal.map_or(Ok(Vec::new()), Err));
+            live.effects.add(&refusal.map(Dealt::from).unwrap_or_default());
             self.conclude(game, shot, live.effects, refusal.is_none().then_some(shooter));
         }
     }
 
     fn run_claim(&mut self, game: &mut Match, id: ShotId, claim: Claim, reported: ReportedTime) {
         let _span = trace_span!("claims").entered();
-        let awaited_it = self.referee.shot(id.0).is_some_and(|shot| shot.is_claimed);
+        let awaiting = self.referee.shot(id.0).filter(|shot| shot.is_claimed);
+        let awaited_it = awaiting.is_some();
+        if let Some(shot) = awaiting {
+            self.recorder.hear_claim(game, self.shooter(self.rides.of(shot)), shot, &claim);
+        }
         match self.referee.handle_claim(game.now(), id.0, claim, game.rules.drawn(reported)) {
             Ok(shot) => self.confirm(game, &shot),
             Err(Foul::AlreadyJudged) => {}
             Err(foul) if awaited_it && foul != Foul::AlreadyClaimed => self.refuse(game, id.0, foul.into()),
             // This says nothing of the shot itself, which may still be in flight, so its record stays open.
-            Err(foul) => _ = self.reply(game, id, Reply::Refused(foul.into()), None),
+            Err(foul) => self.reply(game, id, Reply::Refused(foul.into()), None),
         }
     }
 
     fn confirm(&mut self, game: &mut Match, shot: &Shot) {
         let shooter = self.shooter(self.rides.of(shot));
         let judgement = judge::confirm(game, shooter, shot);
-        self.recorder.hear_claim(game, shooter, shot, judgement.as_ref().ok());
+        self.recorder.hear_confirmation(game, shooter, shot, judgement.as_ref().ok());
         let mut effects = Effects::default();
         effects.is_blocked = judgement.as_ref().is_ok_and(Judgement::is_blocked);
         let judged_for = judgement.is_ok().then_some(shooter);
         let is_trade = self.trades.contains(&shot.command);
-        effects.add(judgement.and_then(|judgement| judgement.apply(game, self.id, shooter, shot, is_trade)));
+        let dealt = match &judgement {
+            Ok(judgement) => judgement.apply(game, self.id, shooter, shot, is_trade),
+            Err(reason) => Dealt::from(*reason),
+        };
+        self.recorder.hear_damage(game, shot.command, &dealt);
+        effects.add(&dealt);
         self.conclude(game, shot, effects, judged_for);
     }
 
@@ -360,21 +380,26 @@ impl Player {
     fn conclude(&mut self, game: &mut Match, shot: &Shot, effects: Effects, judged_for: Option<Shooter>) {
         let past = judged_for.and_then(|shooter| game.past(shooter, shot.hit_time).ok());
         let rewound = past.map(|past| game.now().0 - past.time().0);
-        let reply = self.reply(game, ShotId(shot.command), effects.into_reply(), rewound);
-        self.recorder.hear_reply(game, shot.command, self.referee.shot(shot.command), reply.as_ref());
+        let (id, refusal) = (ShotId(shot.command), effects.refusal);
+        let reply = effects.into_reply();
+        if let (Reply::Hit(_), Some(reason)) = (&reply, refusal) {
+            ClientStub(&mut self.connection).shot_partly_refused(id, reason).ok();
+        }
+        self.reply(game, id, reply, rewound);
+        self.recorder.hear_reply(shot.command, refusal);
     }
 
     fn refuse(&mut self, game: &mut Match, command: u32, reason: Reason) {
-        let reply = self.reply(game, ShotId(command), Reply::Refused(reason), None);
-        self.recorder.hear_reply(game, command, self.referee.shot(command), reply.as_ref());
+        self.reply(game, ShotId(command), Reply::Refused(reason), None);
+        self.recorder.hear_reply(command, Some(reason));
     }
 
-    /// Returns the reply, unless it is one refusal too many and was only counted.
-    fn reply(&mut self, game: &mut Match, shot: ShotId, reply: Reply, rewound: Option<f64>) -> Option<Reply> {
+    /// One refusal too many is only counted.
+    fn reply(&mut self, game: &mut Match, shot: ShotId, reply: Reply, rewound: Option<f64>) {
         if let Reply::Refused(reason) = reply
             && !self.note_refusal(game, reason)
         {
-            return None;
+            return;
         }
         game.status.hits += u64::from(matches!(reply, Reply::Hit(_)));
         if let Some(watch) = game.watched.get(self.id, shot) {
@@ -382,8 +407,7 @@ impl Player {
         }
         // An overflow closes the connection, which the tick then notices.
         ClientStub(&mut self.connection).shot_judged(shot, reply.clone()).ok();
-        game.report(ServerEvent::Judged { shooter: self.id, shot, reply: reply.clone(), rewound });
-        Some(reply)
+        game.report(ServerEvent::Judged { shooter: self.id, shot, reply, rewound });
     }
 
     fn note_refusal(&mut self, game: &mut Match, reason: Reason) -> bool {

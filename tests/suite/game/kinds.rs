@@ -58,7 +58,8 @@ fn a_bank_shot_does_half_damage_and_a_forged_claim_of_it_is_refused() {
     duel.claim(&shot);
     assert_eq!((duel.health(), duel.refusals()), (70.0, vec![Reason::WrongWeapon]));
     let corner = records(&mut duel.game)[0].paths()[0][1];
-    assert!((corner - Point3::new(500.0, 500.0, 140.0)).norm() < 0.5, "{corner}");
+    // Its second leg starts a centimetre off the wall.
+    assert!((corner - Point3::new(500.0, 499.0, 140.0)).norm() < 0.5, "{corner}");
 }
 
 /// Its damage is whatever it makes of its trigger pulls.

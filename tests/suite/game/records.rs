@@ -51,9 +51,9 @@ fn a_miss_says_by_how_much_and_what_shift_in_time_would_have_made_it_a_hit() {
         "pistol",
     );
     let (lines, shift) = (lost.explain(), lost.evidence().unwrap().closest.as_ref().unwrap().shift.unwrap());
-    assert!(lost.is_disputed() && lines[1] == "On the shooter's screen it hit player1 in the head.", "{lines:?}");
+    assert!(lost.is_disputed() && lines[1].starts_with("On the shooter's screen it hit player1 in the head"), "{lines:?}");
     // 125 ms and a delay of about 88, less a tick, less the 20 ms in which half a head passes.
-    assert!((-0.19..-0.165).contains(&shift) && lines[4].ends_with("ms earlier, it would have hit."), "{lines:?}");
+    assert!((-0.19..-0.165).contains(&shift) && lines[6].ends_with("ms earlier, it would have hit."), "{lines:?}");
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn a_record_cut_at_any_byte_opens_up_to_its_last_whole_shot_or_says_why_not() {
             .unwrap_err()
             .to_string()
     };
-    assert!(error(text.replace("\"version\":1", "\"version\":2")).contains("the record has version 2"));
+    assert!(error(text.replace("\"version\":2", "\"version\":3")).contains("the record has version 3"));
     assert!(error(text.replace("\"hit\"", "7")).contains("line 2: not a shot"));
 }
 

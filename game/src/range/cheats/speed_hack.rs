@@ -89,7 +89,7 @@ impl Trick for SpeedHack {
             for movement in self.plan() {
                 self.prediction.step(movement);
                 let acknowledged = std::mem::take(&mut command.acknowledged);
-                server.command(Command { movement, acknowledged, ..command }).ok();
+                server.command(Command { movement, acknowledged, sightings: Vec::new(), ..command }).ok();
             }
         });
     }
