@@ -2,12 +2,17 @@
 //!
 //! The server ticks 60 times a second and sends 20 snapshots, some of which are lost. The ping is 100 ms, and the
 //! client draws 144 frames a second. It plays one honest match, and then one for each of five forgeries.
+//!
+//! It records every shot in metres, with Y up, for `hitreg explain`. That takes the feature `record`. Give it the name
+//! of a new file, or it uses `own_netcode.jsonl` in the temporary folder.
 
 use std::collections::VecDeque;
 use std::error::Error;
+use std::fs::File;
 
 use hitreg::hecs::{Entity, World};
 use hitreg::nalgebra::{Point3, Vector3};
+use hitreg::record::{RecordWriter, ShotNotes, ShotRecord, Units};
 use hitreg::referee::{Armoury, Claim, Foul, MuzzleZone, Referee, Rulebook, Trigger, Volley, Weapon};
 use hitreg::{
     Hitbox, LagCompensation, Layout, Level, Playback, ServerTime, Tick, Timeline, Trace, Verdict, View, ViewError,
@@ -56,6 +61,11 @@ fn time_of(tick: Tick) -> ServerTime {
     ServerTime(f64::from(tick.0) / TICK_RATE)
 }
 
+/// There is only one to hit.
+fn name_of(_: Entity) -> String {
+    "bob".to_owned()
+}
+
 /// Both ends pose and record with this code, which is why they agree.
 struct Stage {
     world: World,
@@ -87,6 +97,7 @@ struct Server {
     inbox: VecDeque<Command>,
     confirmed: usize,
     fouls: Vec<Foul>,
+    records: Vec<ShotRecord>,
 }
 
 impl Server {
@@ -94,24 +105,33 @@ impl Server {
     fn run_commands(&mut self, now: ServerTime) {
         while let Some(command) = self.inbox.front() {
             let Some(turn) = self.referee.handle_command(now, &command.acknowledged, command.view) else { break };
-            if let Some(pull) = self.inbox.pop_front().and_then(|command| command.pull)
-                && let Err(foul) = self.judge(now, turn.number, &pull)
-            {
+            let Some(pull) = self.inbox.pop_front().and_then(|command| command.pull) else { continue };
+            let mut notes = ShotNotes::new("pistol", Some("alice"), now, Units::METRES_Y_UP);
+            if let Err(foul) = self.judge(now, turn.number, &pull, &mut notes) {
+                notes.foul(foul);
                 self.fouls.push(foul);
             }
+            self.referee.shot(turn.number).into_iter().for_each(|shot| notes.shot(shot));
+            let Stage { timeline, shooter, .. } = &self.stage;
+            notes.look(|hit_time| timeline.past(Viewpoint::of(*shooter, hit_time), Level::EMPTY), &name_of);
+            self.records.push(notes.finish());
         }
     }
 
-    fn judge(&mut self, now: ServerTime, command: u32, pull: &Pull) -> Result<(), Foul> {
+    fn judge(&mut self, now: ServerTime, command: u32, pull: &Pull, notes: &mut ShotNotes) -> Result<(), Foul> {
         let Stage { timeline, shooter, target, .. } = &mut self.stage;
         let trigger = Trigger::new(PISTOL, pull.muzzle, pull.aim).in_frame(pull.frame);
+        let claims: Vec<Claim> = pull.claims.iter().map(|&point| Claim::hitscan(*target, pull.muzzle, point)).collect();
+        notes.trigger(&trigger);
+        claims.iter().for_each(|claim| notes.claim(claim, &name_of));
+
         let past = |hit_time| timeline.past(Viewpoint::of(*shooter, hit_time), Level::EMPTY);
         self.referee.handle_trigger(&trigger, [MuzzleZone::around(EYE, 0.1)], past)?;
-        for &hit_location in &pull.claims {
-            let claim = Claim::hitscan(*target, pull.muzzle, hit_location);
+        for claim in claims {
             let shot = self.referee.handle_claim(now, command, claim, pull.frame)?;
             let verdicts = shot.confirm(&mut timeline.rewind(Viewpoint::of(*shooter, shot.hit_time), Level::EMPTY)?)?;
             self.confirmed += verdicts.iter().filter_map(Verdict::hit).count();
+            notes.verdicts(&verdicts, &name_of);
         }
         Ok(())
     }
@@ -178,6 +198,7 @@ fn play(forge: fn(&mut Command)) -> Fallible<(Client, Server)> {
         inbox: VecDeque::new(),
         confirmed: 0,
         fouls: Vec::new(),
+        records: Vec::new(),
     };
     let mut client = Client {
         stage: Stage::new()?,
@@ -229,9 +250,14 @@ fn forge_view(command: &mut Command) {
 }
 
 fn main() -> Fallible {
+    let given = std::env::args_os().nth(1);
+    let path = given.clone().map_or(std::env::temp_dir().join("own_netcode.jsonl"), Into::into);
+    let mut writer = RecordWriter::new(if given.is_some() { File::create_new(&path)? } else { File::create(&path)? })?;
+
     let (client, server) = play(|_| {})?;
     println!("{} of {} seen headshots were confirmed", server.confirmed, client.seen);
     assert!(server.confirmed == client.seen && server.fouls.is_empty());
+    server.records.iter().try_for_each(|record| writer.write(record))?;
 
     for (name, forge, expected) in [
         ("muzzle", forge_muzzle as fn(&mut Command), Foul::FarMuzzle),
@@ -244,6 +270,8 @@ fn main() -> Fallible {
         let refused = server.fouls.iter().filter(|&&foul| foul == expected).count();
         println!("a forged {name} was refused {refused} times: {expected}");
         assert!(refused > 0);
+        server.records.iter().try_for_each(|record| writer.write(record))?;
     }
+    println!("Every shot is in the record. Try: hitreg explain {} --disputed", path.display());
     Ok(())
 }
