@@ -9,6 +9,7 @@ use crate::drawing::{TRACE, shown};
 
 const SECONDS: f64 = 1.5;
 const SPARK: Color = Color::from_hex(0xfff1c4);
+const BEAM: Color = Color::from_hex(0x5aebff);
 const FIRE: Color = Color::from_hex(0xff8a3d);
 
 /// Each with the time at which it was left.
@@ -33,6 +34,7 @@ impl Effects {
             let left = (1.0 - (get_time() - at) / SECONDS).max(0.0) as f32;
             match mark {
                 Mark::Line { from, to } => draw_line_3d(shown(from), shown(to), TRACE.with_alpha(left)),
+                Mark::Beam { from, to } => draw_line_3d(shown(from), shown(to), BEAM.with_alpha(left * left)),
                 Mark::Impact { location, normal } => {
                     draw_sphere(shown(location), 0.04, None, SPARK.with_alpha(left));
                     draw_line_3d(shown(location), shown(location + normal * 20.0), SPARK.with_alpha(left));

@@ -20,18 +20,25 @@ impl Past<'_> {
     ///
     /// Nothing is kept for this until it is called, and then it costs tens of microseconds.
     pub fn evidence(&self, traces: &[Trace], named: &[Entity]) -> Evidence {
-        self.evidence_with(traces, &[], named)
+        self.evidence_with(traces, &[], named, ServerTime(f64::INFINITY))
     }
 
-    /// For a shot that also strikes with its cones, arcs and blasts.
-    pub(crate) fn evidence_with(&self, traces: &[Trace], marks: &[Mark], named: &[Entity]) -> Evidence {
+    /// For a shot that also strikes with its cones, arcs and blasts. It leaves out all since the shot `arrived`.
+    pub(crate) fn evidence_with(
+        &self,
+        traces: &[Trace],
+        marks: &[Mark],
+        named: &[Entity],
+        arrived: ServerTime,
+    ) -> Evidence {
+        let now = ServerTime(self.recording.now().unwrap_or_default().0.min(arrived.0.max(self.time().0)));
         let reach = Reach::new(traces, marks);
         let approach = reach.approach(self, named.first().copied());
         let subject = approach.map(|approach| approach.sample);
         let closest = approach.map(|approach| Closest {
             hitbox: approach.hitbox.name().to_owned(),
             distance: approach.gap.distance as f32,
-            shift: self.shift_that_hits(&reach, approach.sample.entity()),
+            shift: self.shift_that_hits(&reach, approach.sample.entity(), now),
             between: Some([approach.gap.on_shot, approach.gap.on_solid].map(|point| point.cast().into())),
         });
 
@@ -45,14 +52,13 @@ impl Past<'_> {
         });
         let mut bodies: Vec<Body> = subject.into_iter().chain(others).map(|sample| self.body(&sample)).collect();
         if let Some((closest, body)) = closest.as_ref().zip(bodies.first_mut()) {
-            body.motion = self.motion(body, closest.shift);
+            body.motion = self.motion(body, closest.shift, now);
         }
 
         let sight = approach.map(|approach| approach.gap.on_solid);
         let sights = reach.regions.iter().zip(sight).map(|(region, to)| Trace::between(region.bounds.origin, to, 0.0));
         let lines: Vec<Trace> = traces.iter().copied().chain(sights).collect();
         let (walls, triangles) = self.surroundings(&lines, subject.map(|subject| subject.bounds()));
-        let now = self.recording.now().unwrap_or_default();
         Evidence { time: self.time(), now, bodies, walls, triangles, closest }
     }
 
@@ -64,8 +70,8 @@ impl Past<'_> {
     }
 
     /// It includes the `shift` at which the shot hits, so that a picture can show that.
-    fn motion(&self, subject: &Body, shift: Option<f64>) -> Vec<Posture> {
-        let (then, now) = (self.time().0, self.recording.now().unwrap_or_default().0);
+    fn motion(&self, subject: &Body, shift: Option<f64>, ServerTime(now): ServerTime) -> Vec<Posture> {
+        let then = self.time().0;
         let shifts = MOTION.iter().map(|share| (now - then).max(0.1) * share);
         let shifts = shifts.chain(shift.filter(|&shift| shift != 0.0));
         let pasts = shifts.filter_map(|shift| self.at(ServerTime((then + shift).min(now)).into()).ok());
@@ -76,10 +82,9 @@ impl Past<'_> {
         motion
     }
 
-    fn shift_that_hits(&self, reach: &Reach, victim: Entity) -> Option<f64> {
+    fn shift_that_hits(&self, reach: &Reach, victim: Entity, now: ServerTime) -> Option<f64> {
         let mut shifts =
             (1..=SHIFT_STEPS).flat_map(|steps| [-SHIFT_STEP, SHIFT_STEP].map(|step| step * f64::from(steps)));
-        let now = self.recording.now().unwrap_or_default();
         let hits_at = |shift: &f64| {
             let time = ServerTime(self.time().0 + shift);
             time <= now && self.at(time.into()).is_ok_and(|past| !past.is_clamped() && reach.strikes(&past, victim))

@@ -17,6 +17,13 @@ pub enum Mark {
         /// Its end.
         to: Point3<f32>,
     },
+    /// A ray that shines for as long as its trigger is held.
+    Beam {
+        /// Its start.
+        from: Point3<f32>,
+        /// Where it ends, on what it has met or at its range.
+        to: Point3<f32>,
+    },
     /// Where it met something, and stopped, bounced or went through.
     Impact {
         /// On the surface, or for a ball its centre.
@@ -48,7 +55,9 @@ pub enum Mark {
         from: Point3<f32>,
         /// Its tip after the turn.
         to: Point3<f32>,
-        /// Half of the blade's thickness, which it also reaches beyond its tip.
+        /// How far from the pivot the blade begins.
+        hilt: f32,
+        /// Half of the blade's thickness, which it also reaches beyond its ends.
         radius: f32,
     },
 }

@@ -8,7 +8,7 @@ use crate::geometry::{Area, Solid, Trace};
 /// The most rounds of projecting from a region to a solid and back, to find where they are nearest.
 const ROUNDS: usize = 256;
 
-/// All that is within `radius` of a convex core.
+/// All that is within `radius` of a core.
 pub(crate) struct Region {
     /// A sphere that holds it, about its origin.
     pub(super) bounds: Trace,
@@ -19,8 +19,8 @@ pub(crate) struct Region {
 enum Core {
     Point,
     Cone(Area),
-    /// The flat piece of a disc between two radii.
-    Fan([Vector3<f64>; 2]),
+    /// The flat piece of a ring between two radii, and the radius of its hole.
+    Fan([Vector3<f64>; 2], f64),
 }
 
 /// The nearest points of a shot and of a solid.
@@ -48,11 +48,11 @@ impl Region {
                 let range = (tip - apex).norm();
                 (apex, range, Core::Cone(Area::cone(apex, tip - apex, range, degrees).ok()?), 0.0)
             }
-            Mark::Arc { pivot, from, to, radius } => {
+            Mark::Arc { pivot, from, to, hilt, radius } => {
                 let length = (from - pivot).norm().max((to - pivot).norm());
-                (pivot, length, Core::Fan([from, to].map(|tip| (tip - pivot).cast())), radius)
+                (pivot, length, Core::Fan([from, to].map(|tip| (tip - pivot).cast()), hilt.into()), radius)
             }
-            Mark::Line { .. } | Mark::Impact { .. } => return None,
+            Mark::Line { .. } | Mark::Beam { .. } | Mark::Impact { .. } => return None,
         };
         Some(Self { bounds: Trace::sphere(origin, origin, length + radius).ok()?, core, radius: radius.into() })
     }
@@ -84,21 +84,22 @@ impl Region {
         match &self.core {
             Core::Point => origin,
             Core::Cone(cone) => cone.nearest_to(point),
-            Core::Fan(radii) => origin + nearest_of_fan(radii, &(point - origin)),
+            Core::Fan(radii, hilt) => origin + nearest_of_fan(radii, *hilt, &(point - origin)),
         }
     }
 }
 
-fn nearest_of_fan([first, last]: &[Vector3<f64>; 2], offset: &Vector3<f64>) -> Vector3<f64> {
+fn nearest_of_fan([first, last]: &[Vector3<f64>; 2], hilt: f64, offset: &Vector3<f64>) -> Vector3<f64> {
+    let along = |way: &Vector3<f64>| {
+        let way = way.try_normalize(0.0).unwrap_or_default();
+        way * offset.dot(&way).max(hilt).min(first.norm())
+    };
     if let Some(normal) = first.cross(last).try_normalize(0.0) {
         let flat = offset - normal * offset.dot(&normal);
-        if first.cross(&flat).dot(&normal) >= 0.0 && flat.cross(last).dot(&normal) >= 0.0 {
-            return flat.cap_magnitude(first.norm());
+        if first.cross(&flat).dot(&normal) > 0.0 && flat.cross(last).dot(&normal) > 0.0 {
+            return along(&flat);
         }
     }
-    let along = |radius: &Vector3<f64>| {
-        radius * (offset.dot(radius) / radius.norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
-    };
     let [on_first, on_last] = [first, last].map(along);
     if (on_first - offset).norm() <= (on_last - offset).norm() { on_first } else { on_last }
 }

@@ -58,6 +58,8 @@ pub enum Effect {
     Gone,
     /// The server only traced it, and no claim has named it.
     Unclaimed,
+    /// The game's own rules did not let it count, as for a teammate.
+    Overruled,
 }
 
 /// One bullet in one hitbox. One of Unreal's claims names only the victim.
@@ -78,6 +80,8 @@ pub(super) enum Fate {
     WrongBox,
     Gone,
     Lost,
+    /// Lost, and ruled out.
+    RuledOut(Cause),
 }
 
 /// One shot's hits on the screen, against those on the server.
@@ -109,6 +113,7 @@ pub fn compare<Victim: PartialEq, Part: PartialEq>(
             let Some(index) = (0..found.len()).find(fits) else { continue };
             is_taken[index] = true;
             *fate = match (found[index].1, wants_same_box) {
+                (Effect::Overruled, _) => Fate::RuledOut(Cause::Overruled),
                 (Effect::Gone, true) => Fate::Gone,
                 (Effect::Gone, false) => Fate::Lost,
                 (_, true) => Fate::Confirmed,
@@ -117,16 +122,23 @@ pub fn compare<Victim: PartialEq, Part: PartialEq>(
         }
     }
 
+    // Where the server says which hits its rules refused, the others were lost for another cause.
+    let names_its_hits = found.iter().any(|&(_, effect)| effect == Effect::Overruled);
+    let rightful = refusal.map(Cause::of_refusal).filter(|&cause| cause.is_rightful());
+    if let Some(cause) = rightful.filter(|&cause| cause != Cause::Overruled || !names_its_hits) {
+        fates.iter_mut().filter(|fate| **fate == Fate::Lost).for_each(|fate| *fate = Fate::RuledOut(cause));
+    }
+
     let count = |fate: Fate| fates.iter().filter(|&&other| other == fate).count() as u64;
-    let is_ruled_out = refusal.is_some_and(|code| Cause::of_refusal(code).is_rightful());
+    let ruled_out = fates.iter().filter(|fate| matches!(fate, Fate::RuledOut(_))).count() as u64;
     let unpaired = found.iter().zip(is_taken).filter(|&(_, is_taken)| !is_taken).map(|((hit, _), _)| hit);
     let agreement = Agreement {
         seen_hits: seen.len() as u64,
         confirmed: count(Fate::Confirmed),
         wrong_box: count(Fate::WrongBox),
         gone: count(Fate::Gone),
-        lost: count(Fate::Lost),
-        ruled_out: if is_ruled_out { count(Fate::Lost) } else { 0 },
+        lost: count(Fate::Lost) + ruled_out,
+        ruled_out,
         phantom: count_unseen(seen, unpaired),
     };
     Comparison { fates, agreement }

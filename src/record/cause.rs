@@ -88,7 +88,6 @@ impl Cause {
             "too-old" => Self::TooOld,
             "dead-shooter" => Self::ShooterDead,
             "overruled" | "behind-cover" => Self::Overruled,
-            "beyond-impact" => Self::Blocked,
             _ => Self::Refused,
         }
     }
@@ -113,6 +112,7 @@ impl ShotRecord {
             Fate::Confirmed => None,
             Fate::WrongBox => Some(Cause::WrongBox),
             Fate::Gone => Some(Cause::VictimDead),
+            Fate::RuledOut(cause) => Some(*cause),
             Fate::Lost => Some(self.why_lost(seen)),
         });
         let mut causes: Vec<Cause> = of_seen.collect();
@@ -123,8 +123,11 @@ impl ShotRecord {
     }
 
     fn why_lost(&self, seen: &Bullet) -> Cause {
-        if let Some(code) = self.refusal_code() {
-            return Cause::of_refusal(code);
+        let was_stopped_short = self.stopped_by.as_ref().is_some_and(|obstacle| *obstacle != seen.victim);
+        match self.refusal_code() {
+            Some("beyond-impact") if was_stopped_short => return Cause::Blocked,
+            Some(code) if !Cause::of_refusal(code).is_rightful() => return Cause::of_refusal(code),
+            _ => {}
         }
         let was_dead = self.bodies().any(|(name, body)| name == seen.victim && body.is_dead);
         let is_gone = |(hit, effect): &(Bullet, Effect)| hit.victim == seen.victim && *effect == Effect::Gone;

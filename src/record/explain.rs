@@ -3,7 +3,7 @@
 use nalgebra::{Point3, Vector3};
 
 use super::agreement::{Bullet, Effect};
-use super::request::RequestKind;
+use super::request::{Request, RequestKind};
 use super::shot::{ShotRecord, Subject, tenths};
 use super::verdict::{NamedHit, VerdictKind};
 use super::way::Role;
@@ -11,6 +11,8 @@ use crate::evidence::Mark;
 
 /// Centimetres below which a gap is not given as a number.
 const LEAST_GAP: f32 = 0.1;
+/// Radians by which no flight turns by itself in one step.
+const SHARP: f32 = 0.5;
 
 impl ShotRecord {
     /// What happened to it and why, a sentence or two to a line.
@@ -20,7 +22,7 @@ impl ShotRecord {
             lines.extend([self.word_of_client(), self.dispute()]);
             lines.extend(self.second_trace());
         }
-        lines.extend(self.timing());
+        lines.extend([self.end_of_flight(), self.timing()].into_iter().flatten());
         match self.subject() {
             _ if self.evidence.is_none() => {}
             _ if self.shows_arrival() => {
@@ -39,7 +41,8 @@ impl ShotRecord {
             None => format!("The {} request", self.weapon),
         };
         let why = self.refusal.as_deref().or(self.refusal_code()).unwrap_or_default();
-        let outcome = match (self.verdict.kind, &self.stopped_by) {
+        let obstacle = self.stopped_by.as_ref().filter(|&obstacle| !self.is_claimed(obstacle));
+        let outcome = match (self.verdict.kind, obstacle) {
             (VerdictKind::Hit, _) => format!("{shot} hit {}.{}", listed(named(&self.verdict.hits)), self.dealt()),
             (VerdictKind::Splash, _) => format!("{shot} hit only with its blast.{}", self.dealt()),
             (VerdictKind::Blocked, _) => {
@@ -93,6 +96,20 @@ impl ShotRecord {
         Some(format!("When the server traced it again in the view that the client named, it {result}."))
     }
 
+    fn is_claimed(&self, name: &str) -> bool {
+        self.claimed.iter().flatten().any(|bullet| bullet.victim == name)
+    }
+
+    /// Where the server's flight and the step that a claim names do not fit together.
+    fn end_of_flight(&self) -> Option<String> {
+        let obstacle = self.stopped_by.as_ref().filter(|_| self.counted && self.verdict.hits.is_empty())?;
+        let is_beyond = self.refusal_code() == Some("beyond-impact");
+        if self.is_claimed(obstacle) && (is_beyond || self.verdict.kind == VerdictKind::Miss) {
+            return Some(format!("The server's own flight met {obstacle}, but in another step than the claim names."));
+        }
+        is_beyond.then(|| format!("The server's own flight had ended on {obstacle}."))
+    }
+
     fn timing(&self) -> Option<String> {
         let (millis, arrived) = (self.rewound()? * 1000.0, self.arrived.0);
         if self.verdict.kind == VerdictKind::Refused || self.shows_arrival() {
@@ -134,8 +151,7 @@ impl ShotRecord {
     pub(super) fn is_gap_telling(&self) -> bool {
         let Some(Subject { name, body, .. }) = self.subject() else { return false };
         let is_hit = self.verdict.hits.iter().any(|hit| hit.character == name);
-        let is_claimed = self.claimed.iter().flatten().any(|bullet| bullet.victim == name);
-        let is_splashed = self.verdict.kind == VerdictKind::Splash && !is_claimed;
+        let is_splashed = self.verdict.kind == VerdictKind::Splash && !self.is_claimed(name);
         !(is_hit || is_splashed || body.is_dead || self.shows_arrival())
     }
 
@@ -155,8 +171,20 @@ impl ShotRecord {
                 let way = if shift < 0.0 { "earlier" } else { "later" };
                 format!("{gap} Judged {:.0} ms {way}, it would have hit.", shift.abs() * 1000.0)
             }
+            None if self.has_steps() => {
+                format!("{gap} No recorded time within 250 ms would have made that step a hit.")
+            }
             None => format!("{gap} No recorded time within 250 ms would have made it a hit."),
         })
+    }
+
+    /// Whether it is explained by one step of several.
+    fn has_steps(&self) -> bool {
+        match self.request.as_ref().map(|request| &request.kind) {
+            Some(RequestKind::Projectile { last_step, .. }) => last_step.is_some(),
+            Some(RequestKind::Traced { earlier: 1.., .. }) => true,
+            _ => !self.other_marks.is_empty(),
+        }
     }
 
     fn gap(&self, Subject { name, closest, .. }: &Subject) -> String {
@@ -176,12 +204,17 @@ impl ShotRecord {
             };
         }
         let is_aim = self.request.as_ref().is_some_and(|request| matches!(request.kind, RequestKind::Swing(_)));
+        let it = match self.paths().len() {
+            _ if self.marks.iter().any(|mark| matches!(mark, Mark::Beam { .. })) => "Its beam",
+            0 | 1 => "It",
+            _ => "Its nearest pellet",
+        };
         match self.stop_before(nearest) {
             _ if closest.distance == 0.0 => format!("Its line leads to {part}."),
             _ if is_aim => format!("The line of its aim passed {gap} {part}."),
-            Some(wall) => format!("It ended on {wall}. Beyond that, its line passes {gap} {part}."),
-            None if self.paths().len() > 1 => format!("Its nearest pellet passed {gap} {part}."),
-            None => format!("It passed {gap} {part}."),
+            Some(wall) => format!("{it} ended on {wall}. Beyond that, its line passes {gap} {part}."),
+            None if self.is_end_of_range(nearest) => format!("{it} reached the end of its range {gap} {part}."),
+            None => format!("{it} passed {gap} {part}."),
         }
     }
 
@@ -198,6 +231,12 @@ impl ShotRecord {
         })
     }
 
+    fn is_end_of_range(&self, point: Option<Point3<f32>>) -> bool {
+        let is_ray = |request: &&Request| matches!(request.kind, RequestKind::Hitscan(_) | RequestKind::Shotgun(_));
+        let Some((rays, point)) = self.request.as_ref().filter(is_ray).zip(point) else { return false };
+        rays.traces().iter().any(|ray| (ray.end() - point).norm() < self.units.of_centimetres(LEAST_GAP))
+    }
+
     /// What a single ray has ended on, if that was short of `nearest`.
     fn stop_before(&self, nearest: Option<Point3<f32>>) -> Option<&str> {
         let request = self.request.as_ref().filter(|request| matches!(request.kind, RequestKind::Hitscan(_)))?;
@@ -207,15 +246,12 @@ impl ShotRecord {
 
     fn bounces(&self) -> Option<String> {
         let RequestKind::Traced { legs, .. } = &self.request.as_ref()?.kind else { return None };
-        let is_sharp = |pair: &&[[Point3<f32>; 2]]| {
-            let [[start, corner], [next, end]] = [pair[0], pair[1]];
-            corner == next && (corner - start).angle(&(end - next)) > 0.5
-        };
-        match legs.windows(2).filter(is_sharp).count() {
-            0 => None,
-            1 => Some("It had bounced once by then.".to_owned()),
-            times => Some(format!("It had bounced {times} times by then.")),
-        }
+        let joints = || legs.windows(2).filter(|pair| pair[0][1] == pair[1][0]);
+        let is_sharp = |pair: &[[Point3<f32>; 2]]| (pair[0][1] - pair[0][0]).angle(&(pair[1][1] - pair[1][0])) > SHARP;
+        let is_joint =
+            |at: &Point3<f32>| joints().any(|pair| (pair[0][1] - at).norm() < self.units.of_centimetres(5.0));
+        let is_bounce = |mark: &Mark| matches!(mark, Mark::Impact { location, .. } if is_joint(location));
+        (joints().any(is_sharp) || self.other_marks.iter().any(is_bounce)).then(|| "It had bounced by then.".to_owned())
     }
 
     fn piercing(&self) -> Option<String> {
@@ -246,7 +282,10 @@ impl ShotRecord {
         match reach {
             _ if self.verdict.kind == VerdictKind::Refused => None,
             None if victims.is_empty() => None,
-            Some(reach) if victims.is_empty() => Some(format!("Its blast{reach} hit nobody.")),
+            Some(reach) if victims.is_empty() && self.verdict.hits.is_empty() => {
+                Some(format!("Its blast{reach} hit nobody."))
+            }
+            Some(reach) if victims.is_empty() => Some(format!("Its blast{reach} hit nobody else.")),
             reach => Some(format!("Its blast{} hit {}.", reach.unwrap_or_default(), joined(&victims))),
         }
     }

@@ -14,8 +14,6 @@ use crate::unreal::Rotator;
 
 /// Centimetres by which a scene's hit may be off the recorded one.
 const SAME_PLACE: f32 = 1.0;
-/// A scene holds no more.
-const MAX_CHARACTERS: usize = 1024;
 
 /// A scene cannot hold this shot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -73,7 +71,7 @@ impl ShotRecord {
     /// A scene has no rule that lets a shot out of someone who stands behind the muzzle. One that `lets_out` goes
     /// without those boxes.
     fn stage(&self, needs: Needs, lets_out: bool) -> Option<Stage<'_>> {
-        let evidence = self.evidence().filter(|evidence| evidence.bodies.len() <= MAX_CHARACTERS)?;
+        let evidence = self.evidence()?;
         let to_unreal = self.units.to_unreal();
         let mut request = self.request.as_ref()?.in_unreal_space(&to_unreal);
         let mut stepped_from = None;

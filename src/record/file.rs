@@ -20,8 +20,12 @@ use crate::time::ServerTime;
 const FORMAT: &str = "hitreg-record";
 const VERSION: u32 = 2;
 const MAX_LINE_MIB: usize = 64;
-/// Of each list that is compared with another. A server writes no more than a quarter of it.
-const MAX_HITS: usize = 1024;
+/// A file may unpack to one line of the greatest size, and this many times its own. Real ones stay under 10.
+const MAX_GROWTH: usize = 100;
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+const HEADER_START: &[u8] = br#"{"format":"hitreg-record""#;
+/// More than any header has.
+const HEADER_BYTES: usize = 100;
 /// Bytes that are inflated between two checks of the size. Each can become about a thousand.
 const INFLATED_AT_ONCE: usize = 1024;
 
@@ -116,6 +120,8 @@ pub struct RecordReader {
     is_cut_short: bool,
     /// `None` in version 1, whose lines are the plain JSON of each shot.
     stream: Option<DeflateDecoder<Vec<u8>>>,
+    /// How many more bytes it may unpack to, for those that have been read.
+    allowance: usize,
 }
 
 /// A shot that is not parsed yet.
@@ -130,7 +136,8 @@ impl RecordReader {
         let path = path.as_ref();
         let error = |cause: &dyn fmt::Display| FileError::new(cause).in_file(path);
         let input = Some(BufReader::new(File::open(path).map_err(|cause| error(&cause))?));
-        let mut reader = Self { input, path: path.to_owned(), lines: 0, is_cut_short: false, stream: None };
+        let allowance = MAX_LINE_MIB << 20;
+        let mut reader = Self { input, path: path.to_owned(), lines: 0, is_cut_short: false, stream: None, allowance };
         let line = reader.line()?.unwrap_or_default();
         match header(&line) {
             Ok(header) if header.format == FORMAT => reader.start(&header).map_err(|cause| error(&cause))?,
@@ -142,7 +149,7 @@ impl RecordReader {
         Ok(reader)
     }
 
-    /// Whether it has ended in the middle of a shot, as when its server was killed.
+    /// Whether it, or a record that is joined into it, has ended in the middle of a shot, as when its server was killed.
     pub fn is_cut_short(&self) -> bool {
         self.is_cut_short
     }
@@ -176,7 +183,8 @@ impl RecordReader {
             if text.trim_ascii().is_empty() {
                 continue;
             }
-            if let Some(header) = (text.len() < 100).then(|| header(&text).ok()).flatten() {
+            if let Some((before, header)) = header_at_end(&text) {
+                self.is_cut_short |= !before.is_empty() && before != BYTE_ORDER_MARK;
                 self.start(&header).map_err(|cause| self.fail(cause))?;
                 continue;
             }
@@ -186,14 +194,20 @@ impl RecordReader {
                 Err(cause) => return self.not_a_shot(&text, &cause),
             };
             let json = inflate(stream, &line).map_err(|cause| self.fail(cause))?;
+            let allowance = self.allowance.saturating_add(MAX_GROWTH * text.len()).checked_sub(json.len());
+            self.allowance =
+                allowance.ok_or_else(|| self.fail(format_args!("it unpacks to over {MAX_GROWTH} times its size")))?;
             return Ok(Some(Entry::Packed(line, json)));
         }
         Ok(None)
     }
 
     fn not_a_shot<T>(&mut self, text: &[u8], cause: &serde_json::Error) -> Result<Option<T>, FileError> {
-        self.is_cut_short = !text.ends_with(b"\n");
-        if self.is_cut_short { Ok(None) } else { Err(self.fail(format_args!("not a shot: {cause}"))) }
+        if text.ends_with(b"\n") {
+            return Err(self.fail(format_args!("not a shot: {cause}")));
+        }
+        self.is_cut_short = true;
+        Ok(None)
     }
 
     fn shot(&mut self) -> Result<Option<ShotRecord>, FileError> {
@@ -205,13 +219,20 @@ impl RecordReader {
             },
             Some(Entry::Packed(line, json)) => unpack(line, &json).map_err(|cause| self.fail(cause))?,
         };
-        check_shot(&shot).map_err(|cause| self.fail(cause))?;
+        shot.check().map_err(|cause| self.fail(cause))?;
         Ok(Some(shot))
     }
 }
 
 fn header(line: &[u8]) -> serde_json::Result<Header> {
-    serde_json::from_slice(line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line))
+    serde_json::from_slice(line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line))
+}
+
+/// Also returns what is before it: the start of a shot, if the record that it was added to was cut short.
+fn header_at_end(line: &[u8]) -> Option<(&[u8], Header)> {
+    let last = line.len().saturating_sub(HEADER_BYTES)..line.len();
+    let (before, rest) = line.split_at(last.rev().find(|&start| line[start..].starts_with(HEADER_START))?);
+    Some((before, header(rest).ok()?))
 }
 
 fn check_size(json: &[u8]) -> Result<(), FileError> {
@@ -237,21 +258,6 @@ fn unpack(line: Line, json: &[u8]) -> Result<ShotRecord, String> {
     let packed: Packed = serde_json::from_slice(json).map_err(|cause| format!("not a shot: {cause}"))?;
     let shot = packed.unpack().ok_or("not a shot: its boxes do not fit its frames")?;
     Ok(ShotRecord { weapon: line.weapon, shooter: line.shooter, ..shot })
-}
-
-fn check_shot(shot: &ShotRecord) -> Result<(), String> {
-    let lengths = [
-        shot.verdict.hits.len(),
-        shot.damage.len(),
-        shot.contacts.len(),
-        shot.claimed.as_ref().map_or(0, Vec::len),
-        shot.found.as_ref().map_or(0, Vec::len),
-        shot.retraced.as_ref().map_or(0, Vec::len),
-    ];
-    if lengths.iter().any(|&length| length > MAX_HITS) {
-        return Err(format!("its shot has over {MAX_HITS} hits"));
-    }
-    if shot.units.is_sound() { Ok(()) } else { Err("its units have no length or no up axis".to_owned()) }
 }
 
 impl Iterator for RecordReader {

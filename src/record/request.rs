@@ -5,8 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::units::ToUnreal;
 use crate::geometry::{Ballistics, Trace};
+use crate::limits::MAX_PELLETS;
 use crate::referee::Volley;
 use crate::refusal::Refusal;
+
+pub(super) const MAX_LEGS: usize = 16_384;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Request {
@@ -50,6 +53,14 @@ impl Request {
             Volley::Direction(direction) => RequestKind::Swing(muzzle + direction * aim),
         };
         Self { trace_start: muzzle, kind }
+    }
+
+    pub(super) fn is_within_limits(&self) -> bool {
+        match &self.kind {
+            RequestKind::Shotgun(locations) => locations.len() <= 4 * MAX_PELLETS,
+            RequestKind::Traced { legs, .. } => legs.len() <= MAX_LEGS,
+            _ => true,
+        }
     }
 
     pub(super) fn has_pellets(&self) -> bool {

@@ -7,13 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use super::agreement::{Agreement, Bullet, Comparison, Effect, compare};
 use super::engagements::Blow;
-use super::request::Request;
+use super::request::{MAX_LEGS, Request};
 use super::units::Units;
 use super::verdict::{NamedHit, NamedVerdict};
 use super::way::Contact;
 use crate::evidence::{Body, Closest, Evidence, Mark};
 use crate::history::BoxInformation;
 use crate::time::{ServerTime, View};
+
+/// Of each list of a shot that is compared with another.
+pub(super) const MAX_LISTED: usize = 1024;
 
 /// One shot: what its client claimed, what the server made of it, and the frames and cover that bear on it.
 ///
@@ -195,6 +198,29 @@ impl ShotRecord {
             if is_hurt || self.shooter.is_none() { Effect::Counted } else { Effect::Gone }
         };
         self.verdict.hits.iter().filter(|_| self.counted).map(|hit| (unnumbered(hit), effect(hit))).collect()
+    }
+
+    /// For one that is read from a file. All that a server writes passes.
+    pub(super) fn check(&self) -> Result<(), String> {
+        let lengths = [
+            self.verdict.hits.len(),
+            self.damage.len(),
+            self.contacts.len(),
+            self.splashes.len(),
+            self.marks.len(),
+            self.other_marks.len(),
+            self.victims.len(),
+            self.claimed.as_ref().map_or(0, Vec::len),
+            self.found.as_ref().map_or(0, Vec::len),
+            self.retraced.as_ref().map_or(0, Vec::len),
+            self.evidence().map_or(0, |evidence| evidence.bodies.len()),
+        ];
+        if lengths.iter().any(|&length| length > MAX_LISTED) || !self.request.iter().all(Request::is_within_limits) {
+            return Err(format!(
+                "its shot has over {MAX_LISTED} pellets, hits, marks or bodies, or over {MAX_LEGS} traces"
+            ));
+        }
+        if self.units.is_sound() { Ok(()) } else { Err("its units have no length or no up axis".to_owned()) }
     }
 
     pub(super) fn refusal_code(&self) -> Option<&str> {

@@ -1,5 +1,7 @@
 //! A recorded shot set up again in a world of its own, as a scene holds it.
 
+use std::collections::HashSet;
+
 use hecs::{Entity, World};
 use nalgebra::{Point3, Vector3};
 use rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
@@ -39,8 +41,9 @@ impl Stage<'_> {
     pub(super) fn judge(&self) -> Option<NamedVerdict> {
         let mut world = World::new();
         let mut entities: Vec<(Entity, &str)> = Vec::new();
+        let mut keys = HashSet::new();
         for character in &self.characters {
-            if entities.iter().any(|(_, name)| name.trim().to_lowercase() == character.name.trim().to_lowercase()) {
+            if !keys.insert(character.name.trim().to_lowercase()) {
                 return None;
             }
             entities.push((world.spawn((character.history()?,)), character.name));

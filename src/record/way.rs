@@ -117,9 +117,11 @@ pub(super) fn thinned(marks: &[Mark], units: &Units) -> Vec<Mark> {
 
 fn is_sound(mark: &Mark) -> bool {
     match mark {
-        Mark::Line { from, to } => in_range(&from.coords) && in_range(&to.coords),
+        Mark::Line { from, to } | Mark::Beam { from, to } => in_range(&from.coords) && in_range(&to.coords),
         Mark::Impact { location, normal } => in_range(&location.coords) && in_range(normal),
-        Mark::Arc { from, to, .. } if !in_range(&from.coords) || !in_range(&to.coords) => false,
+        Mark::Arc { from, to, hilt, .. } if !hilt.is_finite() || !in_range(&from.coords) || !in_range(&to.coords) => {
+            false
+        }
         _ => Region::of(mark).is_some(),
     }
 }

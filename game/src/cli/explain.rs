@@ -49,6 +49,11 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
+    /// Whether shots are chosen by what became of them, so that their agreement would mean nothing.
+    fn filters_by_outcome(&self) -> bool {
+        self.verdict.is_some() || self.disputed || !self.cause.is_empty()
+    }
+
     fn wants(&self, shot: &ShotRecord) -> bool {
         let involves = |player: &String| {
             let mut names = shot.shooter().into_iter().chain(shot.victims().iter().map(String::as_str));
@@ -65,7 +70,10 @@ impl Arguments {
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let mut reader = RecordReader::open(&arguments.record)?;
     let mut page = arguments.report.start(&mut Files::new(arguments.report.force, [arguments.record.as_path()]))?;
-    let title = arguments.record.file_name().unwrap_or_default().to_string_lossy();
+    let mut title = arguments.record.file_name().unwrap_or_default().to_string_lossy();
+    if arguments.filters_by_outcome() || arguments.shot.is_some() {
+        title += ", with only some of its shots, so the figures are not those of the match";
+    }
     let Some(number) = arguments.shot else {
         list(arguments, &mut reader, page.as_mut())?;
         return page.map_or(Ok(()), |page| page.save(&title));
@@ -107,10 +115,12 @@ fn list(arguments: &Arguments, reader: &mut RecordReader, mut page: Option<&mut 
     if !arguments.json && page.is_none() {
         let detail = format!("detail ({})", printable(units.unwrap_or_default().name()));
         output::table(&["shot", "time (s)", "shooter", "weapon", "ms back", "verdict", &detail], &rows)?;
-        output::line(&format!("\n{}", totals(rows.len(), agreement)))?;
+        let share = format!(" Agreement: {}.", percent(agreement));
+        let share = if arguments.filters_by_outcome() { "" } else { &share };
+        output::line(&format!("\n{}{share}", totals(rows.len(), agreement)))?;
     }
     if reader.is_cut_short() {
-        output::aside("note", "the record ends in the middle of a shot, which is left out");
+        output::aside("note", "a record in the file ends in the middle of a shot, which is left out");
     }
     Ok(())
 }
@@ -145,8 +155,7 @@ fn totals(shots: usize, agreement: Agreement) -> String {
     let Agreement { seen_hits, confirmed, wrong_box, gone, lost, ruled_out, phantom, .. } = agreement;
     format!(
         "Shots listed: {shots}. Seen hits: {seen_hits}, of which {confirmed} confirmed, {wrong_box} wrong box, {gone} gone \
-         and {lost} lost ({ruled_out} ruled out). Phantom: {phantom}. Agreement: {}.",
-        percent(agreement)
+         and {lost} lost ({ruled_out} ruled out). Phantom: {phantom}."
     )
 }
 

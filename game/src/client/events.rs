@@ -101,7 +101,15 @@ pub enum ClientEvent {
     },
     /// The server has made a call of your own. Pass it to your handler's `dispatch`.
     Call(Call),
-    /// A shot has done damage, but the server refused its other hits, as for a teammate behind the victim. Its
+    /// The game's rules refused hits of a shot, or the server refused the rest of one that had done damage. Its
     /// [`Judged`](Self::Judged) follows.
-    PartlyRefused(ShotId, Reason),
+    #[non_exhaustive]
+    HitsRefused {
+        /// The shot that they are of.
+        shot: ShotId,
+        /// Why.
+        reason: Reason,
+        /// The hits that the server found, and that the game's rules or its cover limit did not let count.
+        overruled: Vec<BulletHit>,
+    },
 }

@@ -70,8 +70,8 @@ impl ClientHandler for Client {
         self.events.extend(denial);
     }
 
-    fn shot_partly_refused(&mut self, shot: ShotId, reason: Reason) {
-        self.events.push_back(ClientEvent::PartlyRefused(shot, reason));
+    fn hits_refused(&mut self, shot: ShotId, reason: Reason, overruled: Vec<BulletHit>) {
+        self.events.push_back(ClientEvent::HitsRefused { shot, reason, overruled });
     }
 
     fn projectile_launched(&mut self, launch: Launch) {

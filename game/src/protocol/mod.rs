@@ -96,7 +96,7 @@ hitreg_net::rpc! {
         Reliable fn replicate(change: Change);
         /// The server is about to drop this client.
         Reliable fn kicked();
-        /// A shot has done damage, but its other hits were refused. Its reply follows.
-        Reliable fn shot_partly_refused(shot: ShotId, reason: Reason);
+        /// What a shot's reply, which follows, cannot say of a refusal.
+        Reliable fn hits_refused(shot: ShotId, reason: Reason, overruled: Vec<BulletHit>);
     }
 }

@@ -110,6 +110,7 @@ struct Account {
     seen: Vec<BulletHit>,
     damaged: Vec<Damage>,
     audited: Vec<BulletHit>,
+    overruled: Vec<BulletHit>,
 }
 
 impl Score {
@@ -186,7 +187,11 @@ impl Tally {
                     _ => {}
                 }
             }
-            ClientEvent::PartlyRefused(shot, reason) => self.accounts.entry(shot).or_default().refusal = Some(reason),
+            ClientEvent::HitsRefused { shot, reason, overruled } => {
+                let account = self.accounts.entry(shot).or_default();
+                account.refusal = Some(reason);
+                account.overruled = overruled;
+            }
             _ => {}
         }
     }
@@ -218,7 +223,9 @@ impl Account {
         }
         let effect = |damage: &Damage| if damage.gone { Effect::Gone } else { Effect::Counted };
         let damaged = self.damaged.iter().map(|damage| (bullet(&damage.hit), effect(damage)));
-        let found: Vec<_> = damaged.chain(self.audited.iter().map(|hit| (bullet(hit), Effect::Unclaimed))).collect();
+        let overruled = self.overruled.iter().map(|hit| (bullet(hit), Effect::Overruled));
+        let audited = self.audited.iter().map(|hit| (bullet(hit), Effect::Unclaimed));
+        let found: Vec<_> = damaged.chain(overruled).chain(audited).collect();
         let seen: Vec<_> = self.seen.iter().map(bullet).collect();
         let agreement = compare(&seen, &found, self.refusal.map(Reason::code)).agreement;
         score.add(agreement);

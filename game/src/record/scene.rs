@@ -232,6 +232,8 @@ fn history(node: &Node) -> Result<LagCompensation, FileError> {
             layout = Layout::new(hitboxes.collect::<Result<Vec<_>, _>>()?).map_err(|error| info.error(error))?;
             component.set_layout(&layout);
         }
+        // The first frame of a layout gives its shapes, but a later one may repeat them.
+        entries.iter().try_for_each(|(_, node)| node.optional("shape").map(drop))?;
         if frame.optional("teleported")?.map_or(Ok(false), |flag| flag.flag())? {
             component.teleport();
         }

@@ -22,13 +22,15 @@ pub(crate) struct Judgement {
 #[derive(Default)]
 pub(crate) struct Dealt<'a> {
     pub(super) damage: Vec<(&'a Strike, Damage)>,
+    /// The direct hits that the cover limit or the game's rules refused.
+    pub(super) overruled: Vec<&'a Strike>,
     /// Why nothing counted, or else why a direct hit did not.
     pub(super) refusal: Option<Reason>,
 }
 
 impl From<Reason> for Dealt<'_> {
     fn from(reason: Reason) -> Self {
-        Self { damage: Vec::new(), refusal: Some(reason) }
+        Self { refusal: Some(reason), ..Self::default() }
     }
 }
 
@@ -94,7 +96,9 @@ impl Judgement {
             }
         }
         let reasons = refused.iter().filter(|(strike, _)| damage.is_empty() || !strike.is_splash);
-        Dealt { refusal: reasons.map(|&(_, reason)| reason).max(), damage }
+        let refusal = reasons.map(|&(_, reason)| reason).max();
+        let overruled = refused.into_iter().map(|(strike, _)| strike).filter(|strike| !strike.is_splash).collect();
+        Dealt { damage, overruled, refusal }
     }
 
     /// For each strike. It is 0 unless something needs it measured.

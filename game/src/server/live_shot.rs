@@ -5,7 +5,7 @@ use hitreg::referee::Shot;
 
 use super::game::Match;
 use super::judge::Dealt;
-use crate::protocol::{Damage, Launch, PlayerId, Reason, Reply, ShotId, WeaponId};
+use crate::protocol::{BulletHit, Damage, Launch, PlayerId, Reason, Reply, ShotId, WeaponId};
 use crate::weapons::Flight;
 
 /// Centimetres by which a projectile may leave the path that the other players draw it on, before they get a new one.
@@ -25,12 +25,15 @@ pub(super) struct LiveShot {
 #[derive(Default)]
 pub(super) struct Effects {
     damage: Vec<Damage>,
+    pub(super) overruled: Vec<BulletHit>,
     pub(super) refusal: Option<Reason>,
     pub(super) is_blocked: bool,
 }
 
 impl Effects {
-    pub(super) fn add(&mut self, dealt: &Dealt) {
+    pub(super) fn add(&mut self, game: &Match, dealt: &Dealt) {
+        self.overruled
+            .extend(dealt.overruled.iter().filter_map(|strike| game.stage.bullet_hit(strike.pellet, &strike.hit)));
         self.damage.extend(dealt.damage.iter().map(|&(_, damage)| damage));
         self.refusal = dealt.refusal.or(self.refusal);
     }

@@ -316,7 +316,7 @@ impl Player {
         } else {
             let dealt = judgement.apply(game, self.id, shooter, shot, self.trades.contains(&shot.command));
             self.recorder.hear_damage(game, shot.command, &dealt);
-            live.effects.add(&dealt);
+            live.effects.add(game, &dealt);
         }
         if judgement.outcome.is_finished {
             self.end(game, shooter, shot, live, None);
@@ -338,7 +338,7 @@ impl Player {
         if !shot.is_claimed {
             self.referee.end_flight(shot.command);
             live.announce_end(game, self.id, ShotId(shot.command));
-            live.effects.add(&refusal.map(Dealt::from).unwrap_or_default());
+            live.effects.add(game, &refusal.map(Dealt::from).unwrap_or_default());
             self.conclude(game, shot, live.effects, refusal.is_none().then_some(shooter));
         }
     }
@@ -372,18 +372,19 @@ impl Player {
             Err(reason) => Dealt::from(*reason),
         };
         self.recorder.hear_damage(game, shot.command, &dealt);
-        effects.add(&dealt);
+        effects.add(game, &dealt);
         self.conclude(game, shot, effects, judged_for);
     }
 
     /// `judged_for` is `None` if it was refused before it met the past.
-    fn conclude(&mut self, game: &mut Match, shot: &Shot, effects: Effects, judged_for: Option<Shooter>) {
+    fn conclude(&mut self, game: &mut Match, shot: &Shot, mut effects: Effects, judged_for: Option<Shooter>) {
         let past = judged_for.and_then(|shooter| game.past(shooter, shot.hit_time).ok());
         let rewound = past.map(|past| game.now().0 - past.time().0);
         let (id, refusal) = (ShotId(shot.command), effects.refusal);
+        let overruled = std::mem::take(&mut effects.overruled);
         let reply = effects.into_reply();
-        if let (Reply::Hit(_), Some(reason)) = (&reply, refusal) {
-            ClientStub(&mut self.connection).shot_partly_refused(id, reason).ok();
+        if let Some(reason) = refusal.filter(|_| matches!(reply, Reply::Hit(_)) || !overruled.is_empty()) {
+            ClientStub(&mut self.connection).hits_refused(id, reason, overruled).ok();
         }
         self.reply(game, id, reply, rewound);
         self.recorder.hear_reply(shot.command, refusal);

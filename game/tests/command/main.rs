@@ -104,6 +104,23 @@ fn explain_lists_filters_and_exports_what_range_recorded() {
 }
 
 #[test]
+fn explain_lists_every_lost_hit_as_disputed_and_filters_by_cause() {
+    let record = saved("deathmatch.jsonl", "");
+    let range = "range --weapon sniper --shots 60 --rewind-by single-trip --deathmatch --json --force --record";
+    let score = &json_lines(&[&range.split(' ').collect::<Vec<_>>()[..], &[&record]].concat())[0];
+    let sum = |filter: &[&str], key: &str| -> u64 {
+        let shots = json_lines(&[&["explain", &record, "--json"], filter].concat());
+        shots.iter().map(|shot| shot["agreement"][key].as_u64().unwrap()).sum()
+    };
+    assert!(score["ruled_out"] != 0 && score["lost"] != score["ruled_out"]);
+    assert_eq!(score["lost"], sum(&["--disputed"], "lost"));
+    assert_eq!(score["ruled_out"], sum(&["--cause", "shooter-dead"], "seen_hits"));
+    assert_eq!(score["wrong_box"], sum(&["--cause", "WRONG-BOX,too-old"], "seen_hits"));
+    assert!(hitreg(&["explain", &record]).1.contains("Agreement: "));
+    assert!(!hitreg(&["explain", &record, "--disputed"]).1.contains("Agreement: "));
+}
+
+#[test]
 fn check_notes_the_keys_that_it_ignores() {
     let scene =
         include_str!("../../../examples/scene.json").replace("\"rpc\"", "\"last_step\": {\"inner\": 3}, \"rpc\"");

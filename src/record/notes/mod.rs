@@ -6,9 +6,10 @@ use hecs::Entity;
 use nalgebra::{Point3, Vector3};
 
 use super::agreement::{Bullet, Effect};
+use super::cause::Cause;
 use super::engagements::Blow;
 use super::names::{Names, name_of};
-use super::request::{Request, RequestKind};
+use super::request::{MAX_LEGS, Request, RequestKind};
 use super::shot::{ShotRecord, Splash};
 use super::units::Units;
 use super::verdict::{NamedHit, NamedVerdict, VerdictKind};
@@ -163,6 +164,8 @@ impl ShotNotes {
     /// Notes the traces of a weapon whose own code chooses them, such as one that bounces: those of its `earlier`
     /// steps, and those of the step that you look at. Call it after [`shot`](Self::shot).
     pub fn traces(&mut self, earlier: &[Trace], latest: &[Trace]) {
+        let latest = &latest[..latest.len().min(MAX_LEGS / 2)];
+        let earlier = &earlier[earlier.len().saturating_sub(MAX_LEGS / 2)..];
         let Some(first) = earlier.first().or(latest.first()) else { return };
         // A shot that keeps to what was issued is stored so, which is short, and which a scene can judge.
         if !latest.is_empty() && self.record.request.as_ref().is_none_or(|issued| issued.traces() != latest) {
@@ -243,6 +246,7 @@ impl ShotNotes {
     /// Notes a victim of a blast, and its `damage` unless that life had ended.
     pub fn splash(&mut self, hit: &Hit, damage: Option<f32>, names: &impl Names) {
         if self.splashed.len() < MAX_PELLETS {
+            let damage = damage.map(|amount| if amount.is_finite() { amount } else { 0.0 });
             self.splashed.push(hit.victim);
             self.record.splashes.push(Splash { hit: NamedHit::new(hit, names), damage });
             damage.into_iter().for_each(|amount| self.damage(hit.victim, amount, names));
@@ -257,15 +261,19 @@ impl ShotNotes {
 
     /// Notes that your own rules refused the shot, or all of it that has not counted. `words` can follow "because".
     ///
-    /// With the codes `dead-shooter`, `overruled` and `behind-cover` its hits are
-    /// [ruled out](super::Agreement::ruled_out), and do not lower the agreement.
+    /// With the codes `dead-shooter`, `overruled` and `behind-cover`, each hit on someone who has no
+    /// [`damage`](Self::damage) is [ruled out](super::Agreement::ruled_out), and does not lower the agreement.
     pub fn refusal(&mut self, code: &str, words: &str) {
         self.refusal_code = Some(code.to_owned());
         self.record.refusal = Some(words.to_owned());
     }
 
     /// The record.
-    pub fn finish(self) -> ShotRecord {
+    pub fn finish(mut self) -> ShotRecord {
+        self.take_back_refused_hits();
+        if self.refusal_code.is_none() && self.found.iter().any(|found| found.effect == Effect::Overruled) {
+            self.refusal("overruled", Cause::Overruled.meaning());
+        }
         let counted = !self.awaits_claim || self.has_claim || self.refusal_code.is_some();
         let verdict = self.verdict(counted);
         let blow = Blow {
@@ -297,8 +305,25 @@ impl ShotNotes {
         record
     }
 
+    fn take_back_refused_hits(&mut self) {
+        let effect = match self.refusal_code.as_deref().map(Cause::of_refusal) {
+            Some(Cause::Overruled) => Effect::Overruled,
+            Some(Cause::ShooterDead) => Effect::Unclaimed,
+            _ => return,
+        };
+        for found in self.found.iter_mut().filter(|found| found.effect == Effect::Counted) {
+            if self.record.damage.iter().all(|(victim, _)| *victim != found.hit.character) {
+                found.effect = effect;
+            }
+        }
+    }
+
     fn verdict(&self, counted: bool) -> NamedVerdict {
-        let hits = self.found.iter().filter(|found| !counted || found.effect != Effect::Unclaimed);
+        let hits = self.found.iter().filter(|found| match found.effect {
+            Effect::Counted | Effect::Gone => true,
+            Effect::Unclaimed => !counted,
+            Effect::Overruled => false,
+        });
         let contacts = if self.has_verdicts { &self.blocks } else { &self.record.contacts };
         let blocked_by = contacts.iter().find(|contact| contact.role == Role::Blocked).map(|by| by.name.clone());
         let verdict = NamedVerdict::of(hits.map(|found| found.hit.clone()).collect(), blocked_by);

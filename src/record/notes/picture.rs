@@ -10,6 +10,7 @@ use crate::limits::MAX_PELLETS;
 use crate::past::{Hit, Impact, Past};
 use crate::record::names::Names;
 use crate::record::request::{Request, RequestKind};
+use crate::record::shot::MAX_LISTED;
 use crate::record::verdict::NamedHit;
 use crate::record::way::{Contact, Role};
 use crate::refusal::Refusal;
@@ -42,7 +43,8 @@ impl ShotNotes {
         let has_traces = !is_swing || !matches!(request.kind, RequestKind::Swing(_));
         let traces = if has_traces { request.traces() } else { Vec::new() };
         let mut victims = self.named(&past);
-        let evidence = past.evidence_with(&traces, &marks, &victims);
+        let mut evidence = past.evidence_with(&traces, &marks, &victims, self.arrived);
+        evidence.bodies.truncate(MAX_LISTED);
         if victims.is_empty() && evidence.closest.is_some() {
             victims.extend(evidence.bodies.first().map(|subject| subject.entity()));
         }
@@ -51,6 +53,7 @@ impl ShotNotes {
         if self.found.is_empty() && self.splashed.is_empty() {
             contacts.extend(shelter(&past, &marks, &evidence, names));
         }
+        contacts.truncate(MAX_LISTED);
         self.record.contacts = contacts;
         self.record.names = evidence.bodies.iter().map(|body| names.entity(body.entity())).collect();
         self.record.evidence = Some(evidence);
@@ -101,10 +104,18 @@ impl ShotNotes {
                     let is_end = impact.location() == end;
                     if is_end { ending(ray, &impact) } else { Contact::new(bullet, &impact, Role::Pierced, names) }
                 })),
-                _ => contacts.extend(traces.iter().find_map(|trace| Some(ending(trace, &past.trace(trace)?)))),
+                _ => contacts.extend(traces.iter().find_map(|trace| Some(ending(trace, &self.meet(past, trace)?)))),
             }
         }
         contacts
+    }
+
+    /// Whoever stands in the line of a shot that is shown late has nothing to do with it.
+    fn meet(&self, past: &Past, trace: &Trace) -> Option<Impact> {
+        if self.record.is_shown_late {
+            return past.trace_all(trace).into_iter().find(|impact| !matches!(impact, Impact::Character(_)));
+        }
+        past.trace(trace)
     }
 
     /// Where a bullet that goes through things has ended, as its own mark says.

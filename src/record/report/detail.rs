@@ -12,7 +12,9 @@ use crate::record::request::RequestKind;
 use crate::record::shot::ShotRecord;
 use crate::record::units::ToUnreal;
 use crate::record::verdict::VerdictKind;
-use crate::record::way::{Contact, Role};
+use crate::record::way::Role;
+
+const MAX_OLD_BOXES: usize = 256;
 
 struct Painter<'a> {
     shot: &'a ShotRecord,
@@ -95,21 +97,21 @@ impl Painter<'_> {
         if is_swing && shot.request.as_ref().is_some_and(|request| matches!(request.kind, RequestKind::Swing(_))) {
             return Vec::new();
         }
+        // Version 1 has no contacts, but its boxes show where a bullet ended.
+        let old = shot.evidence().filter(|_| shot.found.is_none());
+        let walls = old.iter().flat_map(|evidence| &evidence.walls).map(|&(_, wall)| wall);
+        let hitboxes = old.iter().flat_map(|evidence| &evidence.bodies).flat_map(Body::blended);
+        let boxes: Vec<BoxInformation> = walls.chain(hitboxes).take(MAX_OLD_BOXES).collect();
+        let radius = shot.request.as_ref().map_or(0.0, |request| request.radius());
         let path = |(bullet, mut corners): (usize, Vec<Point3<f32>>)| {
-            let stop = self.stop(bullet, &corners);
+            let mut ends = shot.contacts.iter().filter(|contact| matches!(contact.role, Role::Stopped | Role::Blocked));
+            let stop = ends.find(|contact| contact.bullet == bullet).map(|contact| contact.location);
+            let stop = stop.or_else(|| first_box_on(&corners, radius, &boxes));
             let heading = stop.map(|stop| cut(&mut corners, stop));
             let corners: Vec<[i64; 3]> = corners.into_iter().map(|corner| self.point(corner)).collect();
             json!({"corners": corners, "heading": heading.flatten().map(|end| self.point(end))})
         };
         shot.paths().into_iter().enumerate().map(path).collect()
-    }
-
-    fn stop(&self, bullet: usize, corners: &[Point3<f32>]) -> Option<Point3<f32>> {
-        let ends_it = |contact: &&Contact| matches!(contact.role, Role::Stopped | Role::Blocked);
-        let contact = self.shot.contacts.iter().filter(ends_it).find(|contact| contact.bullet == bullet);
-        // Version 1 has no contacts, but its hits and walls show where a bullet ended.
-        let is_version_1 = self.shot.found.is_none();
-        contact.map(|contact| contact.location).or_else(|| is_version_1.then(|| self.shot.first_box_on(corners))?)
     }
 
     /// From the shot to the subject, unless that was hit.
@@ -130,6 +132,7 @@ impl Painter<'_> {
     fn mark(&self, mark: &Mark) -> Value {
         match *mark {
             Mark::Line { from, to } => json!({"kind": "line", "points": [self.point(from), self.point(to)]}),
+            Mark::Beam { from, to } => json!({"kind": "beam", "points": [self.point(from), self.point(to)]}),
             Mark::Impact { location, .. } => json!({"kind": "impact", "points": [self.point(location)]}),
             Mark::Blast { centre, radius } => {
                 json!({"kind": "blast", "points": [self.point(centre)], "radius": self.length(radius)})
@@ -137,9 +140,9 @@ impl Painter<'_> {
             Mark::Cone { apex, tip, degrees } => {
                 json!({"kind": "cone", "points": [self.point(apex), self.point(tip)], "degrees": degrees})
             }
-            Mark::Arc { pivot, from, to, radius } => {
+            Mark::Arc { pivot, from, to, hilt, radius } => {
                 let points = [pivot, from, to].map(|point| self.point(point));
-                json!({"kind": "arc", "points": points, "radius": self.length(radius)})
+                json!({"kind": "arc", "points": points, "hilt": self.length(hilt), "radius": self.length(radius)})
             }
         }
     }
@@ -163,19 +166,13 @@ impl Painter<'_> {
     }
 }
 
-impl ShotRecord {
-    /// Where a path first enters a wall or a hitbox of the evidence.
-    fn first_box_on(&self, corners: &[Point3<f32>]) -> Option<Point3<f32>> {
-        let evidence = self.evidence()?;
-        let [.., from, to] = *corners else { return None };
-        let trace = Trace::sphere(from, to, self.request.as_ref()?.radius()).ok()?;
-        let boxes = evidence.walls.iter().map(|&(_, wall)| wall).chain(evidence.bodies.iter().flat_map(Body::blended));
-        let distances = boxes.filter_map(|placed| {
-            let cuboid = Cuboid::new(placed.extent.into());
-            Some(Solid { shape: &cuboid, pose: placed.pose() }.cast(&trace)?.distance)
-        });
-        distances.reduce(f64::min).map(|distance| trace.point_at(distance))
-    }
+/// Where a path of `radius` first enters one of `boxes`.
+fn first_box_on(corners: &[Point3<f32>], radius: f32, boxes: &[BoxInformation]) -> Option<Point3<f32>> {
+    let [.., from, to] = *corners else { return None };
+    let trace = Trace::sphere(from, to, radius).ok()?;
+    let cast =
+        |placed: &BoxInformation| Solid { shape: &Cuboid::new(placed.extent.into()), pose: placed.pose() }.cast(&trace);
+    boxes.iter().filter_map(cast).map(|contact| contact.distance).reduce(f64::min).map(|along| trace.point_at(along))
 }
 
 /// Ends a path at `stop`, and returns where that leg would have ended.

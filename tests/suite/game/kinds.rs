@@ -9,7 +9,7 @@ use hitreg::{Area, Impact, Refusal, Trace};
 use hitreg_game::protocol::Ending;
 use hitreg_game::range::Range;
 use hitreg_game::record::{ShotRecord, VerdictKind};
-use hitreg_game::{Arena, Client, Profile, Pull, Server, ServerEvent, Step, WeaponKind};
+use hitreg_game::{Arena, Client, Profile, Pull, Server, Step, WeaponKind};
 use hitreg_net::VirtualClock;
 
 use super::*;
@@ -20,11 +20,6 @@ fn rules_with_kind(kind: impl WeaponKind + Clone, keys: &str) -> Rules {
         rules.weapons.add_kind("own", kind);
         rules.weapons.add(&format!("[[weapon]]\nname = 'custom'\nkind = 'own'\ndamage = 1\n{keys}")).unwrap();
     })
-}
-
-fn records(game: &mut Harness) -> Vec<ShotRecord> {
-    let events = std::iter::from_fn(|| game.server().poll_event());
-    events.filter_map(|event| if let ServerEvent::Recorded(record) = event { Some(*record) } else { None }).collect()
 }
 
 /// The records of a run in which every seen hit has confirmed.
@@ -57,7 +52,7 @@ fn a_bank_shot_does_half_damage_and_a_forged_claim_of_it_is_refused() {
     let shot = duel.fire("ricochet");
     duel.claim(&shot);
     assert_eq!((duel.health(), duel.refusals()), (70.0, vec![Reason::WrongWeapon]));
-    let corner = records(&mut duel.game)[0].paths()[0][1];
+    let corner = duel.records()[0].paths()[0][1];
     // Its second leg starts a centimetre off the wall.
     assert!((corner - Point3::new(500.0, 499.0, 140.0)).norm() < 0.5, "{corner}");
 }
@@ -158,7 +153,7 @@ fn a_shot_that_strikes_in_several_steps_has_one_reply_and_one_record() {
     let hits: Vec<_> = damage.iter().map(|damage| damage.hit).collect();
     assert_eq!(hits.iter().map(|hit| (hit.pellet, hit.victim)).collect::<Vec<_>>(), [(0, near), (1, duel.target)]);
     assert_eq!(duel.game.seen(duel.shooter, shot.id), hits);
-    assert_eq!(records(&mut duel.game).iter().map(|record| record.verdict().hits.len()).collect::<Vec<_>>(), [2]);
+    assert_eq!(duel.records().iter().map(|record| record.verdict().hits.len()).collect::<Vec<_>>(), [2]);
 }
 
 /// It flies 5 m along its aim, and then along Y.

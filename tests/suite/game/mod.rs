@@ -2,6 +2,8 @@ mod abuse;
 mod arsenal;
 mod cheats;
 mod damage;
+mod disputes;
+mod explanations;
 mod fairness;
 mod flights;
 mod frames;
@@ -15,6 +17,7 @@ mod movement;
 mod pauses;
 mod range;
 mod records;
+mod released;
 mod requests;
 mod samples;
 mod scenes;
@@ -28,7 +31,8 @@ use std::time::Duration;
 
 use hitreg::unreal::Rotator;
 use hitreg_game::protocol::{PlayerId, Reason, Reply};
-use hitreg_game::{Aim, ClientEvent, Harness, Link, Rules, Shot};
+use hitreg_game::record::ShotRecord;
+use hitreg_game::{Aim, ClientEvent, Harness, Link, Rules, ServerEvent, Shot};
 
 use crate::saved;
 
@@ -93,6 +97,15 @@ impl Duel {
     fn health(&mut self) -> f32 {
         self.game.run(1.5);
         self.game.server().health(self.target).unwrap()
+    }
+
+    /// Once all that is in flight has landed.
+    fn records(&mut self) -> Vec<ShotRecord> {
+        self.game.run(5.5);
+        let events = std::iter::from_fn(|| self.game.server().poll_event());
+        events
+            .filter_map(|event| if let ServerEvent::Recorded(record) = event { Some(*record) } else { None })
+            .collect()
     }
 
     fn refusals(&mut self) -> Vec<Reason> {

@@ -1,19 +1,14 @@
 use hitreg::nalgebra::Vector3;
 use hitreg_game::range::Range;
 use hitreg_game::record::{RecordReader, RecordWriter, Scene, ShotRecord, VerdictKind};
-use hitreg_game::{Arena, RewindBy, ServerEvent};
+use hitreg_game::{Arena, RewindBy};
 
 use super::*;
 
 fn record_of(mut duel: Duel, weapon: &str) -> ShotRecord {
     duel.game.server().keep_records(true);
     duel.fire(weapon);
-    duel.game.run(2.5);
-    let events = std::iter::from_fn(|| duel.game.server().poll_event());
-    let records: Vec<_> = events
-        .filter_map(|event| if let ServerEvent::Recorded(record) = event { Some(*record) } else { None })
-        .collect();
-    <[_; 1]>::try_from(records).map(|[record]| record).unwrap()
+    <[_; 1]>::try_from(duel.records()).map(|[record]| record).unwrap()
 }
 
 #[test]
@@ -51,7 +46,10 @@ fn a_miss_says_by_how_much_and_what_shift_in_time_would_have_made_it_a_hit() {
         "pistol",
     );
     let (lines, shift) = (lost.explain(), lost.evidence().unwrap().closest.as_ref().unwrap().shift.unwrap());
-    assert!(lost.is_disputed() && lines[1].starts_with("On the shooter's screen it hit player1 in the head"), "{lines:?}");
+    assert!(
+        lost.is_disputed() && lines[1].starts_with("On the shooter's screen it hit player1 in the head"),
+        "{lines:?}"
+    );
     // 125 ms and a delay of about 88, less a tick, less the 20 ms in which half a head passes.
     assert!((-0.19..-0.165).contains(&shift) && lines[6].ends_with("ms earlier, it would have hit."), "{lines:?}");
 }

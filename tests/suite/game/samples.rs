@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use hitreg::rig::{Animation, Rig};
-use hitreg_game::record::{RecordReader, Scene, VerdictKind};
+use hitreg_game::record::{RecordReader, RecordWriter, Scene, VerdictKind};
 use hitreg_game::{Client, Controls, Server};
 use hitreg_net::{SimulatedTransport, Transport, VirtualClock};
 
@@ -47,6 +47,24 @@ fn record_version_1_opens_whole() {
             [line, &serde_json::to_string(shot).unwrap()].map(|line| line.parse::<serde_json::Value>().unwrap());
         assert!(stored.as_object().unwrap().iter().all(|(key, value)| read[key] == *value));
         assert_eq!(shot.to_scene().is_ok(), shot.weapon() != "knife");
+    }
+    let mut rewritten = Vec::new();
+    let mut writer = RecordWriter::new(&mut rewritten).unwrap();
+    shots.iter().for_each(|shot| writer.write(shot).unwrap());
+    let reread = RecordReader::open(saved("rewritten.jsonl", rewritten)).unwrap();
+    assert_eq!(reread.map(Result::unwrap).collect::<Vec<_>>(), shots);
+}
+
+/// The second file has the plain JSON of the same shots, as they were before they were packed.
+#[test]
+fn record_version_2_opens_whole() {
+    let expected = std::fs::read_to_string(sample("record-2.expected.jsonl")).unwrap();
+    let shots: Vec<_> = RecordReader::open(sample("record-2.jsonl")).unwrap().map(Result::unwrap).collect();
+    assert_eq!(shots.len(), expected.lines().count());
+    for (shot, line) in shots.iter().zip(expected.lines()) {
+        let [stored, read] =
+            [line, &serde_json::to_string(shot).unwrap()].map(|line| line.parse::<serde_json::Value>().unwrap());
+        assert!(stored.as_object().unwrap().iter().all(|(key, value)| read[key] == *value), "{line}");
     }
 }
 

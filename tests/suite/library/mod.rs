@@ -7,6 +7,7 @@ mod model_file;
 mod models;
 mod motion;
 mod past;
+mod records;
 mod referee;
 mod reference;
 mod requests;

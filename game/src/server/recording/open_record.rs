@@ -136,14 +136,11 @@ impl OpenRecord {
         self.hear_shot(game, shot);
         self.is_confirmed = true;
         self.notes.verdicts(judgement.verdicts.as_deref().unwrap_or_default(), &MatchNames(game));
-        // Until the game's rules have let them count.
-        for strike in &judgement.outcome.strikes {
-            self.notes.hit(strike.pellet, &strike.hit, Effect::Unclaimed, &MatchNames(game));
-        }
     }
 
     pub(super) fn hear_damage(&mut self, game: &Match, dealt: &Dealt) {
         let names = MatchNames(game);
+        dealt.overruled.iter().for_each(|strike| self.notes.hit(strike.pellet, &strike.hit, Effect::Overruled, &names));
         for (strike, damage) in &dealt.damage {
             self.has_counted = true;
             self.notes.flight = f64::from(damage.step) * game.rules.tick_seconds();
@@ -190,6 +187,7 @@ impl OpenRecord {
         match (source, &self.rerun) {
             (Source::Step(step), _) => self.way.note(step, &mut self.notes),
             (Source::RerunStep(step), Some(rerun)) => rerun.way.note(step, &mut self.notes),
+            _ if !self.lasts && self.way.latest().is_some() => self.way.note_marks(0, &mut self.notes),
             _ => {}
         }
         let shooter = moment.map_or(self.shooter, |moment| moment.shooter);
@@ -235,7 +233,7 @@ impl OpenRecord {
             _ => {}
         }
         let is_projectile = self.shot.as_ref().is_some_and(|(shot, _)| matches!(shot.volley, Volley::Projectile(_)));
-        if let Some(impact) = self.way.last_impact().filter(|_| is_projectile && !self.is_refused) {
+        if let Some(impact) = self.way.last_impact().filter(|_| is_projectile) {
             notes.stopped_by(impact, &names);
         }
         if let Some(hits) = self.rerun.as_ref().and_then(|rerun| rerun.hits.as_ref()) {

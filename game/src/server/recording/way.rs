@@ -129,11 +129,15 @@ impl Way {
 
     /// Notes the way up to `step`.
     pub(super) fn note(&self, step: usize, notes: &mut ShotNotes) {
-        let Taken { legs, marks, .. } = &self.steps[step];
+        let legs = &self.steps[step].legs;
         // One that lies still traces nothing, and is where its last leg has left it.
         let first = legs.start.min(legs.end.saturating_sub(1));
         notes.traces(&traces_of(&self.legs[..first]), &traces_of(&self.legs[first..legs.end]));
-        notes.marks(&self.marks[marks.clone()]);
+        self.note_marks(step, notes);
+    }
+
+    pub(super) fn note_marks(&self, step: usize, notes: &mut ShotNotes) {
+        notes.marks(&self.marks[self.steps[step].marks.clone()]);
     }
 
     /// What is only drawn, if `step` explains the shot.

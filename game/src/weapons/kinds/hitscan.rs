@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hitreg::internal::Keys;
+use hitreg::nalgebra::Point3;
 use hitreg::{FileError, Impact, Refusal, Trace};
 
 use crate::weapons::kind::AnyKind;
@@ -39,7 +40,18 @@ impl Hitscan {
         self.players > 0 || self.wall > 0.0 || !self.surfaces.is_empty()
     }
 
-    fn penetrate(&self, step: &mut Step, ray: &Trace) {
+    /// Returns where it ends.
+    fn stop_at_first(step: &mut Step, ray: &Trace) -> Point3<f32> {
+        let impact = step.trace(ray);
+        let end = impact.as_ref().map_or(ray.end(), Impact::location);
+        if let Some(Impact::Character(hit)) = impact {
+            step.strike(hit);
+        }
+        end
+    }
+
+    /// Returns where it ends.
+    fn penetrate(&self, step: &mut Step, ray: &Trace) -> Point3<f32> {
         let mut victims = 0;
         let mut after_players = 1.0;
         let mut after_walls = 1.0;
@@ -60,7 +72,9 @@ impl Hitscan {
             after_walls -= thickness.max(THINNEST) / limit;
             after_walls > 0.0
         });
-        step.mark(Mark::Line { from: ray.start(), to: stop.map_or(ray.end(), |stop| stop.location()) });
+        let end = stop.map_or(ray.end(), |stop| stop.location());
+        step.mark(Mark::Line { from: ray.start(), to: end });
+        end
     }
 }
 
@@ -72,10 +86,9 @@ impl WeaponKind for Hitscan {
 
     fn step(&mut self, step: &mut Step) -> Result<(), Refusal> {
         let ray = step.pull.rays().next().ok_or(Refusal::BadTrace)?;
-        if self.penetrates() {
-            self.penetrate(step, &ray);
-        } else if let Some(Impact::Character(hit)) = step.trace(&ray) {
-            step.strike(hit);
+        let end = if self.penetrates() { self.penetrate(step, &ray) } else { Self::stop_at_first(step, &ray) };
+        if step.weapon.is_per_second {
+            step.mark(Mark::Beam { from: ray.start(), to: end });
         }
         Ok(())
     }

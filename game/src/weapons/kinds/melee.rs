@@ -75,7 +75,13 @@ impl WeaponKind for Blade {
         loop {
             let next = to.min(from + MAX_TURN);
             let tips = [from, next].map(|yaw| pose(step, yaw) * Point3::new(tip, 0.0, 0.0));
-            step.mark(Mark::Arc { pivot: step.muzzle, from: tips[0], to: tips[1], radius: self.radius });
+            step.mark(Mark::Arc {
+                pivot: step.muzzle,
+                from: tips[0],
+                to: tips[1],
+                hilt: tip * HILT,
+                radius: self.radius,
+            });
             for impact in step.past.cast_turning_shape(&blade, pose(step, from), pose(step, next))? {
                 self.cut(step, impact)?;
             }
