@@ -11,6 +11,7 @@ const LAYERS = {
   cover: [[176, 138, 98], "moving cover"],
   blocker: [[255, 140, 70], "what blocked it"],
   trace: [[255, 208, 80], "trace"],
+  beam: [[90, 235, 255], "beam"],
   swing: [[255, 208, 80], "swing"],
   blast: [[255, 150, 60], "blast"],
 };
@@ -104,12 +105,18 @@ class Picture {
     return body.parts[0]?.[1] === "cover" ? "cover" : "others";
   }
 
+  /** At another time than the judged one, a box lights up if it is on a bullet's line. */
+  layerWhenMoved(box) {
+    const lines = this.paths.map(({ corners, heading }) => [corners.at(-2) ?? corners[0], heading ?? corners.at(-1)]);
+    return lines.some(ends => entersBox(box, ends, this.shot.radius / 10 + 0.3)) ? "trace" : "target";
+  }
+
   addBody(contents, body, time) {
     const boxes = body === this.subject ? this.poseAt(time) : body.boxes;
     const isCover = body.parts[0]?.[1] === "cover";
     boxes.forEach((box, index) => {
       const [part, shape] = body.parts[index] ?? [];
-      const layer = body === this.subject && time ? "target" : this.layerOf(body, part);
+      const layer = body === this.subject && time ? this.layerWhenMoved(box) : this.layerOf(body, part);
       contents.bodies.push({ ...solidOf(box, shape), layer, isCover, isOutlined: true });
     });
     if (isCover || !boxes.length) return;
@@ -128,8 +135,8 @@ class Picture {
       const [part, shape] = this.subject?.parts[index] ?? [];
       const isIt = ([character, hitbox]) => character === this.subject?.name && hitbox === part;
       const isLost = layer === "seen" && this.shot.claimed.some(isIt) && !this.shot.hits.some(isIt);
-      const opacity = isLost ? 0.75 : { seen: 0.4, arrival: 0.14 }[layer];
-      contents.ghosts.push({ ...solidOf(box, shape), layer: isLost ? "lost" : layer, opacity, isOutlined: layer === "seen" });
+      const opacity = isLost ? 0.75 : { seen: 0.4, arrival: 0.2 }[layer];
+      contents.ghosts.push({ ...solidOf(box, shape), layer: isLost ? "lost" : layer, opacity, isOutlined: layer === "seen", isBackdrop: layer === "arrival" });
     });
   }
 
@@ -162,11 +169,12 @@ class Picture {
   }
 
   /** A mark that `isJudged` is of the step that the words are about. */
-  addMark({ veils, lines, dots }, { kind, points, radius, degrees }, isJudged) {
+  addMark({ veils, lines, dots }, { kind, points, hilt, radius, degrees }, isJudged) {
     if (kind === "line") lines.push({ corners: points, width: 1.2, layer: "trace" });
+    if (kind === "beam") lines.push(...[[11, 0.25], [4, 1]].map(([width, opacity]) => ({ corners: points, width, opacity, layer: "beam" })));
     if (kind === "impact") dots.push({ point: points[0], radius: 3, layer: "trace" });
     if (kind === "cone" || kind === "arc") {
-      const shape = kind === "cone" ? coneOf(...points, degrees) : fanOf(...points, radius);
+      const shape = kind === "cone" ? coneOf(...points, degrees) : fanOf(points, hilt / 10, radius);
       veils.push({ ...shape.solid, opacity: kind === "arc" && isJudged ? 0.55 : 0.16, layer: "swing" });
       lines.push(...shape.lines.map(corners => ({ corners, width: isJudged ? 1.4 : 0.4, layer: "swing" })));
     }
@@ -184,6 +192,14 @@ class Picture {
     return [...figures.map(boxes => middle(centresOf(boxes))), ...blasts];
   }
 
+  /** The point of the first bullet's last leg that is nearest to the target, if it has one. */
+  nearestOfPath() {
+    const [from, to] = this.paths[0]?.corners.slice(-2) ?? [];
+    if (!to) return [];
+    const leg = minus(to, from);
+    return [mix(from, to, clamp(dot(minus(this.centre, from), leg) / (dot(leg, leg) || 1), 0, 1))];
+  }
+
   /** The points that tell what happened. */
   keyPoints() {
     const around = (point, radius) => cuboidFaces([radius, radius, radius]).flat().map(corner => add(point, corner));
@@ -196,39 +212,49 @@ class Picture {
       if (kind === "blast") return this.shot.claimed.length ? [] : circle(points[0], UP, radius);
       return kind === "arc" ? points : [];
     });
-    const blocks = this.shot.hits.length ? [] : this.blocks.slice(0, 1).flatMap(({ point }) => around(point, 70));
-    const points = [...figures.flatMap(figure), ...areas, ...blocks, ...(this.gap?.ends ?? [])];
+    const blocks = this.shot.hits.length ? [] : this.blocks.slice(0, 1).flatMap(({ point }) => around(point, 120));
+    const points = [...figures.flatMap(figure), ...areas, ...blocks, ...(this.gap?.ends ?? this.nearestOfPath())];
     return points.length ? points : around(this.centre, 150);
   }
 
   /** Each place to look from, by its name. `aspect` is the picture's width over its height. */
   cameras(aspect) {
     const leg = this.paths[0]?.corners.slice(-2) ?? [];
-    const way = unit(leg.length === 2 && distance(...leg) > 1 ? minus(leg[1], leg[0]) : minus(this.centre, this.muzzle));
-    const yaw = Math.atan2(way[1], way[0]);
+    const isArea = this.marks.some(({ kind }) => ["cone", "arc", "blast"].includes(kind));
+    const isOnLeg = leg.length === 2 && distance(...leg) > 1;
+    const way = unit(isOnLeg ? minus(leg[1], leg[0]) : minus(this.centre, this.muzzle));
+    const [yaw, pitch] = [Math.atan2(way[1], way[0]), clamp(Math.asin(way[2]), -1.5, 1.5)];
     const points = this.keyPoints();
-    const depths = points.map(point => dot(point, way));
-    // Things that are far apart along the line of fire are seen along it, so that the first is large.
-    const aside = Math.min(1, 500 / (Math.max(...depths) - Math.min(...depths)));
-    const isArea = this.marks.some(({ kind }) => kind !== "line" && kind !== "impact");
-    const pitch = isArea ? -0.6 : clamp(Math.asin(way[2]) * (1 - aside) - 0.24 * aside, -1.2, 0.6);
-    const pivot = this.shot.hits.length ? this.centre : this.blocks[0]?.point ?? this.centre;
     const flown = [...this.paths.flatMap(path => path.corners), ...this.otherMarks.flatMap(mark => mark.points)];
     const reach = 1.5 * distance(this.muzzle, this.centre) + 500;
     const whole = [...points, this.muzzle, ...flown.filter(point => distance(point, this.muzzle) < reach)];
-    const sight = minus(this.centre, this.muzzle);
+    // From the line itself, a hit and a miss cannot be mistaken.
+    const abreast = isOnLeg ? add(leg[1], way, dot(minus(this.centre, leg[1]), way)) : this.centre;
     return {
-      "Close up": fit(points, pivot, yaw + (isArea ? 0.9 : 0.55 * aside), pitch, aspect),
-      "Along the shot": { focus: this.centre, yaw: Math.atan2(sight[1], sight[0]), pitch: Math.asin(unit(sight)[2]), range: clamp(length(sight), 150, 450), ...this.along(way, yaw, isArea) },
+      "Close up": this.closeUp(points, way, isArea, aspect),
+      "Along the shot": { focus: abreast, yaw, pitch, range: 420 },
       "Whole shot": fit(whole, middle([this.muzzle, this.centre]), yaw + 1.1, -0.6, aspect),
     };
   }
 
-  /** A camera on the last leg's own line, from which a hit and a miss cannot be mistaken. */
-  along(way, yaw, isArea) {
-    const end = this.paths[0]?.corners.at(-1);
-    if (isArea || !end) return {};
-    return { focus: add(end, way, dot(minus(this.centre, end), way)), yaw, pitch: clamp(Math.asin(way[2]), -1.5, 1.5) };
+  /** From one side of the shot's `way`: one that is clear of walls, faces an arc, and sets the client's view apart. */
+  closeUp(points, way, isArea, aspect) {
+    const block = this.shot.hits.length ? undefined : this.blocks[0];
+    const depths = points.map(point => dot(point, way));
+    // Things that are far apart along the line of fire are seen along it, so that the first is large.
+    const aside = clamp(700 / (Math.max(...depths) - Math.min(...depths)), 0.3, 1);
+    const arc = this.marks.find(({ kind }) => kind === "arc");
+    const pitch = isArea ? (arc ? -0.8 : -0.55) : clamp(Math.asin(way[2]) * (1 - aside) - 0.24 * aside, -1.2, 0.6);
+    const turns = isArea ? [1.25, -1.25] : [0.55 * aside, -0.55 * aside];
+    const views = turns.map(turn => fit(points, block?.point ?? this.centre, Math.atan2(way[1], way[0]) + turn, pitch, aspect));
+    const shift = this.seen.length ? unit(minus(middle(centresOf(this.seen)), this.centre)) : [0, 0, 0];
+    const merit = view => {
+      const { eye, right, forward } = new Camera(view, 1, 1);
+      const walls = this.level.filter(piece => !piece.isBlocker && piece.faces.some(face => separates(face, eye, this.centre)));
+      const faceOn = arc ? Math.abs(dot(forward, normalOf(arc.points))) : 0;
+      return Math.abs(dot(shift, right)) + 4 * faceOn - walls.length;
+    };
+    return merit(views[1]) > merit(views[0]) ? views[1] : views[0];
   }
 }
 

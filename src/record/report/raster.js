@@ -106,7 +106,8 @@ class Layer {
 
 /**
  * `level` is opaque, and has squares of a metre. `bodies` are opaque, but show faintly through the level. `ghosts` and
- * `veils` are tints, each with its `opacity`. `shadows` are the places under which the floor is darker.
+ * `veils` are tints, each with its `opacity`. One that `isBackdrop` leaves the bodies alone.
+ * `shadows` are the places under which the floor is darker.
  */
 class Rendering {
   constructor(camera, { level, bodies, ghosts, veils, shadows }) {
@@ -140,18 +141,20 @@ class Rendering {
       const opacity = bodies.nearness[pixel] >= level.nearness[pixel] ? 1 : 0.3;
       this.tint(bodies.faces[bodies.numbers[pixel]].colour, bodies.isOnEdge(pixel) ? 0.6 : 1, opacity);
     }
-    this.shadeTint(this.ghosts, pixel, 0.35);
+    this.shadeTint(this.ghosts, pixel, 0.4);
     this.shadeTint(this.veils, pixel, 0);
     for (let part = 0; part < 3; part++) image.data[4 * pixel + part] = colour[part];
     image.data[4 * pixel + 3] = 255;
   }
 
-  /** `throughLevel` is the share of it that shows where the level hides it. */
-  shadeTint(layer, pixel, throughLevel) {
-    if (!layer.numbers[pixel] || layer.nearness[pixel] < this.bodies.nearness[pixel]) return;
+  /** `whenHidden` is the share of it that shows through something opaque. */
+  shadeTint(layer, pixel, whenHidden) {
+    if (!layer.numbers[pixel]) return;
     const { colour, solid } = layer.faces[layer.numbers[pixel]];
+    if (solid.isBackdrop && this.bodies.numbers[pixel]) return;
     const isOutlined = solid.isOutlined && layer.isOnEdge(pixel);
-    const share = layer.nearness[pixel] >= this.level.nearness[pixel] ? 1 : throughLevel;
+    const isHidden = layer.nearness[pixel] < Math.max(this.level.nearness[pixel], this.bodies.nearness[pixel]);
+    const share = isHidden ? whenHidden : 1;
     this.tint(isOutlined ? solid.colour : colour, 1, (isOutlined ? 0.85 : solid.opacity) * share);
   }
 

@@ -93,7 +93,7 @@ async function show(shot, ifNone = "") {
   markChosen(byId("shots"), shot);
   const detail = shot && (await inflate(chunks[Math.floor(shot.index / data.chunk)].textContent))[shot.index % data.chunk];
   if (chosen !== shot) return;
-  const causes = (shot?.causes ?? []).map(cause => html("span", { class: "badge cause", title: meanings.get(cause) }, spoken(cause)));
+  const causes = (shot?.causes ?? []).map(cause => html("span", { class: "badge cause", title: meanings.get(cause) }, `disputed: ${spoken(cause)}`));
   byId("shot-title").textContent = shot ? `Shot ${shot.number}` : "No shot";
   byId("badges").replaceChildren(...(shot ? [html("span", { class: `badge ${shot.verdict}` }, shot.verdict), ...causes] : []));
   byId("notice").textContent = shot ? "" : ifNone;
@@ -138,7 +138,7 @@ function showSlider(picture) {
   const inWords = time => `${Math.abs(time)} ms ${time < 0 ? "earlier" : "later"}`;
   const set = time => {
     byId("time").value = viewer.time = time;
-    byId("time-label").textContent = time ? `the target ${inWords(time)}` : "the target as shown at first";
+    byId("time-label").textContent = time ? `the target ${inWords(time)}` : "slide to move the target in time";
   };
   const scrub = time => {
     set(time);

@@ -18,10 +18,20 @@ function blendBoxes(before, after, share) {
   });
 }
 
+function inFrameOf({ centre, turn }, point) {
+  return rotate([-turn[0], -turn[1], -turn[2], turn[3]], minus(point, centre));
+}
+
 /** How far `point` is outside a box. */
-function gapToBox({ centre, turn, extent }, point) {
-  const local = rotate([-turn[0], -turn[1], -turn[2], turn[3]], minus(point, centre));
-  return length(local.map((part, axis) => Math.max(Math.abs(part) - extent[axis], 0)));
+function gapToBox(box, point) {
+  return length(inFrameOf(box, point).map((part, axis) => Math.max(Math.abs(part) - box.extent[axis], 0)));
+}
+
+/** Whether the line between two points enters a box that is grown by `margin`. */
+function entersBox(box, ends, margin) {
+  const within = (left, axis) =>
+    [1, -1].reduce((rest, side) => clip(rest, end => box.extent[axis] + margin - side * end[axis]), left);
+  return [0, 1, 2].reduce(within, ends.map(end => inFrameOf(box, end))).length > 0;
 }
 
 function circle(centre, axis, radius, sides = ROUND_SIDES) {
@@ -75,11 +85,11 @@ function coneOf(apex, tip, degrees) {
   return { solid, lines: [rim, ...[0, 10, 20, 30].map(rib)] };
 }
 
-/** The flat fan that a blade covers, out to the end of its rounded tip. */
-function fanOf(pivot, from, to, radius) {
-  const reach = distance(from, pivot) + radius;
-  const edge = times(9, step => add(pivot, unit(minus(mix(from, to, step / 8), pivot)), reach));
-  return { solid: { faces: [[pivot, ...edge]] }, lines: [[pivot, ...edge, pivot]] };
+/** The flat fan that a blade covers, between its two rounded ends. */
+function fanOf([pivot, from, to], hilt, radius) {
+  const edge = reach => times(9, step => add(pivot, unit(minus(mix(from, to, step / 8), pivot)), reach));
+  const [inner, outer] = [Math.max(hilt - radius, 0), distance(from, pivot) + radius].map(edge);
+  return { solid: { faces: skin([inner, outer]) }, lines: [[...outer, ...inner.toReversed(), outer[0]]] };
 }
 
 function normalOf(face) {

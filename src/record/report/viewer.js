@@ -5,6 +5,7 @@ const QUICK = 0.7;
 const FINE = 2;
 const MAX_PIXELS = 2e6;
 const SETTLE_MS = 120;
+const NO_PICTURE = "The record has no path for this shot, so there is nothing to draw.";
 const css = (colour, opacity = 1) => `rgb(${colour.join(" ")} / ${opacity})`;
 
 class Viewer {
@@ -93,7 +94,10 @@ class Viewer {
     [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
     pen.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(pen, { fillStyle: css(SKY), font: "12px system-ui, sans-serif", lineJoin: "round" }).fillRect(0, 0, width, height);
-    if (!picture) return this.caption("The record has no path for this shot, so there is nothing to draw.");
+    if (!picture) {
+      canvas.setAttribute("aria-label", NO_PICTURE);
+      return this.caption(NO_PICTURE);
+    }
 
     this.scale = Math.min(detail, Math.sqrt(MAX_PIXELS / (width * height)));
     const camera = new Camera(this.view, Math.ceil(width * this.scale), Math.ceil(height * this.scale));
@@ -135,7 +139,7 @@ class Viewer {
   }
 
   /** It is faint where something opaque is before it. */
-  drawLine({ corners, width, colour, isDashed }) {
+  drawLine({ corners, width, colour, opacity = 1, isDashed }) {
     const { pen, rendering, scale } = this;
     const [shown, hidden] = [new Path2D(), new Path2D()];
     for (const leg of pairs(corners)) {
@@ -149,8 +153,8 @@ class Viewer {
         path.lineTo(...scaled(mix(from, to, (step + 1) / steps), 1 / scale));
       }
     }
-    Object.assign(pen, { strokeStyle: css(colour, 0.35), lineWidth: width }).stroke(hidden);
-    Object.assign(pen, { strokeStyle: css(colour) }).stroke(shown);
+    Object.assign(pen, { strokeStyle: css(colour, 0.35 * opacity), lineWidth: width }).stroke(hidden);
+    Object.assign(pen, { strokeStyle: css(colour, opacity) }).stroke(shown);
   }
 
   onCanvas(point) {
