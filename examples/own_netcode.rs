@@ -123,6 +123,7 @@ impl Server {
         let trigger = Trigger::new(PISTOL, pull.muzzle, pull.aim).in_frame(pull.frame);
         let claims: Vec<Claim> = pull.claims.iter().map(|&point| Claim::hitscan(*target, pull.muzzle, point)).collect();
         notes.trigger(&trigger);
+        notes.asked_for = Some(pull.frame.time(time_of(pull.frame.older()), time_of(pull.frame.newer())));
         claims.iter().for_each(|claim| notes.claim(claim, &name_of));
 
         let past = |hit_time| timeline.past(Viewpoint::of(*shooter, hit_time), Level::EMPTY);

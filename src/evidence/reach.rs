@@ -24,10 +24,13 @@ pub(super) struct Approach<'a> {
 }
 
 impl Past<'_> {
-    /// The least distance from a shot's `traces` and `marks` to a hitbox of `victim`, or without one of anyone,
-    /// whatever stands between. Use it to find the step of a flight that best explains a miss.
+    /// The least distance from a shot's `traces` and `marks` to a hitbox of `victim`, whatever stands between. Without
+    /// a victim it is to anyone that the shot does not leave behind. Use it to find the step of a flight that best
+    /// explains a miss.
     pub fn gap(&self, traces: &[Trace], marks: &[Mark], victim: Option<Entity>) -> Option<f32> {
-        Reach::new(traces, marks).approach(self, victim).map(|approach| approach.gap.distance as f32)
+        let reach = Reach::new(traces, marks);
+        let approach = if victim.is_some() { reach.approach(self, victim) } else { reach.nearest(self, true) };
+        approach.map(|approach| approach.gap.distance as f32)
     }
 }
 
@@ -47,16 +50,27 @@ impl<'r> Reach<'r> {
             let is_there = |sample: &Sample| sample.is_dead() || past.can_hit(sample);
             return self.nearer(None, past, past.sample(victim).filter(is_there)?);
         }
+        self.nearest(past, true).or_else(|| self.nearest(past, false))
+    }
+
+    fn nearest<'a>(&self, past: &Past<'a>, only_ahead: bool) -> Option<Approach<'a>> {
+        let is_ahead = |sample: &Sample| {
+            let (centre, half) = sample.bounds().padded();
+            let is_before =
+                |trace: &Trace| (centre - trace.origin).dot(&trace.direction) > -half.dot(&trace.direction.abs());
+            !self.regions.is_empty() || self.traces.iter().any(is_before)
+        };
         let least_gap = |sample: &Sample| {
             let (centre, half) = past.swept_bounds(sample).padded();
             self.distance_to(&centre) - half.norm()
         };
-        let mut samples: Vec<(f64, Sample)> = past.samples().map(|sample| (least_gap(&sample), sample)).collect();
+        let candidates = past.samples().filter(|sample| !only_ahead || is_ahead(sample));
+        let mut samples: Vec<(f64, Sample)> = candidates.map(|sample| (least_gap(&sample), sample)).collect();
         samples.sort_by(|a, b| a.0.total_cmp(&b.0));
         samples.into_iter().fold(
             None,
             |best, (least, sample)| {
-                if least < distance_of(&best) { self.nearer(best, past, sample) } else { best }
+                if least <= distance_of(&best) { self.nearer(best, past, sample) } else { best }
             },
         )
     }
@@ -82,16 +96,19 @@ impl<'r> Reach<'r> {
         from_traces.chain(self.regions.iter().map(|region| region.distance_to(point))).fold(f64::INFINITY, f64::min)
     }
 
+    /// Of the hitboxes that it touches, the one that it comes to first is nearest.
+    fn rank(&self, gap: &Gap) -> (f64, f64) {
+        (gap.distance, self.bounds().next().map_or(0.0, |first| (gap.on_shot - first.origin).norm()))
+    }
+
     fn nearer<'a>(&self, mut best: Option<Approach<'a>>, past: &Past<'a>, sample: Sample<'a>) -> Option<Approach<'a>> {
         let before = past.before(&sample);
         for (index, hitbox) in sample.enabled().filter(|(_, hitbox)| !hitbox.is_cover()) {
             let (centre, reach) = sample.sphere(index);
             let mut offer = |to_centre: f64, measure: &dyn Fn(&Solid) -> Option<Gap>| {
-                let least = distance_of(&best);
-                if least > 0.0
-                    && to_centre - f64::from(reach) < least
+                if to_centre - f64::from(reach) <= distance_of(&best)
                     && let Some(gap) = Blended.with_solid(&sample, index, measure)
-                    && gap.distance < least
+                    && best.is_none_or(|best| self.rank(&gap) < self.rank(&best.gap))
                 {
                     best = Some(Approach { sample, hitbox, gap });
                 }

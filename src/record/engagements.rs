@@ -58,6 +58,7 @@ impl<K: Ord> Engagements<K> {
     pub fn median(&self) -> Option<f64> {
         let mut seconds = self.kills.clone();
         seconds.sort_by(f64::total_cmp);
-        seconds.get(seconds.len() / 2).map(|median| (median * 1000.0).round() / 1000.0)
+        let upper = *seconds.get(seconds.len() / 2)?;
+        Some((seconds[(seconds.len() - 1) / 2].midpoint(upper) * 1000.0).round() / 1000.0)
     }
 }

@@ -14,14 +14,16 @@ use crate::unreal::Rotator;
 
 /// Centimetres by which a scene's hit may be off the recorded one.
 const SAME_PLACE: f32 = 1.0;
+/// The reasons for which a scene can refuse as a server did.
+const JUDGED_REFUSALS: [&str; 3] = ["too-old", "future", "no-history"];
 
 /// A scene cannot hold this shot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "a scene holds only time and geometry, so it cannot judge a swing, a bullet through several players, a weapon's own way, or a shot that was refused for another cause"
-)]
+#[error("a scene holds only time and geometry, so it cannot judge {what}")]
 #[non_exhaustive]
-pub struct ExportError;
+pub struct ExportError {
+    what: &'static str,
+}
 
 /// How much of our own a scene needs, least first.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,17 +43,28 @@ impl ShotRecord {
     /// A scene is in centimetres with Z up, whatever the record's units are. It has no blasts, so a splash is what
     /// became of the projectile itself.
     pub fn to_scene(&self) -> Result<String, ExportError> {
-        let is_projectile = match self.request.as_ref().ok_or(ExportError)?.kind {
-            RequestKind::Swing(_) | RequestKind::Traced { .. } => return Err(ExportError),
-            ref kind => matches!(kind, RequestKind::Projectile { .. }),
+        let error = |what| ExportError { what };
+        let is_projectile = match (self.request.as_ref().map(|request| &request.kind), self.verdict.reason.as_deref()) {
+            (_, Some("too-old")) if self.hit_time.is_none() => {
+                Err("a late shot whose record lacks the time it asked for")
+            }
+            (_, Some(reason)) if !JUDGED_REFUSALS.contains(&reason) => {
+                Err("a shot that was refused for other than its time")
+            }
+            (None, _) => Err("a shot that has no path"),
+            (Some(RequestKind::Swing(_)), _) => Err("a swing"),
+            (Some(RequestKind::Traced { .. }), _) => Err("a shot whose own code chooses its way"),
+            (Some(kind), _) => Ok(matches!(kind, RequestKind::Projectile { .. })),
         };
+        let is_projectile = is_projectile.map_err(error)?;
         let needs = [Needs::Nothing, Needs::LastStep, Needs::NoCover, Needs::Motion];
         let tries = if is_projectile { &needs[..] } else { &needs[..1] };
         let mut stages = [false, true]
             .into_iter()
             .flat_map(|lets_out| tries.iter().filter_map(move |&needs| self.stage(needs, lets_out)));
         let stage = stages.find(|stage| stage.judge().is_some_and(|verdict| self.is_reproduced_by(&verdict)));
-        stage.as_ref().and_then(scene).map(|scene| scene.to_string()).ok_or(ExportError)
+        let scene = stage.as_ref().and_then(scene).map(|scene| scene.to_string());
+        scene.ok_or(error("a shot that needs more, such as one that goes through something or has nobody near it"))
     }
 
     fn is_reproduced_by(&self, verdict: &NamedVerdict) -> bool {

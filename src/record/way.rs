@@ -50,10 +50,14 @@ impl Contact {
         Self { bullet, name: name_of(impact, names), role, location: impact.location() }
     }
 
-    /// For a bullet along `trace` that has ended on `impact`, and was meant for one of `victims`.
-    pub(super) fn role_of(past: &Past, trace: &Trace, impact: &Impact, victims: &[Entity]) -> Role {
+    /// For a bullet along `traces` that has ended on `impact`, and was meant for one of `victims`.
+    pub(super) fn role_of(past: &Past, traces: &[Trace], impact: &Impact, victims: &[Entity]) -> Role {
         let is_victim = matches!(impact, Impact::Character(hit) if victims.contains(&hit.victim));
-        if !is_victim && past.reaches(victims, trace) { Role::Blocked } else { Role::Stopped }
+        if !is_victim && traces.iter().any(|trace| past.reaches(victims, trace)) {
+            Role::Blocked
+        } else {
+            Role::Stopped
+        }
     }
 }
 

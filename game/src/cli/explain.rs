@@ -98,13 +98,14 @@ fn list(arguments: &Arguments, reader: &mut RecordReader, mut page: Option<&mut 
     for (number, shot) in reader.by_ref().enumerate() {
         let shot = shot?;
         weapons.insert(shot.weapon().to_ascii_lowercase());
+        let units = units.get_or_insert_with(|| shot.units().clone());
         match &mut page {
             _ if !arguments.wants(&shot) => {}
             Some(page) => page.report.add(number, &shot),
             None if arguments.json => output::json_line(&summary(number, &shot)?)?,
             None => {
                 agreement += shot.agreement();
-                rows.push(row(number, &shot, units.get_or_insert_with(|| shot.units().clone())));
+                rows.push(row(number, &shot, units));
             }
         }
     }

@@ -1,18 +1,10 @@
-//! A shot in plain words.
+//! A shot in plain words: what became of it, and why.
 
-use nalgebra::{Point3, Vector3};
+mod geometry;
 
 use super::agreement::{Bullet, Effect};
-use super::request::{Request, RequestKind};
-use super::shot::{ShotRecord, Subject, tenths};
+use super::shot::ShotRecord;
 use super::verdict::{NamedHit, VerdictKind};
-use super::way::Role;
-use crate::evidence::Mark;
-
-/// Centimetres below which a gap is not given as a number.
-const LEAST_GAP: f32 = 0.1;
-/// Radians by which no flight turns by itself in one step.
-const SHARP: f32 = 0.5;
 
 impl ShotRecord {
     /// What happened to it and why, a sentence or two to a line.
@@ -22,16 +14,8 @@ impl ShotRecord {
             lines.extend([self.word_of_client(), self.dispute()]);
             lines.extend(self.second_trace());
         }
-        lines.extend([self.end_of_flight(), self.timing()].into_iter().flatten());
-        match self.subject() {
-            _ if self.evidence.is_none() => {}
-            _ if self.shows_arrival() => {
-                lines.push("Its own moment could not be opened, so everyone is shown as on arrival.".to_owned());
-            }
-            Some(subject) => lines.extend([self.whereabouts(&subject), self.nearness(&subject)].into_iter().flatten()),
-            None => lines.extend(self.absence()),
-        }
-        lines.extend([self.bounces(), self.piercing(), self.blast()].into_iter().flatten());
+        lines.extend([self.overruled(), self.end_of_flight(), self.timing()].into_iter().flatten());
+        lines.extend(self.geometry());
         lines
     }
 
@@ -96,6 +80,14 @@ impl ShotRecord {
         Some(format!("When the server traced it again in the view that the client named, it {result}."))
     }
 
+    fn overruled(&self) -> Option<String> {
+        let found = self.found();
+        let overruled = found.iter().filter(|(_, effect)| *effect == Effect::Overruled);
+        let hits: Vec<_> =
+            overruled.filter_map(|(hit, _)| Some((hit.victim.as_str(), hit.hitbox.as_deref()?))).collect();
+        (!hits.is_empty()).then(|| format!("The server found that it hit {}, but that did not count.", listed(hits)))
+    }
+
     fn is_claimed(&self, name: &str) -> bool {
         self.claimed.iter().flatten().any(|bullet| bullet.victim == name)
     }
@@ -129,165 +121,6 @@ impl ShotRecord {
         let method = method.map(|method| format!(" The server's method of rewinding was `{method}`."));
         let (frames, method) = (frames.unwrap_or_default(), method.unwrap_or_default());
         Some(format!("It arrived at {arrived:.3} s and was judged {millis:.0} ms back{frames}.{method}"))
-    }
-
-    fn absence(&self) -> Option<String> {
-        let victim = self.victims.first().filter(|&victim| Some(victim.as_str()) != self.shooter());
-        Some(victim.map_or("Nobody else was there to hit.".to_owned(), |victim| {
-            format!("{victim} had no hitbox at that time that this shot could hit, as before a spawn or on its team.")
-        }))
-    }
-
-    fn whereabouts(&self, Subject { name, body, .. }: &Subject) -> Option<String> {
-        let postures = [body.frames.first()?, body.frames.last()?, body.motion.last()?];
-        let [older, newer, now] = postures.map(|posture| Vector3::from(posture.position));
-        let then = older.lerp(&newer, body.fraction);
-        let moved = self.units.rough((now - then).norm());
-        let [then, now] = [then, now].map(|position| self.units.place(position));
-        Some(format!("{name} was at {then} then, and at {now} on arrival, {moved} further on."))
-    }
-
-    /// Whether the gap to the subject says anything about why they were not hit.
-    pub(super) fn is_gap_telling(&self) -> bool {
-        let Some(Subject { name, body, .. }) = self.subject() else { return false };
-        let is_hit = self.verdict.hits.iter().any(|hit| hit.character == name);
-        let is_splashed = self.verdict.kind == VerdictKind::Splash && !self.is_claimed(name);
-        !(is_hit || is_splashed || body.is_dead || self.shows_arrival())
-    }
-
-    fn nearness(&self, subject: &Subject) -> Option<String> {
-        let Subject { name, body, closest } = subject;
-        if body.is_dead {
-            return Some(format!("{name} was dead at that time, and could not be hit."));
-        }
-        if !self.is_gap_telling() {
-            return None;
-        }
-        let gap = self.gap(subject);
-        Some(match closest.shift {
-            _ if self.verdict.kind == VerdictKind::Refused => gap,
-            Some(0.0) => gap,
-            Some(shift) => {
-                let way = if shift < 0.0 { "earlier" } else { "later" };
-                format!("{gap} Judged {:.0} ms {way}, it would have hit.", shift.abs() * 1000.0)
-            }
-            None if self.has_steps() => {
-                format!("{gap} No recorded time within 250 ms would have made that step a hit.")
-            }
-            None => format!("{gap} No recorded time within 250 ms would have made it a hit."),
-        })
-    }
-
-    /// Whether it is explained by one step of several.
-    fn has_steps(&self) -> bool {
-        match self.request.as_ref().map(|request| &request.kind) {
-            Some(RequestKind::Projectile { last_step, .. }) => last_step.is_some(),
-            Some(RequestKind::Traced { earlier: 1.., .. }) => true,
-            _ => !self.other_marks.is_empty(),
-        }
-    }
-
-    fn gap(&self, Subject { name, closest, .. }: &Subject) -> String {
-        let part = format!("the {} of {name}", closest.hitbox);
-        let least = self.units.of_centimetres(LEAST_GAP);
-        let gap = match closest.distance {
-            distance if distance < least => format!("within {} of", self.units.fine(least)),
-            distance => format!("{} from", self.units.fine(distance)),
-        };
-        let nearest = closest.between.map(|[on_shot, _]| Point3::from(on_shot));
-        if let Some(area) = self.area_at(nearest) {
-            let wall = self.contacts.iter().rfind(|contact| matches!(contact.role, Role::Blocked | Role::Sheltered));
-            return match wall {
-                _ if closest.distance > 0.0 => format!("The edge of its {area} was {gap} {part}."),
-                Some(wall) => format!("Its {area} reached {part}, but {} stood between.", wall.name),
-                None => format!("Its {area} reached {part}."),
-            };
-        }
-        let is_aim = self.request.as_ref().is_some_and(|request| matches!(request.kind, RequestKind::Swing(_)));
-        let it = match self.paths().len() {
-            _ if self.marks.iter().any(|mark| matches!(mark, Mark::Beam { .. })) => "Its beam",
-            0 | 1 => "It",
-            _ => "Its nearest pellet",
-        };
-        match self.stop_before(nearest) {
-            _ if closest.distance == 0.0 => format!("Its line leads to {part}."),
-            _ if is_aim => format!("The line of its aim passed {gap} {part}."),
-            Some(wall) => format!("{it} ended on {wall}. Beyond that, its line passes {gap} {part}."),
-            None if self.is_end_of_range(nearest) => format!("{it} reached the end of its range {gap} {part}."),
-            None => format!("{it} passed {gap} {part}."),
-        }
-    }
-
-    /// The word for the cone, arc or blast that the gap is measured from, given its end on the shot.
-    fn area_at(&self, nearest: Option<Point3<f32>>) -> Option<&'static str> {
-        let has_direct_victim = self.claimed.iter().any(|claimed| !claimed.is_empty()) || !self.found().is_empty();
-        self.marks.iter().find_map(|mark| match *mark {
-            Mark::Cone { .. } => Some("swing"),
-            Mark::Arc { .. } => Some("blade's arc"),
-            Mark::Blast { centre, radius } if !has_direct_victim => {
-                nearest.filter(|nearest| (nearest - centre).norm() <= radius * 1.01).map(|_| "blast")
-            }
-            _ => None,
-        })
-    }
-
-    fn is_end_of_range(&self, point: Option<Point3<f32>>) -> bool {
-        let is_ray = |request: &&Request| matches!(request.kind, RequestKind::Hitscan(_) | RequestKind::Shotgun(_));
-        let Some((rays, point)) = self.request.as_ref().filter(is_ray).zip(point) else { return false };
-        rays.traces().iter().any(|ray| (ray.end() - point).norm() < self.units.of_centimetres(LEAST_GAP))
-    }
-
-    /// What a single ray has ended on, if that was short of `nearest`.
-    fn stop_before(&self, nearest: Option<Point3<f32>>) -> Option<&str> {
-        let request = self.request.as_ref().filter(|request| matches!(request.kind, RequestKind::Hitscan(_)))?;
-        let stop = self.contacts.iter().find(|contact| contact.role != Role::Pierced)?;
-        ((stop.location - request.trace_start).norm() < (nearest? - request.trace_start).norm()).then_some(&stop.name)
-    }
-
-    fn bounces(&self) -> Option<String> {
-        let RequestKind::Traced { legs, .. } = &self.request.as_ref()?.kind else { return None };
-        let joints = || legs.windows(2).filter(|pair| pair[0][1] == pair[1][0]);
-        let is_sharp = |pair: &[[Point3<f32>; 2]]| (pair[0][1] - pair[0][0]).angle(&(pair[1][1] - pair[1][0])) > SHARP;
-        let is_joint =
-            |at: &Point3<f32>| joints().any(|pair| (pair[0][1] - at).norm() < self.units.of_centimetres(5.0));
-        let is_bounce = |mark: &Mark| matches!(mark, Mark::Impact { location, .. } if is_joint(location));
-        (joints().any(is_sharp) || self.other_marks.iter().any(is_bounce)).then(|| "It had bounced by then.".to_owned())
-    }
-
-    fn piercing(&self) -> Option<String> {
-        let pierced = self.contacts.iter().filter(|contact| contact.role == Role::Pierced);
-        let names: Vec<String> = pierced.map(|contact| contact.name.clone()).collect();
-        (!names.is_empty()).then(|| format!("It went through {}.", joined(&names)))
-    }
-
-    fn blast(&self) -> Option<String> {
-        let blast = self.marks.iter().chain(&self.other_marks).find_map(|mark| match *mark {
-            Mark::Blast { centre, radius } => Some((centre, radius)),
-            _ => None,
-        });
-        let hurt = |name: &str, amount: f32| format!("{name} for {}", tenths(amount.into()));
-        let mut victims: Vec<String> = Vec::new();
-        for splash in &self.splashes {
-            let name = &splash.hit.character;
-            let effect = splash.damage.map_or(format!("{name} after that life had ended"), |amount| hurt(name, amount));
-            let distance = blast.map(|(centre, _)| (Point3::from(splash.hit.location) - centre).norm());
-            let away = distance.map(|distance| format!(" ({} from its centre)", self.units.rough(distance)));
-            victims.push(effect + &away.unwrap_or_default());
-        }
-        // Version 1 has only the damage.
-        if victims.is_empty() && self.verdict.kind == VerdictKind::Splash {
-            victims.extend(self.damage.iter().map(|(name, amount)| hurt(name, *amount)));
-        }
-        let reach = blast.map(|(_, radius)| format!(", which reaches {},", self.units.rough(radius)));
-        match reach {
-            _ if self.verdict.kind == VerdictKind::Refused => None,
-            None if victims.is_empty() => None,
-            Some(reach) if victims.is_empty() && self.verdict.hits.is_empty() => {
-                Some(format!("Its blast{reach} hit nobody."))
-            }
-            Some(reach) if victims.is_empty() => Some(format!("Its blast{reach} hit nobody else.")),
-            reach => Some(format!("Its blast{} hit {}.", reach.unwrap_or_default(), joined(&victims))),
-        }
     }
 }
 

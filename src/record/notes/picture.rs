@@ -95,16 +95,15 @@ impl ShotNotes {
             let is_meant = |pellet: Option<u8>| request.has_pellets() && pellet.map(usize::from) == Some(bullet);
             let own_victim = self.claimed.iter().find(|(_, seen)| is_meant(seen.pellet)).map(|&(victim, _)| victim);
             let victims = if own_victim.is_some() { own_victim.as_slice() } else { victims };
-            let ending = |trace: &Trace, impact: &Impact| {
-                Contact::new(bullet, impact, Contact::role_of(past, trace, impact, victims), names)
-            };
+            let ending =
+                |impact: &Impact| Contact::new(bullet, impact, Contact::role_of(past, traces, impact, victims), names);
             match (&traces[..], self.own_end(request)) {
                 _ if self.blocks.iter().any(|block| block.bullet == bullet) => {}
                 ([ray], Some(end)) => contacts.extend(self.marked_impacts(past, ray).map(|impact| {
                     let is_end = impact.location() == end;
-                    if is_end { ending(ray, &impact) } else { Contact::new(bullet, &impact, Role::Pierced, names) }
+                    if is_end { ending(&impact) } else { Contact::new(bullet, &impact, Role::Pierced, names) }
                 })),
-                _ => contacts.extend(traces.iter().find_map(|trace| Some(ending(trace, &self.meet(past, trace)?)))),
+                _ => contacts.extend(traces.iter().find_map(|trace| Some(ending(&self.meet(past, trace)?)))),
             }
         }
         contacts

@@ -8,6 +8,7 @@ use super::level::Level;
 use crate::evidence::{Body, Evidence, Mark};
 use crate::geometry::{Solid, Trace};
 use crate::history::BoxInformation;
+use crate::record::agreement::{Bullet, Effect};
 use crate::record::request::RequestKind;
 use crate::record::shot::ShotRecord;
 use crate::record::units::ToUnreal;
@@ -46,13 +47,18 @@ impl Painter<'_> {
             !self.is_brief || index == 0 || shot.verdict.blocked_by.as_deref() == Some(name)
         };
         let bodies = shot.bodies().enumerate().filter(matters).map(|(_, (name, body))| self.body(name, body, evidence));
-        let hits = shot.verdict.hits.iter().map(|hit| json!([hit.character, hit.hitbox, self.point(hit.location)]));
+        let found = shot.found();
+        let part = |bullet: &Bullet| json!([bullet.victim, bullet.hitbox]);
+        let counted = found.iter().filter(|(_, effect)| *effect == Effect::Counted).map(|(bullet, _)| part(bullet));
+        let hits = shot.verdict.hits.iter().map(|hit| json!(self.point(hit.location)));
         let splashes = shot.splashes.iter().map(|splash| {
             json!([splash.hit.character, splash.damage.map(f32::round), self.point(splash.hit.location)])
         });
-        let claimed = shot.claimed.iter().flatten().map(|bullet| json!([bullet.victim, bullet.hitbox]));
-        let contacts =
-            shot.contacts.iter().map(|contact| json!([contact.name, contact.role, self.point(contact.location)]));
+        let stop_short = shot.stop_short();
+        let contacts = shot.contacts.iter().map(|contact| {
+            let role = if stop_short == Some(contact) { json!("ended") } else { json!(contact.role) };
+            json!([contact.name, role, self.point(contact.location)])
+        });
         let request = shot.request.as_ref();
         json!({
             "muzzle": request.map(|request| self.point(request.trace_start)),
@@ -63,7 +69,9 @@ impl Painter<'_> {
             "contacts": contacts.collect::<Value>(),
             "hits": hits.collect::<Value>(),
             "splashes": splashes.collect::<Value>(),
-            "claimed": claimed.collect::<Value>(),
+            "counted": counted.collect::<Value>(),
+            "claimed": shot.claimed.iter().flatten().map(part).collect::<Value>(),
+            "found": found.iter().map(|(bullet, _)| part(bullet)).collect::<Value>(),
             "level": pieces,
             "bodies": bodies.collect::<Value>(),
             "hasSubject": evidence.closest.is_some(),

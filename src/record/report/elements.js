@@ -51,8 +51,10 @@ function choosableRow(columns, item, choose) {
   return row;
 }
 
-/** Marks the row in place, so that it keeps the focus. */
+/** Marks the row in place, so that it keeps the focus. Tab stops at that row alone, or else at the first. */
 function markChosen(table, item) {
-  for (const row of table.tBodies[0]?.rows ?? []) row.setAttribute("aria-selected", row.item === item);
+  const rows = [...table.tBodies[0]?.rows ?? []];
+  const stop = rows.find(row => row.item === item) ?? rows[0];
+  rows.forEach(row => fill(row, { "aria-selected": row.item === item, tabindex: row === stop ? 0 : -1 }, []));
 }
 

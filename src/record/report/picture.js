@@ -3,8 +3,9 @@
 /** The legend: each layer's colour and words. */
 const LAYERS = {
   target: [[226, 222, 210], "target, as judged"],
-  counted: [[80, 220, 130], "hit by the server"],
-  lost: [[255, 95, 85], "seen hit, not counted"],
+  counted: [[80, 220, 130], "hit that counted"],
+  lost: [[255, 95, 85], "hit that did not count"],
+  crossed: [[255, 208, 80], "on the line at the slider's time"],
   seen: [[80, 165, 255], "in the client's view, rebuilt"],
   arrival: [[200, 150, 240], "on arrival"],
   others: [[135, 150, 175], "others"],
@@ -15,6 +16,8 @@ const LAYERS = {
   swing: [[255, 208, 80], "swing"],
   blast: [[255, 150, 60], "blast"],
 };
+/** The words for each way in which something can stand before the target. */
+const BLOCKS = { blocked: "blocked by", sheltered: "sheltered by", ended: "ended on" };
 const LEVEL_COLOUR = [92, 102, 120];
 const WHITE = [255, 255, 255];
 /** Centimetres around the shot in which the level that other shots have found is drawn, and the most pieces of it. */
@@ -53,7 +56,7 @@ class Picture {
     [this.marks, this.otherMarks] = [shot.marks, shot.otherMarks].map(marks =>
       marks.map(mark => ({ ...mark, points: mark.points.map(pointOf), radius: mark.radius / 10 })));
     this.contacts = shot.contacts.map(([name, role, point]) => ({ name, role, point: pointOf(point) }));
-    this.blocks = this.contacts.filter(({ role }) => role === "blocked" || role === "sheltered");
+    this.blocks = this.contacts.filter(({ role }) => role in BLOCKS);
     this.gap = shot.gap && { ...shot.gap, ends: shot.gap.ends.map(pointOf) };
     const shown = this.subject?.boxes ?? this.seen;
     this.centre = shown.length ? middle(centresOf(shown)) : this.paths[0]?.corners.at(-1) ?? this.muzzle;
@@ -68,7 +71,11 @@ class Picture {
     const place = this.blocks[0]?.point ?? this.centre;
     const shared = level.shared.map(number => level.pieces[number]).filter(piece => !own.has(piece));
     const near = shared.map(piece => [gapToPiece(piece, place), piece]).filter(([gap]) => gap < LEVEL_RANGE);
-    return [...own, ...near.sort((a, b) => a[0] - b[0]).slice(0, MAX_SHARED_PIECES).map(([, piece]) => piece)];
+    const nearest = near.sort((a, b) => a[0] - b[0]).slice(0, MAX_SHARED_PIECES).map(([, piece]) => piece);
+    // Had a piece been on the shot's way at the time, it would be among its own.
+    const legs = this.paths.length ? this.paths.slice(0, 16).flatMap(path => pairs(path.corners).slice(-4)) : [[this.muzzle, this.centre]];
+    const isInTheWay = piece => pieceOf(piece).faces.some(face => legs.some(leg => separates(face, ...leg)));
+    return [...own, ...nearest.filter(piece => !isInTheWay(piece))];
   }
 
   /** The milliseconds from the judged time between which the subject can be shown. */
@@ -98,7 +105,8 @@ class Picture {
 
   layerOf(body, part) {
     const isIt = ([character, hitbox]) => character === body.name && hitbox === part;
-    if (this.shot.hits.some(isIt)) return "counted";
+    if (this.shot.counted.some(isIt)) return "counted";
+    if (this.shot.found.some(isIt)) return "lost";
     if (this.shot.claimed.some(isIt) && !(body === this.subject && this.seen.length)) return "lost";
     if (body === this.subject) return "target";
     if (this.blocks.some(({ name }) => name === body.name)) return "blocker";
@@ -108,7 +116,7 @@ class Picture {
   /** At another time than the judged one, a box lights up if it is on a bullet's line. */
   layerWhenMoved(box) {
     const lines = this.paths.map(({ corners, heading }) => [corners.at(-2) ?? corners[0], heading ?? corners.at(-1)]);
-    return lines.some(ends => entersBox(box, ends, this.shot.radius / 10 + 0.3)) ? "trace" : "target";
+    return lines.some(ends => entersBox(box, ends, this.shot.radius / 10 + 0.3)) ? "crossed" : "target";
   }
 
   addBody(contents, body, time) {
@@ -134,7 +142,7 @@ class Picture {
     boxes.forEach((box, index) => {
       const [part, shape] = this.subject?.parts[index] ?? [];
       const isIt = ([character, hitbox]) => character === this.subject?.name && hitbox === part;
-      const isLost = layer === "seen" && this.shot.claimed.some(isIt) && !this.shot.hits.some(isIt);
+      const isLost = layer === "seen" && this.shot.claimed.some(isIt) && !this.shot.found.some(isIt);
       const opacity = isLost ? 0.75 : { seen: 0.4, arrival: 0.2 }[layer];
       contents.ghosts.push({ ...solidOf(box, shape), layer: isLost ? "lost" : layer, opacity, isOutlined: layer === "seen", isBackdrop: layer === "arrival" });
     });
@@ -144,7 +152,7 @@ class Picture {
     const { lines, dots, labels } = contents;
     const width = this.paths.length > 1 ? 1.2 : 2.2;
     const block = this.shot.hits.length ? undefined : this.blocks[0];
-    if (block) labels.push({ point: block.point, text: `${block.role} by ${block.name}`, layer: "blocker" });
+    if (block) labels.push({ point: block.point, text: `${BLOCKS[block.role]} ${block.name}`, layer: "blocker" });
     for (const { corners, heading } of this.paths) {
       lines.push({ corners, width, layer: "trace" });
       const end = corners.at(-1);
@@ -153,11 +161,12 @@ class Picture {
       if (this.shot.radius > 10) contents.bodies.push({ ...ball(end, this.shot.radius / 10), layer: "trace" });
     }
     for (const { name, role, point } of this.contacts) {
-      const isBlock = role === "blocked" || role === "sheltered";
+      const isBlock = role in BLOCKS;
       dots.push({ point, radius: isBlock ? 7 : 3, layer: isBlock ? "blocker" : "trace" });
       if (role === "pierced") labels.push({ point, text: `through ${name}`, layer: "trace" });
     }
-    for (const [, , point] of time ? [] : this.shot.hits) dots.push({ point: pointOf(point), radius: 4.5, layer: "counted" });
+    const layer = this.shot.counted.length ? "counted" : "lost";
+    for (const point of time ? [] : this.shot.hits) dots.push({ point: pointOf(point), radius: 4.5, layer });
     for (const [, , point] of this.shot.splashes) dots.push({ point: pointOf(point), radius: 4, layer: "blast" });
     if (this.gap?.label && !time) {
       lines.push({ corners: this.gap.ends, width: 2, layer: "trace", colour: WHITE });

@@ -77,7 +77,7 @@ class Viewer {
 
   /** The layers that the picture has something in. */
   layers() {
-    const contents = this.picture ? Object.values(this.picture.contents(0)).flat() : [];
+    const contents = this.picture ? [0, this.picture.shot.shift ?? 0].flatMap(time => Object.values(this.picture.contents(time)).flat()) : [];
     return Object.keys(LAYERS).filter(layer => contents.some(item => item.layer === layer));
   }
 

@@ -1,6 +1,6 @@
 // The table of weapons, the plot against ping, and the charts.
 
-const share = (part, whole) => (whole ? Math.floor((part * 1000) / whole) / 10 : null);
+const share = (part, whole) => (whole ? (part * 100) / whole : null);
 const count = (title, value, meaning, isOptional) => ({ title, value, meaning, isOptional, style: "number" });
 const differ = key => new Set(data.groups.map(group => group[key])).size > 1;
 
@@ -68,7 +68,8 @@ function showWeapons(choose) {
 }
 
 function showSweep() {
-  const [methods, pings] = ["method", "ping"].map(key => [...new Set(data.sweep.map(point => point[key]))]);
+  const runs = data.groups.filter(group => group.ping !== null);
+  const [methods, pings] = ["method", "ping"].map(key => [...new Set(runs.map(group => group[key]))]);
   byId("sweep-card").hidden = pings.length < 2;
   if (pings.length < 2) return;
   pings.sort((a, b) => a - b);

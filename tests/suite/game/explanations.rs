@@ -73,3 +73,14 @@ fn a_beam_ends_at_its_range_a_bullet_names_what_it_went_through_and_a_grenade_it
     let ball = "kind = 'projectile'\ndamage = 1\nspeed = 2000\ngravity = 0\nbounces = 1\nrestitution = 1";
     assert_says(words(ball, wall_at(-300.0), 600.0, 180.0), &["hit player1 in the head", "It had bounced by then."]);
 }
+
+#[test]
+fn a_projectile_that_a_wall_stops_is_told_of_whom_it_was_heading_for_and_not_of_one_behind_the_shooter() {
+    let mut duel = Duel::new(rules(|rules| rules.arena = wall_at(500.0)));
+    duel.game.join(Link::default(), [-120.0, 0.0, 0.0]);
+    duel.game.run(1.0);
+    duel.game.server().keep_records(true);
+    duel.fire("rifle");
+    let words = duel.records()[0].explain().join(" ");
+    assert_says(words, &["was stopped by wall 0", "It ended on wall 0 before it came as far as player1."]);
+}

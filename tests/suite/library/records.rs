@@ -162,6 +162,16 @@ fn a_hit_that_the_servers_own_rules_refuse_after_its_verdict_is_ruled_out() {
 }
 
 #[test]
+fn of_the_boxes_on_a_line_the_first_is_the_closest() {
+    let mut fixture = Fixture::default();
+    let layout = Layout::new([Hitbox::sphere("far", 10.0).at([50.0, 0.0, 0.0]), Hitbox::sphere("near", 10.0)]);
+    let victim = fixture.spawn(&layout.unwrap(), [1000.0, 0.0, 0.0]);
+    fixture.idle_to(2);
+    let shot = judged(&mut fixture, Units::UNREAL, victim, [Point3::origin(), point(1000.0, 0.0, 0.0)]);
+    assert_eq!(shot.evidence().unwrap().closest.as_ref().unwrap().hitbox, "near");
+}
+
+#[test]
 fn a_step_that_is_looked_at_later_shows_its_target_only_until_it_arrived() {
     let mut fixture = Fixture::default();
     let victim = fixture.spawn(&head(), [0.0; 3]);
