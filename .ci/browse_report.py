@@ -1,49 +1,331 @@
-"""Drives a report in headless Chromium. Usage: browse_report.py HITREG"""
+"""Drives reports in headless Chromium, as files. Usage: browse_report.py HITREG OWN_NETCODE [TRACE]
 
+With a measured TRACE it only compares the counts on that link.
+"""
+
+import json
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
+ROOT = Path(__file__).parent.parent
 NAME = "</script><b>"
+# The report's columns, and the keys of `range --json` that they must equal.
+COUNTS = {
+    "shots": "shots", "seen hits": "seen_hits", "confirmed": "confirmed", "lost": "lost", "ruled out": "ruled_out",
+    "wrong box": "wrong_box", "gone": "gone", "phantom": "phantom", "splash": "splash", "kills": "kills",
+}
+# What a pixel's red, green and blue are like, in the colour of each layer however it is lit.
+GREEN = "g > r + 50 && g > b + 25"
+RED = "r > g + 70 && r > b + 70 && Math.abs(g - b) < 25"
+YELLOW = "r > b + 110 && g > b + 80"
+ORANGE = "r > b && r > g + 6"
+CYAN = "g > r + 100 && b > r + 120"
+TARGET = "r > 130 && r > b + 5 && r - b < 25 && Math.abs(r - g) < 8"
 
-with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-    weapons, report = Path(folder, "weapons.toml"), Path(folder, "report.html")
-    weapons.write_text(f'[[weapon]]\nname = "{NAME}"\nkind = "hitscan"\ndamage = 20\nfire_delay = 0.1\nscatter = 30\n')
-    flags = ["--weapons", weapons, "--shots", "150", "--ping", "50,150", "--report", report]
-    subprocess.run([sys.argv[1], "range", *flags], check=True, stdout=subprocess.DEVNULL)
+Json = dict[str, Any]
+errors: list[str] = []
 
-    browser = playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("chromium-browser"))
-    page, errors = browser.new_page(offline=True), []
-    page.on("pageerror", lambda error: errors.append(error))
+
+def hitreg(*arguments: object) -> list[Json]:
+    done = subprocess.run([sys.argv[1], *map(str, arguments)], check=True, stdout=subprocess.PIPE, text=True)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def visit(browser: Browser, report: Path, address: str = "", **options: Any) -> Page:
+    page = browser.new_page(offline=True, **{"viewport": {"width": 1280, "height": 900}, **options})
+    page.set_default_timeout(60_000)
+    page.on("pageerror", lambda error: errors.append(str(error)))
     page.on("console", lambda message: errors.append(message.text))
-    page.goto(report.as_uri())
-    expect(page.locator("#groups tbody td").first).to_have_text(NAME)
-    expect(page.locator("#groups tbody tr", has_text="snapshots")).to_contain_text("100.0%")
-    expect(page.locator("#sweep polyline")).to_have_count(2)
+    page.goto(report.as_uri() + address)
+    expect(page.locator("#shot-title")).not_to_be_empty()
+    return page
 
-    page.locator("#groups tbody tr", has_text="none").click()
-    page.select_option("#verdict", "disputed")
-    page.click("#next")
-    row = page.locator("#shots tbody tr").nth(3)
-    number = row.locator("td").first.inner_text()
-    row.click()
+
+def table(page: Page, name: str) -> list[dict[str, str]]:
+    cells = page.evaluate(f"[...document.getElementById('{name}').rows].map(row => [...row.cells].map(cell => cell.textContent))")
+    return [dict(zip(cells[0], row)) for row in cells[1:]]
+
+
+def show(page: Page, number: object) -> str:
+    """Returns the words about that shot."""
+    page.evaluate(f"location.hash = 'shot={number}'")
     expect(page.locator("#shot-title")).to_have_text(f"Shot {number}")
-    expect(page.locator("#explanation")).to_contain_text(f"The {NAME} shot")
-    expect(page.locator("#explanation")).to_contain_text("On the shooter's screen")
+    return page.inner_text("#headline") + "\n" + page.inner_text("#explanation")
 
-    def picture() -> str:
-        return page.evaluate("document.getElementById('view').toDataURL()")
 
-    pictures = [picture()]
-    page.locator("#time").fill("-30")
-    expect(page.locator("#time-label")).to_contain_text("-30 ms")
-    pictures.append(picture())
+def picture(page: Page) -> str:
+    page.wait_for_timeout(400)
+    return page.evaluate("document.getElementById('view').toDataURL()")
+
+
+def pixels(page: Page, test: str) -> int:
+    page.wait_for_timeout(200)
+    return page.evaluate(f"""() => {{
+      const view = document.getElementById('view');
+      const copy = new OffscreenCanvas(view.width, view.height).getContext('2d');
+      copy.drawImage(view, 0, 0);
+      const {{ data }} = copy.getImageData(0, 0, view.width, view.height);
+      let count = 0;
+      for (let at = 0; at < data.length; at += 4) {{
+        const r = data[at], g = data[at + 1], b = data[at + 2];
+        count += {test};
+      }}
+      return count;
+    }}""")
+
+
+def labels(page: Page) -> str:
+    return page.get_attribute("#view", "aria-label") or ""
+
+
+def numbers(shots: list[Json], **wanted: object) -> list[int]:
+    found = [shot["shot"] for shot in shots if all(shot[key] == value for key, value in wanted.items())]
+    assert found, f"no shot has {wanted}"
+    return found
+
+
+def saved(page: Page, button: str, folder: Path) -> Path:
+    with page.expect_download() as download:
+        page.click(button)
+    path = folder / download.value.suggested_filename
+    download.value.save_as(path)
+    return path
+
+
+def play(browser: Browser, folder: Path, name: str, *flags: object) -> tuple[Path, list[Json]]:
+    """Checks that the range, its report and the report from its record count alike. Returns the report and the shots."""
+    record, report, again = (folder / f"{name}{ending}" for ending in (".jsonl", ".html", "-again.html"))
+    scores = hitreg("range", *flags, "--json", "--record", record, "--report", report)
+    hitreg("explain", record, "--report", again)
+    rows = table(visit(browser, report), "groups")
+    assert rows == table(visit(browser, again), "groups") and len(rows) == len(scores)
+    for row, score in zip(rows, scores):
+        assert all(int(row.get(title, 0)) == score[key] for title, key in COUNTS.items()), (row, score)
+        judged = score["seen_hits"] - score["ruled_out"]
+        assert row["agreement"] == f"{(score['confirmed'] + score['gone']) * 1000 // judged / 10:.1f}%", (row, score)
+        assert score["time_to_kill_s"] is None or abs(float(row["time to kill"][:-2]) - score["time_to_kill_s"]) < 0.006
+    disputed = hitreg("explain", record, "--json", "--disputed")
+    assert sum(shot["agreement"]["lost"] for shot in disputed) == sum(score["lost"] for score in scores)
+    return report, hitreg("explain", record, "--json")
+
+
+def passing_on(browser: Browser, report: Path, shots: list[Json], folder: Path) -> None:
+    page = visit(browser, report)
+    page.select_option("#cause", "missed")
+    page.locator("#shots tbody tr").nth(3).click()
+    number = table(page, "shots")[3]["shot"]
+    expect(page.locator("#shot-title")).to_have_text(f"Shot {number}")
+    words = page.inner_text("#explanation")
+    assert page.url.endswith(f"#shot={number}")
+    page.reload()
+    expect(page.locator("#shots tr[aria-selected=true] td").first).to_have_text(number)
+    expect(page.locator("#explanation")).to_have_text(words, use_inner_text=True)
+
+    small = saved(page, "#save-page", folder)
+    single = visit(browser, small)
+    expect(single.locator("#explanation")).to_have_text(words, use_inner_text=True)
+    expect(single.locator("#groups")).to_be_hidden()
+    assert small.stat().st_size < 100_000 and pixels(single, TARGET) > 500 and labels(single) == labels(page)
+
+    hit = shots[numbers(shots, weapon="smg", verdict="hit")[0]]
+    show(page, hit["shot"])
+    assert hitreg("check", saved(page, "#save-scene", folder), "--json")[0]["hits"][0]["box"] == hit["hits"][0]["box"]
+    show(page, numbers(shots, weapon="knife")[0])
+    expect(page.locator("#save-scene")).to_be_disabled()
+    expect(page.locator("#no-scene")).to_contain_text("cannot judge a swing")
+
+
+def disputes(page: Page, shots: list[Json]) -> None:
+    causes = {cause for shot in shots for cause in shot["causes"]}
+    assert causes >= {"shooter-dead", "victim-dead", "missed", "wrong-box", "phantom"}
+    for cause in sorted(causes):
+        disputed = [shot["shot"] for shot in shots if cause in shot["causes"]]
+        page.select_option("#cause", cause)
+        expect(page.locator("#count")).to_contain_text(f"of {len(disputed)}")
+        for number in disputed[:: len(disputed) // 4 + 1]:
+            assert "It is disputed, because" in show(page, number)
+            expect(page.locator("#badges")).to_contain_text(cause.replace("-", " "))
+            target = next(row["target"] for row in table(page, "shots") if row["shot"] == str(number))
+            assert pixels(page, TARGET) > 20 and (target in labels(page) or cause != "missed"), number
+    show(page, numbers(shots, weapon="sniper", causes=["shooter-dead"])[0])
+    assert pixels(page, RED) > 30 and pixels(page, YELLOW) > 100 and pixels(page, GREEN) == 0
+
+
+def slider(page: Page, shots: list[Json]) -> None:
+    tried = 0
+    for number in numbers(shots, weapon="pistol", causes=["missed"])[:10]:
+        if shift := re.search(r"Judged (\d+) ms (earlier|later)", show(page, number)):
+            before = pixels(page, YELLOW)
+            page.click("#shift")
+            expect(page.locator("#time")).to_have_value(("-" if shift[2] == "earlier" else "") + shift[1])
+            expect(page.locator("#time-label")).to_contain_text(f"{shift[1]} ms {shift[2]}")
+            tried += pixels(page, YELLOW) > before
+    assert tried >= 8, "at the time that the words give, a box on the line must light up"
+
+
+def kinds(page: Page, shots: list[Json]) -> None:
+    words = show(page, numbers(shots, weapon="knife", causes=["missed"])[0])
+    gap = re.search(r"The edge of its swing was ([\d.]+ cm)", words)
+    assert gap and gap[1] in labels(page) and "swing" in page.inner_text("#legend"), words
+
+    words = show(page, numbers(shots, weapon="rocket", verdict="splash", disputed=False)[0])
+    hurt = re.search(r"Its blast, which reaches 500 cm, hit (\w+) for", words)
+    assert hurt and re.search(f"{hurt[1]}, \\d+ from the blast", labels(page)) and pixels(page, ORANGE) > 10_000, words
+
+    blocked = next(shot for shot in shots if shot.get("blocked_by", "").startswith("wall") and shot["weapon"] == "smg")
+    show(page, blocked["shot"])
+    assert f"blocked by {blocked['blocked_by']}" in labels(page) and pixels(page, ORANGE) > 3000 and pixels(page, GREEN) == 0
+    show(page, numbers(shots, weapon="smg", verdict="hit", disputed=False)[0])
+    assert pixels(page, GREEN) > 50 and pixels(page, ORANGE) < 3000
+
+
+def arsenal(page: Page, shots: list[Json]) -> None:
+    show(page, numbers(shots, weapon="beam", verdict="hit")[0])
+    assert pixels(page, CYAN) > 300
+    assert "The edge of its blade's arc was" in show(page, numbers(shots, weapon="sword", verdict="miss")[0])
+    assert "swing" in page.inner_text("#legend")
+    assert any("It had bounced" in show(page, number) for number in numbers(shots, weapon="grenade", verdict="splash"))
+
+
+def comparing(page: Page) -> None:
+    titles = list(table(page, "groups")[0])
+    assert {"time to kill", "kills", "lost", "disputed", "ruled out"} <= set(titles)
+    page.click("summary")
+    assert page.locator("#terms dt").all_inner_texts() == titles[1:]
+    for descends in (False, True):
+        page.click("#groups th button:text-is('lost')")
+        lost = [int(row["lost"]) for row in table(page, "groups")]
+        assert lost == sorted(lost, reverse=descends)
+
+
+def filtering(page: Page, shots: list[Json]) -> None:
+    expect(page.locator("#count")).to_contain_text(f"of {len(shots)}")
+    page.locator("#groups tbody tr", has_text="rocket").first.click()
+    expect(page.locator("#headline")).to_contain_text("The rocket shot")
+    page.select_option("#weapon", label="all weapons")
+    page.select_option("#verdict", "refused")
+    expect(page.locator("#headline")).to_contain_text("was refused")
+    page.select_option("#player", "player3")
+    assert all("player3" in (row["shooter"], row["target"]) for row in table(page, "shots"))
+    page.select_option("#cause", "phantom")
+    expect(page.locator("#notice")).to_have_text("No shot passes these filters.")
+    expect(page.locator("#view")).to_be_hidden()
+    for number, place, text in (("99999", "#notice", "no shot 99999"), ("7", "#shot-title", "Shot 7")):
+        page.fill("#number", number)
+        page.press("#number", "Enter")
+        expect(page.locator(place)).to_contain_text(text)
+
+
+def keys_and_mouse(page: Page) -> None:
+    for name in ("#groups", "#shots"):
+        row = page.locator(f"{name} tbody tr").nth(2)
+        row.press("Enter")
+        expect(row).to_have_attribute("aria-selected", "true")
+        expect(row).to_be_focused()
+    pictures = [picture(page)]
+    for key in ("ArrowLeft", "ArrowUp", "+"):
+        page.press("#view", key)
+        pictures.append(picture(page))
     page.locator("#view").drag_to(page.locator("#view"), target_position={"x": 40, "y": 40}, steps=4)
-    pictures.append(picture())
-    assert len(set(pictures)) == 3, "scrubbing and orbiting must each change the picture"
-    assert page.locator("b").count() == 0 and not errors, errors
-    print("the report works in Chromium")
+    assert len({*pictures, picture(page)}) == 5, "each key and a drag must change the picture"
+
+
+def phone(browser: Browser, report: Path) -> None:
+    page = visit(browser, report, viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
+    expect(page.locator("#groups tbody td", has_text="%").first).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.locator("#shots tbody tr", has_text="hit").first.tap()
+    expect(page.locator("#view")).to_be_in_viewport(ratio=0.9)
+    before, box, touch = pixels(page, TARGET), bounds(page.locator("#view")), page.context.new_cdp_session(page)
+    for event, apart in (("touchStart", 100), ("touchMove", 70), ("touchMove", 50)):
+        fingers = [{"x": 180 + side * apart, "y": box["y"] + 100, "id": side + 1} for side in (-1, 1)]
+        touch.send("Input.dispatchTouchEvent", {"type": event, "touchPoints": fingers})
+    assert 0 < pixels(page, TARGET) < before / 2, "a pinch to half must make the target smaller"
+
+
+def bounds(element: Locator) -> Any:
+    box = element.bounding_box()
+    assert box
+    return box
+
+
+def sweep(browser: Browser, folder: Path) -> None:
+    weapons = folder / "weapons.toml"
+    weapons.write_text(f'[[weapon]]\nname = "{NAME}"\nkind = "hitscan"\ndamage = 40\nfire_delay = 0.1\nscatter = 30\n')
+    methods = ["snapshots", "timestamp", "none"]
+    flags = ["--weapons", weapons, "--shots", 80, "--ping", "0,5,150", "--rewind-by", ",".join(methods)]
+    page = visit(browser, play(browser, folder, "sweep", *flags)[0])
+    rows = table(page, "groups")
+    assert [row["ping (ms)"] for row in rows] == ["0", "5", "150"] * 3 and rows[0]["weapon"] == NAME
+    assert all(re.fullmatch(r"-|\d+\.\d\d s", row["time to kill"]) for row in rows)
+    values = table(page, "sweep-values")
+    assert [value[method] for method in methods for value in values] == [row["agreement"] for row in rows]
+    expect(page.locator("#sweep")).to_contain_text(f"{rows[-1]['agreement']} none")
+    boxes = [bounds(text) for text in page.locator("#sweep text").all()]
+    for index, one in enumerate(boxes):
+        for other in boxes[:index]:
+            is_apart = [one[at] >= other[at] + other[size] or other[at] >= one[at] + one[size] for at, size in (("x", "width"), ("y", "height"))]
+            assert any(is_apart), "two labels of the plot overlap"
+    single = visit(browser, saved(page, "#save-page", folder))
+    for each in (page, single):
+        expect(each.locator("#headline")).to_contain_text(f"The {NAME} shot")
+        assert each.locator("b").count() == 0
+
+
+def other_records(browser: Browser, folder: Path) -> None:
+    record, report = folder / "own.jsonl", folder / "own.html"
+    subprocess.run([sys.argv[2], record], check=True, stdout=subprocess.DEVNULL)
+    hitreg("explain", record, "--report", report)
+    shots, page = hitreg("explain", record, "--json"), visit(browser, report)
+    gap = re.search(r"It passed (0\.\d{3} m) from the head of bob", show(page, numbers(shots, verdict="miss")[0]))
+    assert gap and gap[1] in labels(page)
+    show(page, numbers(shots, verdict="hit")[0])
+    assert pixels(page, GREEN) > 500 and hitreg("check", saved(page, "#save-scene", folder), "--json")[0]["verdict"] == "hit"
+    show(page, numbers(shots, verdict="refused", disputed=False)[-1])
+    assert pixels(page, YELLOW) > 20
+
+    # Version 1, with a door where the target was, and then with nothing to draw.
+    header, line = (ROOT / "tests/samples/record-1.jsonl").read_text().splitlines()[:2]
+    door, bare = json.loads(line), {**json.loads(line), "evidence": None}
+    door["evidence"]["closest"] = None
+    for part in door["evidence"]["bodies"][0]["parts"]:
+        part["shape"] = "cover"
+    record.write_text("\n".join([header, json.dumps(door), json.dumps(bare), ""]))
+    hitreg("explain", record, "--report", report, "--force")
+    page = visit(browser, report)
+    assert "had no hitbox at that time" in show(page, 0)
+    assert "moving cover" in page.inner_text("#legend") and "target" not in page.inner_text("#legend")
+    show(page, 1)
+    assert "nothing to draw" in labels(page)
+
+
+def main(browser: Browser, folder: Path) -> None:
+    if len(sys.argv) > 3:
+        play(browser, folder, "trace", "--shots", 300, "--trace", sys.argv[3])
+        return
+    report, shots = play(browser, folder, "deathmatch", "--shots", 150, "--rewind-by", "snapshots,single-trip", "--deathmatch")
+    passing_on(browser, report, shots, folder)
+    for check in (disputes, slider, kinds, filtering):
+        check(visit(browser, report), shots)
+    comparing(visit(browser, report))
+    keys_and_mouse(visit(browser, report))
+    phone(browser, report)
+    flags = ["--weapons", ROOT / "examples/arsenal.toml", "--weapon", "beam,sword,grenade", "--shots", 40]
+    report, shots = play(browser, folder, "arsenal", *flags)
+    arsenal(visit(browser, report), shots)
+    sweep(browser, folder)
+    other_records(browser, folder)
+
+
+with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+    expect.set_options(timeout=30_000)
+    main(playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("chromium-browser")), Path(scratch))
+assert not errors, errors
+print("the report works in Chromium")
