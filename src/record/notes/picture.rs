@@ -20,7 +20,7 @@ impl ShotNotes {
     /// Gathers the frames and walls that bear on all that has been noted, in place of any that it had. `past` opens
     /// the shooter's own past at a given time. If the shot's moment cannot be opened, it takes the newest frame.
     ///
-    /// This is the costly part, at about a tenth of a millisecond.
+    /// This is the costly part, at up to a few tenths of a millisecond.
     pub fn look<'a>(&mut self, past: impl Fn(HitTime) -> Result<Past<'a>, Refusal>, names: &impl Names) {
         let own = self.moment.and_then(|moment| past(moment).ok());
         self.record.is_shown_late = own.is_none();
