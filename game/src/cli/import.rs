@@ -3,18 +3,21 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use hitreg::internal::Model;
+use hitreg::internal::{Model, printable};
 
 use super::files::{Files, Output};
 use super::{Outcome, output};
-use crate::import::{RigDraft, WeaponsDraft};
+use crate::import::{Project, RigDraft, WeaponsDraft};
+
+const NO_BONES: &str =
+    "the file has no bone poses: add --model with a glTF export of the mesh, or give the bones yourself";
 
 /// Make a rig or weapon file from Unreal's assets, or from a glTF model
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(subcommand)]
     source: Source,
-    /// Write this file [default: standard output]
+    /// Write this file, or for a project this folder [default: standard output]
     #[arg(long, short, value_name = "FILE", global = true)]
     output: Option<PathBuf>,
     /// Replace the output file if it exists
@@ -24,7 +27,18 @@ pub(super) struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Source {
-    /// Make a rig from a physics asset's T3D, copied components or FModel JSON, or fit one to a .glb or .gltf
+    /// Make a rig and weapons from an Unreal project's Blueprints and C++, in the folder that -o names
+    Project {
+        /// The folder that holds the .uproject file
+        folder: PathBuf,
+        /// The Blueprint to make the rig of [default: the one that players are given]
+        #[arg(long, value_name = "NAME")]
+        character: Option<String>,
+        /// A glTF export of the character's mesh, whose bones and clips replace the reference pose
+        #[arg(long, value_name = "FILE")]
+        model: Option<PathBuf>,
+    },
+    /// Make a rig from a character's .uasset, a physics asset's T3D, copied components or FModel JSON, or fit one to a .glb or .gltf
     Rig {
         /// The file to read
         file: PathBuf,
@@ -58,6 +72,9 @@ impl Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     match &arguments.source {
+        Source::Project { folder, character, model } => {
+            project(arguments, folder, character.as_deref(), model.as_ref().map(Model::load).transpose()?.as_ref())
+        }
         Source::Rig { file, model, json } => {
             let model_path = if is_model(file) { Some(file) } else { model.as_ref() };
             let model = model_path.map(Model::load).transpose()?;
@@ -74,6 +91,34 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     }
 }
 
+fn project(arguments: &Arguments, folder: &Path, character: Option<&str>, model: Option<&Model>) -> Outcome {
+    let target = arguments.output.as_deref().ok_or("give -o DIR, the folder to write rig.toml and weapons.toml in")?;
+    let port = Project::open(folder)?.port(character, model).map_err(|error| error.in_file(folder))?;
+    std::fs::create_dir_all(target).map_err(|error| format!("{}: {error}", target.display()))?;
+    let (rig_path, weapons_path) = (target.join("rig.toml"), target.join("weapons.toml"));
+    let mut files = Files::new(arguments.force, model.iter().flat_map(|model| model.sources()).map(PathBuf::as_path));
+    let rig_file = files.output(port.rig.as_ref().map(|_| rig_path.as_path()))?;
+    let weapons_file = files.output(port.weapons.as_ref().map(|_| weapons_path.as_path()))?;
+    let model_path = model.map(|model| path_from(rig_file.as_ref().and_then(Output::folder), &model.sources()[0]));
+    let model_path = model_path.transpose()?;
+
+    let mut command = "hitreg range".to_owned();
+    port.notes.iter().for_each(|note| output::aside("note", note));
+    if let Some((file, rig)) = rig_file.zip(port.rig) {
+        file.save(rig.to_toml(model_path.as_deref()).as_bytes())?;
+        if model.is_some() || rig.has_bones() {
+            command += &format!(" --rig {}", rig_path.display());
+        } else {
+            output::aside("note", NO_BONES);
+        }
+    }
+    if let Some((file, weapons)) = weapons_file.zip(port.weapons) {
+        file.save(weapons.as_bytes())?;
+        command += &format!(" --weapons {}", weapons_path.display());
+    }
+    Ok(output::line(&format!("Try it with: {}", printable(&command)))?)
+}
+
 fn deliver(text: &str, notes: &[String], saved: Option<Output>) -> Outcome {
     notes.iter().for_each(|note| output::aside("note", note));
     match saved {
@@ -82,8 +127,12 @@ fn deliver(text: &str, notes: &[String], saved: Option<Output>) -> Outcome {
     }
 }
 
+fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
 fn is_model(file: &Path) -> bool {
-    file.extension().is_some_and(|extension| ["glb", "gltf"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    has_extension(file, &["glb", "gltf"])
 }
 
 /// Returns the text to save in `folder`, and notes.
@@ -94,6 +143,7 @@ fn rig(
     folder: Option<&Path>,
 ) -> Result<(String, Vec<String>), Box<dyn Error>> {
     let draft = match model {
+        _ if has_extension(file, &["uasset"]) => Project::around(file)?.rig_in(file, model),
         Some(model) if is_model(file) => RigDraft::fit(model),
         Some(model) => RigDraft::load_unreal(file)?.on(model),
         None => RigDraft::load_unreal(file),
@@ -103,8 +153,7 @@ fn rig(
     if json {
         return Ok((draft.to_json_lines().map(|line| line + "\n").collect(), notes));
     }
-    let advice = "the file has no bone poses: add --model with a glTF export of the mesh, or give the bones yourself";
-    notes.extend(model.is_none().then(|| advice.to_owned()));
+    notes.extend((model.is_none() && !draft.has_bones()).then(|| NO_BONES.to_owned()));
     Ok((draft.to_toml(model.map(|model| path_from(folder, &model.sources()[0])).transpose()?.as_deref()), notes))
 }
 

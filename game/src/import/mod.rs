@@ -1,12 +1,18 @@
 //! Turning Unreal's assets, and glTF models, into rig and weapon files.
 
+mod class;
+mod cpp;
 mod data_table;
 mod fit;
 mod physics_asset;
+mod project;
 mod rig_draft;
+mod rig_text;
 mod t3d;
+mod uasset;
 mod weapon_draft;
 
+pub(crate) use project::Project;
 pub(crate) use rig_draft::RigDraft;
 pub(crate) use weapon_draft::WeaponsDraft;
 
@@ -18,4 +24,13 @@ fn quoted(text: &str) -> String {
         _ => c.to_string(),
     });
     format!("\"{}\"", escaped.collect::<String>())
+}
+
+/// A line of TOML, with `comment` after it if there is one.
+fn commented(line: &str, comment: &str) -> String {
+    match (line, hitreg::internal::printable(comment)) {
+        (_, comment) if comment.is_empty() => line.to_owned(),
+        ("", comment) => format!("# {comment}"),
+        (_, comment) => format!("{line}  # {comment}"),
+    }
 }

@@ -166,11 +166,10 @@ fn read_component(object: &Object, draft: &mut RigDraft) -> Result<(), FileError
     };
     let scale = || vector("RelativeScale3D", 1.0).map(|scale| scale.abs());
     let form = match object.class.to_ascii_lowercase().as_str() {
-        "boxcomponent" => Form::Box(vector("BoxExtent", 32.0)?.abs().component_mul(&scale()?)),
-        "spherecomponent" => Form::Sphere(number("SphereRadius", 32.0)? * scale()?.min()),
+        "boxcomponent" => Form::of_box(vector("BoxExtent", 32.0)?, scale()?),
+        "spherecomponent" => Form::of_sphere(number("SphereRadius", 32.0)?, scale()?),
         "capsulecomponent" => {
-            let radius = number("CapsuleRadius", 22.0)? * scale()?.xy().min();
-            Form::Capsule { radius, length: 2.0 * (number("CapsuleHalfHeight", 44.0)? * scale()?.z - radius).max(0.0) }
+            Form::of_capsule(number("CapsuleRadius", 22.0)?, number("CapsuleHalfHeight", 44.0)?, scale()?)
         }
         class => {
             draft.notes.extend(

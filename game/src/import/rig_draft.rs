@@ -1,20 +1,17 @@
-//! A rig that has been imported, and its TOML.
-
-use std::fmt::Write;
+//! A rig that has been imported.
 
 use hitreg::internal::Model;
 use hitreg::limits::MAX_HITBOXES;
 use hitreg::nalgebra::Vector3;
 use hitreg::unreal::Rotator;
 use hitreg::{FileError, internal};
-use serde_json::{Value, json};
 
-use super::quoted;
+use super::uasset::Bone;
 
 /// In the name of a bone that is part of a limb.
 const LIMBS: [&str; 10] = ["finger", "thumb", "arm", "hand", "thigh", "calf", "shin", "leg", "foot", "toe"];
-/// How much of the aim the spine takes.
-const AIM_SHARE: f32 = 0.5;
+/// Of the bones that carry hitboxes and their ancestors, which must fit a rig file.
+const MAX_BONES: usize = 1024;
 
 type Words = &'static [&'static str];
 
@@ -32,18 +29,44 @@ const GAITS: [(&str, &[Words], Words); 5] = [
 pub(crate) struct RigDraft {
     pub(super) shapes: Vec<Shape>,
     pub(super) notes: Vec<String>,
-    clips: Vec<(&'static str, String)>,
-    aim_bones: Vec<String>,
+    pub(super) clips: Vec<(&'static str, String)>,
+    /// From the head down.
+    pub(super) aim_bones: Vec<String>,
+    /// A reference pose with no scale, and where it came from.
+    pub(super) skeleton: Option<(Vec<Bone>, String)>,
+    pub(super) placement: Option<Placement>,
+    /// Its numbers are written as they were read, and not to a thousandth.
+    pub(super) is_exact: bool,
+}
+
+/// Of a mesh, relative to its character's feet.
+#[derive(Clone, Debug)]
+pub(super) struct Placement {
+    pub(super) location: Vector3<f32>,
+    pub(super) location_source: String,
+    pub(super) rotation: Rotator,
+    pub(super) rotation_source: String,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Shape {
-    name: String,
-    bone: String,
+    pub(super) name: String,
+    pub(super) bone: String,
     pub(super) group: &'static str,
-    form: Form,
-    location: Vector3<f32>,
-    rotation: Rotator,
+    pub(super) form: Form,
+    pub(super) location: Vector3<f32>,
+    pub(super) rotation: Rotator,
+    pub(super) sources: Sources,
+}
+
+/// Where each value of a shape came from, if that is worth a comment.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sources {
+    pub(super) bone: String,
+    pub(super) group: String,
+    pub(super) size: String,
+    pub(super) location: String,
+    pub(super) rotation: String,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +76,51 @@ pub(super) enum Form {
     Capsule { radius: f32, length: f32 },
 }
 
+/// Each is a component of that size and with that `scale`, as Unreal scales them.
+impl Form {
+    pub(super) fn of_box(extent: Vector3<f32>, scale: Vector3<f32>) -> Self {
+        Self::Box(extent.abs().component_mul(&scale))
+    }
+
+    pub(super) fn of_sphere(radius: f32, scale: Vector3<f32>) -> Self {
+        Self::Sphere(radius * scale.min())
+    }
+
+    pub(super) fn of_capsule(radius: f32, half_height: f32, scale: Vector3<f32>) -> Self {
+        let radius = radius * scale.xy().min();
+        Self::Capsule { radius, length: 2.0 * (half_height * scale.z - radius).max(0.0) }
+    }
+
+    fn size(self) -> f32 {
+        match self {
+            Self::Box(extent) => extent.max(),
+            Self::Sphere(radius) => radius,
+            Self::Capsule { radius, length } => radius.max(length),
+        }
+    }
+}
+
 impl Shape {
+    /// For one on a bone that has this `scale`.
+    pub(super) fn scale(&mut self, scale: f32) -> Result<(), FileError> {
+        self.location *= scale;
+        self.form = match self.form {
+            Form::Box(extent) => Form::Box(extent * scale),
+            Form::Sphere(radius) => Form::Sphere(radius * scale),
+            Form::Capsule { radius, length } => Form::Capsule { radius: radius * scale, length: length * scale },
+        };
+        self.check_size()
+    }
+
+    fn check_size(&self) -> Result<(), FileError> {
+        let is_sound = self.form.size() <= 1e6 && self.location.amax() <= 1e6;
+        if is_sound {
+            Ok(())
+        } else {
+            Err(FileError::new(format_args!("the shape on {} is over 10 km in size", self.bone)))
+        }
+    }
+
     pub(super) fn new(name: &str, bone: &str, form: Form, location: Vector3<f32>, rotation: Rotator) -> Self {
         let names = format!("{name} {bone}").to_lowercase().replace("armature", "").replace("armor", "");
         let is_limb = LIMBS.iter().any(|limb| names.contains(limb));
@@ -64,11 +131,73 @@ impl Shape {
         } else {
             "body"
         };
-        Self { name: name.trim().to_owned(), bone: bone.trim().to_owned(), group, form, location, rotation }
+        let (name, bone) = (name.trim().to_owned(), bone.trim().to_owned());
+        Self { name, bone, group, form, location, rotation, sources: Sources::default() }
     }
 }
 
 impl RigDraft {
+    pub(super) fn exact() -> Self {
+        Self { is_exact: true, ..Self::default() }
+    }
+
+    pub(crate) fn has_bones(&self) -> bool {
+        self.skeleton.is_some()
+    }
+
+    /// Picks the bones that bend to aim, of these names and parents.
+    fn find_spine(&mut self, bones: &[(&str, Option<usize>)]) {
+        let head = self.shapes.iter().find(|shape| shape.group == "head");
+        let head = head.and_then(|head| bones.iter().position(|(bone, _)| bone.eq_ignore_ascii_case(&head.bone)));
+        let spine = std::iter::successors(head, |&bone| bones[bone].1).map(|bone| bones[bone].0.to_owned());
+        self.aim_bones =
+            spine.filter(|name| self.shapes.iter().any(|shape| shape.bone.eq_ignore_ascii_case(name))).collect();
+        // The pelvis would tip the legs too.
+        self.aim_bones.pop();
+    }
+
+    /// Keeps those of `bones` that carry its shapes. Their scales, and the mesh's `scale`, go into the lengths.
+    pub(super) fn on_skeleton(mut self, bones: &[Bone], scale: f32, source: String) -> Result<Self, FileError> {
+        let mut scales: Vec<f32> = Vec::new();
+        for bone in bones {
+            scales.push(bone.parent.map_or(scale, |parent| scales[parent]) * bone.scale.amax());
+        }
+        let mut is_needed = vec![false; bones.len()];
+        for mut shape in std::mem::take(&mut self.shapes) {
+            let Some(bone) = bones.iter().position(|bone| bone.name.eq_ignore_ascii_case(&shape.bone)) else {
+                self.notes.push(format!("skipped {}: its skeleton has no bone called {}", shape.name, shape.bone));
+                continue;
+            };
+            std::iter::successors(Some(bone), |&bone| bones[bone].parent).for_each(|bone| is_needed[bone] = true);
+            shape.scale(scales[bone])?;
+            self.shapes.push(shape);
+        }
+
+        let mut kept: Vec<Bone> = Vec::new();
+        let mut positions = vec![0; bones.len()];
+        for (index, bone) in bones.iter().enumerate().filter(|&(index, _)| is_needed[index]) {
+            let location = bone.location * bone.parent.map_or(scale, |parent| scales[parent]);
+            let is_repeat = kept.iter().any(|other| other.name.trim().eq_ignore_ascii_case(bone.name.trim()));
+            let has_name = (1..=120).contains(&bone.name.trim().chars().count()) && !is_repeat;
+            if kept.len() == MAX_BONES || !has_name || !location.iter().all(|part| part.abs() <= 1e6) {
+                let limits = format!("up to {MAX_BONES} bones within 10 km, each with a name of its own");
+                return Err(FileError::new(format_args!(
+                    "a rig takes {limits}, which the bone {:?} breaks",
+                    bone.name
+                )));
+            }
+            if bone.scale.max() - bone.scale.min() > 1e-3 || bone.scale.min() < 0.0 {
+                self.notes.push(format!("the bone {} is scaled unevenly, and its largest scale was used", bone.name));
+            }
+            positions[index] = kept.len();
+            kept.push(Bone { parent: bone.parent.map(|parent| positions[parent]), location, ..bone.clone() });
+        }
+        self.find_spine(&kept.iter().map(|bone| (bone.name.as_str(), bone.parent)).collect::<Vec<_>>());
+        self.notes.push("the rig stands in its skeleton's reference pose; --model gives it animated bones".to_owned());
+        self.skeleton = Some((kept, source));
+        self.finished("none of its boxes is on a bone of its skeleton")
+    }
+
     pub(super) fn finished(self, if_empty: &str) -> Result<Self, FileError> {
         let first_note = self.notes.first().map(|note| format!(" ({note})")).unwrap_or_default();
         if self.shapes.is_empty() { Err(FileError::new(format_args!("{if_empty}{first_note}"))) } else { Ok(self) }
@@ -85,13 +214,7 @@ impl RigDraft {
                 bones.iter().map(|bone| bone.0),
             )));
         }
-        let head = self.shapes.iter().find(|shape| shape.group == "head").and_then(|shape| find(&shape.bone));
-        let spine = std::iter::successors(head, |&bone| bones[bone].1).map(|bone| bones[bone].0.to_owned());
-        self.aim_bones =
-            spine.filter(|name| self.shapes.iter().any(|shape| shape.bone.eq_ignore_ascii_case(name))).collect();
-        // The pelvis would tip the legs too.
-        self.aim_bones.pop();
-
+        self.find_spine(&bones);
         self.clips = GAITS
             .iter()
             .filter_map(|&(gait, wanted, unwanted)| Some((gait, pick_clip(model, wanted, unwanted)?)))
@@ -112,14 +235,7 @@ impl RigDraft {
                 "a rig takes {MAX_HITBOXES} shapes, each on a bone with a name of 1 to 120 characters"
             )));
         }
-        let size = match shape.form {
-            Form::Box(extent) => extent.max(),
-            Form::Sphere(radius) => radius,
-            Form::Capsule { radius, length } => radius.max(length),
-        };
-        if size > 1e6 {
-            return Err(FileError::new(format_args!("the shape on {} is over 10 km in size", shape.bone)));
-        }
+        shape.check_size()?;
         let is_free =
             |name: &String| !name.is_empty() && self.shapes.iter().all(|other| !other.name.eq_ignore_ascii_case(name));
         let mut names = std::iter::once(shape.name.clone()).chain((2..).map(|count| format!("{}_{count}", shape.name)));
@@ -132,63 +248,6 @@ impl RigDraft {
     pub(crate) fn notes(&self) -> &[String] {
         &self.notes
     }
-
-    /// The rig file. `model` is the path to write in it, from the folder where it will be saved.
-    pub(crate) fn to_toml(&self, model: Option<&str>) -> String {
-        let mut toml = "version = 1\n".to_owned();
-        let mut line = |line: String| writeln!(toml, "{line}").expect("a string takes anything");
-        if let Some(model) = model {
-            line(format!(
-                "model = {}\n# A glTF model faces along Y here, and a character along X.\nrotation = [0, -90, 0]\n\n[clips]",
-                quoted(model)
-            ));
-            self.clips.iter().for_each(|(gait, clip)| line(format!("{gait} = {}", quoted(clip))));
-            line("\n[aim]".to_owned());
-            let share = tidy(AIM_SHARE / self.aim_bones.len() as f32);
-            self.aim_bones.iter().rev().for_each(|bone| line(format!("{} = {share}", quoted(bone))));
-        }
-        for Shape { name, bone, group, form, location, rotation } in &self.shapes {
-            line(format!("\n[[hitbox]]\nname = {}\nbone = {}\ngroup = \"{group}\"", quoted(name), quoted(bone)));
-            line(match *form {
-                Form::Box(extent) => format!("shape = \"box\"\nextent = {}", list(extent.into())),
-                Form::Sphere(radius) => format!("shape = \"sphere\"\nradius = {}", tidy(radius)),
-                Form::Capsule { radius, length } => {
-                    format!("shape = \"capsule\"\nradius = {}\nlength = {}", tidy(radius), tidy(length))
-                }
-            });
-            line(format!(
-                "location = {}\nrotation = {}",
-                list((*location).into()),
-                list([rotation.pitch, rotation.yaw, rotation.roll])
-            ));
-        }
-        toml
-    }
-
-    /// A line of JSON for each shape.
-    pub(crate) fn to_json_lines(&self) -> impl Iterator<Item = String> {
-        let xyz = |vector: Vector3<f32>| json!({"x": tidy(vector.x), "y": tidy(vector.y), "z": tidy(vector.z)});
-        self.shapes.iter().map(move |Shape { name, bone, group, form, location, rotation }| {
-            let mut line = match *form {
-                Form::Box(extent) => json!({"shape": "box", "boxExtent": xyz(extent)}),
-                Form::Sphere(radius) => json!({"shape": "sphere", "radius": tidy(radius)}),
-                Form::Capsule { radius, length } => {
-                    json!({"shape": "capsule", "radius": tidy(radius), "length": tidy(length)})
-                }
-            };
-            let rotation =
-                json!({"pitch": tidy(rotation.pitch), "yaw": tidy(rotation.yaw), "roll": tidy(rotation.roll)});
-            let shared: [(&str, Value); 5] = [
-                ("name", json!(name)),
-                ("bone", json!(bone)),
-                ("group", json!(group)),
-                ("location", xyz(*location)),
-                ("rotation", rotation),
-            ];
-            shared.into_iter().for_each(|(key, value)| line[key] = value);
-            line.to_string()
-        })
-    }
 }
 
 /// The shortest name that has every word of the best set that any has.
@@ -200,13 +259,4 @@ fn pick_clip(model: &Model, wanted: &[Words], unwanted: Words) -> Option<String>
         };
         model.clips().map(|(name, _)| name).filter(fits).min_by_key(|name| name.len()).map(str::to_owned)
     })
-}
-
-/// To a thousandth, and never minus zero.
-fn tidy(number: f32) -> f64 {
-    (f64::from(number) * 1000.0).round() / 1000.0 + 0.0
-}
-
-fn list(numbers: [f32; 3]) -> String {
-    format!("[{}]", numbers.map(|number| tidy(number).to_string()).join(", "))
 }
