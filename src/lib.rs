@@ -76,16 +76,18 @@ pub mod internal {
     #[cfg(feature = "rig-file")]
     pub use crate::reading::{Entry, Keys, nearest, unknown};
     #[cfg(any(feature = "rig-file", feature = "record"))]
-    pub use crate::reading::{check_json_bulk, load, printable, read_bytes};
+    pub use crate::reading::{check_json_bulk, load, load_lossy, printable, read_bytes};
     #[cfg(feature = "record")]
     pub use crate::record::{
         agreement::{Bullet, compare},
         engagements::{Blow, Engagements},
     };
     #[cfg(feature = "rig-file")]
-    pub use crate::rig::file::model_sources;
+    pub use crate::rig::file::{lacks_poses, model_sources};
     #[cfg(feature = "gltf")]
     pub use crate::rig::gltf::{Model, visit_triangles};
+    #[cfg(feature = "gltf")]
+    pub use crate::rig::skeleton::mirrored;
 }
 
 #[cfg(doctest)]

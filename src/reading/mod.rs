@@ -13,4 +13,4 @@ pub use bulk::check_json_bulk;
 pub use keys::{Entry, Keys};
 #[cfg(feature = "rig-file")]
 pub use names::{nearest, unknown};
-pub use text::{FileError, load, printable, read_bytes};
+pub use text::{FileError, load, load_lossy, printable, read_bytes};

@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
 /// Why a file, or text in a file's format, was refused: the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileError {
@@ -83,27 +85,35 @@ pub fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>, FileError> {
     Ok(bytes)
 }
 
-fn read(path: &Path, max_mib: u64) -> Result<String, FileError> {
-    let text = decode(read_bytes(path, max_mib)?)?;
-    // Some old tools end lines with a carriage return alone.
-    Ok(if text.contains('\n') || !text.contains('\r') { text } else { text.replace('\r', "\n") })
+/// As [`load`], for a file whose words are not read, so that they may be in any encoding.
+pub fn load_lossy<T>(
+    path: &Path,
+    max_mib: u64,
+    parse: impl FnOnce(&str) -> Result<T, FileError>,
+) -> Result<T, FileError> {
+    read_bytes(path, max_mib).and_then(|bytes| parse(&decode(&bytes).0)).map_err(|error| error.in_file(path))
 }
 
-/// UTF-8 or UTF-16, with or without a byte-order mark.
-fn decode(bytes: Vec<u8>) -> Result<String, FileError> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = bytes.as_chunks::<2>();
-        let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>();
-        text.ok().filter(|_| odd.is_empty()).ok_or_else(|| FileError::new("the file starts as UTF-16 but is not"))
+fn read(path: &Path, max_mib: u64) -> Result<String, FileError> {
+    match decode(&read_bytes(path, max_mib)?) {
+        (text, false) => Ok(text),
+        (text, true) => {
+            let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            Err(FileError::at_offset(&text, offset, "the text is not UTF-8 or UTF-16; save it as UTF-8"))
+        }
+    }
+}
+
+/// Also returns whether any bytes were not text. A byte-order mark decides the encoding.
+fn decode(bytes: &[u8]) -> (String, bool) {
+    // Files of version 1 may be UTF-16 without a mark.
+    let unmarked = match bytes {
+        [1..=0x7f, 0, ..] => UTF_16LE,
+        [0, 1..=0x7f, ..] => UTF_16BE,
+        _ => UTF_8,
     };
-    let mut text = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(&bytes, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes).map_err(|error| {
-            let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-            FileError::at_offset(&valid, valid.len(), "the text is not UTF-8 or UTF-16; save it as UTF-8")
-        })?,
-    };
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    Ok(text)
+    let (text, _, has_errors) = unmarked.decode(bytes);
+    let text = text.trim_start_matches('\u{feff}');
+    // Some old tools end lines with a carriage return alone.
+    (if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") }, has_errors)
 }

@@ -35,8 +35,7 @@ pub(super) struct Track {
 #[derive(Clone, Debug)]
 pub(super) struct Clip {
     pub(super) name: String,
-    /// The time of its first key, which need not be 0.
-    pub(super) start: f32,
+    /// From time 0, wherever its first key is.
     pub(super) length: f32,
     /// By node, in order, for those that it moves.
     pub(super) tracks: Vec<(usize, Track)>,
@@ -67,7 +66,7 @@ impl Clip {
     /// The time of the keys, `seconds` after it began to loop.
     pub(super) fn looped(&self, seconds: f64) -> f32 {
         let into = seconds.rem_euclid(self.length.into()) as f32;
-        self.start + if into.is_nan() { 0.0 } else { into }
+        if into.is_nan() { 0.0 } else { into }
     }
 
     pub(super) fn sample(&self, node: usize, rest: &Local, time: f32) -> Local {

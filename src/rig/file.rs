@@ -54,6 +54,10 @@ fn parse(text: &str, folder: &Path) -> Result<Rig, FileError> {
     file.version(VERSION)?;
     let is_unreal = file.choice("space", &[("unreal", true), ("gltf", false)])?.unwrap_or(true);
     let (model, model_at) = (file.path("model")?, file.offset());
+    let scale = file.number("scale", 1e-6..=1e6)?;
+    if scale.is_some() && model.is_none() {
+        return Err(file.error_here("`scale` does nothing without `model`"));
+    }
     let base = placement(&mut file)?;
     let (roles, aim) = (file.names_by_name("clips")?, file.numbers_by_name("aim", -1.0..=1.0)?);
     let (bones, own_clips, hitboxes) = (file.tables("bone")?, file.tables("clip")?, file.tables("hitbox")?);
@@ -67,9 +71,8 @@ fn parse(text: &str, folder: &Path) -> Result<Rig, FileError> {
 
     let is_fed = model.is_none() && bones.is_empty();
     let mut source = match model {
-        Some(model) => {
-            Source::of_model(&folder.join(model), is_unreal).map_err(|error| file.error_at(model_at, error))?
-        }
+        Some(model) => Source::of_model(&folder.join(model), is_unreal, scale.unwrap_or(1.0) as f32)
+            .map_err(|error| file.error_at(model_at, error))?,
         None => Source::default(),
     };
     bones.into_iter().try_for_each(|keys| source.add_bone(keys))?;
@@ -88,13 +91,18 @@ fn parse(text: &str, folder: &Path) -> Result<Rig, FileError> {
     let (layout, pitch_axis) =
         (Layout::new(hitboxes).map_err(FileError::new)?, if is_unreal { -Vector3::y() } else { -Vector3::x() });
     let Source { nodes, files: model_sources, .. } = source;
-    let parts = Parts { layout, nodes, carriers, muzzle, clips, aim_shares, pitch_axis, base, model_sources };
+    let parts = Parts { layout, nodes, carriers, muzzle, clips, aim_shares, pitch_axis, base, model_sources, is_fed };
     Ok(Rig(Arc::new(parts.pruned())))
 }
 
 /// The files that were read for a rig's model.
 pub fn model_sources(rig: &Rig) -> &[PathBuf] {
     &rig.0.model_sources
+}
+
+/// Whether it has several bones that only [`Rig::pose`] can place. [`Rig::animate`] would put them all in one spot.
+pub fn lacks_poses(rig: &Rig) -> bool {
+    rig.0.is_fed && rig.0.nodes.len() > 1
 }
 
 fn rotation([pitch, yaw, roll]: [f32; 3]) -> UnitQuaternion<f32> {
@@ -108,13 +116,13 @@ fn placement(keys: &mut Keys) -> Result<Isometry3<f32>, FileError> {
 
 impl Source {
     #[cfg(feature = "gltf")]
-    fn of_model(path: &Path, is_unreal: bool) -> Result<Self, FileError> {
-        let model = super::gltf::Model::load_in(path, is_unreal)?;
+    fn of_model(path: &Path, is_unreal: bool, scale: f32) -> Result<Self, FileError> {
+        let model = super::gltf::Model::load_in(path, super::gltf::Space { is_unreal, scale })?;
         Ok(Self { files: model.sources().to_vec(), nodes: model.nodes, clips: model.clips })
     }
 
     #[cfg(not(feature = "gltf"))]
-    fn of_model(_: &Path, _: bool) -> Result<Self, FileError> {
+    fn of_model(_: &Path, _: bool, _: f32) -> Result<Self, FileError> {
         Err(FileError::new("a model needs hitreg's `gltf` feature"))
     }
 
@@ -206,6 +214,6 @@ impl Source {
                 channel(&value, |angles| rotation(angles).coords);
         }
         keys.finish("a clip")?;
-        Ok(Clip { name, start: 0.0, length, tracks: tracks.into_iter().collect() })
+        Ok(Clip { name, length, tracks: tracks.into_iter().collect() })
     }
 }

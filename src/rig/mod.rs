@@ -7,6 +7,6 @@ pub(crate) mod file;
 #[cfg(feature = "gltf")]
 pub(crate) mod gltf;
 mod posing;
-mod skeleton;
+pub(crate) mod skeleton;
 
 pub use posing::{Animation, ClipId, Rig};

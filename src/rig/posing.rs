@@ -46,6 +46,8 @@ pub(super) struct Parts {
     /// From the model's space to the root's.
     pub(super) base: Isometry3<f32>,
     pub(super) model_sources: Vec<PathBuf>,
+    /// Its file has no bones, which its user is to place.
+    pub(super) is_fed: bool,
 }
 
 /// One of a rig's clips. With another rig it means nothing, but does no harm.
@@ -102,13 +104,15 @@ impl Rig {
         animation: &Animation,
     ) -> Result<(), PoseError> {
         let (placed, root) = (self.place_bones(animation), root.into());
-        self.attach(component, root, |node| root * placed[node].pose)
+        self.attach(component, root, |node, offset| placed[node].carry(&root, offset))
     }
 
     /// Where its `[muzzle]` is in that pose, relative to the root, if it has one.
     #[doc(alias = "GetSocketTransform")]
     pub fn muzzle(&self, animation: &Animation) -> Option<Point3<f32>> {
-        self.0.muzzle.map(|(node, location)| self.place_bones(animation)[node].pose * location)
+        let (node, location) = self.0.muzzle?;
+        let bone = self.place_bones(animation)[node];
+        Some(bone.pose * Point3::from(location.coords.component_mul(&bone.signs)))
     }
 
     fn place_bones(&self, animation: &Animation) -> Vec<Placed> {
@@ -139,18 +143,18 @@ impl Rig {
         root: impl Into<Isometry3<f32>>,
         mut bone: impl FnMut(&str) -> Isometry3<f32>,
     ) -> Result<(), PoseError> {
-        self.attach(component, root.into(), |node| bone(&self.0.nodes[node].name))
+        self.attach(component, root.into(), |node, offset| bone(&self.0.nodes[node].name) * offset)
     }
 
     fn attach(
         &self,
         component: &mut LagCompensation,
         root: Isometry3<f32>,
-        mut place: impl FnMut(usize) -> Isometry3<f32>,
+        mut place: impl FnMut(usize, &Isometry3<f32>) -> Isometry3<f32>,
     ) -> Result<(), PoseError> {
         let hitboxes = self.0.layout.hitboxes().iter().zip(&self.0.carriers);
         let boxes: Vec<_> =
-            hitboxes.map(|(hitbox, &node)| BoxInformation::new(place(node) * hitbox.offset, hitbox.extent)).collect();
+            hitboxes.map(|(hitbox, &node)| BoxInformation::new(place(node, &hitbox.offset), hitbox.extent)).collect();
         component.pose(root, &boxes)
     }
 }

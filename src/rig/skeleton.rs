@@ -1,6 +1,6 @@
 //! Bones, and their places in a model's space.
 
-use nalgebra::{Isometry3, Matrix3, UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, Matrix3, Quaternion, UnitQuaternion, Vector3};
 
 /// A bone relative to its parent.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +15,8 @@ pub(super) struct Local {
 pub(super) struct Placed {
     pub(super) linear: Matrix3<f32>,
     pub(super) pose: Isometry3<f32>,
+    /// -1 for each of its axes that a negative scale has mirrored, and otherwise 1.
+    pub(super) signs: Vector3<f32>,
 }
 
 #[derive(Clone, Debug)]
@@ -41,16 +43,23 @@ impl Local {
 
 impl Placed {
     pub(super) fn rigid(pose: Isometry3<f32>) -> Self {
-        Self { linear: pose.rotation.to_rotation_matrix().into_inner(), pose }
+        Self { linear: pose.rotation.to_rotation_matrix().into_inner(), pose, signs: Vector3::repeat(1.0) }
     }
 
     pub(super) fn child(&self, local: &Local) -> Self {
         let position = self.pose.translation.vector + self.linear * local.translation;
         let linear =
             self.linear * local.rotation.to_rotation_matrix().into_inner() * Matrix3::from_diagonal(&local.scale);
-        let mut rotation = self.pose.rotation * local.rotation;
+        let mut rotation = self.pose.rotation
+            * mirrored(&Isometry3::from_parts(Default::default(), local.rotation), &self.signs).rotation;
         rotation.renormalize_fast();
-        Self { linear, pose: Isometry3::from_parts(position.into(), rotation) }
+        let signs = self.signs.component_mul(&local.scale.map(f32::signum));
+        Self { linear, pose: Isometry3::from_parts(position.into(), rotation), signs }
+    }
+
+    /// Where something is that has `offset` from it.
+    pub(super) fn carry(&self, root: &Isometry3<f32>, offset: &Isometry3<f32>) -> Isometry3<f32> {
+        root * self.pose * mirrored(offset, &self.signs)
     }
 
     /// Turns it about its own origin, by a rotation in the model's space.
@@ -58,6 +67,14 @@ impl Placed {
         self.linear = rotation.to_rotation_matrix().into_inner() * self.linear;
         self.pose.rotation = rotation * self.pose.rotation;
     }
+}
+
+/// `pose` with each axis reversed whose sign is -1. Every hitbox is its own mirror image, so it needs no more.
+#[cfg_attr(not(feature = "gltf"), allow(unreachable_pub))]
+pub fn mirrored(pose: &Isometry3<f32>, signs: &Vector3<f32>) -> Isometry3<f32> {
+    let axis = pose.rotation.vector().component_mul(signs) * signs.product();
+    let rotation = UnitQuaternion::new_unchecked(Quaternion::from_parts(pose.rotation.w, axis));
+    Isometry3::from_parts(pose.translation.vector.component_mul(signs).into(), rotation)
 }
 
 /// Places every node. `adjust` sees each one before its children do.

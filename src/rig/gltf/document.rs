@@ -4,9 +4,12 @@ use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
-use gltf::json::accessor::{ComponentType, GenericComponentType};
+use gltf::json::accessor::sparse::Sparse;
+use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
+use gltf::json::buffer::View;
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{Accessor, Index, Root};
+use gltf::json::validation::USize64;
+use gltf::json::{Accessor, Index, Root, Value, deserialize};
 
 use crate::reading::{FileError, check_json_bulk, read_bytes};
 
@@ -34,7 +37,7 @@ impl Document {
             _ => (bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).into(), None),
         };
         check_json_bulk(&json)?;
-        let root = Root::from_slice(&json).map_err(|error| FileError::new(format_args!("not glTF 2: {error}")))?;
+        let root = parse(&json).map_err(|error| FileError::new(format_args!("not glTF 2: {error}")))?;
         let mut sources = vec![path.to_owned()];
         let (mut buffers, mut total) = (Vec::new(), 0);
         for (index, buffer) in root.buffers.iter().enumerate() {
@@ -60,32 +63,83 @@ impl Document {
             (Valid(GenericComponentType(component)), Valid(shape)) if shape.multiplicity() == N => component,
             _ => return Err(error("it has the wrong type for its use")),
         };
-        let view = accessor.buffer_view.and_then(|view| self.root.get(view)).filter(|_| accessor.sparse.is_none());
-        let view = view.ok_or_else(|| error("it is sparse or compressed; export the model without that"))?;
-        let count = usize::try_from(accessor.count.0).unwrap_or(usize::MAX);
+        let sparse_count = accessor.sparse.as_ref().map_or(0, |sparse| sparse.count.0);
+        let count = usize::try_from(accessor.count.0.saturating_add(sparse_count)).unwrap_or(usize::MAX);
         let left = self.numbers_left.get().checked_sub(count.saturating_mul(N));
         self.numbers_left.set(left.ok_or_else(|| error("the model has too many numbers"))?);
 
-        let offset =
-            |offset: Option<gltf::json::validation::USize64>| usize::try_from(offset.map_or(0, |offset| offset.0)).ok();
-        let (size, stride) = (component.size(), view.byte_stride.map_or(component.size() * N, |stride| stride.0));
-        let bytes = || {
-            let whole = self.buffers.get(view.buffer.value())?.get(offset(view.byte_offset)?..)?;
-            whole.get(..offset(Some(view.byte_length))?)?.get(offset(accessor.byte_offset)?..)
-        };
-        let bytes = bytes().ok_or_else(|| error("it lies outside its buffer"))?;
-        let item = |index: usize| {
-            let bytes = bytes.get(index.checked_mul(stride)?..)?.get(..size * N)?;
-            Some(std::array::from_fn(|part| number(&bytes[part * size..], component, accessor.normalized)))
-        };
-        let items: Vec<[f32; N]> =
-            (0..count).map(item).collect::<Option<_>>().ok_or_else(|| error("it lies outside its buffer"))?;
+        let items = self.decode(accessor, component).ok_or_else(|| match self.compression() {
+            Some(extension) => error(&format!("it is compressed with {extension}; export the model without that")),
+            None => error("it lies outside its buffer"),
+        })?;
         if items.as_flattened().iter().all(|number| number.is_finite()) {
             Ok(items)
         } else {
             Err(error("a number in it is not finite"))
         }
     }
+
+    fn compression(&self) -> Option<&String> {
+        self.root.extensions_required.iter().find(|name| name.ends_with("_compression"))
+    }
+
+    /// One that has no view is all zeros, but for what its sparse part gives.
+    fn decode<const N: usize>(&self, accessor: &Accessor, component: ComponentType) -> Option<Vec<[f32; N]>> {
+        let size = component.size();
+        let item =
+            |bytes: &[u8]| std::array::from_fn(|part| number(&bytes[part * size..], component, accessor.normalized));
+        let mut items: Vec<[f32; N]> = match (accessor.buffer_view, &accessor.sparse) {
+            (Some(view), _) => self.elements(view, accessor.byte_offset, accessor.count, size * N)?.map(item).collect(),
+            (None, None) if self.compression().is_some() => return None,
+            (None, _) => vec![[0.0; N]; accessor.count.0 as usize],
+        };
+        if let Some(Sparse { count, indices, values, .. }) = &accessor.sparse {
+            let Valid(IndexComponentType(kind)) = indices.component_type else { return None };
+            let places = self.elements(indices.buffer_view, Some(indices.byte_offset), *count, kind.size())?;
+            let values = self.elements(values.buffer_view, Some(values.byte_offset), *count, size * N)?;
+            for (place, value) in places.zip(values) {
+                let place = place.iter().rfold(0, |number, &byte| number << 8 | usize::from(byte));
+                *items.get_mut(place)? = item(value);
+            }
+        }
+        Some(items)
+    }
+
+    /// The bytes of `count` elements of `size`, if all are within the view.
+    fn elements(
+        &self,
+        view: Index<View>,
+        offset: Option<USize64>,
+        count: USize64,
+        size: usize,
+    ) -> Option<impl Iterator<Item = &[u8]>> {
+        let view = self.root.get(view)?;
+        let number = |number: Option<USize64>| usize::try_from(number.map_or(0, |number| number.0)).ok();
+        let whole = self.buffers.get(view.buffer.value())?.get(number(view.byte_offset)?..)?;
+        let bytes = whole.get(..number(Some(view.byte_length))?)?.get(number(offset)?..)?;
+        let (count, stride) = (number(Some(count))?, view.byte_stride.map_or(size, |stride| stride.0));
+        let end = count.checked_sub(1).map_or(Some(0), |last| last.checked_mul(stride)?.checked_add(size))?;
+        (end <= bytes.len()).then(|| (0..count).map(move |index| &bytes[index * stride..][..size]))
+    }
+}
+
+/// The crate requires a scene's nodes and a channel's node, which the specification makes optional.
+fn parse(json: &[u8]) -> Result<Root, gltf::json::Error> {
+    Root::from_slice(json).or_else(|error| {
+        let mut value: Value = deserialize::from_slice(json)?;
+        for scene in list(&mut value, "scenes").into_iter().flatten().filter_map(Value::as_object_mut) {
+            scene.entry("nodes").or_insert(Value::Array(Vec::new()));
+        }
+        for channels in list(&mut value, "animations").into_iter().flatten().filter_map(|clip| list(clip, "channels")) {
+            channels.retain(|channel| channel.get("target").is_none_or(|target| target.get("node").is_some()));
+        }
+        // The first error has its line.
+        deserialize::from_value(value).map_err(|_| error)
+    })
+}
+
+fn list<'a>(owner: &'a mut Value, key: &str) -> Option<&'a mut Vec<Value>> {
+    owner.get_mut(key)?.as_array_mut()
 }
 
 fn number(bytes: &[u8], component: ComponentType, is_normalized: bool) -> f32 {

@@ -11,3 +11,4 @@ mod space;
 
 pub use model::Model;
 pub use scenery::visit_triangles;
+pub(in crate::rig) use space::Space;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use gltf::json::animation::{self, Property};
 use gltf::json::validation::Checked::Valid;
-use nalgebra::{Isometry3, Vector4};
+use nalgebra::{Isometry3, Vector3, Vector4};
 
 use super::document::Document;
 use super::space::Space;
@@ -30,20 +30,26 @@ pub struct Model {
     /// Positions in `nodes`, in order.
     pub(super) bones: Vec<usize>,
     pub(super) document: Document,
+    pub(super) space: Space,
     pub(super) path: PathBuf,
 }
 
 impl Model {
     /// Reads a model of at most 512 MiB. Its external buffers must be in its own folder or below.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        Self::load_in(path.as_ref(), true)
+        Self::load_scaled(path, 1.0)
     }
 
-    pub(in crate::rig) fn load_in(path: &Path, is_unreal: bool) -> Result<Self, FileError> {
+    /// With every length multiplied by `scale`.
+    pub fn load_scaled(path: impl AsRef<Path>, scale: f32) -> Result<Self, FileError> {
+        Self::load_in(path.as_ref(), Space { is_unreal: true, scale })
+    }
+
+    pub(in crate::rig) fn load_in(path: &Path, space: Space) -> Result<Self, FileError> {
         let read = || {
-            let (document, space) = (Document::read(path)?, Space { is_unreal });
+            let document = Document::read(path)?;
             let (nodes, positions, bones, clips) = Default::default();
-            let mut model = Self { nodes, clips, positions, bones, document, path: path.to_owned() };
+            let mut model = Self { nodes, clips, positions, bones, document, space, path: path.to_owned() };
             model.read_nodes(space)?;
             model.clips = (0..model.document.root.animations.len())
                 .map(|index| model.clip(index, space))
@@ -66,7 +72,7 @@ impl Model {
         })
     }
 
-    /// Each clip's name, and its seconds from the first key to the last.
+    /// Each clip's name, and its seconds from time 0 to its last key.
     pub fn clips(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
         self.clips.iter().map(|clip| (clip.name.as_str(), clip.length.into()))
     }
@@ -76,17 +82,16 @@ impl Model {
     pub fn pose(&self, clip: Option<&str>, time: f64) -> Result<Vec<Isometry3<f32>>, FileError> {
         let clip = clip.map(|name| find_clip(&self.clips, name)).transpose();
         let clip = clip.map_err(|cause| FileError::new(cause).in_file(&self.path))?.map(|index| &self.clips[index]);
-        let placed = self.place(clip.map(|clip| {
-            (
-                clip,
-                if time as f32 > clip.start + clip.length {
-                    clip.looped(time - f64::from(clip.start))
-                } else {
-                    time as f32
-                },
-            )
-        }));
+        let looped = |clip: &Clip| if time as f32 > clip.length { clip.looped(time) } else { time as f32 };
+        let placed = self.place(clip.map(|clip| (clip, looped(clip))));
         Ok(self.bones.iter().map(|&node| placed[node].pose).collect())
+    }
+
+    /// How each bone is scaled at rest, with its ancestors, along its own axes. A mirrored axis is negative.
+    pub fn scales(&self) -> Vec<Vector3<f32>> {
+        let placed = self.place(None);
+        let scale = |bone: &Placed| Vector3::from_fn(|axis, _| bone.linear.column(axis).norm() * bone.signs[axis]);
+        self.bones.iter().map(|&node| scale(&placed[node]) * self.space.scale).collect()
     }
 
     pub(super) fn place(&self, clip: Option<(&Clip, f32)>) -> Vec<Placed> {
@@ -142,7 +147,8 @@ impl Model {
 
     fn clip(&self, index: usize, space: Space) -> Result<Clip, FileError> {
         let source = &self.document.root.animations[index];
-        let (mut tracks, mut start, mut end) = (BTreeMap::<usize, Track>::new(), f32::MAX, f32::MIN);
+        let mut tracks = BTreeMap::<usize, Track>::new();
+        let mut length = 0.0_f32;
         for (number, channel) in source.channels.iter().enumerate() {
             let error = |cause: &str| FileError::at(format_args!("animations[{index}].channels[{number}]"), cause);
             let node =
@@ -150,7 +156,7 @@ impl Model {
             let sampler =
                 source.samplers.get(channel.sampler.value()).ok_or_else(|| error("its sampler does not exist"))?;
             let (document, track) = (&self.document, tracks.entry(*node).or_default());
-            let vectors = |convert: fn(Space, [f32; 3]) -> nalgebra::Vector3<f32>| {
+            let vectors = |convert: fn(Space, [f32; 3]) -> Vector3<f32>| {
                 Ok::<_, FileError>(
                     document.items(sampler.output)?.into_iter().map(|item| convert(space, item).push(0.0)).collect(),
                 )
@@ -174,12 +180,12 @@ impl Model {
             if !times.is_sorted() || times.len() * values_a_key != values.len() {
                 return Err(error("its times are out of order, or are not as many as its values"));
             }
-            if let Some((&first, &last)) = times.first().zip(times.last()) {
-                (start, end, *slot) = (start.min(first), end.max(last), Some(Channel { times, values, interpolation }));
+            if let Some(&last) = times.last() {
+                length = length.max(last);
+                *slot = Some(Channel { times, values, interpolation });
             }
         }
         let name = source.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| index.to_string());
-        let (start, length) = if start <= end { (start, end - start) } else { (0.0, 0.0) };
-        Ok(Clip { name, start, length, tracks: tracks.into_iter().collect() })
+        Ok(Clip { name, length, tracks: tracks.into_iter().collect() })
     }
 }

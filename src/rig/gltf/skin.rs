@@ -1,4 +1,4 @@
-//! The skinned mesh, to fit hitboxes to.
+//! The meshes that bones move, to fit hitboxes to.
 
 use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
@@ -18,7 +18,7 @@ impl Model {
     pub fn vertices(&self) -> Result<Vec<Vec<Point3<f32>>>, FileError> {
         let (root, placed, mut vertices) = (&self.document.root, self.place(None), vec![Vec::new(); self.bones.len()]);
         for (index, node) in root.nodes.iter().enumerate() {
-            let Some((mesh, skin)) = node.mesh.zip(node.skin) else { continue };
+            let Some(mesh) = node.mesh else { continue };
             let broken = || {
                 FileError::at(
                     format_args!("nodes[{index}]"),
@@ -26,13 +26,35 @@ impl Model {
                 )
             };
             let mut add = || {
-                let joints = self.joints(skin, &placed)?.ok_or_else(broken)?;
                 let mut primitives = root.get(mesh).ok_or_else(broken)?.primitives.iter();
+                let Some(skin) = node.skin else {
+                    return primitives.try_for_each(|primitive| self.hang(primitive, index, &placed, &mut vertices));
+                };
+                let joints = self.joints(skin, &placed)?.ok_or_else(broken)?;
                 primitives.try_for_each(|primitive| self.skin(primitive, &joints, &mut vertices)?.ok_or_else(broken))
             };
             add().map_err(|error| error.in_file(&self.path))?;
         }
         Ok(vertices)
+    }
+
+    /// A mesh with no skin follows the nearest bone above its `node`, if there is one.
+    fn hang(
+        &self,
+        primitive: &Primitive,
+        node: usize,
+        placed: &[Placed],
+        vertices: &mut [Vec<Point3<f32>>],
+    ) -> Result<(), FileError> {
+        let node = self.positions[node];
+        let mut ancestors = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
+        let bone = ancestors.find_map(|node| self.bones.binary_search(&node).ok());
+        if let Some((bone, &positions)) = bone.zip(primitive.attributes.get(&Valid(Semantic::Positions))) {
+            let joint = Joint { bone, unbind: Matrix4::identity(), placed: &placed[node], space: self.space };
+            let carried = self.document.items::<3>(positions)?.into_iter().map(|position| joint.carry(position));
+            vertices[bone].extend(carried.map(Point3::from));
+        }
+        Ok(())
     }
 
     fn joints<'a>(&self, skin: Index<Skin>, placed: &'a [Placed]) -> Result<Option<Vec<Joint<'a>>>, FileError> {
@@ -43,7 +65,12 @@ impl Model {
             let unbind = matrices
                 .as_ref()
                 .map_or(Some(Matrix4::identity()), |all| Some(Matrix4::from_column_slice(all.get(index)?)))?;
-            Some(Joint { bone: self.bones.binary_search(&node).ok()?, unbind, placed: &placed[node] })
+            Some(Joint {
+                bone: self.bones.binary_search(&node).ok()?,
+                unbind,
+                placed: &placed[node],
+                space: self.space,
+            })
         };
         Ok(skin.joints.iter().enumerate().map(joint).collect())
     }
@@ -83,11 +110,12 @@ struct Joint<'a> {
     bone: usize,
     unbind: Matrix4<f32>,
     placed: &'a Placed,
+    space: Space,
 }
 
 impl Joint<'_> {
     fn carry(&self, position: [f32; 3]) -> Vector3<f32> {
-        let local = Space { is_unreal: true }.position(self.unbind.transform_point(&position.into()).into());
+        let local = self.space.position(self.unbind.transform_point(&position.into()).into());
         self.placed.pose.translation.vector + self.placed.linear * local
     }
 }

@@ -7,8 +7,10 @@ use crate::rig::skeleton::Local;
 
 /// Converts as Unreal's exporter does, in reverse, or not at all.
 #[derive(Clone, Copy)]
-pub(super) struct Space {
-    pub(super) is_unreal: bool,
+pub(in crate::rig) struct Space {
+    pub(in crate::rig) is_unreal: bool,
+    /// What every length is multiplied by besides.
+    pub(in crate::rig) scale: f32,
 }
 
 impl Space {
@@ -17,7 +19,7 @@ impl Space {
     }
 
     pub(super) fn position(self, position: [f32; 3]) -> Vector3<f32> {
-        self.scale(position) * if self.is_unreal { 100.0 } else { 1.0 }
+        self.scale(position) * (self.scale * if self.is_unreal { 100.0 } else { 1.0 })
     }
 
     pub(super) fn quaternion(self, [x, y, z, w]: [f32; 4]) -> Vector4<f32> {

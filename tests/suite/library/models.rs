@@ -15,7 +15,8 @@ fn step_linear_and_cubic_channels_move_a_scaled_armature_in_unreals_space() {
         (Some("step"), 2.9, [0.0, 0.0, 150.0]),
         (Some("1"), 0.2, [0.0, 0.0, 150.0]),
         (Some("1"), 1.5, [20.0, 0.0, 150.0]),
-        (Some("1"), 3.5, [20.0, 0.0, 150.0]),
+        // It lasts from time 0 to its last key, at 3 s.
+        (Some("1"), 4.5, [20.0, 0.0, 150.0]),
         // Half-way, plus an eighth of the tangent of 40 over 2 s.
         (Some("cubic"), 2.0, [50.0, 0.0, 150.0]),
         (Some("still"), 7.0, [-50.0, 0.0, 100.0]),
@@ -27,7 +28,7 @@ fn step_linear_and_cubic_channels_move_a_scaled_armature_in_unreals_space() {
 }
 
 #[test]
-fn a_rig_plays_a_models_clips_from_their_first_key_in_either_space() {
+fn a_rig_plays_a_models_clips_from_time_0_in_either_space() {
     model("rigged", |_| {});
     for (space, offset, expected) in
         [("unreal", "[0, 0, 10]", [20.0, 0.0, 160.0]), ("gltf", "[0, 0.1, 0]", [0.2, 1.6, 0.0])]
@@ -36,8 +37,34 @@ fn a_rig_plays_a_models_clips_from_their_first_key_in_either_space() {
             "model = 'rigged.gltf'\nspace = '{space}'\nclips.run = 1\n[[hitbox]]\nbone = 'node0'\nextent = [1, 1, 1]\nlocation = {offset}"
         );
         let rig = Rig::load(saved("rigged.toml", text)).unwrap();
-        assert_eq!(centre(&rig, Animation::playing(rig.clip("run").unwrap(), 0.5)), expected);
+        assert_eq!(centre(&rig, Animation::playing(rig.clip("run").unwrap(), 1.5)), expected);
     }
+}
+
+#[test]
+fn a_sparse_accessor_changes_only_the_values_that_it_lists() {
+    // The bytes of the time 0 serve as the index 0, and the second key's value replaces the first's.
+    let path = model("sparse", |document| {
+        let [values, zero] = [1, 3].map(|accessor| document["accessors"][accessor]["byteOffset"].as_u64().unwrap());
+        document["accessors"][1]["sparse"] = json!({
+            "count": 1,
+            "indices": {"bufferView": 0, "byteOffset": zero, "componentType": 5125},
+            "values": {"bufferView": 0, "byteOffset": values + 12},
+        });
+    });
+    let location = Model::load(path).unwrap().pose(Some("1"), 1.5).unwrap()[1].translation.vector;
+    assert_eq!(location.map(f32::round), hitreg::nalgebra::Vector3::new(80.0, 0.0, 150.0));
+}
+
+#[test]
+fn a_mirrored_bone_carries_its_hitbox_to_the_mirrored_side() {
+    model("mirrored", |document| {
+        document["nodes"][2]["scale"] = json!([-1, 1, 1]);
+        document["nodes"][0]["translation"] = json!([30, 50, 0]);
+    });
+    let text = "model = 'mirrored.gltf'\n[[hitbox]]\nbone = 'node0'\nextent = [1, 1, 1]\nlocation = [10, 0, 5]";
+    let rig = Rig::load(saved("mirrored.toml", text)).unwrap();
+    assert_eq!(centre(&rig, Animation::default()), [-40.0, 0.0, 155.0]);
 }
 
 #[test]
