@@ -36,6 +36,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         let more = if keys.len() > MAX_NOTED_KEYS { " and more" } else { "" };
         output::aside("note", &format!("ignored keys: {}{more}", keys[..keys.len().min(MAX_NOTED_KEYS)].join(", ")));
     }
+    let is_likely_shooter = scene.likely_shooters();
     let verdicts = match &mut page {
         Some(Page { report, .. }) => {
             let shots = scene.records().enumerate().inspect(|(number, shot)| report.add(*number, shot));
@@ -45,6 +46,12 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         None => gather(scene.judge()),
     };
     let verdicts = verdicts.map_err(|error| error.in_file(&arguments.scene))?;
+    let mut blockers =
+        verdicts.iter().enumerate().filter_map(|(index, verdict)| Some((index, verdict.blocked_by.as_ref()?)));
+    if let Some((index, name)) = blockers.find(|&(index, name)| is_likely_shooter(index, name)) {
+        let advice = "if they fired it, name them in the request's `shooter`";
+        output::aside("note", &format!("request {index} starts beside {name}, who blocks it; {advice}"));
+    }
     if let Some(page) = page {
         page.save(&arguments.scene.file_name().unwrap_or_default().to_string_lossy())?;
     }

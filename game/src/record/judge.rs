@@ -1,18 +1,14 @@
 //! Judging a scene's requests.
 
 use hitreg::hecs::Entity;
+use hitreg::limits::MAX_WINDOW_SECONDS;
 use hitreg::record::{NamedVerdict, Names, ShotNotes, ShotRecord, Units};
-use hitreg::{HitTime, Impact, Level, Refusal, Trace, Verdict, Viewpoint};
+use hitreg::{HitTime, Impact, Level, Refusal, Settings, Tick, Timeline, Trace, Verdict, Viewpoint, Window};
 
+use super::request::RequestKind;
 use super::scene::{Claim, Scene};
 
 type Confirm = fn(&mut Scene, &Claim) -> Result<Vec<Verdict>, Refusal>;
-
-impl Claim {
-    fn viewpoint(&self) -> Viewpoint<'static> {
-        self.stepped_from.into_iter().fold(self.hit_time.into(), Viewpoint::stepping_from)
-    }
-}
 
 struct SceneNames<'a>(&'a Scene);
 
@@ -34,8 +30,39 @@ impl Scene {
 
     /// Judges as Unreal's component means to: only the named victims exist, and a trace that touches a head
     /// anywhere along it is a headshot.
-    pub fn judge_as_original(self) -> impl Iterator<Item = NamedVerdict> {
+    ///
+    /// As there, all of the history counts, a later time is judged on the newest frame, and a projectile flies for
+    /// `maxRecordTime` unless the scene gives its `maxSimTime`.
+    pub fn judge_as_original(mut self) -> impl Iterator<Item = NamedVerdict> {
+        let mut settings = Settings::default();
+        settings.max_record_time = Window::Seconds(MAX_WINDOW_SECONDS);
+        self.timeline = Timeline::new(settings).expect("that is the longest window");
+        for claim in &mut self.claims {
+            claim.hit_time.0 = claim.hit_time.0.min(self.now.0);
+            if let RequestKind::Projectile { ballistics, .. } = &mut claim.request.kind {
+                let of_history = self.max_record_time.filter(|&seconds| seconds > 0.0 && !self.has_sim_time);
+                ballistics.max_sim_time = of_history.unwrap_or(ballistics.max_sim_time);
+            }
+        }
         self.each(|scene, claim| scene.rule(claim, Self::confirm_as_original))
+    }
+
+    /// Tells whether the request of a number names no shooter, and starts where the character of a name has stood.
+    #[cfg(feature = "command")]
+    pub(crate) fn likely_shooters(&self) -> impl Fn(usize, &str) -> bool + use<> {
+        /// Centimetres from a muzzle to the middle of its owner.
+        const REACH: f32 = 200.0;
+        let starts: Vec<_> =
+            self.claims.iter().map(|claim| claim.shooter.is_none().then_some(claim.request.trace_start)).collect();
+        let roots_of = |(&entity, name): (&Entity, &String)| {
+            let history = self.world.get::<&hitreg::LagCompensation>(entity).ok()?;
+            Some((name.clone(), history.frames().map(|frame| frame.root().translation.vector).collect::<Vec<_>>()))
+        };
+        let roots: std::collections::HashMap<_, _> = self.names.iter().filter_map(roots_of).collect();
+        move |request, name| {
+            let places = starts[request].zip(roots.get(name));
+            places.is_some_and(|(start, roots)| roots.iter().any(|root| (root - start.coords).norm() < REACH))
+        }
     }
 
     /// As [`judge`](Self::judge), with all that explains each verdict. The scene's newest frame is the arrival.
@@ -44,7 +71,13 @@ impl Scene {
     }
 
     fn each<T>(mut self, judge: fn(&mut Self, &Claim) -> T) -> impl ExactSizeIterator<Item = T> {
+        self.timeline.record(&mut self.world, Tick(0), self.now).expect("it is the first tick, at a finite time");
         std::mem::take(&mut self.claims).into_iter().map(move |claim| judge(&mut self, &claim))
+    }
+
+    fn viewpoint(&self, claim: &Claim, hit_time: HitTime) -> Result<Viewpoint<'static>, Refusal> {
+        let Some(shooter) = &claim.shooter else { return Ok(hit_time.into()) };
+        Ok(Viewpoint::of(*self.entities.get(shooter).ok_or(Refusal::UnknownCharacter)?, hit_time))
     }
 
     fn rule(&mut self, claim: &Claim, confirm: Confirm) -> NamedVerdict {
@@ -58,7 +91,9 @@ impl Scene {
 
     fn confirm(&mut self, claim: &Claim) -> Result<Vec<Verdict>, Refusal> {
         let victims = self.victims(claim)?;
-        claim.request.confirm(&mut self.timeline.rewind(claim.viewpoint(), &self.physics)?, &victims)
+        let viewpoint = self.viewpoint(claim, claim.hit_time.into())?;
+        let viewpoint = claim.stepped_from.into_iter().fold(viewpoint, Viewpoint::stepping_from);
+        claim.request.confirm(&mut self.timeline.rewind(viewpoint, &self.physics)?, &victims)
     }
 
     fn confirm_as_original(&mut self, claim: &Claim) -> Result<Vec<Verdict>, Refusal> {
@@ -88,7 +123,7 @@ impl Scene {
             Ok(verdicts) => notes.verdicts(&verdicts, &names),
             Err(refusal) => notes.foul(refusal),
         }
-        notes.look(|hit_time| self.timeline.past(hit_time, &self.physics), &names);
+        notes.look(|hit_time| self.timeline.past(self.viewpoint(claim, hit_time)?, &self.physics), &names);
         notes.finish()
     }
 }

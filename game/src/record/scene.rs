@@ -10,8 +10,8 @@ use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld};
 use hitreg::unreal::Rotator;
 use hitreg::{
-    Ballistics, BoxInformation, FileError, Hitbox, LagCompensation, Layout, ServerTime, Settings, Tick, Timeline,
-    Window, internal,
+    Ballistics, BoxInformation, FileError, Hitbox, LagCompensation, Layout, ServerTime, Settings, Timeline, Window,
+    internal,
 };
 
 use super::request::{Request, RequestKind};
@@ -26,7 +26,13 @@ const MAX_IGNORED_KEYS: usize = 64;
 
 /// Recorded frames and the score requests to judge against them. `docs/formats.md` gives the format.
 pub struct Scene {
+    /// It is empty until judging begins, since the window depends on who judges.
     pub(super) timeline: Timeline,
+    pub(super) world: World,
+    pub(super) now: ServerTime,
+    pub(super) max_record_time: Option<f64>,
+    /// Whether it says how long a projectile flies.
+    pub(super) has_sim_time: bool,
     pub(super) physics: PhysicsWorld,
     pub(super) mesh: Option<Mesh>,
     pub(super) landmarks: Landmarks,
@@ -43,6 +49,7 @@ pub struct Scene {
 
 pub(super) struct Claim {
     pub(super) victims: Vec<String>,
+    pub(super) shooter: Option<String>,
     pub(super) hit_time: ServerTime,
     pub(super) stepped_from: Option<ServerTime>,
     pub(super) request: Request,
@@ -82,6 +89,12 @@ impl Scene {
         let collider = mesh.as_ref().map(|mesh| insert(&mut physics, ColliderBuilder::new(mesh.shape.clone())));
         let mut scene = Self {
             timeline: timeline(&root)?,
+            world: World::new(),
+            now: ServerTime::default(),
+            max_record_time: root.optional("maxRecordTime")?.map(|window| window.number()).transpose()?,
+            has_sim_time: root
+                .optional("projectile")?
+                .is_some_and(|node| matches!(node.optional("maxSimTime"), Ok(Some(_)))),
             physics,
             mesh,
             landmarks: Landmarks { floor: None, mesh: collider },
@@ -97,7 +110,7 @@ impl Scene {
     }
 
     fn add_characters(&mut self, characters: &Node) -> Result<(), FileError> {
-        let (mut world, mut now) = (World::new(), None::<f64>);
+        let mut now = None::<f64>;
         for node in characters.items()? {
             if self.entities.len() == MAX_CHARACTERS {
                 return Err(characters.error(format_args!("has more than {MAX_CHARACTERS} characters")));
@@ -106,14 +119,14 @@ impl Scene {
             check_name(&name, &node)?;
             let component = history(&node.get("frameHistory")?)?;
             now = component.frames().map(|frame| frame.time().0).chain(now).reduce(f64::max);
-            let entity = world.spawn((component,));
+            let entity = self.world.spawn((component,));
             if self.entities.insert(key_of(&name), entity).is_some() {
                 return Err(node.error(format_args!("two characters are named {name:?} (names ignore case)")));
             }
             self.names.insert(entity, name);
         }
-        let now = ServerTime(now.ok_or_else(|| characters.error("has no frames"))?);
-        self.timeline.record(&mut world, Tick(0), now).map_err(|error| characters.error(error))
+        self.now = ServerTime(now.ok_or_else(|| characters.error("has no frames"))?);
+        Ok(())
     }
 }
 
@@ -282,5 +295,6 @@ fn claim(node: &Node, ballistics: Ballistics) -> Result<Claim, FileError> {
     };
     let request = Request { trace_start: point(node.get("traceStart")?)?, kind };
     let stepped_from = node.optional("steppedFrom")?.map(|time| time.number().map(ServerTime)).transpose()?;
-    Ok(Claim { victims, hit_time: ServerTime(node.get("hitTime")?.number()?), stepped_from, request })
+    let shooter = node.optional("shooter")?.map(name).transpose()?;
+    Ok(Claim { victims, shooter, hit_time: ServerTime(node.get("hitTime")?.number()?), stepped_from, request })
 }

@@ -80,3 +80,26 @@ fn as_the_original_a_wall_does_not_block_and_a_ray_through_the_body_into_the_hea
         ["blocked", "hit", "refused"]
     );
 }
+
+#[test]
+fn as_the_original_a_time_past_the_newest_frame_is_judged_on_that_frame() {
+    let mut scene: serde_json::Value = SCENE.parse().unwrap();
+    scene["requests"][2]["hitTime"] = 11.into();
+    let original = Scene::from_json(&scene.to_string()).unwrap().judge_as_original().nth(2).unwrap();
+    assert_eq!(judge(&scene.to_string())[2].reason.as_deref(), Some("future"));
+    assert_eq!(original.hits[0].hitbox, "head");
+}
+
+#[test]
+fn a_request_that_names_its_shooter_passes_through_their_boxes() {
+    let mut scene: serde_json::Value = SCENE.parse().unwrap();
+    let mut gunner = scene["characters"][0].clone();
+    gunner["name"] = "gunner".into();
+    for frame in gunner["frameHistory"].as_array_mut().unwrap() {
+        frame["hitBoxInfo"]["head"]["location"] = serde_json::json!({"x": 40, "y": 60, "z": 170});
+    }
+    scene["characters"].as_array_mut().unwrap().push(gunner);
+    assert_eq!(judge(&scene.to_string())[0].blocked_by.as_deref(), Some("gunner"));
+    scene["requests"][0]["shooter"] = "Gunner".into();
+    assert_eq!(judge(&scene.to_string())[0].hits[0].character, "runner");
+}
