@@ -81,6 +81,15 @@ impl<'a> Table<'a> {
         })
     }
 
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.header.has(name)
+    }
+
+    /// At its header.
+    pub(crate) fn error(&self, cause: impl Display) -> FileError {
+        self.header.error(cause)
+    }
+
     /// The one column called `name`.
     pub(crate) fn column(&self, name: &str) -> Result<Column<'_>, FileError> {
         let wanted = folded(name);
@@ -114,12 +123,8 @@ impl<'a> Table<'a> {
         })
     }
 
-    pub(crate) fn has_decimal_commas(&self) -> bool {
-        self.separator != b','
-    }
-
     pub(crate) fn number(&self, row: &Row, column: Column, range: RangeInclusive<f64>) -> Result<f64, FileError> {
-        number_in(row.text(column), column.name, self.has_decimal_commas(), range).map_err(|cause| row.error(cause))
+        number_in(row.text(column), column.name, self.separator != b',', range).map_err(|cause| row.error(cause))
     }
 }
 

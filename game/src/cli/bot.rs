@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use hitreg_net::quic::Fingerprint;
 
 use super::choices::{METHODS, one_of};
-use super::flags::{self, BotFlags, MatchFlags, SecretFlags};
+use super::flags::{self, BotFlags, Course, MatchFlags, SecretFlags};
 use super::scores::Scoreboard;
 use super::{Outcome, interrupt, output};
 use crate::RewindBy;
@@ -34,7 +34,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let mut range = Range::default();
-    let (links, title) = arguments.bots.apply(&mut range, [0.0; 3])?;
+    let Course { links, title, trace } = arguments.bots.apply(&mut range, [0.0; 3])?;
     let remote = Remote {
         address: arguments.address,
         fingerprint: arguments.fingerprint,
@@ -46,6 +46,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     let weapons = arguments.bots.weapons(&range.rules, from_file.unwrap_or(vec!["smg".to_owned()]))?;
 
     let mut board = Scoreboard::new(range.shots * (weapons.len() * links.len()) as u64, arguments.bots.json)?;
+    board.trace = trace;
     interrupt::catch()?;
     let runs = weapons.iter().flat_map(|weapon| links.iter().map(move |link| (weapon, link)));
     for (weapon, link) in runs.take_while(|_| !interrupt::has_come()) {

@@ -40,6 +40,9 @@ pub(super) const CHEATS: Choices<Cheat> = &[
     (Cheat::DragView, "drag-view", "Run the view slow until it trails as far as it may; reports its gain"),
 ];
 
+/// The milliseconds in each.
+pub(super) const TRACE_UNITS: Choices<f64> = &[(1.0, "ms", "Milliseconds"), (1000.0, "s", "Seconds")];
+
 pub(super) const VERDICTS: Choices<VerdictKind> = &[
     (VerdictKind::Hit, "hit", "A bullet hit a character that it names"),
     (VerdictKind::Splash, "splash", "A projectile hit nobody, but its blast did"),

@@ -8,7 +8,8 @@ use clap::value_parser;
 use hitreg::internal::{model_sources, printable};
 use hitreg::rig::Rig;
 
-use crate::range::{Range, load_round_trips};
+use super::choices::{TRACE_UNITS, one_of};
+use crate::range::{Range, TraceHints, TraceSummary, load_trace};
 use crate::{Link, Rules};
 
 const SECRET_VARIABLE: &str = "HITREG_SECRET";
@@ -80,6 +81,12 @@ pub(super) struct BotFlags {
     /// Replay measured round trips: the output of ping, a CSV of time,rtt_ms, or one number a line
     #[arg(long, value_name = "FILE", conflicts_with_all = ["ping", "jitter", "loss", "burst"])]
     pub(super) trace: Option<PathBuf>,
+    /// The seconds between the trace's pings, where its file does not say [default: 1]
+    #[arg(long, value_name = "S", requires = "trace", value_parser = interval)]
+    trace_interval: Option<f64>,
+    /// The unit of the trace's round trips, where its file does not say [default: ms]
+    #[arg(long, value_name = "UNIT", requires = "trace", value_parser = one_of(TRACE_UNITS), ignore_case = true)]
+    trace_unit: Option<f64>,
     /// Print a line of JSON for each run
     #[arg(long)]
     pub(super) json: bool,
@@ -99,6 +106,11 @@ pub(super) fn up_to<const LIMIT: u32>(text: &str) -> Result<f64, String> {
 pub(super) fn within<const LEAST: u32, const MOST: u32>(text: &str) -> Result<f64, String> {
     let number = text.trim().parse().ok().filter(|number| (f64::from(LEAST)..=f64::from(MOST)).contains(number));
     number.ok_or_else(|| format!("must be a number from {LEAST} to {MOST}, without a unit"))
+}
+
+fn interval(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (1e-4..=1e4).contains(seconds));
+    seconds.ok_or("must be a number from 0.0001 to 10000, without a unit")
 }
 
 pub(super) fn address(text: &str) -> Result<SocketAddr, String> {
@@ -136,6 +148,10 @@ impl MatchFlags {
         }
         if let Some(path) = &self.rig {
             rules.rig = Rig::load(path)?;
+            if hitreg::internal::lacks_poses(&rules.rig) {
+                let cause = "it has no `model` and no [[bone]], so the game has nothing to pose its hitboxes with";
+                return Err(format!("{}: {cause}; import it with --model", path.display()).into());
+            }
         }
         self.weapons.as_ref().map(|path| add_weapons(rules, path)).transpose()
     }
@@ -158,26 +174,45 @@ impl ServerFlags {
     }
 }
 
+/// What bots are to play on.
+pub(super) struct Course {
+    pub(super) links: Vec<Link>,
+    /// A line that describes the set-up.
+    pub(super) title: String,
+    pub(super) trace: Option<TraceSummary>,
+}
+
 impl BotFlags {
-    /// Returns each link to run on, and a line that describes the set-up. `usual` is the ping, jitter and loss.
-    pub(super) fn apply(&self, range: &mut Range, usual: [f64; 3]) -> Result<(Vec<Link>, String), Box<dyn Error>> {
+    /// `usual` is the ping, jitter and loss.
+    pub(super) fn apply(&self, range: &mut Range, usual: [f64; 3]) -> Result<Course, Box<dyn Error>> {
         (range.players, range.shots, range.seed) = (self.players, self.shots, self.seed);
         range.fps = self.fps;
-        range.round_trips = self.trace.as_ref().map(load_round_trips).transpose()?;
+        let hints = TraceHints { interval: self.trace_interval, unit: self.trace_unit };
+        let (round_trips, trace) = self.trace.as_ref().map(|path| load_trace(path, hints)).transpose()?.unzip();
+        range.round_trips = round_trips;
+        if let Some(TraceSummary { median_ms: median @ ..1.0, is_unit_assumed: true, .. }) = trace {
+            let doubt =
+                format!("a round trip of {median} ms is no real link; if the trace is in seconds, add --trace-unit s");
+            super::output::aside("warning", &doubt);
+        }
         let pings = if self.ping.is_empty() { &usual[..1] } else { &self.ping };
         let (jitter, loss, burst) =
             (self.jitter.unwrap_or(usual[1]), self.loss.unwrap_or(usual[2]), self.burst.unwrap_or(1.0));
         let link = |&ping: &f64| {
             Link::with_ping_ms(ping).jitter_ms(jitter).loss_percent(loss).each_way(|way| way.burst = burst)
         };
-        let described = match &self.trace {
-            Some(path) => format!("the round trips of {}", printable(&path.display().to_string())),
+        let described = match self.trace.as_ref().zip(trace) {
+            Some((path, TraceSummary { median_ms, loss_percent, interval_s, .. })) => format!(
+                "the round trips of {} (median {median_ms} ms, {loss_percent}% lost, every {interval_s} s)",
+                printable(&path.display().to_string())
+            ),
             None => {
                 let pings: Vec<String> = pings.iter().map(f64::to_string).collect();
                 format!("{} ms ping, {jitter} ms jitter, {loss}% loss", pings.join("/"))
             }
         };
-        Ok((pings.iter().map(link).collect(), format!("{} players at {} fps, {described}", self.players, self.fps)))
+        let title = format!("{} players at {} fps, {described}", self.players, self.fps);
+        Ok(Course { links: pings.iter().map(link).collect(), title, trace })
     }
 
     /// Those that were asked for, or else `usual`.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Outcome;
 use super::choices::{CHEATS, METHODS, one_of};
 use super::files::Files;
-use super::flags::{BotFlags, MatchFlags, ServerFlags, up_to};
+use super::flags::{BotFlags, Course, MatchFlags, ServerFlags, up_to};
 use super::keeping::{Recorder, ReportFlags};
 use super::scores::Scoreboard;
 use crate::RewindBy;
@@ -44,7 +44,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let mut range = Range::default();
-    let (links, title) = arguments.bots.apply(&mut range, [120.0, 20.0, 5.0])?;
+    let Course { links, title, trace } = arguments.bots.apply(&mut range, [120.0, 20.0, 5.0])?;
     if range.players < 2 {
         return Err("--players: a range needs at least 2".into());
     }
@@ -76,6 +76,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     };
     let runs = weapons.len() * methods.len() * links.len();
     let mut board = Scoreboard::new(range.shots * runs as u64, arguments.bots.json)?;
+    board.trace = trace;
     board.outlasts_its_reader = is_recorded;
     for weapon in &weapons {
         for &method in &methods {

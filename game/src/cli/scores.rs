@@ -8,7 +8,7 @@ use hitreg::record::Agreement;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Outcome, output};
-use crate::range::Score;
+use crate::range::{Score, TraceSummary};
 
 type Count = fn(&Score) -> u64;
 
@@ -31,7 +31,8 @@ const WITH_BLASTS: [(&str, Count); 1] = [("splash", |score| score.splash)];
 pub(super) struct Scoreboard {
     bar: ProgressBar,
     json: bool,
-    pub(super) scores: Vec<Score>,
+    scores: Vec<Score>,
+    pub(super) trace: Option<TraceSummary>,
     /// There are files to finish, so a failure to print waits for [`finish`](Self::finish).
     pub(super) outlasts_its_reader: bool,
     print_error: Option<io::Error>,
@@ -44,6 +45,7 @@ impl Scoreboard {
             bar: ProgressBar::new(shots).with_style(style),
             json,
             scores: Vec::new(),
+            trace: None,
             outlasts_its_reader: false,
             print_error: None,
         })
@@ -55,7 +57,8 @@ impl Scoreboard {
         run: impl FnOnce(&mut dyn FnMut(u64)) -> Result<Score, E>,
     ) -> Outcome {
         let before = self.bar.position();
-        let score = run(&mut |fired| self.bar.set_position(before + fired)).map_err(Into::into)?;
+        let mut score = run(&mut |fired| self.bar.set_position(before + fired)).map_err(Into::into)?;
+        score.trace = self.trace;
         if self.json
             && let Err(error) = self.bar.suspend(|| output::json_line(&score))
         {

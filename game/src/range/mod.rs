@@ -7,15 +7,17 @@ mod moves;
 #[cfg(feature = "command")]
 mod remote;
 mod roaming;
-mod round_trips;
 mod run;
 mod setup;
 mod tally;
+mod trace;
 
 pub use cheats::{Cheat, CheatScore};
 pub use moves::Moves;
 #[cfg(feature = "command")]
 pub(crate) use remote::Remote;
-pub use round_trips::load_round_trips;
 pub use setup::{Range, RangeError};
 pub use tally::Score;
+pub use trace::load_round_trips;
+#[cfg(feature = "command")]
+pub(crate) use trace::{TraceHints, TraceSummary, load_trace};

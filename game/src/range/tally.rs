@@ -10,6 +10,7 @@ use serde::{Serialize, Serializer};
 
 use super::cheats::CheatScore;
 use super::kills::Kills;
+use super::trace::TraceSummary;
 use crate::client::ClientEvent;
 use crate::protocol::{Body, BulletHit, Damage, PlayerId, Reason, Reply, ShotId};
 use crate::rules::RewindBy;
@@ -77,6 +78,9 @@ pub struct Score {
     /// Against a real server: how old the bots' newest snapshots were, as a mean for each 5 s.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) snapshot_age_ms: Vec<u32>,
+    /// What the command made of the trace that it replayed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) trace: Option<TraceSummary>,
     /// After a pause of the server: from when it resumed to the firing of the last seen hit that was lost, or 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recovered_ms: Option<u64>,

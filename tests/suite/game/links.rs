@@ -120,6 +120,9 @@ fn every_form_of_a_trace_reads_alike() {
     let forms = [
         "time,rtt_ms\n0,20\n1,\n2,31\n3,lost\n",
         "\u{feff}Measured on Monday;\r\n\r\nRTT (ms);Time;note\r\n20,0;10;\r\n;11;x\r\n31;12,0;\r\n;13;\r\n",
+        "seconds,latency\n0,20\n1,\n2,31\n3,\n",
+        "PING h: 56 octets\n64 octets de h : seq=0 ttl=64 temps=20,0 ms\n64 octets de h : seq=2 ttl=64 temps=31,0 ms\n\
+         --- statistiques ping h ---\n4 paquets transmis, 2 reçus, 50% de perte\n",
         "time\trtt_ms\n0\t20\n1\tNaN\n2\t31\n3\t-1",
         "Ping\r\n20\r\n*\r\n31,0\r\ntimeout\r\n",
         "PING h (10.0.0.1) 56(84) bytes of data.\n64 bytes from h: icmp_seq=1 ttl=64 time=20.0 ms\n\
@@ -149,7 +152,7 @@ fn a_trace_that_cannot_be_read_gets_the_line_and_the_cause() {
         ("time,rtt_ms\n0,20,5\n", "line 2: it has 3 cells, but the header has 2"),
         ("time,rtt_ms\n0,\"1,234\"\n", "line 2: `rtt_ms` is \"1,234\", which could be thousands or decimals"),
         ("when,rtt_ms\n0,20\n", "line 1: there is no column `time`"),
-        ("time,latency\n0,20\n", "line 2: expected a round trip in milliseconds"),
+        ("time,delay\n0,20\n", "line 2: expected a round trip in milliseconds"),
         ("20\n-5\n", "line 2: expected a round trip in milliseconds"),
         ("Request timeout for icmp_seq 0\n", "no ping in it was answered"),
         ("", "no ping in it was answered"),
