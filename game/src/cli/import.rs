@@ -7,7 +7,7 @@ use hitreg::internal::{Model, printable};
 
 use super::files::{Files, Output};
 use super::{Outcome, output};
-use crate::import::{Project, RigDraft, WeaponsDraft};
+use crate::import::{Choices, Project, RigDraft, WeaponsDraft};
 
 const NO_BONES: &str =
     "the file has no bone poses: add --model with a glTF export of the mesh, or give the bones yourself";
@@ -45,6 +45,9 @@ enum Source {
         /// The glTF model whose bones and clips are to move Unreal's shapes
         #[arg(long, value_name = "FILE")]
         model: Option<PathBuf>,
+        /// Multiply the model's lengths, as by 0.01 for one that is in centimetres
+        #[arg(long, value_name = "FACTOR", value_parser = factor)]
+        scale: Option<f32>,
         /// Give a line of JSON for each shape, in place of TOML
         #[arg(long)]
         json: bool,
@@ -53,15 +56,32 @@ enum Source {
     Weapons {
         /// The file to read
         file: PathBuf,
-        /// Take a field from a column, as in damage=Hurt; may be repeated
+        /// Take a field from a column, as in damage=Hurt, or with no column leave it out; may be repeated
         #[arg(long, value_name = "FIELD=COLUMN", value_parser = pair)]
         map: Vec<(String, String)>,
+        /// Give a field one value in every row, as in rpm=600; may be repeated
+        #[arg(long, value_name = "FIELD=VALUE", value_parser = pair)]
+        set: Vec<(String, String)>,
+        /// Multiply a field, as in range=100 for metres; may be repeated
+        #[arg(long, value_name = "FIELD=FACTOR", value_parser = pair)]
+        scale: Vec<(String, String)>,
+        /// Drop the row of this name; may be repeated
+        #[arg(long, value_name = "NAME")]
+        skip: Vec<String>,
     },
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {
-    let (field, column) = text.split_once('=').ok_or("must be a field, an equals sign and a column")?;
+    let (field, column) = text.split_once('=').ok_or("must be a field, an equals sign and a column or value")?;
     Ok((field.trim().to_owned(), column.trim().to_owned()))
+}
+
+fn factor(text: &str) -> Result<f32, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|factor| (1e-5..=1e5).contains(factor))
+        .ok_or("must be a number from 0.00001 to 100000")
 }
 
 impl Arguments {
@@ -75,18 +95,23 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         Source::Project { folder, character, model } => {
             project(arguments, folder, character.as_deref(), model.as_ref().map(Model::load).transpose()?.as_ref())
         }
-        Source::Rig { file, model, json } => {
+        Source::Rig { file, model, scale, json } => {
             let model_path = if is_model(file) { Some(file) } else { model.as_ref() };
-            let model = model_path.map(Model::load).transpose()?;
+            if scale.is_some() && model_path.is_none() {
+                return Err("--scale is for a glTF model".into());
+            }
+            let model = model_path.map(|path| Model::load_scaled(path, scale.unwrap_or(1.0))).transpose()?;
             let sources = model.iter().flat_map(Model::sources).map(PathBuf::as_path);
             let saved = arguments.checked_output(sources.chain([file.as_path()]))?;
-            let (text, notes) = rig(file, model.as_ref(), *json, saved.as_ref().and_then(Output::folder))?;
+            let (text, notes) = rig(file, model.as_ref(), *scale, *json, saved.as_ref().and_then(Output::folder))?;
             deliver(&text, &notes, saved)
         }
-        Source::Weapons { file, map } => {
+        Source::Weapons { file, map, set, scale, skip } => {
             let saved = arguments.checked_output([file.as_path()])?;
-            let draft = WeaponsDraft::load(file, map)?;
-            deliver(draft.toml(), draft.notes(), saved)
+            let choices = Choices { map: map.clone(), set: set.clone(), scale: scale.clone(), skip: skip.clone() };
+            let draft = WeaponsDraft::load(file, &choices)?;
+            warn(&draft.warnings);
+            deliver(&draft.toml, &draft.notes, saved)
         }
     }
 }
@@ -105,6 +130,7 @@ fn project(arguments: &Arguments, folder: &Path, character: Option<&str>, model:
     let mut command = "hitreg range".to_owned();
     port.notes.iter().for_each(|note| output::aside("note", note));
     if let Some((file, rig)) = rig_file.zip(port.rig) {
+        warn(&rig.warnings);
         file.save(rig.to_toml(model_path.as_deref()).as_bytes())?;
         if model.is_some() || rig.has_bones() {
             command += &format!(" --rig {}", rig_path.display());
@@ -117,6 +143,10 @@ fn project(arguments: &Arguments, folder: &Path, character: Option<&str>, model:
         command += &format!(" --weapons {}", weapons_path.display());
     }
     Ok(output::line(&format!("Try it with: {}", printable(&command)))?)
+}
+
+fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| output::aside("warning", warning));
 }
 
 fn deliver(text: &str, notes: &[String], saved: Option<Output>) -> Outcome {
@@ -139,6 +169,7 @@ fn is_model(file: &Path) -> bool {
 fn rig(
     file: &Path,
     model: Option<&Model>,
+    scale: Option<f32>,
     json: bool,
     folder: Option<&Path>,
 ) -> Result<(String, Vec<String>), Box<dyn Error>> {
@@ -148,7 +179,9 @@ fn rig(
         Some(model) => RigDraft::load_unreal(file)?.on(model),
         None => RigDraft::load_unreal(file),
     };
-    let draft = draft.map_err(|error| error.in_file(file))?;
+    let mut draft = draft.map_err(|error| error.in_file(file))?;
+    draft.model_scale = scale;
+    warn(&draft.warnings);
     let mut notes = draft.notes().to_vec();
     if json {
         return Ok((draft.to_json_lines().map(|line| line + "\n").collect(), notes));

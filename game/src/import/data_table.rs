@@ -3,16 +3,20 @@
 use hitreg::FileError;
 
 use crate::json::{Json, Node, Value};
-use crate::table::{Row, Table, number_in};
+use crate::table::{Row, Table, could_group_thousands, number_in, parse_number};
 
 const MAX_ROWS: usize = 256;
 const MAX_COLUMNS: usize = 1024;
+/// Bytes of the name of a struct whose members get columns.
+const MAX_PREFIX: usize = 100;
 
+#[derive(Default)]
 pub(super) struct DataTable {
-    /// The first holds the rows' names.
     pub(super) columns: Vec<String>,
     pub(super) rows: Vec<Record>,
+    /// Whether any number has a comma, and whether any has a point, that can only be a decimal mark.
     has_decimal_commas: bool,
+    has_decimal_points: bool,
 }
 
 pub(super) struct Record {
@@ -33,11 +37,17 @@ fn too_large() -> FileError {
 impl DataTable {
     /// A CSV's header is the first row with a column that `is_known`.
     pub(super) fn parse(text: &str, is_known: impl Fn(&str) -> bool) -> Result<Self, FileError> {
-        let table = if Json::starts(text) {
+        let mut table = if Json::starts(text) {
             Self::from_json(&Json::parse(text)?.root())?
         } else {
             Self::from_csv(text, is_known)?
         };
+        let has_decimal = |mark: char| {
+            let is_decimal =
+                |cell: &String| parse_number(cell).is_some() && !could_group_thousands(&cell.replace(mark, ","));
+            table.rows.iter().flat_map(|row| &row.cells).filter(|cell| cell.contains(mark)).any(is_decimal)
+        };
+        [table.has_decimal_commas, table.has_decimal_points] = [',', '.'].map(has_decimal);
         if table.rows.is_empty() { Err(FileError::new("the table has no rows")) } else { Ok(table) }
     }
 
@@ -63,17 +73,24 @@ impl DataTable {
         };
         let (columns, rows) =
             (used.iter().map(|column| column.name.to_owned()).collect(), rows.iter().map(record).collect());
-        Ok(Self { columns, rows, has_decimal_commas: table.has_decimal_commas() })
+        Ok(Self { columns, rows, ..Self::default() })
     }
 
     /// Unreal writes a list of rows, each with its `Name`. FModel writes an export with a map of `Rows`.
     fn from_json(root: &Node) -> Result<Self, FileError> {
-        let mut table = Self { columns: vec!["Name".to_owned()], rows: Vec::new(), has_decimal_commas: false };
+        let mut table = Self { columns: vec!["Name".to_owned()], ..Self::default() };
         for item in root.one_or_many() {
             match item.optional("Rows")? {
                 Some(rows) => rows.entries()?.try_for_each(|(name, row)| table.add(name, &row))?,
-                None => table.add(item.get("Name")?.text()?, &item)?,
+                None => {
+                    let name = item.optional("Name")?;
+                    table.add(name.as_ref().map(Node::text).transpose()?.unwrap_or_default(), &item)?
+                }
             }
+        }
+        if table.rows.iter().all(|row| row.text(0).is_empty()) {
+            table.columns.remove(0);
+            table.rows.iter_mut().for_each(|row| _ = row.cells.remove(0));
         }
         Ok(table)
     }
@@ -83,10 +100,21 @@ impl DataTable {
             return Err(too_large());
         }
         let mut cells = vec![name.to_owned()];
-        for (key, value) in row.entries()?.filter(|(key, _)| !key.eq_ignore_ascii_case("Name")) {
-            let column =
-                self.columns.iter().position(|column| column.eq_ignore_ascii_case(key)).unwrap_or(self.columns.len());
-            self.columns.extend((column == self.columns.len()).then(|| key.to_owned()));
+        self.add_cells("", row, &mut cells)?;
+        self.rows.push(Record { place: row.to_string(), cells });
+        Ok(())
+    }
+
+    /// What is in a struct gets a column such as `Stats.Damage`, if there is room.
+    fn add_cells(&mut self, prefix: &str, row: &Node, cells: &mut Vec<String>) -> Result<(), FileError> {
+        for (key, value) in row.entries()?.filter(|(key, _)| !prefix.is_empty() || !key.eq_ignore_ascii_case("Name")) {
+            if !prefix.is_empty() && self.columns.len() >= MAX_COLUMNS / 2 {
+                break;
+            }
+            let key = format!("{prefix}{key}");
+            let known = self.columns.iter().position(|column| column.eq_ignore_ascii_case(&key));
+            let column = known.unwrap_or(self.columns.len());
+            self.columns.extend(known.is_none().then(|| key.clone()));
             cells.resize(cells.len().max(column + 1), String::new());
             if !cells[column].is_empty() || column == MAX_COLUMNS {
                 return Err(row.error(format_args!("has `{key}` twice, or over {MAX_COLUMNS} keys")));
@@ -98,15 +126,33 @@ impl DataTable {
                 Value::Text { .. } => value.text()?.to_owned(),
                 Value::List { .. } | Value::Object { .. } => "(a struct or list)".to_owned(),
             };
+            if matches!(value.value(), Value::Object { .. }) && key.len() < MAX_PREFIX {
+                self.add_cells(&format!("{key}."), &value, cells)?;
+            }
         }
-        self.rows.push(Record { place: row.to_string(), cells });
         Ok(())
     }
 
-    /// `None` for an empty cell.
+    /// Adds a column that has `text` in every row, and returns it.
+    pub(super) fn add_constant(&mut self, name: String, text: &str) -> usize {
+        let column = self.columns.len();
+        self.columns.push(name);
+        for row in &mut self.rows {
+            row.cells.resize(column, String::new());
+            row.cells.push(text.to_owned());
+        }
+        column
+    }
+
+    /// `None` for an empty cell. A mark before three digits is a decimal mark only if the table's others agree.
     pub(super) fn number(&self, row: &Record, column: usize) -> Result<Option<f64>, FileError> {
-        let cell = Some(row.text(column)).filter(|cell| !cell.is_empty());
-        let number = cell.map(|cell| number_in(cell, &self.columns[column], self.has_decimal_commas, 0.0..=1e9));
+        let (cell, name) = (row.text(column), &self.columns[column]);
+        let has_only_commas = self.has_decimal_commas && !self.has_decimal_points;
+        if has_only_commas && cell.contains('.') && could_group_thousands(&cell.replace('.', ",")) {
+            let cause = format!("`{name}` is {cell:?}, which could be thousands or decimals; write it without a point");
+            return Err(FileError::at(&row.place, cause));
+        }
+        let number = (!cell.is_empty()).then(|| number_in(cell, name, has_only_commas, -1e9..=1e9));
         number.transpose().map_err(|cause| FileError::at(&row.place, cause))
     }
 }

@@ -1,7 +1,7 @@
 //! Fitting boxes to a skinned mesh.
 
 use hitreg::FileError;
-use hitreg::internal::Model;
+use hitreg::internal::{Model, mirrored};
 use hitreg::nalgebra::{Isometry3, Matrix3, Point3, Rotation3, UnitQuaternion, Vector3};
 
 use super::rig_draft::{Form, RigDraft, Shape};
@@ -53,7 +53,7 @@ impl RigDraft {
     pub(crate) fn fit(model: &Model) -> Result<Self, FileError> {
         let mut draft = Self::default();
         boxes(model, &mut draft)?;
-        draft.finished("the model has no skinned mesh to fit hitboxes to")?.on(model)
+        draft.finished("the model has no mesh on its bones to fit hitboxes to")?.moved_by(model)
     }
 }
 
@@ -76,18 +76,15 @@ fn boxes(model: &Model, draft: &mut RigDraft) -> Result<(), FileError> {
         }
     }
     fits.reverse();
+    let scales = model.scales();
     let tenths = |vector: Vector3<f32>| vector.map(|part| (part * 10.0).round() / 10.0);
     for (bone, fit) in &fits {
         let (name, pose) = (bones[*bone].0, poses[*bone]);
-        let (location, rotation) =
-            (pose.inverse_transform_point(&fit.centre()), pose.rotation.inverse() * fit.frame.rotation);
-        draft.add(Shape::new(
-            name,
-            name,
-            Form::Box(tenths(fit.size() / 2.0)),
-            tenths(location.coords),
-            rotation.into(),
-        ))?;
+        let within = pose.inverse() * Isometry3::from_parts(fit.centre().into(), fit.frame.rotation);
+        // A rig mirrors each hitbox with its bone.
+        let within = mirrored(&within, &scales[*bone].map(f32::signum));
+        let form = Form::Box(tenths(fit.size() / 2.0));
+        draft.add(Shape::new(name, name, form, tenths(within.translation.vector), within.rotation.into()))?;
     }
     let highest = (0..fits.len()).max_by(|&a, &b| fits[a].1.centre().z.total_cmp(&fits[b].1.centre().z));
     if let Some(highest) = highest.filter(|_| draft.shapes.iter().all(|shape| shape.group != "head")) {

@@ -1,9 +1,11 @@
 //! Turning Unreal's assets, and glTF models, into rig and weapon files.
 
 mod class;
+mod columns;
 mod cpp;
 mod data_table;
 mod fit;
+mod on_model;
 mod physics_asset;
 mod project;
 mod rig_draft;
@@ -12,6 +14,7 @@ mod t3d;
 mod uasset;
 mod weapon_draft;
 
+pub(crate) use columns::Choices;
 pub(crate) use project::Project;
 pub(crate) use rig_draft::RigDraft;
 pub(crate) use weapon_draft::WeaponsDraft;

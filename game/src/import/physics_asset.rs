@@ -7,10 +7,12 @@ use hitreg::nalgebra::Vector3;
 use hitreg::unreal::Rotator;
 use hitreg::{FileError, internal};
 
+use super::class::CAPSULE;
 use super::rig_draft::{Form, RigDraft, Shape};
 use super::t3d::{self, Object};
 use crate::json::{Json, MAX_NAME_BYTES, Node, last_segment};
 
+const SIZES: [&str; 4] = ["BoxExtent", "SphereRadius", "CapsuleRadius", "CapsuleHalfHeight"];
 const XYZ: [&str; 3] = ["X", "Y", "Z"];
 
 const MAX_FILE_MIB: u64 = 64;
@@ -112,7 +114,7 @@ fn read_body(bone: &str, shapes: &Node, is_off: bool, draft: &mut RigDraft) -> R
         }
         for element in list.items()? {
             if draft.notes.len() > MAX_SKIPPED {
-                return Err(FileError::new(format_args!("over {MAX_SKIPPED} of its shapes cannot be hitboxes")));
+                return Err(too_many_skipped());
             }
             if is_off || is_switched_off(&element) {
                 draft.notes.push(format!("skipped a shape on {bone}: it has no collision"));
@@ -164,6 +166,9 @@ fn read_component(object: &Object, draft: &mut RigDraft) -> Result<(), FileError
             .property(key)
             .map_or(Ok(Vector3::repeat(default)), |property| property.read(|node| parts(node, XYZ, default)))
     };
+    if object.name.eq_ignore_ascii_case(CAPSULE) {
+        return Ok(());
+    }
     let scale = || vector("RelativeScale3D", 1.0).map(|scale| scale.abs());
     let form = match object.class.to_ascii_lowercase().as_str() {
         "boxcomponent" => Form::of_box(vector("BoxExtent", 32.0)?, scale()?),
@@ -179,18 +184,25 @@ fn read_component(object: &Object, draft: &mut RigDraft) -> Result<(), FileError
         }
     };
     let name = object.name.trim_end_matches("_GEN_VARIABLE");
-    let socket = object
-        .property("AttachSocketName")
-        .map(|socket| socket.text.trim_matches('"'))
-        .filter(|&socket| socket != "None");
+    let has_size = SIZES.iter().any(|key| object.property(key).is_some());
+    if !has_size && object.archetype.contains("/Game/") {
+        let advice = "import the Blueprint's .uasset, or copy the components from within the Blueprint";
+        draft.notes.insert(0, format!("skipped {name}: its sizes are inherited, and not in this file; {advice}"));
+        return if draft.notes.len() > MAX_SKIPPED { Err(too_many_skipped()) } else { Ok(()) };
+    }
+    let socket = object.property("AttachSocketName").map(|socket| socket.text.trim_matches('"'));
+    let socket = socket.filter(|&socket| socket != "None");
+    if socket.is_none() {
+        draft.notes.push(format!("{name} has no bone in this file, so it goes on the bone that its name gives"));
+    }
     let rotation = object.property("RelativeRotation").map(|property| property.read(rotator)).transpose()?;
-    draft.add(Shape::new(
-        name,
-        socket.unwrap_or(name),
-        form,
-        vector("RelativeLocation", 0.0)?,
-        rotation.unwrap_or_default(),
-    ))
+    let shape =
+        Shape::new(name, socket.unwrap_or(name), form, vector("RelativeLocation", 0.0)?, rotation.unwrap_or_default());
+    draft.add(Shape { has_no_socket: socket.is_none(), ..shape })
+}
+
+fn too_many_skipped() -> FileError {
+    FileError::new(format_args!("over {MAX_SKIPPED} of its shapes cannot be hitboxes"))
 }
 
 fn bounded(node: &Node, least: f64) -> Result<f32, FileError> {

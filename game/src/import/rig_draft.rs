@@ -1,10 +1,9 @@
 //! A rig that has been imported.
 
-use hitreg::internal::Model;
+use hitreg::FileError;
 use hitreg::limits::MAX_HITBOXES;
 use hitreg::nalgebra::Vector3;
 use hitreg::unreal::Rotator;
-use hitreg::{FileError, internal};
 
 use super::uasset::Bone;
 
@@ -13,22 +12,17 @@ const LIMBS: [&str; 10] = ["finger", "thumb", "arm", "hand", "thigh", "calf", "s
 /// Of the bones that carry hitboxes and their ancestors, which must fit a rig file.
 const MAX_BONES: usize = 1024;
 
-type Words = &'static [&'static str];
-
-/// Each clip that the game plays, with the words that must and must not be in a name, best first.
-const GAITS: [(&str, &[Words], Words); 5] = [
-    ("idle", &[&["idle"], &["stand"]], &["crouch", "sit", "swim"]),
-    ("run", &[&["jog"], &["run"], &["walk"], &["sprint"]], &["crouch", "back", "bwd", "left", "right"]),
-    ("crouch", &[&["crouch", "idle"], &["crouch"]], &[]),
-    ("crouch_walk", &[&["crouch", "fwd"], &["crouch", "walk"], &["crouch", "forward"]], &[]),
-    ("jump", &[&["jump", "loop"], &["fall"], &["jump"]], &["jack"]),
-];
-
 /// Hitboxes that have been imported or fitted, to be saved as a rig file and edited.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RigDraft {
     pub(super) shapes: Vec<Shape>,
     pub(super) notes: Vec<String>,
+    /// What can hardly be meant.
+    pub(crate) warnings: Vec<String>,
+    /// The way that a model faces, if its toes tell.
+    pub(super) model_yaw: Option<f32>,
+    /// What a model's lengths were multiplied by.
+    pub(crate) model_scale: Option<f32>,
     pub(super) clips: Vec<(&'static str, String)>,
     /// From the head down.
     pub(super) aim_bones: Vec<String>,
@@ -57,6 +51,8 @@ pub(super) struct Shape {
     pub(super) location: Vector3<f32>,
     pub(super) rotation: Rotator,
     pub(super) sources: Sources,
+    /// Its bone is only its own name.
+    pub(super) has_no_socket: bool,
 }
 
 /// Where each value of a shape came from, if that is worth a comment.
@@ -91,7 +87,7 @@ impl Form {
         Self::Capsule { radius, length: 2.0 * (half_height * scale.z - radius).max(0.0) }
     }
 
-    fn size(self) -> f32 {
+    pub(super) fn size(self) -> f32 {
         match self {
             Self::Box(extent) => extent.max(),
             Self::Sphere(radius) => radius,
@@ -132,7 +128,7 @@ impl Shape {
             "body"
         };
         let (name, bone) = (name.trim().to_owned(), bone.trim().to_owned());
-        Self { name, bone, group, form, location, rotation, sources: Sources::default() }
+        Self { name, bone, group, form, location, rotation, sources: Sources::default(), has_no_socket: false }
     }
 }
 
@@ -146,7 +142,7 @@ impl RigDraft {
     }
 
     /// Picks the bones that bend to aim, of these names and parents.
-    fn find_spine(&mut self, bones: &[(&str, Option<usize>)]) {
+    pub(super) fn find_spine(&mut self, bones: &[(&str, Option<usize>)]) {
         let head = self.shapes.iter().find(|shape| shape.group == "head");
         let head = head.and_then(|head| bones.iter().position(|(bone, _)| bone.eq_ignore_ascii_case(&head.bone)));
         let spine = std::iter::successors(head, |&bone| bones[bone].1).map(|bone| bones[bone].0.to_owned());
@@ -193,7 +189,7 @@ impl RigDraft {
             kept.push(Bone { parent: bone.parent.map(|parent| positions[parent]), location, ..bone.clone() });
         }
         self.find_spine(&kept.iter().map(|bone| (bone.name.as_str(), bone.parent)).collect::<Vec<_>>());
-        self.notes.push("the rig stands in its skeleton's reference pose; --model gives it animated bones".to_owned());
+        self.notes.push("the rig stands still, in a reference pose; --model gives it animated bones".to_owned());
         self.skeleton = Some((kept, source));
         self.finished("none of its boxes is on a bone of its skeleton")
     }
@@ -201,29 +197,6 @@ impl RigDraft {
     pub(super) fn finished(self, if_empty: &str) -> Result<Self, FileError> {
         let first_note = self.notes.first().map(|note| format!(" ({note})")).unwrap_or_default();
         if self.shapes.is_empty() { Err(FileError::new(format_args!("{if_empty}{first_note}"))) } else { Ok(self) }
-    }
-
-    /// Checks its bones against `model`, and picks clips by their names and the bones that bend to aim.
-    pub(crate) fn on(mut self, model: &Model) -> Result<Self, FileError> {
-        let bones: Vec<(&str, Option<usize>)> = model.bones().collect();
-        let find = |name: &str| bones.iter().position(|(bone, _)| bone.eq_ignore_ascii_case(name));
-        if let Some(shape) = self.shapes.iter().find(|shape| find(&shape.bone).is_none()) {
-            return Err(FileError::new(internal::unknown(
-                "bone in the model called",
-                &shape.bone,
-                bones.iter().map(|bone| bone.0),
-            )));
-        }
-        self.find_spine(&bones);
-        self.clips = GAITS
-            .iter()
-            .filter_map(|&(gait, wanted, unwanted)| Some((gait, pick_clip(model, wanted, unwanted)?)))
-            .collect();
-        if let (true, Some((only, _))) = (self.clips.is_empty(), model.clips().next()) {
-            self.clips.push(("run", only.to_owned()));
-        }
-        self.notes.extend(self.clips.iter().map(|(gait, clip)| format!("{gait} plays the clip {clip:?}")));
-        Ok(self)
     }
 
     pub(super) fn add(&mut self, mut shape: Shape) -> Result<(), FileError> {
@@ -248,15 +221,4 @@ impl RigDraft {
     pub(crate) fn notes(&self) -> &[String] {
         &self.notes
     }
-}
-
-/// The shortest name that has every word of the best set that any has.
-fn pick_clip(model: &Model, wanted: &[Words], unwanted: Words) -> Option<String> {
-    wanted.iter().find_map(|words| {
-        let fits = |name: &&str| {
-            let has = |word: &&str| name.to_lowercase().contains(word);
-            words.iter().all(has) && !unwanted.iter().any(has)
-        };
-        model.clips().map(|(name, _)| name).filter(fits).min_by_key(|name| name.len()).map(str::to_owned)
-    })
 }

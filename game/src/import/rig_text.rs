@@ -15,11 +15,17 @@ impl RigDraft {
     pub(crate) fn to_toml(&self, model: Option<&str>) -> String {
         let mut lines = vec!["version = 1".to_owned()];
         lines.extend(model.map(|model| format!("model = {}", quoted(model))));
+        lines.extend(self.model_scale.filter(|_| model.is_some()).map(|scale| format!("scale = {scale}")));
         if let Some(placement) = &self.placement {
             lines.push(commented(&format!("location = {}", self.list(placement.location)), &placement.location_source));
             lines.push(commented(
                 &format!("rotation = {}", self.angles(placement.rotation)),
                 &placement.rotation_source,
+            ));
+        } else if let Some(yaw) = self.model_yaw {
+            lines.push(format!(
+                "# This turns its toes along X, which a character faces.\nrotation = [0, {}, 0]",
+                0.0 - yaw
             ));
         } else if model.is_some() {
             lines
@@ -42,7 +48,7 @@ impl RigDraft {
         lines.join("\n") + "\n"
     }
 
-    fn table_of(&self, Shape { name, bone, group, form, location, rotation, sources }: &Shape) -> [String; 7] {
+    fn table_of(&self, Shape { name, bone, group, form, location, rotation, sources, .. }: &Shape) -> [String; 7] {
         let size = match *form {
             Form::Box(extent) => format!("shape = \"box\"\nextent = {}", self.list(extent)),
             Form::Sphere(radius) => format!("shape = \"sphere\"\nradius = {}", self.number(radius)),

@@ -15,6 +15,8 @@ pub(super) struct Object<'a> {
     pub(super) name: &'a str,
     /// Without its package, as in `BoxComponent`.
     pub(super) class: &'a str,
+    /// What it differs from, if it says.
+    pub(super) archetype: &'a str,
     pub(super) parent: Option<usize>,
     pub(super) properties: Vec<Property<'a>>,
 }
@@ -42,6 +44,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Object<'_>>, FileError> {
                 objects.push(Object { name, parent, ..Object::default() });
             }
             objects[index].class = attribute(content, "class").map_or(objects[index].class, last_segment);
+            objects[index].archetype = attribute(content, "archetype").unwrap_or(objects[index].archetype);
             open.push((index, line));
             if open.len() > MAX_DEPTH {
                 return Err(error("objects are nested over 32 deep"));

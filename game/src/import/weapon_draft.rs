@@ -1,249 +1,233 @@
-//! Weapons from the columns of a DataTable.
+//! Weapons from the rows of a DataTable.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use hitreg::{FileError, internal};
 
+use super::columns::{Choices, Columns};
 use super::data_table::{DataTable, Record};
 use super::quoted;
 use crate::table::folded;
 use crate::weapons::{SCATTER_DISTANCE, Weapons};
 
 const MAX_FILE_MIB: u64 = 16;
-/// The longest `fire_delay`. A greater rate cannot be one.
-const MAX_DELAY: f64 = 60.0;
-/// A column whose unit its name does not tell.
-const RATE: &str = "rate";
-const RATES: [&str; 4] = ["fire_delay", "rpm", "rounds_per_second", RATE];
-
-/// Each field, and the usual names of its column besides its own.
-const FIELDS: [(&str, &str); 20] = [
-    ("name", "rowname"),
-    ("damage", "basedamage bodydamage damageamount bulletdamage weapondamage hitdamage dmg"),
-    ("head_damage", "headshotdamage headshotdmg"),
-    ("head_multiplier", "headshotmultiplier headshotdamagemultiplier headdamagemultiplier"),
-    ("fire_delay", "timebetweenshots fireinterval shotdelay refiretime refiredelay cooldown"),
-    ("rpm", "roundsperminute fireraterpm rateoffirerpm shotsperminute"),
-    ("rounds_per_second", "shotspersecond"),
-    (RATE, "rateoffire firerate rof"),
-    ("magazine", "magcapacity magazinesize magazinecapacity magsize clipsize ammoperclip clipcapacity"),
-    ("reload_time", "reloadduration"),
-    ("pellets", "numberofpellets pelletcount numpellets pelletspershot bulletspercartridge"),
-    ("speed", "muzzlespeed muzzlevelocity projectilespeed initialspeed bulletspeed"),
-    ("range", "maxrange weaponrange tracerange tracedistance maxdamagerange"),
-    ("scatter", "sphereradius scatterradius"),
-    ("scatter_distance", "distancetosphere"),
-    ("use_scatter", "busescatter"),
-    ("automatic", "bautomatic isautomatic bisautomatic"),
-    ("blast_inner", "damageinnerradius innerradius"),
-    ("blast_outer", "damageouterradius outerradius explosionradius blastradius"),
-    ("server_side_rewind", "buseserversiderewind useserversiderewind"),
+const GRAVITY: f64 = 980.0;
+/// The seconds that a projectile can be given.
+const LIFETIMES: [f64; 2] = [0.01, 15.0];
+/// Words in a weapon's type that tell its kind. The first that fits counts.
+const KINDS: [(&str, &str); 10] = [
+    ("shotgun", "shotgun"),
+    ("hitscan", "hitscan"),
+    ("projectile", "projectile"),
+    ("melee", "melee"),
+    ("sword", "melee"),
+    ("knife", "melee"),
+    ("dagger", "melee"),
+    ("axe", "melee"),
+    ("katana", "melee"),
+    ("spear", "melee"),
 ];
+/// The fields in centimetres.
+const LENGTHS: [&str; 5] = ["range", "speed", "gravity", "blast_inner", "blast_outer"];
 
 /// Weapons that have been imported, as a weapon file that is known to load.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct WeaponsDraft {
-    toml: String,
-    notes: Vec<String>,
+    pub(crate) toml: String,
+    /// Which column gave each field, and what was left out.
+    pub(crate) notes: Vec<String>,
+    /// What can hardly be meant.
+    pub(crate) warnings: Vec<String>,
 }
 
-/// The column of each field.
-type Columns = BTreeMap<&'static str, usize>;
+/// One row, read by field.
+struct Row<'a> {
+    table: &'a DataTable,
+    columns: &'a Columns,
+    factors: &'a BTreeMap<&'static str, f64>,
+    record: &'a Record,
+}
 
 impl WeaponsDraft {
-    /// Reads a DataTable's CSV or JSON, of at most 16 MiB. `map` pairs fields with the columns that are not
-    /// recognised. `docs/porting.md` lists the fields.
-    pub(crate) fn load(path: impl AsRef<Path>, map: &[(String, String)]) -> Result<Self, FileError> {
+    /// Reads a DataTable's CSV or JSON, of at most 16 MiB. `docs/porting.md` lists the fields.
+    pub(crate) fn load(path: impl AsRef<Path>, choices: &Choices) -> Result<Self, FileError> {
         internal::load(path.as_ref(), MAX_FILE_MIB, |text| {
-            let is_known =
-                |name: &str| field_of(name).is_some() || map.iter().any(|(_, column)| key_of(column) == key_of(name));
-            Self::from_table(&DataTable::parse(text, is_known)?, map)
+            Self::from_table(DataTable::parse(text, |name| choices.knows(name))?, choices)
         })
     }
 
-    /// The weapon file.
-    pub(crate) fn toml(&self) -> &str {
-        &self.toml
-    }
-
-    /// Which column gave each field, and what was left out.
-    pub(crate) fn notes(&self) -> &[String] {
-        &self.notes
-    }
-
-    fn from_table(table: &DataTable, map: &[(String, String)]) -> Result<Self, FileError> {
-        let (columns, mut draft) =
-            (choose_columns(table, map)?, Self { toml: "version = 1\n".to_owned(), notes: Vec::new() });
-        draft.notes.extend(
-            columns.iter().map(|(field, &column)| format!("{field} is from the column `{}`", table.columns[column])),
-        );
+    fn from_table(mut table: DataTable, choices: &Choices) -> Result<Self, FileError> {
+        let (columns, factors) = (choices.choose(&mut table)?, choices.factors()?);
+        if let Some(field) = factors.keys().find(|field| !columns.contains_key(*field)) {
+            return Err(FileError::at("--scale", format_args!("no column gives {field}")));
+        }
+        let mut draft = Self { toml: "version = 1\n".to_owned(), ..Self::default() };
+        for (field, &column) in columns.iter().filter(|&(_, &column)| !table.columns[column].starts_with("--set")) {
+            draft.notes.push(format!("{field} is from the column `{}`", table.columns[column]));
+        }
         let unused = table.columns.iter().enumerate().filter(|(column, _)| columns.values().all(|used| used != column));
         let unused: Vec<&str> = unused.map(|(_, name)| name.as_str()).collect();
         draft.notes.extend((!unused.is_empty()).then(|| format!("not used: {}", unused.join(", "))));
+
         let mut names = HashSet::new();
         let mut weapons = Weapons::built_in();
-        for row in &table.rows {
-            if ["total", "totals", "sum"].contains(&folded(row.text(columns["name"])).as_str()) {
-                draft.notes.push(format!("skipped {}, which is a spreadsheet's total", row.place));
+        for record in &table.rows {
+            let row = Row { table: &table, columns: &columns, factors: &factors, record };
+            let name = row.text("name");
+            if ["total", "totals", "sum"].contains(&folded(name).as_str()) {
+                draft.notes.push(format!("skipped {}, which is a spreadsheet's total", record.place));
                 continue;
             }
-            let weapon = weapon(table, &columns, row, &mut draft.notes)?;
-            let added = weapons.add(&weapon).map_err(|error| FileError::at(&row.place, error.cause()))?;
-            if !names.insert(added[0].to_ascii_lowercase()) {
+            let toml = row.weapon(&mut draft.notes).map_err(|error| row.refusal(error.cause()))?;
+            weapons.add(&toml).map_err(|error| row.refusal(&row.with_column(error.cause())))?;
+            if !names.insert(name.to_ascii_lowercase()) {
                 return Err(FileError::at(
-                    &row.place,
-                    format_args!("two rows are named {:?} (names ignore case)", added[0]),
+                    &record.place,
+                    format_args!("two rows are named {name:?} (names ignore case)"),
                 ));
             }
-            draft.toml += &weapon;
+            draft
+                .warnings
+                .extend(weapons.warnings().iter().map(|doubt| format!("{name}: {}", row.with_column(doubt.cause()))));
+            draft.toml += &toml;
         }
         Ok(draft)
     }
 }
 
-/// Without what a Blueprint struct adds, as in `Damage_2_` and 32 hexadecimal digits.
-fn key_of(column: &str) -> String {
-    let parts: Vec<&str> = column.rsplitn(3, '_').collect();
-    folded(
-        if let [guid, _, name] = parts[..]
-            && guid.len() == 32
-        {
-            name
-        } else {
-            column
-        },
-    )
-}
-
-fn field_of(column: &str) -> Option<&'static str> {
-    let key = key_of(column);
-    FIELDS
-        .iter()
-        .find(|(field, usual)| folded(field) == key || usual.split(' ').any(|name| name == key))
-        .map(|&(field, _)| field)
-}
-
-fn choose_columns(table: &DataTable, map: &[(String, String)]) -> Result<Columns, FileError> {
-    let (names, fields) = (
-        || table.columns.iter().map(String::as_str),
-        || FIELDS.iter().map(|&(field, _)| field).filter(|&field| field != RATE),
-    );
-    let mut mapped = Columns::new();
-    for (field, column) in map {
-        let field = fields()
-            .find(|known| folded(known) == folded(field))
-            .ok_or_else(|| FileError::at("--map", internal::unknown("field", field, fields())))?;
-        let found =
-            names().position(|name| name == column).or_else(|| names().position(|name| key_of(name) == key_of(column)));
-        mapped
-            .insert(field, found.ok_or_else(|| FileError::at("--map", internal::unknown("column", column, names())))?);
+impl Row<'_> {
+    fn text(&self, field: &str) -> &str {
+        self.columns.get(field).map_or("", |&column| self.record.text(column))
     }
-    // The rate's fields are one choice, and so are the head's.
-    let rivals = |a: &str, b: &str| {
-        a == b
-            || [&RATES[..], &["head_damage", "head_multiplier"]].iter().any(|set| set.contains(&a) && set.contains(&b))
-    };
-    let mut columns = mapped.clone();
-    for (column, name) in names().enumerate().filter(|(column, _)| mapped.values().all(|used| used != column)) {
-        let Some(field) = field_of(name).or((name == "---").then_some("name")) else { continue };
-        match columns.iter().find(|(other, _)| rivals(field, other)) {
-            Some((other, _)) if mapped.contains_key(other) || field == "name" => {}
-            Some((other, &earlier)) => {
-                let (earlier, other) = (&table.columns[earlier], if *other == RATE { "rpm" } else { other });
-                return Err(FileError::new(format_args!(
-                    "`{earlier}` and `{name}` both give {other}; choose with --map {other}=COLUMN"
-                )));
-            }
-            None => drop(columns.insert(field, column)),
+
+    fn number(&self, field: &str) -> Result<Option<f64>, FileError> {
+        let number = self.columns.get(field).map_or(Ok(None), |&column| self.table.number(self.record, column))?;
+        Ok(number.map(|number| number * self.factors.get(field).unwrap_or(&1.0)))
+    }
+
+    /// Unreal fills a cell that does not apply with 0.
+    fn positive(&self, field: &str) -> Result<Option<f64>, FileError> {
+        match self.number(field)? {
+            Some(number) if number < 0.0 => Err(FileError::new(self.with_column(&format!("`{field}` is negative")))),
+            number => Ok(number.filter(|&number| number > 0.0)),
         }
     }
-    if columns.values().all(|&column| column != 0)
-        && (table.columns[0].is_empty() && !mapped.contains_key("name") || !columns.contains_key("name"))
-    {
-        columns.insert("name", 0);
-    }
-    if let Some(column) = columns.remove(RATE) {
-        columns.insert(unit_of_rate(table, column)?, column);
-    }
-    let needs = [("name", &["name"][..]), ("damage", &["damage"]), ("fire_delay (or rpm)", &RATES)];
-    match needs.iter().find(|(_, fields)| fields.iter().all(|field| !columns.contains_key(field))) {
-        Some((what, fields)) => Err(FileError::new(format_args!(
-            "no column is known to give {what}; name one with --map {}=COLUMN, from {}",
-            fields[0],
-            table.columns.join(", ")
-        ))),
-        None => Ok(columns),
-    }
-}
 
-fn unit_of_rate(table: &DataTable, column: usize) -> Result<&'static str, FileError> {
-    let rates: Vec<f64> =
-        table.rows.iter().filter_map(|row| table.number(row, column).transpose()).collect::<Result<_, _>>()?;
-    if rates.iter().any(|&rate| rate > MAX_DELAY) && rates.iter().all(|&rate| rate >= 10.0) {
-        return Ok("rpm");
+    fn flag(&self, field: &str) -> Result<Option<bool>, FileError> {
+        match self.text(field).to_ascii_lowercase().as_str() {
+            "" => Ok(None),
+            "true" | "1" => Ok(Some(true)),
+            "false" | "0" => Ok(Some(false)),
+            other => Err(FileError::new(format_args!("{field} is {other:?}, but must be True or False"))),
+        }
     }
-    let name = &table.columns[column];
-    Err(FileError::new(format_args!(
-        "`{name}` could be a delay in seconds or rounds a minute; say which with --map fire_delay={name}, --map rpm={name} or --map rounds_per_second={name}"
-    )))
-}
 
-fn weapon(table: &DataTable, columns: &Columns, row: &Record, notes: &mut Vec<String>) -> Result<String, FileError> {
-    let number = |field: &str| columns.get(field).map_or(Ok(None), |&column| table.number(row, column));
-    // Unreal fills a cell that does not apply with 0.
-    let positive = |field: &str| Ok::<_, FileError>(number(field)?.filter(|&number| number > 0.0));
-    let flag = |field: &str| match columns.get(field).map(|&column| row.text(column).to_ascii_lowercase()).as_deref() {
-        None | Some("") => Ok(None),
-        Some("true" | "1") => Ok(Some(true)),
-        Some("false" | "0") => Ok(Some(false)),
-        Some(other) => Err(FileError::at(&row.place, format_args!("{field} is {other:?}, but must be True or False"))),
-    };
-    let (name, damage, pellets, speed) = (
-        row.text(columns["name"]),
-        number("damage")?,
-        positive("pellets")?.filter(|&count| count != 1.0),
-        positive("speed")?,
-    );
-    let kind = if pellets.is_some() {
-        "shotgun"
-    } else if speed.is_some() {
-        "projectile"
-    } else {
-        "hitscan"
-    };
-    notes.extend(pellets.and(speed).map(|_| format!("{name} has pellets, which are rays, so its speed is not used")));
-    let by_rate = positive("rpm")?.map(|rpm| 60.0 / rpm).or(positive("rounds_per_second")?.map(f64::recip));
-    // Unreal's shotgun scatters whatever the flag says.
-    let is_scattered = pellets.is_some() || flag("use_scatter")? != Some(false);
-    let scatter = positive("scatter")?.or(pellets.and(Some(75.0))).filter(|_| is_scattered);
-    let scatter_scale = positive("scatter_distance")?.map_or(1.0, |distance| f64::from(SCATTER_DISTANCE) / distance);
-    let mut keys = vec![
-        ("damage", damage),
-        (
-            "head_damage",
-            positive("head_damage")?
-                .or(positive("head_multiplier")?.zip(damage).map(|(factor, damage)| factor * damage)),
-        ),
-        ("fire_delay", number("fire_delay")?.or(by_rate)),
-        ("magazine", positive("magazine")?),
-        ("reload_time", number("reload_time")?),
-        ("scatter", scatter.map(|scatter| scatter * scatter_scale)),
-        ("pellets", pellets),
-    ];
-    let mut toml = format!("\n[[weapon]]\nname = {}\nkind = \"{kind}\"\n", quoted(name));
-    if kind == "projectile" {
-        let blast = positive("blast_outer")?;
-        keys.extend([("speed", speed), ("blast_inner", blast.and(number("blast_inner")?)), ("blast_outer", blast)]);
-        toml += blast.map_or("", |_| "flight = \"owner-view\"\n");
-    } else {
-        keys.push(("range", positive("range")?));
+    fn refusal(&self, cause: &str) -> FileError {
+        let name: String = self.text("name").chars().take(120).collect();
+        let advice =
+            if name.is_empty() { String::new() } else { format!(". Mend {name}, or drop it with --skip {name:?}") };
+        FileError::at(&self.record.place, format_args!("{cause}{advice}"))
     }
-    toml.extend(keys.iter().filter_map(|&(key, number)| Some(format!("{key} = {}\n", (number? * 1e6).round() / 1e6))));
-    for (field, line) in
-        [("automatic", "fire_mode = \"semi\"\n"), ("server_side_rewind", "server_side_rewind = false\n")]
-    {
-        toml.extend((flag(field)? == Some(false)).then_some(line));
+
+    /// Adds the column and the cell of the field that `cause` starts with, and the flags that would change it.
+    fn with_column(&self, cause: &str) -> String {
+        let field = cause.strip_prefix('`').and_then(|rest| rest.split(['`', ' ']).next()).unwrap_or_default();
+        let Some(&column) = self.columns.get(field) else { return cause.to_owned() };
+        let scale = if LENGTHS.contains(&field) {
+            format!("if that is in metres, add --scale {field}=100; ")
+        } else {
+            String::new()
+        };
+        let (name, cell) = (&self.table.columns[column], self.text(field));
+        format!("{cause} (the column `{name}` is {cell}; {scale}--map {field}= leaves it out)")
     }
-    Ok(toml)
+
+    /// By its type if that tells, or else by which numbers it has.
+    fn kind(&self, has_pellets: bool, has_speed: bool, notes: &mut Vec<String>) -> Result<&'static str, FileError> {
+        let (name, told) = (self.text("name"), folded(self.text("kind").rsplit("::").next().unwrap_or_default()));
+        Ok(match KINDS.iter().find(|(word, _)| told.contains(word)).map(|&(_, kind)| kind) {
+            Some("melee") => "melee",
+            _ if has_pellets => "shotgun",
+            Some("projectile") if !has_speed => {
+                let cause = "it is a projectile, which needs a speed: give --set speed=VALUE or --map speed=COLUMN";
+                return Err(FileError::new(cause));
+            }
+            Some("hitscan") => "hitscan",
+            _ if has_speed => "projectile",
+            Some("shotgun") => {
+                notes.push(format!(
+                    "{name} is a shotgun with no count of pellets, so it fires one ray; see --map pellets=COLUMN"
+                ));
+                "hitscan"
+            }
+            _ => "hitscan",
+        })
+    }
+
+    fn weapon(&self, notes: &mut Vec<String>) -> Result<String, FileError> {
+        let (name, damage) = (self.text("name"), self.number("damage")?);
+        let (pellets, speed) = (self.positive("pellets")?.filter(|&count| count != 1.0), self.positive("speed")?);
+        let kind = self.kind(pellets.is_some(), speed.is_some(), notes)?;
+        match kind {
+            _ if speed.is_none() => {}
+            "shotgun" => notes.push(format!("{name} has pellets, which are rays, so its speed is not used")),
+            "hitscan" | "melee" => notes.push(format!("{name} is {kind}, so its speed is not used")),
+            _ => {}
+        }
+        let pellets = pellets.filter(|_| kind == "shotgun");
+        let by_rate =
+            self.positive("rpm")?.map(|rpm| 60.0 / rpm).or(self.positive("rounds_per_second")?.map(f64::recip));
+        let multiplied = self.positive("head_multiplier")?.zip(damage).map(|(factor, damage)| factor * damage);
+        let mut keys = vec![
+            ("damage", damage),
+            ("head_damage", self.positive("head_damage")?.or(multiplied)),
+            ("fire_delay", self.number("fire_delay")?.or(by_rate)),
+            ("magazine", self.positive("magazine")?),
+            ("reload_time", self.number("reload_time")?),
+            ("scatter", self.scatter(pellets.is_some())?),
+            ("pellets", pellets),
+        ];
+        let mut toml = format!("\n[[weapon]]\nname = {}\nkind = \"{kind}\"\n", quoted(name));
+        match speed.filter(|_| kind == "projectile") {
+            Some(speed) => {
+                toml += self.positive("blast_outer")?.map_or("", |_| "flight = \"owner-view\"\n");
+                keys.extend(self.flight(speed, notes)?);
+            }
+            None => keys.push(("range", self.positive("range")?)),
+        }
+        toml.extend(
+            keys.iter().filter_map(|&(key, number)| Some(format!("{key} = {}\n", (number? * 1e6).round() / 1e6))),
+        );
+        for (field, line) in
+            [("automatic", "fire_mode = \"semi\"\n"), ("server_side_rewind", "server_side_rewind = false\n")]
+        {
+            toml.extend((self.flag(field)? == Some(false)).then_some(line));
+        }
+        Ok(toml)
+    }
+
+    /// Unreal's shotgun scatters whatever the flag says.
+    fn scatter(&self, has_pellets: bool) -> Result<Option<f64>, FileError> {
+        let is_scattered = has_pellets || self.flag("use_scatter")? != Some(false);
+        let radius = self.positive("scatter")?.or(has_pellets.then_some(75.0)).filter(|_| is_scattered);
+        let scale = self.positive("scatter_distance")?.map_or(1.0, |distance| f64::from(SCATTER_DISTANCE) / distance);
+        Ok(radius.map(|radius| radius * scale))
+    }
+
+    fn flight(&self, speed: f64, notes: &mut Vec<String>) -> Result<[(&'static str, Option<f64>); 5], FileError> {
+        let blast = self.positive("blast_outer")?;
+        let flown = self.positive("range")?.map(|range| range / speed);
+        let lifetime = flown.map(|seconds| seconds.clamp(LIFETIMES[0], LIFETIMES[1]));
+        if let Some(seconds) = lifetime.filter(|_| lifetime != flown) {
+            notes.push(format!("{} flies for {seconds} s, which is as near to its range as can be", self.text("name")));
+        }
+        Ok([
+            ("speed", Some(speed)),
+            ("gravity", self.number("gravity")?.or(self.number("gravity_scale")?.map(|scale| scale * GRAVITY))),
+            ("lifetime", lifetime),
+            ("blast_inner", blast.and(self.number("blast_inner")?)),
+            ("blast_outer", blast),
+        ])
+    }
 }

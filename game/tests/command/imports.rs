@@ -153,6 +153,33 @@ fn an_unclear_rate_or_column_asks_for_a_flag() {
 }
 
 #[test]
+fn flags_set_scale_and_skip_what_a_table_lacks_or_has_wrong() {
+    let table = "---,WeaponType,Damage,Range\nLong,Rifle,30,40\nSabre,Sword,60,2\nLob,Projectile,50,90";
+    let with = |flags: &[&str]| import("weapons", table, &[&["--set=rpm=300"], flags].concat());
+    assert!(import("weapons", table, &[]).unwrap_err().contains("--set rpm=VALUE"));
+    assert!(with(&[]).unwrap_err().contains("the column `Range` is 40; if that is in metres, add --scale range=100"));
+    assert!(with(&["--scale=range=100"]).unwrap_err().contains("drop it with --skip \"Lob\""));
+    let toml = with(&["--scale=range=100", "--skip=lob"]).unwrap().0;
+    assert!(
+        toml.contains("fire_delay = 0.2\nrange = 4000\n") && toml.contains("\"Sabre\"\nkind = \"melee\""),
+        "{toml}"
+    );
+    assert!(!toml.contains("Lob"));
+}
+
+#[test]
+fn a_model_in_another_unit_gets_a_warning_and_can_be_scaled() {
+    let giant = model("giant", |document| document["nodes"][1] = json!({"children": [2]}));
+    let import = |flags: &[&str]| hitreg(&[&["import", "rig", giant.to_str().unwrap()], flags].concat());
+    assert!(import(&[]).2.contains("its head is 150 m up"));
+    let (_, toml, notes) = import(&["--scale=0.01"]);
+    assert!(
+        toml.contains("extent = [20, 20, 20]") && toml.contains("scale = 0.01") && !notes.contains("warning"),
+        "{toml}"
+    );
+}
+
+#[test]
 fn import_writes_nothing_on_failure_and_replaces_nothing_unasked() {
     let (asset, broken) = (saved("kept.t3d", ASSET), saved("broken.t3d", "Begin Object"));
     let (rig, contents) = (saved("rig.toml", "mine"), |path: &str| std::fs::read_to_string(path).unwrap());

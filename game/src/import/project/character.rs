@@ -8,6 +8,7 @@ use hitreg::nalgebra::Vector3;
 use hitreg::unreal::Rotator;
 
 use super::folder::Project;
+use super::stand_in;
 use crate::import::class::{CAPSULE, Class, Component, Fact, Facts, MESH, SOCKET};
 use crate::import::rig_draft::{Form, Placement, RigDraft, Shape};
 use crate::import::uasset::{Bone, Package, Value};
@@ -59,7 +60,12 @@ impl Project {
             (_, Some(Ok((bones, source)))) => draft.on_skeleton(&bones, scale.z.abs(), source)?,
             (_, Some(Err(why))) => {
                 draft.notes.push(format!("its skeleton is missing: {why}"));
-                return Ok(draft);
+                let bones = stand_in::bones();
+                if !fits(&bones, &draft) {
+                    return Ok(draft);
+                }
+                draft.notes.push("a plain figure stands in for it, so the boxes are only roughly in place".to_owned());
+                draft.on_skeleton(&bones, scale.z.abs(), "assumed: a plain figure".to_owned())?
             }
             (model, None) => model.into_iter().try_fold(draft, RigDraft::on)?,
         };
@@ -83,15 +89,18 @@ impl Project {
             |path: &&Path| Package::load_tables(path).is_ok_and(|tables| tables.find_export("Skeleton").is_some());
         let fitting = |path: &Path| {
             let bones = read(path).ok()?;
-            let has = |shape: &Shape| bones.iter().any(|bone| bone.name.eq_ignore_ascii_case(&shape.bone));
             let source = format!("assumed: {}, which has every bone that is needed", name_of(path));
-            draft.shapes.iter().all(has).then_some((bones, source))
+            fits(&bones, draft).then_some((bones, source))
         };
         through(mesh.get(&["SkeletalMesh", "SkeletalMeshAsset", "SkinnedAsset"])).or_else(|error: FileError| {
             let by_bones = || self.assets.values().map(|path| path.as_path()).filter(is_skeleton).find_map(fitting);
             through(mesh.get(&["AnimClass"])).ok().or_else(by_bones).ok_or(error)
         })
     }
+}
+
+fn fits(bones: &[Bone], draft: &RigDraft) -> bool {
+    draft.shapes.iter().all(|shape| bones.iter().any(|bone| bone.name.eq_ignore_ascii_case(&shape.bone)))
 }
 
 /// `None` for one that is on no bone. Its collision is not looked at: the original's is off except in a rewind.
@@ -128,6 +137,7 @@ fn shape(component: &Component, notes: &mut Vec<String>) -> Result<Option<Shape>
     let (location, location_source) = reader.triple(facts, "RelativeLocation", 0.0)?;
     let (angles, rotation_source) = reader.triple(facts, "RelativeRotation", 0.0)?;
     let mut shape = Shape::new(name, bone, form, location, Rotator::new(angles.x, angles.y, angles.z));
+    shape.has_no_socket = socket.is_none();
     shape.sources.bone = bone_source;
     shape.sources.group = "assumed: by its name".to_owned();
     shape.sources.size =

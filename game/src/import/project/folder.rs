@@ -79,15 +79,17 @@ impl Project {
     fn add_file(&mut self, path: &Path) -> usize {
         match path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase().as_str() {
             "uasset" => self.assets.extend(package_name(path).map(|name| (name, path.to_owned()))),
-            "h" | "hpp" | "cpp" => match internal::read_bytes(path, MAX_SOURCE_MIB) {
-                Ok(bytes) => {
-                    // Only its comments can be in another encoding than these, and they are not read.
-                    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-                    self.sources.add(&path.file_name().unwrap_or_default().to_string_lossy(), &text);
-                    return bytes.len();
+            "h" | "hpp" | "cpp" => {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let add = |text: &str| {
+                    self.sources.add(&name, text);
+                    Ok(text.len())
+                };
+                match internal::load_lossy(path, MAX_SOURCE_MIB, add) {
+                    Ok(length) => return length,
+                    Err(error) => self.notes.push(error.to_string()),
                 }
-                Err(error) => self.notes.push(error.in_file(path).to_string()),
-            },
+            }
             _ => {}
         }
         0

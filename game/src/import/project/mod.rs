@@ -2,9 +2,12 @@
 
 mod character;
 mod folder;
+#[cfg(fuzzing)]
+mod fuzzing;
 mod port;
 mod projectile;
 mod sheet;
+mod stand_in;
 mod weapon;
 
 pub(crate) use folder::Project;

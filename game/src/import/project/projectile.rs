@@ -132,7 +132,7 @@ impl Reader<'_> {
         let scale = sheet.number(bullet, mover, &["ProjectileGravityScale"], Usual::Engine(1.0));
         let gravity = |scale: Sourced| Sourced {
             number: scale.number * GRAVITY,
-            source: format!("{GRAVITY} times {}", scale.source),
+            source: format!("{}, times {GRAVITY}", scale.source),
         };
         sheet.put_number("gravity", scale.map(gravity));
         sheet.put_number("radius", Some(Sourced::assumed(5.0, "the course's rewind sweeps a ball of this size")));
