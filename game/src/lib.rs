@@ -57,6 +57,12 @@ pub fn import_rig(text: &str) -> Option<String> {
     import::RigDraft::from_unreal(text).ok().map(|draft| draft.to_toml(None))
 }
 
+/// For the fuzzer: the rig files that an asset or a file of C++ imports to.
+#[cfg(fuzzing)]
+pub fn import_rigs_of_project(bytes: &[u8]) -> Vec<String> {
+    import::Project::rigs_of(bytes)
+}
+
 /// Runs the manual's examples as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/testing.md")]

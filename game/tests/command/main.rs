@@ -1,5 +1,6 @@
 //! The `hitreg` command, as a script sees it.
 
+mod asset_file;
 #[cfg(target_os = "linux")]
 mod files;
 mod imports;
@@ -7,6 +8,7 @@ mod imports;
 mod limits;
 #[path = "../../../tests/suite/library/model_file.rs"]
 mod model_file;
+mod projects;
 #[cfg(target_os = "linux")]
 mod serving;
 mod ttk;
