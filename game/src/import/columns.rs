@@ -16,7 +16,7 @@ const RATES: [&str; 4] = ["fire_delay", "rpm", "rounds_per_second", RATE];
 const RIVALS: [&[&str]; 3] = [&RATES, &["head_damage", "head_multiplier"], &["gravity", "gravity_scale"]];
 
 /// Each field, and the usual names of its column besides its own.
-const FIELDS: [(&str, &str); 23] = [
+const FIELDS: [(&str, &str); 24] = [
     ("name", "rowname"),
     ("kind", "weapontype firetype weaponkind damagemethod attacktype"),
     ("gravity", "projectilegravity"),
@@ -24,12 +24,13 @@ const FIELDS: [(&str, &str); 23] = [
     ("damage", "basedamage bodydamage damageamount bulletdamage weapondamage hitdamage dmg"),
     ("head_damage", "headshotdamage headshotdmg"),
     ("head_multiplier", "headshotmultiplier headshotdamagemultiplier headdamagemultiplier"),
-    ("fire_delay", "timebetweenshots fireinterval shotdelay refiretime refiredelay cooldown"),
+    ("fire_delay", "timebetweenshots fireinterval shotdelay refiretime refiredelay cooldown cooldowntime"),
     ("rpm", "roundsperminute fireraterpm rateoffirerpm shotsperminute"),
     ("rounds_per_second", "shotspersecond"),
     (RATE, "rateoffire firerate rof"),
     ("magazine", "magcapacity magazinesize magazinecapacity magsize clipsize ammoperclip clipcapacity"),
-    ("reload_time", "reloadduration"),
+    ("reserve", "reserveammo carriedammo"),
+    ("reload_time", "reloadduration reloadtimeseconds reloadseconds"),
     ("pellets", "numberofpellets pelletcount numpellets pelletspershot bulletspercartridge"),
     ("speed", "muzzlespeed muzzlevelocity projectilespeed initialspeed bulletspeed"),
     ("range", "maxrange weaponrange tracerange tracedistance maxdamagerange"),
@@ -91,11 +92,19 @@ impl Choices {
             let free = (0..own.len()).find(|&column| is_free(column) && holds_names(table, column));
             columns.extend(free.map(|column| ("name", column)));
         }
+        if !columns.contains_key("kind") && !given.contains_key("kind") {
+            let is_free = |column: usize| columns.values().all(|&used| used != column);
+            let found = (0..own.len()).find(|&column| is_free(column) && holds_kinds(table, column));
+            columns.extend(found.map(|column| ("kind", column)));
+        }
         require(&columns, "name", &["name"], &own)?;
         self.skip_rows(table, columns["name"])?;
         if let Some(column) = columns.remove(RATE) {
             columns.insert(unit_of_rate(table, column)?, column);
         }
+        // A column with nothing in it gives nothing.
+        let is_empty = |column: usize| table.rows.iter().all(|row| row.text(column).is_empty());
+        columns.retain(|&field, &mut column| field != "damage" || !is_empty(column));
         require(&columns, "damage", &["damage"], &own)?;
         require(&columns, "fire_delay (or rpm)", &RATES, &own)?;
         Ok(columns)
@@ -173,6 +182,11 @@ fn holds_names(table: &DataTable, column: usize) -> bool {
     let mut names = BTreeSet::new();
     let mut cells = table.rows.iter().map(|row| row.text(column));
     cells.all(|cell| !cell.is_empty() && parse_number(cell).is_none() && names.insert(cell))
+}
+
+fn holds_kinds(table: &DataTable, column: usize) -> bool {
+    let is_kind = |cell: &str| ["melee", "hitscan", "projectile"].iter().any(|kind| kind.eq_ignore_ascii_case(cell));
+    table.rows.iter().any(|row| is_kind(row.text(column)))
 }
 
 fn require(columns: &Columns, what: &str, fields: &[&str], names: &[String]) -> Result<(), FileError> {

@@ -9,6 +9,9 @@ use super::rig_draft::{Form, RigDraft, Shape};
 /// A bone whose part is shorter than this share of the model's height, like a finger, gives it to its parent.
 const LEAST_SIZE: f32 = 0.08;
 
+/// Words in the name of a bone that carries a thing which is held, and is no part of the body.
+const HOLDERS: [&str; 4] = ["slot", "socket", "weapon", "attach"];
+
 /// A box around some points, in some frame.
 struct Fit {
     frame: Isometry3<f32>,
@@ -60,6 +63,12 @@ impl RigDraft {
 fn boxes(model: &Model, draft: &mut RigDraft) -> Result<(), FileError> {
     let (bones, poses, mut vertices): (Vec<_>, _, _) =
         (model.bones().collect(), model.pose(None, 0.0)?, model.vertices()?);
+    for (&(name, _), points) in bones.iter().zip(&mut vertices) {
+        if !points.is_empty() && HOLDERS.iter().any(|word| name.to_ascii_lowercase().contains(word)) {
+            draft.notes.push(format!("skipped {name}: by its name, it carries a thing that is held"));
+            points.clear();
+        }
+    }
     let height = Fit::around(&vertices.concat(), Isometry3::identity()).map_or(0.0, |whole| whole.size().z);
     let mut fits = Vec::new();
     for (bone, &(_, parent)) in bones.iter().enumerate().rev() {
@@ -85,6 +94,14 @@ fn boxes(model: &Model, draft: &mut RigDraft) -> Result<(), FileError> {
         let within = mirrored(&within, &scales[*bone].map(f32::signum));
         let form = Form::Box(tenths(fit.size() / 2.0));
         draft.add(Shape::new(name, name, form, tenths(within.translation.vector), within.rotation.into()))?;
+    }
+    // Whatever its name, a part that hangs on a limb is one too.
+    for (index, &(bone, _)) in fits.iter().enumerate() {
+        let mut ancestors = std::iter::successors(bones[bone].1, |&above| bones[above].1);
+        let carrier = ancestors.find_map(|above| fits.binary_search_by_key(&above, |&(fitted, _)| fitted).ok());
+        if draft.shapes[index].group == "body" && carrier.is_some_and(|carrier| draft.shapes[carrier].group == "limb") {
+            draft.shapes[index].group = "limb";
+        }
     }
     let highest = (0..fits.len()).max_by(|&a, &b| fits[a].1.centre().z.total_cmp(&fits[b].1.centre().z));
     if let Some(highest) = highest.filter(|_| draft.shapes.iter().all(|shape| shape.group != "head")) {

@@ -16,10 +16,12 @@ const GRAVITY: f64 = 980.0;
 /// The seconds that a projectile can be given.
 const LIFETIMES: [f64; 2] = [0.01, 15.0];
 /// Words in a weapon's type that tell its kind. The first that fits counts.
-const KINDS: [(&str, &str); 10] = [
+const KINDS: [(&str, &str); 12] = [
     ("shotgun", "shotgun"),
     ("hitscan", "hitscan"),
     ("projectile", "projectile"),
+    ("grenade", "projectile"),
+    ("rocket", "projectile"),
     ("melee", "melee"),
     ("sword", "melee"),
     ("knife", "melee"),
@@ -176,6 +178,9 @@ impl Row<'_> {
             _ => {}
         }
         let pellets = pellets.filter(|_| kind == "shotgun");
+        if pellets.is_some() && self.positive("scatter")?.is_none() {
+            notes.push(format!("{name} has pellets and no scatter, so it gets the usual 75; see --map scatter=COLUMN"));
+        }
         let by_rate =
             self.positive("rpm")?.map(|rpm| 60.0 / rpm).or(self.positive("rounds_per_second")?.map(f64::recip));
         let multiplied = self.positive("head_multiplier")?.zip(damage).map(|(factor, damage)| factor * damage);
@@ -184,6 +189,7 @@ impl Row<'_> {
             ("head_damage", self.positive("head_damage")?.or(multiplied)),
             ("fire_delay", self.number("fire_delay")?.or(by_rate)),
             ("magazine", self.positive("magazine")?),
+            ("reserve", self.positive("magazine")?.and(self.positive("reserve")?)),
             ("reload_time", self.number("reload_time")?),
             ("scatter", self.scatter(pellets.is_some())?),
             ("pellets", pellets),

@@ -168,6 +168,21 @@ fn flags_set_scale_and_skip_what_a_table_lacks_or_has_wrong() {
 }
 
 #[test]
+fn a_column_of_kinds_is_known_by_its_cells_and_an_empty_one_gives_nothing() {
+    let table = "Name,Style,Damage,FireDelay\nOar,Melee,20,1\nSling,Ranged,5,1";
+    assert!(import("weapons", table, &[]).unwrap().0.contains("\"Oar\"\nkind = \"melee\""));
+    let error = import("weapons", table.replace("20", "").replace('5', ""), &[]).unwrap_err();
+    assert!(error.contains("--set damage=VALUE"), "{error}");
+}
+
+#[test]
+fn a_thing_that_is_held_gets_no_box() {
+    let armed = model("armed", |document| document["nodes"][0]["name"] = json!("hand_slot"));
+    let (code, _, error) = hitreg(&["import", "rig", armed.to_str().unwrap()]);
+    assert!(code == 2 && error.contains("skipped hand_slot"), "{error}");
+}
+
+#[test]
 fn a_model_in_another_unit_gets_a_warning_and_can_be_scaled() {
     let giant = model("giant", |document| document["nodes"][1] = json!({"children": [2]}));
     let import = |flags: &[&str]| hitreg(&[&["import", "rig", giant.to_str().unwrap()], flags].concat());
