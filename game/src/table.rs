@@ -123,6 +123,11 @@ impl<'a> Table<'a> {
         })
     }
 
+    #[cfg(feature = "command")]
+    pub(crate) fn has_semicolons(&self) -> bool {
+        self.separator == b';'
+    }
+
     pub(crate) fn number(&self, row: &Row, column: Column, range: RangeInclusive<f64>) -> Result<f64, FileError> {
         number_in(row.text(column), column.name, self.separator != b',', range).map_err(|cause| row.error(cause))
     }

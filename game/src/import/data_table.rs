@@ -17,6 +17,8 @@ pub(super) struct DataTable {
     /// Whether any number has a comma, and whether any has a point, that can only be a decimal mark.
     has_decimal_commas: bool,
     has_decimal_points: bool,
+    /// Spreadsheets save these where the decimal mark is a comma, and a point may group thousands.
+    has_semicolons: bool,
 }
 
 pub(super) struct Record {
@@ -73,7 +75,7 @@ impl DataTable {
         };
         let (columns, rows) =
             (used.iter().map(|column| column.name.to_owned()).collect(), rows.iter().map(record).collect());
-        Ok(Self { columns, rows, ..Self::default() })
+        Ok(Self { columns, rows, has_semicolons: table.has_semicolons(), ..Self::default() })
     }
 
     /// Unreal writes a list of rows, each with its `Name`. FModel writes an export with a map of `Rows`.
@@ -148,7 +150,8 @@ impl DataTable {
     pub(super) fn number(&self, row: &Record, column: usize) -> Result<Option<f64>, FileError> {
         let (cell, name) = (row.text(column), &self.columns[column]);
         let has_only_commas = self.has_decimal_commas && !self.has_decimal_points;
-        if has_only_commas && cell.contains('.') && could_group_thousands(&cell.replace('.', ",")) {
+        let doubts_points = (self.has_decimal_commas || self.has_semicolons) && !self.has_decimal_points;
+        if doubts_points && cell.contains('.') && could_group_thousands(&cell.replace('.', ",")) {
             let cause = format!("`{name}` is {cell:?}, which could be thousands or decimals; write it without a point");
             return Err(FileError::at(&row.place, cause));
         }

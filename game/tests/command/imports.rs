@@ -176,6 +176,16 @@ fn a_column_of_kinds_is_known_by_its_cells_and_an_empty_one_gives_nothing() {
 }
 
 #[test]
+fn a_mark_before_three_digits_is_refused_unless_the_other_numbers_explain_it() {
+    for row in ["9;1;1.400", "9;1;1,400", "9;0,5;1.400"] {
+        let error = import("weapons", format!("---;Damage;FireDelay;Range\nBow;{row}"), &[]).unwrap_err();
+        assert!(error.contains("could be thousands or decimals"), "{row}: {error}");
+    }
+    let toml = import("weapons", "---;Damage;FireDelay\nBow;9.5;1.400", &[]).unwrap().0;
+    assert!(toml.contains("fire_delay = 1.4\n"), "{toml}");
+}
+
+#[test]
 fn a_thing_that_is_held_gets_no_box() {
     let armed = model("armed", |document| document["nodes"][0]["name"] = json!("hand_slot"));
     let (code, _, error) = hitreg(&["import", "rig", armed.to_str().unwrap()]);

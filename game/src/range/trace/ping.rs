@@ -48,13 +48,12 @@ fn number_after(line: &str, label: &str) -> Option<f64> {
 
 /// The count of pings and the milliseconds that they took, from the line that follows `--- statistics ---`.
 fn totals(line: &str) -> (u64, Option<f64>) {
-    let whole_numbers = || line.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse::<u64>().ok());
-    let has_duration =
-        line.rsplit_once('%').is_some_and(|(_, rest)| MILLISECONDS.iter().any(|unit| rest.contains(unit)));
-    (
-        whole_numbers().next().unwrap_or(0),
-        whole_numbers().next_back().filter(|_| has_duration).map(|millis| millis as f64),
-    )
+    let is_other = |c: char| !c.is_ascii_digit();
+    let count = line.split(is_other).find_map(|digits| digits.parse().ok());
+    let after_loss = line.rsplit_once('%').map_or("", |(_, rest)| rest);
+    let before_unit = MILLISECONDS.iter().find_map(|unit| after_loss.rsplit_once(unit));
+    let duration = before_unit.and_then(|(rest, _)| rest.rsplit(is_other).find_map(|digits| digits.parse().ok()));
+    (count.unwrap_or(0), duration)
 }
 
 /// Linux, BusyBox and macOS. A number that is missing was lost, and only its first reply counts.
