@@ -19,6 +19,9 @@ pub(crate) use project::Project;
 pub(crate) use rig_draft::RigDraft;
 pub(crate) use weapon_draft::WeaponsDraft;
 
+/// Unreal's, in cm/s², which a projectile's gravity scale multiplies.
+const GRAVITY: f64 = 980.0;
+
 /// As a TOML string.
 fn quoted(text: &str) -> String {
     let escaped = text.chars().map(|c| match c {

@@ -7,12 +7,11 @@ use hitreg::{FileError, internal};
 
 use super::columns::{Choices, Columns};
 use super::data_table::{DataTable, Record};
-use super::quoted;
+use super::{GRAVITY, quoted};
 use crate::table::folded;
 use crate::weapons::{SCATTER_DISTANCE, Weapons};
 
 const MAX_FILE_MIB: u64 = 16;
-const GRAVITY: f64 = 980.0;
 /// The seconds that a projectile can be given.
 const LIFETIMES: [f64; 2] = [0.01, 15.0];
 /// Words in a weapon's type that tell its kind. The first that fits counts.

@@ -181,6 +181,7 @@ impl ShotNotes {
     }
 
     /// Notes the marks of all other steps, which are only drawn.
+    #[doc(hidden)]
     pub fn other_marks(&mut self, marks: &[Mark]) {
         self.record.other_marks = way::thinned(marks, &self.record.units);
     }

@@ -4,11 +4,11 @@ use hitreg::FileError;
 
 use super::sheet::{Names, Sheet, Sourced, Usual};
 use super::weapon::{DAMAGE, HEAD_DAMAGE};
+use crate::import::GRAVITY;
 use crate::import::class::{Class, Fact, Facts};
 use crate::import::cpp::{Statement, literal};
 use crate::import::uasset::Value;
 
-const GRAVITY: f64 = 980.0;
 /// Seconds for which one flies that has no fuse.
 const LIFETIME: f64 = 4.0;
 const SPEED: Names = &["InitialSpeed"];
