@@ -6,6 +6,7 @@
 //! |---|---|
 //! | Give a character hitboxes and a history | [`LagCompensation`], [`Layout`] |
 //! | Record each tick | [`Timeline`], [`Settings`] |
+//! | Use ids of your own in place of hecs | [`Roster`] |
 //! | Choose what a client draws | [`View`], [`Playback`] |
 //! | Refuse what no honest client could have done | [`referee`] |
 //! | Confirm a hitscan, shotgun or projectile claim | [`Rewind`], [`Verdict`] |
@@ -42,6 +43,7 @@ mod refusal;
 mod rewind;
 #[cfg(feature = "rig-file")]
 pub mod rig;
+mod roster;
 mod settings;
 mod state;
 mod time;
@@ -64,6 +66,7 @@ pub use rapier3d;
 pub use reading::FileError;
 pub use refusal::Refusal;
 pub use rewind::{PelletCount, RapierQueries, Rewind, ShotgunVerdict, Verdict};
+pub use roster::Roster;
 pub use settings::{OutsideWindow, Sampling, Settings, SettingsError, Window};
 pub use state::StateHistory;
 pub use time::{Compensated, HitTime, ServerTime, Tick, View};

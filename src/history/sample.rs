@@ -119,8 +119,9 @@ impl<'a> Sample<'a> {
         self.enabled().map(|(index, hitbox)| (hitbox, self.blend(index)))
     }
 
+    /// The names and shapes that its hitboxes had.
     #[inline]
-    pub(crate) fn layout(&self) -> &'a Layout {
+    pub fn layout(&self) -> &'a Layout {
         &self.older.form.layout
     }
 

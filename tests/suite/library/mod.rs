@@ -13,6 +13,7 @@ mod reference;
 mod requests;
 mod rewinding;
 pub(crate) mod rigs;
+mod roster;
 mod sweeps;
 mod turning;
 mod unreal;
