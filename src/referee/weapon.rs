@@ -185,7 +185,9 @@ impl Weapon {
                 check("pellets", pellets.into(), 1.0..=MAX_PELLETS as f64)
             }
             Kind::Projectile { speed, ballistics } => {
-                check("speed", speed.into(), lengths)?;
+                check("speed", speed.into(), lengths.clone())?;
+                check("gravity", ballistics.gravity.norm().into(), lengths.clone())?;
+                check("radius", ballistics.radius.into(), lengths)?;
                 check("max_sim_time", ballistics.max_sim_time, lifetimes)
             }
             Kind::Aimed => Ok(()),
