@@ -1,0 +1,7 @@
+find_library(CJSON cjson REQUIRED)
+
+add_executable(hitreg-scenes scenes.c)
+target_link_libraries(hitreg-scenes PRIVATE hitreg::static "${CJSON}")
+
+add_executable(hitreg-tests fixture.c answers.c bad_arguments.c)
+target_link_libraries(hitreg-tests PRIVATE hitreg::shared pthread m)
