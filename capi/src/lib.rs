@@ -1,8 +1,6 @@
 //! The C interface to [`hitreg`]. Its API is `include/hitreg.h`, whose first comment is the contract that every function
 //! here relies on. Rust programs use `hitreg` itself.
 #![deny(clippy::undocumented_unsafe_blocks)]
-#![expect(clippy::missing_safety_doc, reason = "the header's first comment is the one contract")]
-#![expect(clippy::too_many_arguments, reason = "C passes an array as a pointer and its counts")]
 #![expect(missing_debug_implementations, reason = "no Rust program uses these types")]
 #![doc(hidden)]
 
