@@ -4,17 +4,18 @@
 mod allocator;
 #[path = "support/spans.rs"]
 mod spans;
+#[path = "support/ticks.rs"]
+mod ticks;
 #[path = "support/workload.rs"]
 mod workload;
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use allocator::{ALLOCATIONS, LIVE_BYTES};
 use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::{Ballistics, LagCompensation, Layout, Level, Settings, Timeline, Trace, Window};
+use hitreg_game::Arena;
 use hitreg_game::range::Range;
-use spans::Spans;
 use workload::{Match, Shot, median, timed};
 
 fn allocations(work: impl FnOnce()) -> usize {
@@ -134,40 +135,64 @@ fn threads(game: &mut Match) {
     println!("two threads: {:.2} times as fast, and {:.2} if they share nothing", speed_up(game), speed_up(other));
 }
 
+const PARTS: [&str; 6] = ["receiving", "movement", "claims", "posing", "recording", "sending"];
+
+fn mean(numbers: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = numbers.len() as f64;
+    numbers.sum::<f64>() / count
+}
+
+/// The parts come from a second run, since timing them slows the whole.
+fn server_tick(range: &Range) {
+    let (spans, score) = ticks::time(range, |name| name == "tick");
+    let tick = spans.micros("tick", "tick");
+    let matches = (1e6 / f64::from(range.rules.tick_rate) / tick).floor();
+    let (spans, _) = ticks::time(range, |_| true);
+    let parts = PARTS.map(|name| format!("{name} {:.0}", spans.micros(name, "tick"))).join(", ");
+    let [up, down] = [score.bytes_up, score.bytes_down].map(|rates| mean(rates.iter().map(|&rate| rate as f64)));
+    print!("{} players at {} Hz: ", range.players, range.rules.tick_rate);
+    println!("{tick:.0} µs a tick, {matches} matches a core ({parts}), {up:.0} B/s up and {down:.0} down");
+}
+
+/// A run is the same every time, so each tick's least time in three runs leaves out the machine's own pauses.
+fn slowest_ticks() {
+    let range = ticks::range(64, 64, 600);
+    let runs = [(); 3].map(|()| ticks::time(&range, |name| name == "tick").0.each("tick"));
+    let least = (0..runs[0].len()).map(|tick| runs.iter().map(|run| run[tick]).fold(f64::MAX, f64::min)).collect();
+    let [once, least] = [runs[0].clone(), least].map(|mut micros: Vec<f64>| {
+        micros.sort_by(f64::total_cmp);
+        micros[micros.len() * 999 / 1000] / micros[micros.len() / 2]
+    });
+    println!("the slowest tick in a thousand: {once:.1} times the median, or {least:.1} without the machine's pauses");
+}
+
+/// On the yard, and on the level that `HITREG_LEVEL` names.
 fn server_ticks() {
-    let spans = Arc::new(Spans::default());
-    tracing::subscriber::set_global_default(Arc::clone(&spans)).unwrap();
     for (players, tick_rate) in [(16, 64), (64, 64), (160, 64), (64, 128)] {
-        let mut range = Range::default();
-        (range.players, range.shots, range.rules.audit_shots) = (players, u64::from(players) * 100, false);
-        (range.rules.tick_rate, range.rules.snapshot_rate) = (tick_rate, tick_rate / 2);
-        let mut line = String::new();
-        // Only while everyone is firing.
-        let progress = |fired: u64| {
-            if fired < u64::from(players) * 10 {
-                spans.reset();
-            } else if fired == range.shots {
-                let micros = |name: &str| spans.micros(name, "tick");
-                let parts = ["receiving", "movement", "claims", "posing", "physics", "recording", "sending"]
-                    .map(|name| format!("{name} {:.0}", micros(name)));
-                let (tick, each) = (micros("tick"), micros("tick") / f64::from(players));
-                line = format!(
-                    "{tick:.0} µs a tick, {each:.1} a player, {:.0} matches a core ({})",
-                    (1e6 / f64::from(tick_rate) / tick).floor(),
-                    parts.join(", ")
-                );
-            }
-        };
-        range.run("smg", progress).unwrap();
-        println!("{players} players at {tick_rate} Hz: {line}");
+        server_tick(&ticks::range(players, tick_rate, 100));
+    }
+    if let Some(path) = std::env::var_os("HITREG_LEVEL") {
+        let mut range = ticks::range(64, 128, 100);
+        range.rules.arena = Arena::load(path, None).unwrap();
+        print!("on that level, ");
+        server_tick(&range);
     }
 }
 
+/// Runs the parts that the arguments name, or else all.
 fn main() {
-    memory();
-    spawning();
-    let mut game = Match::new(100);
-    volleys(&mut game);
-    threads(&mut game);
-    server_ticks();
+    let parts: [(&str, fn()); 6] = [
+        ("memory", memory),
+        ("spawning", spawning),
+        ("volleys", || volleys(&mut Match::new(100))),
+        ("threads", || threads(&mut Match::new(100))),
+        ("ticks", server_ticks),
+        ("slowest", slowest_ticks),
+    ];
+    let named: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (name, run) in parts {
+        if named.is_empty() || named.iter().any(|wanted| wanted == name) {
+            run();
+        }
+    }
 }

@@ -113,7 +113,7 @@ impl Walkers {
         };
         let ways: Vec<Vector> = players.iter().map(&mut walk).collect();
         let mut steps = Vec::new();
-        let spans = Arc::new(Spans::default());
+        let spans = Arc::new(Spans::of(|_| true));
         tracing::subscriber::with_default(Arc::clone(&spans), || {
             for _ in 0..TICKS_A_TURN {
                 self.game.tick();
