@@ -8,7 +8,20 @@ use wide::f32x4;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bounds {
     /// The lower, then the upper. The fourth lane is unused.
-    pub(super) corners: [f32x4; 2],
+    pub(crate) corners: [f32x4; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sphere {
+    pub(crate) centre: Point3<f32>,
+    pub(crate) radius: f32,
+}
+
+impl Sphere {
+    #[inline]
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::of_sphere(&self.centre, self.radius)
+    }
 }
 
 impl Bounds {

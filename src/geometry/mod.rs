@@ -19,7 +19,7 @@ mod triangle;
 mod turning;
 
 pub use area::Area;
-pub(crate) use bounds::Bounds;
+pub(crate) use bounds::{Bounds, Sphere};
 pub(crate) use composite::{Composite, Piece};
 pub(crate) use contact::Contact;
 pub(crate) use probe::{FourBounds, Probe, take_nearest};

@@ -2,7 +2,7 @@
 
 use wide::f32x4;
 
-use super::bounds::Bounds;
+use super::bounds::{Bounds, Sphere};
 use super::trace::Trace;
 
 /// More than `f32` can be wrong by, as a share of the largest coordinate on a trace.
@@ -85,6 +85,12 @@ impl Probe {
 
     pub(crate) fn may_reach(&self, bounds: &Bounds, within: f32) -> bool {
         self.enter_bounds(&FourBounds::new([*bounds; 4]), within).0 != 0
+    }
+
+    pub(crate) fn may_reach_sphere(&self, sphere: &Sphere, within: f32) -> bool {
+        let centres = [0, 1, 2].map(|axis| f32x4::splat(sphere.centre[axis]));
+        let (lanes, entries) = self.enter_spheres(&centres, f32x4::splat(sphere.radius));
+        lanes != 0 && entries.as_array()[0] <= within
     }
 
     #[inline]

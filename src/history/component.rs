@@ -8,10 +8,12 @@ use hecs::{Entity, World};
 use nalgebra::Isometry3;
 use rapier3d::prelude::ColliderHandle;
 
-use super::frame::{BoxInformation, FramePackage, Life};
+use super::deferred::{Deferred, PoseInputs, Poser};
+use super::frame::{BoxInformation, FramePackage, Life, Pose};
 use super::layout::{Layout, is_pose, is_size};
 use super::storage::{Form, Places};
 use crate::geometry::Bounds;
+use crate::limits::MAX_COORDINATE;
 use crate::settings::Sampling;
 use crate::time::ServerTime;
 
@@ -54,6 +56,8 @@ pub struct LagCompensation {
     loaded_until: Option<ServerTime>,
     form: Arc<Form>,
     root: Option<Isometry3<f32>>,
+    /// While it is set, it is the pose, and `places` is not.
+    inputs: Option<PoseInputs>,
     places: Places,
     /// The newest frame has taken the pose, and `places` is only a buffer for the next.
     is_handed_over: bool,
@@ -96,6 +100,18 @@ fn next_id() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
+/// Shots ask for a frame at about their shooters' ping, and seldom after that. So a frame lets go of the boxes that
+/// were made for it when it is 8 ticks old, and each time that its age has doubled.
+fn forget_old_boxes(frames: &mut Frames) {
+    let mut age: usize = 8;
+    while let Some(index) = frames.len().checked_sub(age) {
+        if let Pose::Deferred(deferred) = &mut frames[index].pose {
+            deferred.forget_boxes();
+        }
+        age *= 2;
+    }
+}
+
 impl LagCompensation {
     /// A component with these hitboxes and no history.
     pub fn new(layout: &Layout) -> Self {
@@ -110,6 +126,7 @@ impl LagCompensation {
             loaded_until: None,
             form: Arc::new(Form::new(layout)),
             root: None,
+            inputs: None,
             places: Places::default(),
             is_handed_over: false,
         }
@@ -176,7 +193,9 @@ impl LagCompensation {
     }
 
     fn set_pose(&mut self, root: Isometry3<f32>, boxes: impl ExactSizeIterator<Item = BoxInformation> + Clone) {
-        (self.root, self.is_handed_over) = (Some(root), false);
+        self.root = Some(root);
+        self.inputs = None;
+        self.is_handed_over = false;
         self.places.fit(boxes.len());
         let mut is_resized = self.form.extents.len() != boxes.len();
         for (index, placed) in boxes.clone().enumerate() {
@@ -207,6 +226,34 @@ impl LagCompensation {
         }
         self.set_pose(root, boxes.iter().copied());
         Ok(())
+    }
+
+    /// Keeps only the inputs of a pose, for `poser` to make its boxes when they are needed. It declines, and returns
+    /// false, unless [`pose`](Self::pose) is sure to accept those boxes.
+    #[cfg_attr(not(feature = "rig-file"), allow(dead_code))]
+    pub(crate) fn defer<P: Poser + 'static>(
+        &mut self,
+        root: Isometry3<f32>,
+        inputs: PoseInputs,
+        poser: &Arc<P>,
+        layout: &Layout,
+    ) -> bool {
+        let reach = poser.reach();
+        let furthest = root.translation.vector.amax() + reach.centre.coords.norm() + reach.radius;
+        let weight = inputs.fading.map_or(0.0, |(_, weight)| weight);
+        let is_in_range = [furthest, inputs.pitch, weight].iter().all(|number| number.abs() < MAX_COORDINATE);
+        if !(is_pose(&root) && is_in_range && layout.is(&self.form.layout)) {
+            return false;
+        }
+        if !self.form.poser.as_ref().is_some_and(|own| std::ptr::addr_eq(Arc::as_ptr(own), Arc::as_ptr(poser))) {
+            let form = Arc::make_mut(&mut self.form);
+            form.resize(layout.hitboxes().iter().map(|hitbox| hitbox.extent));
+            form.poser = Some(Arc::<P>::clone(poser));
+        }
+        self.root = Some(root);
+        self.inputs = Some(inputs);
+        self.is_handed_over = false;
+        true
     }
 
     /// Declares that the next frame does not follow from the last, so the two are never blended.
@@ -287,9 +334,11 @@ impl LagCompensation {
             return Err(PoseError::BadTime(time));
         }
         self.take_pose_back();
-        let (form, places) = (Arc::clone(&self.form), self.places.clone());
-        let frame = FramePackage { time, root, bounds: places.bounds(&form), form, places };
-        Arc::make_mut(&mut self.frames).push_back(frame);
+        let pose = match self.inputs {
+            Some(inputs) => Pose::Deferred(Deferred::new(inputs)),
+            None => Pose::placed(self.places.clone(), &self.form),
+        };
+        Arc::make_mut(&mut self.frames).push_back(FramePackage { time, root, form: Arc::clone(&self.form), pose });
         self.loaded_until = Some(time);
         Ok(())
     }
@@ -298,21 +347,31 @@ impl LagCompensation {
     /// there is none or frames were loaded up to then. Returns bounds for the index.
     pub(super) fn record(&mut self, time: ServerTime, horizon: ServerTime, sampling: Sampling) -> Bounds {
         self.take_pose_back();
-        let (frames, mut spare) = (Arc::make_mut(&mut self.frames), None);
+        let frames = Arc::make_mut(&mut self.frames);
+        let mut spare = None;
         while frames.get(1).is_some_and(|next| next.time <= horizon) {
             spare = frames.pop_front();
         }
         let Some(root) = self.root.filter(|_| self.loaded_until < Some(time)) else { return Bounds::EMPTY };
         // A trimmed frame is used again, which spares an allocation and two atomic counts.
-        let (form, buffer) = spare.map(|frame| (frame.form, frame.places)).unzip();
+        let (form, spare_pose) = spare.map(|frame| (frame.form, frame.pose)).unzip();
         let form = form.filter(|form| Arc::ptr_eq(form, &self.form)).unwrap_or_else(|| Arc::clone(&self.form));
-        // Swapped, not copied: most entities are posed again before the next tick.
-        let (bounds, places) =
-            (self.places.bounds(&form), std::mem::replace(&mut self.places, buffer.unwrap_or_default()));
-        let frame = FramePackage { time, root, form, places, bounds };
-        let bounds = if sampling == Sampling::InRootFrame { frame.bounds_about_root() } else { bounds };
+        let pose = if let Some(inputs) = self.inputs {
+            forget_old_boxes(frames);
+            Pose::Deferred(Deferred::new(inputs))
+        } else {
+            // Swapped, not copied: most entities are posed again before the next tick.
+            let buffer = if let Some(Pose::Placed(buffer)) = spare_pose { buffer } else { Places::default() };
+            self.is_handed_over = true;
+            Pose::placed(std::mem::replace(&mut self.places, buffer), &form)
+        };
+        let frame = FramePackage { time, root, form, pose };
+        let bounds = frame.outer_bounds(sampling);
+        if frames.len() == frames.capacity() {
+            // A history stops growing at its window, so doubling would waste up to half of it.
+            frames.reserve_exact(frames.len() / 16 + 4);
+        }
         frames.push_back(frame);
-        self.is_handed_over = true;
         bounds
     }
 
@@ -321,7 +380,7 @@ impl LagCompensation {
         if std::mem::take(&mut self.is_handed_over)
             && let Some(newest) = self.frames.back()
         {
-            self.places.copy_from(&newest.places);
+            self.places.copy_from(newest.places());
         }
     }
 

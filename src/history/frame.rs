@@ -5,9 +5,11 @@ use std::sync::Arc;
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
+use super::deferred::Deferred;
 use super::layout::Layout;
 use super::storage::{Form, Places};
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Sphere};
+use crate::settings::Sampling;
 use crate::time::ServerTime;
 
 /// Where one hitbox is in the world, and how large.
@@ -92,15 +94,28 @@ pub struct Life {
     pub(super) respawns: u32,
 }
 
-/// A time and the hitboxes of one character at that time.
+/// A time and the hitboxes of one character at that time. Those of an animated rig are made when they are first read.
 #[derive(Clone, Debug)]
 #[doc(alias = "FFramePackage")]
 pub struct FramePackage {
     pub(super) time: ServerTime,
     pub(super) root: Isometry3<f32>,
     pub(super) form: Arc<Form>,
-    pub(super) places: Places,
-    pub(super) bounds: Bounds,
+    pub(super) pose: Pose,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Pose {
+    Placed(Places),
+    Deferred(Deferred),
+}
+
+impl Pose {
+    #[inline]
+    pub(super) fn placed(mut places: Places, form: &Form) -> Self {
+        places.measure(form);
+        Self::Placed(places)
+    }
 }
 
 impl FramePackage {
@@ -125,18 +140,61 @@ impl FramePackage {
         (0..self.form.extents.len()).map(|index| self.hitbox(index))
     }
 
-    /// Bounds that hold its hitboxes however the root is turned, so that the union of two holds any blend in the
-    /// root's frame.
-    pub(super) fn bounds_about_root(&self) -> Bounds {
+    #[inline]
+    pub(super) fn places(&self) -> &Places {
+        match &self.pose {
+            Pose::Placed(places) => places,
+            Pose::Deferred(deferred) => deferred.places(&self.root, &self.form),
+        }
+    }
+
+    /// Whether its boxes can be read without posing it.
+    #[inline]
+    pub(super) fn is_posed(&self) -> bool {
+        match &self.pose {
+            Pose::Placed(_) => true,
+            Pose::Deferred(deferred) => deferred.is_posed(),
+        }
+    }
+
+    /// A sphere that holds its hitboxes. It poses nothing.
+    pub(super) fn reach(&self) -> Sphere {
+        match &self.pose {
+            Pose::Placed(_) => self.reach_about_root(),
+            Pose::Deferred(_) => Deferred::reach(&self.root, &self.form),
+        }
+    }
+
+    /// The union of two frames' bounds holds any blend of them by `sampling`.
+    pub(super) fn bounds(&self, sampling: Sampling) -> Bounds {
+        if sampling == Sampling::InRootFrame { self.reach_about_root().bounds() } else { self.places().bounds() }
+    }
+
+    /// As [`bounds`](Self::bounds), but it poses nothing, and so may be larger.
+    #[inline]
+    pub(super) fn outer_bounds(&self, sampling: Sampling) -> Bounds {
+        if let Pose::Placed(_) = self.pose {
+            return self.bounds(sampling);
+        }
+        let reach = self.reach();
+        if sampling != Sampling::InRootFrame {
+            return reach.bounds();
+        }
         let root = Point3::from(self.root.translation.vector);
+        Bounds::of_sphere(&root, (reach.centre - root).norm() + reach.radius)
+    }
+
+    /// It holds the hitboxes however the root is turned.
+    fn reach_about_root(&self) -> Sphere {
+        let centre = Point3::from(self.root.translation.vector);
         let hitboxes = self.boxes().zip(self.layout().hitboxes());
-        let reaches = hitboxes.map(|(placed, hitbox)| (placed.location - root).norm() + hitbox.reach(&placed.extent));
-        Bounds::of_sphere(&root, reaches.fold(0.0, f32::max) * 1.001)
+        let reaches = hitboxes.map(|(placed, hitbox)| (placed.location - centre).norm() + hitbox.reach(&placed.extent));
+        Sphere { centre, radius: reaches.fold(0.0, f32::max) * 1.001 }
     }
 
     #[inline]
     pub(crate) fn hitbox(&self, index: usize) -> BoxInformation {
-        let (location, rotation) = self.places.get(index);
+        let (location, rotation) = self.places().get(index);
         BoxInformation { location, rotation, extent: self.form.extents[index] }
     }
 }

@@ -211,6 +211,11 @@ impl Layout {
         self.0.iter().position(|hitbox| hitbox.name.eq_ignore_ascii_case(name))
     }
 
+    /// Whether the two are clones.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// Whether a frame of this layout can be blended with one of `other`.
     pub(crate) fn blends_with(&self, other: &Self) -> bool {
         let same = |(ours, theirs): (&Hitbox, &Hitbox)| {

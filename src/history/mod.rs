@@ -1,6 +1,7 @@
 //! What is recorded: hitboxes, frames, the component that keeps them, and the index of all histories.
 
 mod component;
+mod deferred;
 mod frame;
 mod index;
 mod layout;
@@ -11,6 +12,8 @@ mod storage;
 mod track;
 
 pub use component::{LagCompensation, PoseError};
+#[cfg(feature = "rig-file")]
+pub(crate) use deferred::{ClipTime, PoseInputs, Poser};
 pub(crate) use frame::slerp;
 pub use frame::{BoxInformation, FramePackage, Life};
 pub(crate) use layout::{Geometry, is_pose};

@@ -212,7 +212,7 @@ impl Recording {
             let track = self.tracks[slot].as_ref().filter(|track| wanted(track.entity, track.draw_group))?;
             let sample = track.sample(&self.ticks, moment)?;
             let before = track.sample(&self.ticks, earlier).filter(|before| sample.follows(before));
-            let bounds = before.map_or(sample.bounds(), |before| before.bounds().union(&sample.bounds()));
+            let bounds = before.unwrap_or(sample).outer_bounds().union(&sample.outer_bounds());
             probe.may_reach(&bounds, within).then(|| meet(sample, before))
         };
         match earlier.span.zip(moment.span).filter(|_| earlier.is_indexed() && moment.is_indexed()) {
@@ -244,7 +244,7 @@ impl Recording {
             if is_wanted { track.sample(&self.ticks, moment) } else { None }
         };
         let mut meet_unindexed = |slot: usize| {
-            if let Some(sample) = sample(slot, false).filter(|sample| probe.may_reach(&sample.bounds(), within)) {
+            if let Some(sample) = sample(slot, false).filter(|sample| probe.may_reach(&sample.outer_bounds(), within)) {
                 within = meet(sample);
             }
         };

@@ -9,7 +9,7 @@ use wide::f32x4;
 use super::frame::{BoxInformation, FramePackage, Life, lerp, nlerp, slerp};
 use super::layout::{Hitbox, Layout};
 use super::storage::Form;
-use crate::geometry::{Bounds, Probe, take_nearest};
+use crate::geometry::{Bounds, Probe, Sphere, take_nearest};
 use crate::settings::Sampling;
 use crate::time::ServerTime;
 
@@ -137,10 +137,30 @@ impl<'a> Sample<'a> {
         self.older.form.dead
     }
 
+    pub(crate) fn has_cover(&self) -> bool {
+        self.older.form.has_cover
+    }
+
     pub(crate) fn bounds(&self) -> Bounds {
-        let of = |frame: &FramePackage| if self.is_in_root_frame { frame.bounds_about_root() } else { frame.bounds };
-        let bounds = of(self.older).union(&of(self.newer));
+        self.bounds_by(FramePackage::bounds)
+    }
+
+    /// It poses nothing, and so may be larger than [`bounds`](Self::bounds).
+    pub(crate) fn outer_bounds(&self) -> Bounds {
+        self.bounds_by(FramePackage::outer_bounds)
+    }
+
+    fn bounds_by(&self, of: impl Fn(&FramePackage, Sampling) -> Bounds) -> Bounds {
+        let sampling = if self.is_in_root_frame { Sampling::InRootFrame } else { Sampling::Interpolate };
+        let bounds = of(self.older, sampling).union(&of(self.newer, sampling));
         self.shift.map_or(bounds, |shift| bounds.moved_by(&shift))
+    }
+
+    /// It holds every hitbox that is blended in the world. It poses nothing.
+    fn reach(&self) -> Sphere {
+        let [older, newer] = self.ends().map(FramePackage::reach);
+        let centre = lerp(&older.centre.coords, &newer.centre.coords, self.fraction).into();
+        Sphere { centre, radius: older.radius.max(newer.radius) }
     }
 
     /// Whether each hitbox is the plain blend of its two frames.
@@ -167,12 +187,15 @@ impl<'a> Sample<'a> {
             return self.search_one_by_one(probe, within, &mut meet);
         }
         let (older, newer, fraction) = (self.older, self.newer, f32x4::splat(self.fraction));
+        if !(older.is_posed() && newer.is_posed() || probe.may_reach_sphere(&self.reach(), within)) {
+            return;
+        }
         let fours = older
             .form
             .reaches
             .iter()
             .zip(&newer.form.reaches)
-            .zip(older.places.centres().iter().zip(newer.places.centres()));
+            .zip(older.places().centres().iter().zip(newer.places().centres()));
         let (mut lanes, mut entries) = (0, [0.0; 32]);
         for (four, ((&reach, &newer_reach), (from, to))) in fours.enumerate() {
             let centres = std::array::from_fn(|axis| from[axis] + (to[axis] - from[axis]) * fraction);

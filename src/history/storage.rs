@@ -1,10 +1,13 @@
 //! How a frame is laid out in memory.
 
+use std::sync::Arc;
+
 use hecs::Entity;
 use nalgebra::{Point3, UnitQuaternion, Vector3};
 use wide::f32x4;
 
-use super::layout::Layout;
+use super::deferred::Poser;
+use super::layout::{Hitbox, Layout};
 use crate::geometry::{Bounds, FourBounds};
 
 /// What seldom changes, and so is shared by a run of frames.
@@ -19,6 +22,9 @@ pub(crate) struct Form {
     pub(super) reaches: Vec<f32x4>,
     /// A bit for each hitbox.
     pub(super) enabled: u128,
+    pub(super) has_cover: bool,
+    /// Set while the extents are those of its layout.
+    pub(super) poser: Option<Arc<dyn Poser>>,
     /// Counted, not flagged, because the two frames of a view need not be neighbours.
     pub(super) breaks: u32,
     pub(super) respawns: u32,
@@ -29,12 +35,13 @@ pub(crate) struct Form {
 
 impl Form {
     pub(super) fn new(layout: &Layout) -> Self {
-        let (layout, extents, reaches) = (layout.clone(), Vec::new(), Vec::new());
         let mut form = Self {
-            layout,
-            extents,
-            reaches,
+            layout: layout.clone(),
+            extents: Vec::new(),
+            reaches: Vec::new(),
             enabled: 0,
+            has_cover: false,
+            poser: None,
             breaks: 0,
             respawns: 0,
             team: None,
@@ -50,6 +57,8 @@ impl Form {
     }
 
     pub(super) fn resize(&mut self, extents: impl Iterator<Item = Vector3<f32>>) {
+        self.poser = None;
+        self.has_cover = self.layout.hitboxes().iter().any(Hitbox::is_cover);
         self.extents.clear();
         self.extents.extend(extents);
         self.reaches.clear();
@@ -61,14 +70,17 @@ impl Form {
     }
 }
 
-/// The places of a frame's hitboxes in one allocation: the x, y and z of each four centres, then each rotation.
+/// The places of a frame's hitboxes in one allocation: their bounds, the x, y and z of each four centres, and then
+/// each rotation.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Places(Box<[f32x4]>);
 
 impl Places {
+    const CENTRES: usize = 2;
+
     /// Makes room for `count` hitboxes.
     pub(super) fn fit(&mut self, count: usize) {
-        let length = count.div_ceil(4) * 3 + count;
+        let length = Self::CENTRES + count.div_ceil(4) * 3 + count;
         if self.0.len() != length {
             self.0 = vec![f32x4::ZERO; length].into();
         }
@@ -82,7 +94,7 @@ impl Places {
     /// Rotations are counted from the end, so that the number of hitboxes need not be known.
     #[inline]
     pub(super) fn set(&mut self, index: usize, location: &Point3<f32>, rotation: &UnitQuaternion<f32>) {
-        (0..3).for_each(|axis| self.0[index / 4 * 3 + axis].as_mut_array()[index % 4] = location[axis]);
+        (0..3).for_each(|axis| self.0[Self::CENTRES + index / 4 * 3 + axis].as_mut_array()[index % 4] = location[axis]);
         self.0[self.0.len() - 1 - index] = f32x4::from_array(rotation.coords.into());
     }
 
@@ -95,14 +107,21 @@ impl Places {
     /// In fours. It runs on into the rotations, so zip it with [`Form::reaches`].
     #[inline]
     pub(super) fn centres(&self) -> &[[f32x4; 3]] {
-        self.0.as_chunks().0
+        self.0[Self::CENTRES..].as_chunks().0
     }
 
-    /// Bounds that hold the boxes however they are turned, so that the union of two holds any blend.
+    /// Finds bounds that hold the boxes however they are turned, so that the union of two holds any blend.
     #[inline]
-    pub(super) fn bounds(&self, form: &Form) -> Bounds {
+    pub(super) fn measure(&mut self, form: &Form) {
         let spheres =
             self.centres().iter().zip(&form.reaches).map(|(centres, &radii)| FourBounds::of_spheres(centres, radii));
-        spheres.fold(FourBounds::EMPTY, |all, four| all.union(&four)).whole()
+        let bounds = spheres.fold(FourBounds::EMPTY, |all, four| all.union(&four)).whole();
+        self.0[..Self::CENTRES].copy_from_slice(&bounds.corners);
+    }
+
+    /// As they were last measured.
+    #[inline]
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds { corners: [self.0[0], self.0[1]] }
     }
 }

@@ -90,7 +90,7 @@ impl<'a> Past<'a> {
         let cast = |solid: &Solid| solid.cast_shape(&trace, shape, &start.rotation);
         let mut nearest = Nearest::along(&trace);
         self.meet_walls(&mut nearest, |solid, _| cast(solid));
-        self.meet_hitboxes(&mut nearest, &mut Blended, |_, solid| cast(solid));
+        self.meet_hitboxes(&mut nearest, &mut Blended, cast);
         Ok(nearest.impact())
     }
 
@@ -178,7 +178,19 @@ impl<'a> Past<'a> {
         let ray = Trace::between(from, to, 0.0);
         let mut nearest = Nearest::along(&ray);
         self.meet_walls(&mut nearest, Solid::cast);
-        self.meet_hitboxes(&mut nearest, &mut Blended, |is_cover, solid| is_cover.then(|| solid.cast(&ray))?);
-        nearest.impact().is_none()
+        let mut is_hidden = nearest.impact().is_some();
+        let probe = Probe::new(&ray);
+        let within = |is_hidden: bool| if is_hidden { f32::MIN } else { ray.length as f32 };
+        self.search(&probe, within(is_hidden), |sample| {
+            if sample.has_cover() {
+                sample.search(&probe, within(is_hidden), |index| {
+                    is_hidden |= sample.layout().hitboxes()[index].is_cover()
+                        && Blended.with_solid(&sample, index, |solid| solid.cast(&ray).is_some());
+                    within(is_hidden)
+                });
+            }
+            within(is_hidden)
+        });
+        !is_hidden
     }
 }

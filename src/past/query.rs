@@ -135,7 +135,7 @@ impl<'a> Past<'a> {
         let mut nearest = Nearest::along(trace);
         self.meet_walls(&mut nearest, Solid::cast);
         match self.earlier() {
-            None => self.meet_hitboxes(&mut nearest, hitboxes, |_, solid| solid.cast(trace)),
+            None => self.meet_hitboxes(&mut nearest, hitboxes, |solid| solid.cast(trace)),
             Some(earlier) => self.meet_moving_hitboxes(&earlier, &mut nearest, hitboxes),
         }
         nearest.impact().map(|impact| self.past_limb(trace, impact))
@@ -163,29 +163,40 @@ impl<'a> Past<'a> {
         self.level.colliders(near).filter(|&(handle, collider)| self.is_wall(handle, collider))
     }
 
-    /// `cast` is told whether the solid is cover.
+    #[inline]
     pub(crate) fn meet_hitboxes(
         &self,
         nearest: &mut Nearest<'a>,
         hitboxes: &mut impl Hitboxes,
-        cast: impl Fn(bool, &Solid) -> Option<Contact>,
+        cast: impl Fn(&Solid) -> Option<Contact>,
     ) {
         let probe = Probe::new(&nearest.trace);
         self.search(&probe, nearest.within(), |sample| {
-            sample.search(&probe, nearest.within(), |index| {
-                let is_cover = sample.layout().hitboxes()[index].is_cover();
-                hitboxes.with_solid(&sample, index, |solid| {
-                    if let Some(contact) = cast(is_cover, solid)
-                        && (is_cover || !self.is_behind_start(&nearest.trace, &sample, &contact))
-                    {
-                        let rank = Rank::of_hitbox(contact.distance, solid, &nearest.trace.origin);
-                        nearest.offer(Target::Hitbox(sample, index), rank, contact);
-                    }
-                });
-                nearest.within()
-            });
+            sample.search(&probe, nearest.within(), |index| self.meet_hitbox(nearest, hitboxes, &sample, index, &cast));
             nearest.within()
         });
+    }
+
+    /// Returns how far the search must still go.
+    #[inline]
+    pub(super) fn meet_hitbox(
+        &self,
+        nearest: &mut Nearest<'a>,
+        hitboxes: &mut impl Hitboxes,
+        sample: &Sample<'a>,
+        index: usize,
+        cast: impl Fn(&Solid) -> Option<Contact>,
+    ) -> f32 {
+        hitboxes.with_solid(sample, index, |solid| {
+            if let Some(contact) = cast(solid)
+                && (sample.layout().hitboxes()[index].is_cover()
+                    || !self.is_behind_start(&nearest.trace, sample, &contact))
+            {
+                let rank = Rank::of_hitbox(contact.distance, solid, &nearest.trace.origin);
+                nearest.offer(Target::Hitbox(*sample, index), rank, contact);
+            }
+        });
+        nearest.within()
     }
 
     /// Calls `meet` with each entity that the viewpoint can hit and `probe` may reach.

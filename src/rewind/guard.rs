@@ -9,7 +9,7 @@ use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline};
 use super::colliders::HitboxColliders;
 use super::verdict::{ShotgunVerdict, Verdict};
 use crate::geometry::{Bounds, ProjectilePath, Solid, Trace};
-use crate::history::Hitbox;
+use crate::history::{Hitbox, Sample};
 use crate::limits::MAX_PELLETS;
 use crate::past::{Impact, Nearest, Past};
 use crate::refusal::Refusal;
@@ -184,7 +184,8 @@ impl<'a> Rewind<'a> {
     /// ```
     pub fn with_rapier<R>(&mut self, centre: Point3<f32>, radius: f32, query: impl FnOnce(RapierQueries) -> R) -> R {
         let reach = Bounds::of_sphere(&centre, radius.min(f32::MAX / 4.0));
-        for sample in self.past.samples().filter(|sample| sample.bounds().overlaps(&reach)) {
+        let is_near = |sample: &Sample| sample.outer_bounds().overlaps(&reach) && sample.bounds().overlaps(&reach);
+        for sample in self.past.samples().filter(is_near) {
             self.colliders.move_boxes(&sample);
         }
         self.colliders.build_tree();

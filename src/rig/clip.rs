@@ -42,6 +42,12 @@ pub(super) struct Clip {
 }
 
 impl Channel {
+    /// Its values, without tangents.
+    pub(super) fn keys(&self) -> impl Iterator<Item = &Vector4<f32>> {
+        let is_cubic = self.interpolation == Interpolation::Cubic;
+        self.values.iter().skip(is_cubic.into()).step_by(if is_cubic { 3 } else { 1 })
+    }
+
     fn sample(&self, time: f32, blend: impl Fn(&Vector4<f32>, &Vector4<f32>, f32) -> Vector4<f32>) -> Vector4<f32> {
         let value =
             |key: usize| &self.values[if self.interpolation == Interpolation::Cubic { 3 * key + 1 } else { key }];
@@ -69,9 +75,12 @@ impl Clip {
         if into.is_nan() { 0.0 } else { into }
     }
 
+    pub(super) fn track(&self, node: usize) -> Option<&Track> {
+        self.tracks.binary_search_by_key(&node, |&(node, _)| node).ok().map(|index| &self.tracks[index].1)
+    }
+
     pub(super) fn sample(&self, node: usize, rest: &Local, time: f32) -> Local {
-        let Ok(index) = self.tracks.binary_search_by_key(&node, |&(node, _)| node) else { return *rest };
-        let Track { translation, rotation, scale } = &self.tracks[index].1;
+        let Some(Track { translation, rotation, scale }) = self.track(node) else { return *rest };
         let vector = |channel: &Channel| channel.sample(time, Vector4::lerp).xyz();
         let unit = |coords: &Vector4<f32>| UnitQuaternion::new_unchecked((*coords).into());
         let turn = |channel: &Channel| channel.sample(time, |from, to, t| slerp(&unit(from), &unit(to), t).coords);

@@ -8,6 +8,7 @@ use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3, Vector4};
 
 use super::clip::{Channel, Clip, Interpolation, Track, find_clip};
 use super::posing::{Parts, Rig};
+use super::reach;
 use super::skeleton::{Local, Node, find_name};
 use crate::history::{Hitbox, Layout};
 use crate::reading::{self, Entry, FileError, Keys};
@@ -91,8 +92,11 @@ fn parse(text: &str, folder: &Path) -> Result<Rig, FileError> {
     let (layout, pitch_axis) =
         (Layout::new(hitboxes).map_err(FileError::new)?, if is_unreal { -Vector3::y() } else { -Vector3::x() });
     let Source { nodes, files: model_sources, .. } = source;
-    let parts = Parts { layout, nodes, carriers, muzzle, clips, aim_shares, pitch_axis, base, model_sources, is_fed };
-    Ok(Rig(Arc::new(parts.pruned())))
+    let reach = reach::UNKNOWN;
+    let parts =
+        Parts { layout, nodes, carriers, muzzle, clips, aim_shares, pitch_axis, base, model_sources, is_fed, reach }
+            .pruned();
+    Ok(Rig(Arc::new(Parts { reach: reach::of(&parts), ..parts })))
 }
 
 /// The files that were read for a rig's model.

@@ -7,6 +7,7 @@ pub(crate) mod file;
 #[cfg(feature = "gltf")]
 pub(crate) mod gltf;
 mod posing;
+mod reach;
 pub(crate) mod skeleton;
 
 pub use posing::{Animation, ClipId, Rig};

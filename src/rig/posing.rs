@@ -7,7 +7,10 @@ use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
 
 use super::clip::Clip;
 use super::skeleton::{self, Node, Placed, find_name};
-use crate::history::{BoxInformation, LagCompensation, Layout, PoseError};
+use crate::geometry::Sphere;
+use crate::history::{BoxInformation, ClipTime, LagCompensation, Layout, PoseError, PoseInputs, Poser};
+
+const AT_REST: ClipTime = ClipTime { clip: u32::MAX, seconds: 0.0 };
 
 /// Hitboxes on bones, with the clips that move them. Cloning is cheap.
 ///
@@ -48,6 +51,8 @@ pub(super) struct Parts {
     pub(super) model_sources: Vec<PathBuf>,
     /// Its file has no bones, which its user is to place.
     pub(super) is_fed: bool,
+    /// It holds every hitbox in every pose, relative to the root.
+    pub(super) reach: Sphere,
 }
 
 /// One of a rig's clips. With another rig it means nothing, but does no harm.
@@ -97,13 +102,20 @@ impl Rig {
     }
 
     /// Poses `component` at `root`, which is the entity's position and facing. Every machine gets the same bits.
+    ///
+    /// It only keeps `animation`. The boxes are made when a query first comes near that frame, or reads it.
     pub fn animate(
         &self,
         component: &mut LagCompensation,
         root: impl Into<Isometry3<f32>>,
         animation: &Animation,
     ) -> Result<(), PoseError> {
-        let (placed, root) = (self.place_bones(animation), root.into());
+        let root = root.into();
+        let inputs = self.inputs(animation);
+        if component.defer(root, inputs, &self.0, &self.0.layout) {
+            return Ok(());
+        }
+        let placed = self.0.place_bones(&inputs);
         self.attach(component, root, |node, offset| placed[node].carry(&root, offset))
     }
 
@@ -111,29 +123,20 @@ impl Rig {
     #[doc(alias = "GetSocketTransform")]
     pub fn muzzle(&self, animation: &Animation) -> Option<Point3<f32>> {
         let (node, location) = self.0.muzzle?;
-        let bone = self.place_bones(animation)[node];
+        let bone = self.0.place_bones(&self.inputs(animation))[node];
         Some(bone.pose * Point3::from(location.coords.component_mul(&bone.signs)))
     }
 
-    fn place_bones(&self, animation: &Animation) -> Vec<Placed> {
-        let Parts { nodes, clips, aim_shares, pitch_axis, base, .. } = &*self.0;
-        let resolve =
-            |(ClipId(index), seconds): (ClipId, f64)| clips.get(index).map(|clip| (clip, clip.looped(seconds)));
-        let playing = animation.playing.and_then(resolve);
-        let fading = animation.fading.map(|(earlier, weight)| (earlier.and_then(resolve), weight));
-        let local = |index: usize, node: &Node| {
-            let sample = |clip: Option<(&Clip, f32)>| {
-                clip.map_or(node.rest, |(clip, time)| clip.sample(index, &node.rest, time))
-            };
-            fading.map_or_else(|| sample(playing), |(earlier, weight)| sample(playing).blend(&sample(earlier), weight))
+    fn inputs(&self, animation: &Animation) -> PoseInputs {
+        let clip_time = |playing: Option<(ClipId, f64)>| {
+            let (ClipId(index), seconds) = playing?;
+            Some(ClipTime { clip: index as u32, seconds: self.0.clips.get(index)?.looped(seconds) })
         };
-        let bend = |index: usize, placed: &mut Placed| {
-            if aim_shares[index] != 0.0 {
-                let (sin, cos) = libm::sincosf((animation.pitch * aim_shares[index]).to_radians() / 2.0);
-                placed.turn(UnitQuaternion::new_unchecked(Quaternion::from_parts(cos, pitch_axis * sin)));
-            }
-        };
-        skeleton::place(nodes, *base, local, bend)
+        PoseInputs {
+            playing: clip_time(animation.playing).unwrap_or(AT_REST),
+            fading: animation.fading.map(|(earlier, weight)| (clip_time(earlier).unwrap_or(AT_REST), weight)),
+            pitch: animation.pitch,
+        }
     }
 
     /// Poses `component` from your own animation. `bone` gives the place in the world of the bone with that name.
@@ -159,7 +162,38 @@ impl Rig {
     }
 }
 
+impl Poser for Parts {
+    fn pose(&self, root: &Isometry3<f32>, inputs: &PoseInputs, place: &mut dyn FnMut(usize, Isometry3<f32>)) {
+        let bones = self.place_bones(inputs);
+        for (index, (hitbox, &node)) in self.layout.hitboxes().iter().zip(&self.carriers).enumerate() {
+            place(index, bones[node].carry(root, &hitbox.offset));
+        }
+    }
+
+    fn reach(&self) -> Sphere {
+        self.reach
+    }
+}
+
 impl Parts {
+    fn place_bones(&self, inputs: &PoseInputs) -> Vec<Placed> {
+        let local = |index: usize, node: &Node| {
+            let sample = |ClipTime { clip, seconds }: ClipTime| {
+                self.clips.get(clip as usize).map_or(node.rest, |clip| clip.sample(index, &node.rest, seconds))
+            };
+            let playing = sample(inputs.playing);
+            inputs.fading.map_or(playing, |(earlier, weight)| playing.blend(&sample(earlier), weight))
+        };
+        let bend = |index: usize, placed: &mut Placed| {
+            let share = self.aim_shares[index];
+            if share != 0.0 {
+                let (sin, cos) = libm::sincosf((inputs.pitch * share).to_radians() / 2.0);
+                placed.turn(UnitQuaternion::new_unchecked(Quaternion::from_parts(cos, self.pitch_axis * sin)));
+            }
+        };
+        skeleton::place(&self.nodes, self.base, local, bend)
+    }
+
     /// Drops every node that neither a hitbox nor the muzzle depends on.
     pub(super) fn pruned(mut self) -> Self {
         let mut is_needed = vec![false; self.nodes.len()];
