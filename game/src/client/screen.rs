@@ -25,7 +25,7 @@ impl Screen {
         if rules.history.sampling == Sampling::InRootFrame {
             history.sampling = Sampling::InRootFrame;
         }
-        let stage = Stage::new(rules, Timeline::new(history)?, false);
+        let stage = Stage::new(rules, Timeline::new(history)?);
         let playback = Playback::new(&rules.history, rules.interpolation_delay.clone());
         Ok(Self { rules: Arc::clone(rules), playback, stage, posed: None })
     }

@@ -223,6 +223,7 @@ impl Server {
     }
 
     fn drop_closed(&mut self) {
+        let before = self.players.len();
         self.players.retain(|&id, player| {
             let Some(why) = player.why_gone(&self.game) else { return true };
             tracing::info!(
@@ -234,7 +235,9 @@ impl Server {
             self.game.remove(id);
             false
         });
-        self.game.stage.retain(|id| self.game.characters.contains_key(&id));
+        if self.players.len() < before {
+            self.game.stage.retain(|id| self.game.characters.contains_key(&id));
+        }
     }
 
     /// The next thing that happened.

@@ -93,7 +93,7 @@ impl Match {
         rules.arena.spawn_point(0, ServerTime(0.0), &rules.movement);
         Ok(Self {
             bottom: rules.arena.bottom(),
-            stage: Stage::new(&rules, Timeline::new(rules.history)?, true),
+            stage: Stage::new(&rules, Timeline::new(rules.history)?),
             animator: Animator::new(&rules.rig),
             terrain: Arc::new(rules.terrain()),
             characters: BTreeMap::new(),
@@ -226,7 +226,7 @@ impl Match {
         let states = tracing::trace_span!("posing").in_scope(|| states.collect());
         let cover = self.cover.states();
         self.stage.cover.show(&mut self.stage.world, &cover);
-        self.stage.record(self.tick, now);
+        tracing::trace_span!("recording").in_scope(|| self.stage.record(self.tick, now));
         self.properties.record(&self.stage.timeline);
         (states, cover)
     }

@@ -35,7 +35,7 @@ impl Obstacles {
 
     pub(super) fn add(&mut self, corners: [Vector3<f64>; 3], mover: Option<u8>) {
         if self.faces.capacity() == 0 {
-            self.faces.reserve(32);
+            self.faces.reserve(8);
         }
         let [a, b, c] = corners;
         self.faces.push(Face { corners, low: a.inf(&b).inf(&c), high: a.sup(&b).sup(&c), mover });

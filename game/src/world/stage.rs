@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hitreg::hecs::{Entity, World};
 use hitreg::limits::MAX_WINDOW_SECONDS;
 use hitreg::nalgebra::{Point3, Vector3};
-use hitreg::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld};
+use hitreg::rapier3d::prelude::PhysicsWorld;
 use hitreg::{Hit, Hitbox, Impact, LagCompensation, Layout, Past, ServerTime, Tick, Timeline, Viewpoint};
 
 use super::cover::ShownCover;
@@ -20,6 +20,7 @@ use crate::weapons::Strike;
 pub(crate) struct Stage {
     pub(crate) world: World,
     pub(crate) timeline: Timeline,
+    /// Only the walls that stand still, so it is never stepped again.
     pub(crate) physics: PhysicsWorld,
     pub(crate) landmarks: Landmarks,
     pub(crate) cover: ShownCover,
@@ -27,7 +28,6 @@ pub(crate) struct Stage {
     /// In the arena's order.
     movers: Vec<Entity>,
     animator: Animator,
-    has_meshes: bool,
     members: BTreeMap<PlayerId, Member>,
     players: HashMap<Entity, PlayerId>,
 }
@@ -35,14 +35,12 @@ pub(crate) struct Stage {
 struct Member {
     entity: Entity,
     shown: CharacterState,
-    mesh: Option<ColliderHandle>,
     /// Those who have left are remembered for as long as a shot can name them.
     left_at: Option<ServerTime>,
 }
 
 impl Stage {
-    /// A server gives characters mesh colliders. A client has no physics to step, and does without.
-    pub(crate) fn new(rules: &Arc<Rules>, timeline: Timeline, has_meshes: bool) -> Self {
+    pub(crate) fn new(rules: &Arc<Rules>, timeline: Timeline) -> Self {
         let arena = &rules.arena;
         let (members, players, cover) = Default::default();
         let mut world = World::new();
@@ -53,7 +51,7 @@ impl Stage {
         let movers = arena.movers().iter().map(|mover| world.spawn((LagCompensation::new(&mover.layout),))).collect();
         let (physics, landmarks) = arena.physics();
         let (rules, animator) = (Arc::clone(rules), Animator::new(&rules.rig));
-        Self { world, timeline, physics, landmarks, cover, rules, movers, animator, has_meshes, members, players }
+        Self { world, timeline, physics, landmarks, cover, rules, movers, animator, members, players }
     }
 
     /// Adds the match's rules for a trace to a viewpoint, and what a rider draws.
@@ -99,10 +97,10 @@ impl Stage {
     /// Poses a character for the next frame, which is at `time`, spawning it if it is new.
     pub(crate) fn show(&mut self, state: &CharacterState, time: ServerTime) -> Entity {
         let feet = self.feet_of(state, time);
-        if self.members.get(&state.id).is_none_or(|member| member.left_at.is_some()) {
+        let Some(member) = self.members.get_mut(&state.id).filter(|member| member.left_at.is_none()) else {
             self.spawn(state);
-        }
-        let member = self.members.get_mut(&state.id).expect("it was just spawned");
+            return self.show(state, time);
+        };
         let component = self.world.query_one_mut::<&mut LagCompensation>(member.entity).expect("members have one");
         if state.respawns != member.shown.respawns {
             component.respawn();
@@ -115,22 +113,14 @@ impl Stage {
         component.set_vehicle(state.ride.and_then(|mover| self.movers.get(usize::from(mover)).copied()));
         // A clip with an absurd key leaves the last pose standing.
         self.animator.pose(component, state, feet).ok();
-        if let Some(mesh) = member.mesh {
-            self.physics.colliders[mesh]
-                .set_translation((feet.coords + Vector3::z() * self.rules.movement.height / 2.0).into());
-        }
         member.shown = *state;
         member.entity
     }
 
     fn spawn(&mut self, state: &CharacterState) {
-        let size = self.rules.movement;
-        let capsule = || ColliderBuilder::capsule_z(size.height / 2.0 - size.radius, size.radius);
-        let mesh = self.has_meshes.then(|| self.physics.insert_collider(capsule(), None));
-        let component = mesh.into_iter().fold(self.animator.component(), LagCompensation::with_mesh);
-        let entity = self.world.spawn((component,));
+        let entity = self.world.spawn((self.animator.component(),));
         self.players.insert(entity, state.id);
-        if let Some(earlier) = self.members.insert(state.id, Member { entity, shown: *state, mesh, left_at: None }) {
+        if let Some(earlier) = self.members.insert(state.id, Member { entity, shown: *state, left_at: None }) {
             self.players.remove(&earlier.entity);
         }
     }
@@ -142,7 +132,6 @@ impl Stage {
             if member.left_at.is_none() && !stays(id) {
                 member.left_at = Some(now);
                 self.world.despawn(member.entity).expect("members are spawned until they leave");
-                member.mesh.and_then(|mesh| self.physics.remove_collider(mesh));
             }
             let forgotten = member.left_at.is_some_and(|left_at| now.0 - left_at.0 > MAX_WINDOW_SECONDS + 1.0);
             if forgotten {
@@ -154,9 +143,6 @@ impl Stage {
 
     /// Does nothing for a tick that is not later than the last.
     pub(crate) fn record(&mut self, tick: Tick, time: ServerTime) {
-        if self.has_meshes {
-            tracing::trace_span!("physics").in_scope(|| self.physics.step());
-        }
         for (component, door) in self.world.query_mut::<(&mut LagCompensation, &Door)>() {
             component.place(door.pose_at(time)).expect("the arena has been checked");
         }
@@ -164,7 +150,6 @@ impl Stage {
             let component = self.world.query_one_mut::<&mut LagCompensation>(entity).expect("movers have one");
             component.place(mover.pose_at(time).cast::<f32>()).expect("the arena has been checked");
         }
-        let _span = self.has_meshes.then(|| tracing::trace_span!("recording").entered());
         self.timeline.record(&mut self.world, tick, time).ok();
     }
 
