@@ -40,6 +40,7 @@ mod reading;
 pub mod record;
 pub mod referee;
 mod refusal;
+mod recent;
 mod rewind;
 #[cfg(feature = "rig-file")]
 pub mod rig;

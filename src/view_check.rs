@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::MAX_WINDOW_TICKS;
+use crate::recent;
 use crate::settings::Settings;
 use crate::time::{ServerTime, Tick, View};
 
@@ -174,6 +175,6 @@ impl ViewCheck {
     }
 
     fn find(&self, tick: Tick) -> Result<usize, usize> {
-        self.acknowledged.binary_search_by_key(&tick, |&(tick, _)| tick)
+        recent::find(&self.acknowledged, tick, |&(tick, _)| tick)
     }
 }

@@ -39,13 +39,23 @@ impl ClockSync {
         }
         self.samples.push_back(Sample { round_trip, elapsed, offset });
 
-        let mut sorted: Vec<Sample> = self.samples.iter().copied().collect();
-        let middle = (sorted.len() - 1) / 2;
-        let elapsed = sorted.select_nth_unstable_by_key(middle, |sample| sample.elapsed).1.elapsed;
-        sorted.sort_by_key(|sample| sample.round_trip);
-        let round_trip = sorted[middle].round_trip;
-        sorted[..=middle].sort_by(|a, b| a.offset.total_cmp(&b.offset));
-        self.estimate = Some(Sample { round_trip, elapsed, offset: sorted[middle / 2].offset });
+        let count = self.samples.len();
+        let middle = (count - 1) / 2;
+        // Each key ends in its sample's index, so that the older of two equal ones comes first.
+        let halved = |time: fn(&Sample) -> Duration| {
+            let mut keys = [0; SAMPLES];
+            for (index, (key, sample)) in keys.iter_mut().zip(&self.samples).enumerate() {
+                *key = time(sample).as_nanos() << u8::BITS | index as u128;
+            }
+            keys[..count].select_nth_unstable(middle);
+            keys.map(|key| usize::from(key as u8))
+        };
+        let elapsed = self.samples[halved(|sample| sample.elapsed)[middle]].elapsed;
+        let by_round_trip = halved(|sample| sample.round_trip);
+        let round_trip = self.samples[by_round_trip[middle]].round_trip;
+        let mut offsets = by_round_trip.map(|index| self.samples[index].offset);
+        let offset = *offsets[..=middle].select_nth_unstable_by(middle / 2, f64::total_cmp).1;
+        self.estimate = Some(Sample { round_trip, elapsed, offset });
     }
 
     /// Seconds on the peer's clock when ours reads `now`. On a client, this is the server's time.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::rulebook::Rulebook;
 use crate::limits::MAX_WINDOW_TICKS;
+use crate::recent;
 use crate::time::{ServerTime, Tick};
 
 /// Seconds of late commands whose movement may still be run.
@@ -123,7 +124,7 @@ impl CommandClock {
 
     /// `None` if that snapshot was never sent, or is long past.
     pub(super) fn find(&self, tick: Tick) -> Option<Sent> {
-        self.sent.binary_search_by_key(&tick, |sent| sent.tick).ok().map(|index| self.sent[index])
+        recent::find(&self.sent, tick, |sent| sent.tick).ok().map(|index| self.sent[index])
     }
 
     /// Whether another command can honestly have arrived by now, give or take a tick and a half.

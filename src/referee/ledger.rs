@@ -6,6 +6,7 @@ use super::foul::Foul;
 use super::moments::Drawn;
 use super::rulebook::Rulebook;
 use super::shot::Shot;
+use crate::recent;
 use crate::time::HitTime;
 
 /// Seconds of commands for which a claim can still come.
@@ -67,9 +68,6 @@ impl Ledger {
             self.pictures.pop_front();
         }
         self.pictures.push_back(picture);
-        while self.entries.front().is_some_and(|oldest| number - oldest.command > self.shots_kept) {
-            self.entries.pop_front();
-        }
         number
     }
 
@@ -85,6 +83,9 @@ impl Ledger {
 
     /// It is closed to claims until it has passed its checks.
     pub(super) fn add_trigger(&mut self, command: u32, picture: Picture) {
+        while self.entries.front().is_some_and(|oldest| self.is_forgotten(oldest.command)) {
+            self.entries.pop_front();
+        }
         let closed = Some(Foul::AlreadyJudged);
         let entry =
             Entry { command, shot: None, picture, closed, has_claim: false, steps_flown: 0, flight_ended: None };
@@ -100,6 +101,10 @@ impl Ledger {
     }
 
     fn position(&self, command: u32) -> Option<usize> {
-        self.entries.binary_search_by_key(&command, |entry| entry.command).ok()
+        recent::find(&self.entries, command, |entry| entry.command).ok().filter(|_| !self.is_forgotten(command))
+    }
+
+    fn is_forgotten(&self, command: u32) -> bool {
+        self.commands_run.saturating_sub(command).saturating_sub(1) > self.shots_kept
     }
 }

@@ -1,6 +1,6 @@
 //! The two ends of a simulated link, and the clock that they share.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -64,8 +64,7 @@ pub struct SimulatedTransport {
     outgoing: Sender<(Duration, Vec<u8>)>,
     incoming: Receiver<(Duration, Vec<u8>)>,
     /// By time of arrival, then by order of sending.
-    in_flight: BTreeMap<(Duration, u64), Vec<u8>>,
-    taken: u64,
+    in_flight: VecDeque<(Duration, Vec<u8>)>,
     peer_dropped: bool,
 }
 
@@ -82,8 +81,7 @@ impl Link {
             dice: Dice::new(if is_client { seed } else { !seed }),
             outgoing,
             incoming,
-            in_flight: BTreeMap::new(),
-            taken: 0,
+            in_flight: VecDeque::new(),
             peer_dropped: false,
         };
         (end(true, to_server, from_server), end(false, to_client, from_client), control)
@@ -105,8 +103,8 @@ impl Transport for SimulatedTransport {
         loop {
             match self.incoming.try_recv() {
                 Ok((arrival, datagram)) => {
-                    self.in_flight.insert((arrival, self.taken), datagram);
-                    self.taken += 1;
+                    let place = self.in_flight.partition_point(|&(other, _)| other <= arrival);
+                    self.in_flight.insert(place, (arrival, datagram));
                 }
                 Err(error) => {
                     self.peer_dropped = error == TryRecvError::Disconnected;
@@ -114,7 +112,8 @@ impl Transport for SimulatedTransport {
                 }
             }
         }
-        self.in_flight.first_entry().filter(|next| next.key().0 <= self.control.clock.now()).map(|next| next.remove())
+        self.in_flight.front().filter(|&&(arrival, _)| arrival <= self.control.clock.now())?;
+        self.in_flight.pop_front().map(|(_, datagram)| datagram)
     }
 
     fn is_closed(&self) -> bool {
