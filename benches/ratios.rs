@@ -100,7 +100,11 @@ fn report(name: &str, count: usize, turns: Vec<[Timing; 2]>) {
     println!(r#"{{"name": "{name}", "characters": {count}, "ratio": {ratio:.4}, {details}}}"#);
 }
 
+/// A number among the arguments chooses one count of characters.
 fn main() {
+    if let Some(count) = std::env::args().find_map(|argument| argument.parse().ok()) {
+        return measure(count);
+    }
     if std::env::var_os("HITREG_LEVEL").is_none() {
         [10, 100, 1000].into_iter().for_each(measure);
     }
