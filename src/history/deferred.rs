@@ -82,3 +82,50 @@ impl Deferred {
         Sphere { centre, radius: radius + 1e-6 * centre.coords.amax() }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+    use crate::{Hitbox, LagCompensation, Layout, Level, ServerTime, Tick, Timeline, Trace, View};
+
+    #[derive(Debug, Default)]
+    struct Counter(AtomicUsize);
+
+    impl Poser for Counter {
+        fn pose(&self, root: &Isometry3<f32>, _: &PoseInputs, place: &mut dyn FnMut(usize, Isometry3<f32>)) {
+            self.0.fetch_add(1, Ordering::Relaxed);
+            place(0, *root);
+        }
+
+        fn reach(&self) -> Sphere {
+            Sphere { centre: Point3::origin(), radius: 100.0 }
+        }
+    }
+
+    #[test]
+    fn only_the_two_frames_that_a_ray_comes_near_are_posed_and_their_boxes_are_kept_for_a_while() {
+        let (layout, counter) = (Layout::new([Hitbox::sphere("head", 10.0)]).unwrap(), Arc::<Counter>::default());
+        let mut component = LagCompensation::new(&layout);
+        let inputs = PoseInputs { playing: ClipTime { clip: 0, seconds: 0.0 }, fading: None, pitch: 0.0 };
+        assert!(component.defer(Isometry3::identity(), inputs, &counter, &layout));
+        let (mut world, mut timeline) = (hecs::World::new(), Timeline::default());
+        world.spawn((component,));
+
+        let mut ticks = 0..;
+        let mut shoot = |ticks_later: usize, aside: f32| {
+            for tick in ticks.by_ref().take(ticks_later) {
+                timeline.record(&mut world, Tick(tick), ServerTime(f64::from(tick) / 64.0)).unwrap();
+            }
+            let ray = Trace::ray([-500.0, aside, aside].into(), [500.0, aside, aside].into()).unwrap();
+            let past = timeline.past(View::between(Tick(10), Tick(12), 0.5), Level::EMPTY).unwrap();
+            (past.trace(&ray).is_some(), counter.0.load(Ordering::Relaxed))
+        };
+        assert_eq!(shoot(21, 75.0), (false, 0));
+        assert_eq!(shoot(0, 0.0), (true, 2));
+        assert_eq!(shoot(3, 0.0), (true, 2));
+        assert_eq!(shoot(10, 0.0), (true, 4));
+    }
+}

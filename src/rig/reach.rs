@@ -150,3 +150,88 @@ fn enclose(first: Sphere, second: Sphere) -> Sphere {
     }
     Sphere { centre: large.centre.lerp(&small.centre, growth / apart), radius: large.radius + growth }
 }
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::{Isometry3, UnitQuaternion};
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg64Mcg;
+
+    use super::*;
+    use crate::history::{ClipTime, PoseInputs, Poser};
+    use crate::rig::clip::Clip;
+    use crate::rig::skeleton::{Local, Node};
+    use crate::{Hitbox, Layout};
+
+    fn vector(dice: &mut Pcg64Mcg, most: f32) -> Vector3<f32> {
+        Vector3::from_fn(|_, _| dice.random_range(-most..most))
+    }
+
+    /// Keys that lie up to `most` from `usual`, if it has any.
+    fn channel(dice: &mut Pcg64Mcg, usual: Vector4<f32>, most: f32) -> Option<Channel> {
+        let interpolation = [Interpolation::Step, Interpolation::Linear, Interpolation::Cubic][dice.random_range(0..3)];
+        let is_cubic = interpolation == Interpolation::Cubic;
+        let most = most * [0.01, 0.3, 1.0][dice.random_range(0..3)];
+        let value = |index: usize| match vector(dice, most).push(0.0) {
+            tangent if is_cubic && index % 3 != 1 => tangent * 20.0,
+            change => usual + change,
+        };
+        let values = (0..if is_cubic { 9 } else { 3 }).map(value).collect();
+        dice.random_bool(0.3).then(|| Channel { times: [0.0, 0.3, 1.0].into(), values, interpolation })
+    }
+
+    /// A chain of bones, with a hitbox on the last.
+    fn rig(dice: &mut Pcg64Mcg) -> Parts {
+        let count: usize = dice.random_range(1..4);
+        let node = |index: usize| {
+            let scale = Vector3::new(1.0, dice.random_range(-1.5..1.5), 1.0);
+            let rest =
+                Local { translation: vector(dice, 50.0), rotation: UnitQuaternion::new(vector(dice, 2.0)), scale };
+            Node { name: String::new(), parent: index.checked_sub(1), rest }
+        };
+        let nodes: Vec<Node> = (0..count).map(node).collect();
+        let mut track = |Node { rest, .. }: &Node| Track {
+            translation: channel(dice, rest.translation.push(0.0), 20.0),
+            rotation: channel(dice, rest.rotation.coords, 1.0),
+            scale: channel(dice, rest.scale.push(0.0), 0.5),
+        };
+        let mut clip =
+            || Clip { name: String::new(), length: 1.0, tracks: nodes.iter().map(&mut track).enumerate().collect() };
+        Parts {
+            clips: vec![clip(), clip()],
+            layout: Layout::new([Hitbox::cuboid("box", [1.0; 3]).at(vector(dice, 5.0))]).unwrap(),
+            nodes,
+            carriers: vec![count - 1],
+            muzzle: None,
+            aim_shares: (0..count).map(|_| f32::from(dice.random_bool(0.2))).collect(),
+            pitch_axis: Vector3::y(),
+            base: Isometry3::new(vector(dice, 50.0), vector(dice, 2.0)),
+            model_sources: Vec::new(),
+            is_fed: false,
+            reach: UNKNOWN,
+        }
+    }
+
+    #[test]
+    fn it_holds_every_pose_of_any_rig_and_a_quarter_of_them_nearly_fill_it() {
+        let mut dice = Pcg64Mcg::seed_from_u64(1);
+        let mut tight = 0;
+        for _ in 0..2000 {
+            let parts = rig(&mut dice);
+            let Sphere { centre, radius } = of(&parts);
+            let mut furthest: f32 = 0.0;
+            for _ in 0..50 {
+                let [playing, earlier] =
+                    [(); 2].map(|()| ClipTime { clip: dice.random_range(0..3), seconds: dice.random() });
+                let fading = dice.random_bool(0.5).then(|| (earlier, dice.random()));
+                let inputs = PoseInputs { playing, fading, pitch: dice.random_range(-180.0..180.0) };
+                parts.pose(&Isometry3::identity(), &inputs, &mut |_, placed| {
+                    furthest = furthest.max((placed.translation.vector - centre.coords).norm() + 3.0_f32.sqrt());
+                });
+            }
+            assert!(furthest <= radius, "{furthest} is beyond {radius} in {parts:?}");
+            tight += usize::from(furthest > 0.7 * radius);
+        }
+        assert!(tight > 500, "{tight}");
+    }
+}

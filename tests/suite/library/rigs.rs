@@ -1,5 +1,6 @@
 use hitreg::nalgebra::{Isometry3, Vector3};
 use hitreg::rig::{Animation, Rig};
+use hitreg::{Level, Sampling, Trace};
 
 use super::*;
 
@@ -62,6 +63,66 @@ fn a_rig_rests_loops_its_clips_cross_fades_and_bends_to_aim() {
     for (animation, expected) in cases {
         assert_eq!(centre(&rig, animation), expected, "{animation:?}");
     }
+}
+
+#[test]
+fn an_animated_rig_is_hit_as_its_boxes_would_be_by_every_sampling_and_from_two_threads() {
+    let rig = hitreg_game::Rules::default().rig;
+    let clips = ["run", "crouch_walk", "jump"].map(|name| rig.clip(name).unwrap());
+    for sampling in [Sampling::Interpolate, Sampling::InRootFrame, Sampling::Nearest] {
+        let mut settings = Settings::default();
+        settings.sampling = sampling;
+        let [mut animated, mut placed] = [(); 2].map(|()| {
+            let mut world = World::new();
+            let entity = world.spawn((LagCompensation::new(rig.layout()),));
+            (world, entity, Timeline::new(settings).unwrap())
+        });
+        for tick in 0..30 {
+            let (step, time) = (tick as f32, ServerTime(f64::from(tick) / 64.0));
+            let root = Isometry3::new(Vector3::new(1e5, step * 40.0, 0.0), Vector3::new(0.1, 0.0, 0.9) * step);
+            let [playing, earlier] = [0, 1].map(|ago| Animation::playing(clips[(tick as usize + ago) % 3], time.0));
+            let animation = playing.fading_from(earlier, step / 40.0).aiming(step * 6.0 - 90.0);
+            let mut model = LagCompensation::new(rig.layout());
+            rig.animate(&mut model, root, &animation).unwrap();
+            model.save_frame(time).unwrap();
+            let boxes: Vec<_> = model.frames().flat_map(|frame| frame.boxes()).collect();
+
+            for (is_animated, (world, entity, timeline)) in [(tick % 7 != 3, &mut animated), (false, &mut placed)] {
+                let component = world.query_one_mut::<&mut LagCompensation>(*entity).unwrap();
+                if is_animated { rig.animate(component, root, &animation) } else { component.pose(root, &boxes) }
+                    .unwrap();
+                timeline.record(world, Tick(tick), time).unwrap();
+            }
+        }
+        let compare = || {
+            for tick in 0..28 {
+                let view = hitreg::View::between(Tick(tick), Tick(tick + 2), 0.4);
+                let [ours, theirs] =
+                    [&animated.2, &placed.2].map(|timeline| timeline.past(view, Level::EMPTY).unwrap());
+                for (_, hitbox) in theirs.sample(placed.1).unwrap().hitboxes() {
+                    let corner = hitbox.pose() * hitreg::nalgebra::Point3::from(hitbox.extent * 0.9);
+                    let ray = Trace::through(corner + Vector3::z(), corner).unwrap();
+                    let [ours, theirs] = [&ours, &theirs].map(|past| past.trace(&ray).unwrap().into_hit().unwrap());
+                    assert_eq!((ours.hitbox_index, ours.location), (theirs.hitbox_index, theirs.location));
+                }
+            }
+        };
+        std::thread::scope(|scope| [(); 2].map(|()| _ = scope.spawn(compare)));
+    }
+}
+
+#[test]
+fn an_animation_that_cannot_be_posed_is_refused_at_once_and_the_last_pose_stays() {
+    let rig = hitreg_game::Rules::default().rig;
+    let mut component = LagCompensation::new(rig.layout());
+    let rest = Animation::default();
+    rig.animate(&mut component, [5.0, 0.0, 0.0], &rest).unwrap();
+    for (x, animation) in [(0.0, rest.aiming(f32::NAN)), (0.0, rest.fading_from(rest, f32::NAN)), (2e9, rest)] {
+        assert!(rig.animate(&mut component, [x, 0.0, 0.0], &animation).is_err());
+    }
+    component.save_frame(ServerTime(0.0)).unwrap();
+    let pelvis = component.frames().next().unwrap().boxes().next().unwrap();
+    assert_eq!(pelvis.location, [5.0, 0.0, 95.0].into());
 }
 
 #[test]
