@@ -45,6 +45,11 @@ pub(crate) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) -> Result<(), 
     bincode::serde::encode_into_std_write(value, bytes, format()).map(drop).map_err(|error| error.to_string())
 }
 
+/// Writes numbers that are known to fit, and returns how many bytes they take.
+pub(crate) fn encode_into(numbers: &impl Serialize, buffer: &mut [u8]) -> usize {
+    bincode::serde::encode_into_slice(numbers, buffer, format()).expect("numbers always encode")
+}
+
 /// How many bytes `value` takes as an argument of a call, to cut a long list into calls that fit.
 /// `None` if it cannot be encoded.
 pub fn encoded_len(value: &impl Serialize) -> Option<usize> {
@@ -71,6 +76,14 @@ pub(crate) fn decode<'a, T: Deserialize<'a>>(what: &'static str, bytes: &'a [u8]
         .map_err(|cause| DecodeError::Malformed { what, cause })
 }
 
+/// Decodes the start of `bytes`, and leaves the rest in it.
+pub(crate) fn take<T: DeserializeOwned>(what: &'static str, bytes: &mut &[u8]) -> Result<T, DecodeError> {
+    let decoded = bincode::serde::borrow_decode_from_slice(bytes, format());
+    let (value, used) = decoded.map_err(|error| DecodeError::Malformed { what, cause: cause_of(error) })?;
+    *bytes = &bytes[used..];
+    Ok(value)
+}
+
 /// Why the format cannot carry `value`, if it cannot. That the value's own type refuses it is no fault of the format's.
 pub(crate) fn find_fault<T: Serialize + DeserializeOwned>(value: &T) -> Option<String> {
     let mut bytes = Vec::new();
@@ -86,8 +99,14 @@ fn whole<T>(decoded: Result<(T, usize), BincodeError>, bytes: &[u8]) -> Result<T
     match decoded {
         Ok((value, used)) if used == bytes.len() => Ok(value),
         Ok((_, used)) => Err(format!("{} bytes follow its end", bytes.len() - used)),
-        Err(BincodeError::UnexpectedEnd { .. }) => Err("it is cut short".to_owned()),
-        Err(BincodeError::Serde(_)) => Err("its type needs a format that describes itself".to_owned()),
-        Err(error) => Err(error.to_string()),
+        Err(error) => Err(cause_of(error)),
+    }
+}
+
+fn cause_of(error: BincodeError) -> String {
+    match error {
+        BincodeError::UnexpectedEnd { .. } => "it is cut short".to_owned(),
+        BincodeError::Serde(_) => "its type needs a format that describes itself".to_owned(),
+        error => error.to_string(),
     }
 }

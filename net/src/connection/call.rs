@@ -10,6 +10,8 @@ pub const MAX_CALL_BYTES: usize = 1024;
 /// The most reliable calls that may await acknowledgement, and the most that may wait to be run.
 pub const MAX_PENDING_CALLS: usize = 2048;
 
+/// Most calls are shorter, and so are encoded in one allocation.
+const USUAL_BYTES: usize = 64;
 /// Starts a call of a named set, whose two bytes follow.
 const IN_SET: u8 = u8::MAX;
 /// What that takes, on top of [`MAX_CALL_BYTES`].
@@ -96,7 +98,8 @@ impl Call {
     /// Encodes call `number` with a tuple of `arguments`.
     #[doc(hidden)]
     pub fn encode(delivery: Delivery, number: u8, arguments: &impl Serialize) -> Result<Self, SendError> {
-        let mut bytes = vec![number];
+        let mut bytes = Vec::with_capacity(USUAL_BYTES);
+        bytes.push(number);
         wire::encode(arguments, &mut bytes).map_err(SendError::Unencodable)?;
         if bytes.len() > MAX_CALL_BYTES {
             return Err(SendError::TooLarge(bytes.len()));

@@ -1,36 +1,48 @@
-//! What one datagram holds.
+//! What one datagram holds: a version, a header, the reliable calls, and then the unreliable ones up to its end.
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::call::{MAX_CALL_BYTES, SET_BYTES};
+use super::queue::{Calls, HEAD_BYTES};
 use crate::transport::MAX_DATAGRAM_BYTES;
 use crate::wire::{self, DecodeError};
 
 /// The first byte of every datagram.
-const VERSION: u8 = 2;
-/// More than the version, the widest header and both lists' lengths can take.
-const HEADER_BYTES: usize = 70;
-/// What a call's length can take.
-const LENGTH_BYTES: usize = 3;
+const VERSION: u8 = 3;
+/// More than the version, the widest header and a pong can take.
+const HEADER_BYTES: usize = 48;
 /// So that a datagram of tiny calls costs little more than an honest one.
-const MAX_CALLS: usize = 64;
-const _: () = assert!(HEADER_BYTES + LENGTH_BYTES + SET_BYTES + MAX_CALL_BYTES <= MAX_DATAGRAM_BYTES);
+pub(super) const MAX_CALLS: usize = 64;
+const _: () = assert!(HEADER_BYTES + HEAD_BYTES + SET_BYTES + MAX_CALL_BYTES <= MAX_DATAGRAM_BYTES);
 
-#[derive(Default, Serialize, Deserialize)]
+const ASKS_FOR_PONG: u8 = 1;
+const HAS_PONG: u8 = 2;
+
 pub(super) struct Datagram<'a> {
     pub(super) serial: u64,
     /// How many reliable calls the sender has received without a gap.
-    pub(super) acknowledged: u64,
+    pub(super) acknowledged: Sequence,
     /// Asks for a [`Pong`].
     pub(super) ping: bool,
     pub(super) pong: Option<Pong>,
-    /// The sequence number of `reliable[0]`. The rest follow on.
-    pub(super) first: u64,
-    #[serde(borrow)]
-    pub(super) reliable: Vec<Bytes<'a>>,
-    #[serde(borrow)]
-    pub(super) unreliable: Vec<Bytes<'a>>,
+    /// The sequence number of the first reliable call. The rest follow on.
+    pub(super) first: Sequence,
+    pub(super) reliable: Calls<'a>,
+    pub(super) unreliable: Calls<'a>,
 }
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    serial: u64,
+    acknowledged: Sequence,
+    first: Sequence,
+    flags: u8,
+    reliable_bytes: u16,
+}
+
+/// The low 16 bits of a count of reliable calls.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Sequence([u8; 2]);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Pong {
@@ -40,12 +52,14 @@ pub(super) struct Pong {
     pub(super) held_micros: u64,
 }
 
-#[derive(Clone, Copy, Deserialize)]
-pub(super) struct Bytes<'a>(pub(super) &'a [u8]);
+impl Sequence {
+    pub(super) fn of(count: u64) -> Self {
+        Self((count as u16).to_le_bytes())
+    }
 
-impl Serialize for Bytes<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(self.0)
+    /// How far it is ahead of a `count` that is known to be within 32,767 of it.
+    pub(super) fn ahead_of(self, count: u64) -> isize {
+        (u16::from_le_bytes(self.0).wrapping_sub(count as u16) as i16).into()
     }
 }
 
@@ -58,34 +72,65 @@ pub(super) struct Room {
 impl Room {
     pub(super) const WHOLE: Self = Self { bytes: MAX_DATAGRAM_BYTES - HEADER_BYTES, calls: MAX_CALLS };
 
-    pub(super) fn take(&mut self, call: &[u8]) -> bool {
-        let left = self.bytes.checked_sub(call.len() + LENGTH_BYTES).zip(self.calls.checked_sub(1));
-        left.map(|(bytes, calls)| *self = Self { bytes, calls }).is_some()
+    /// Takes as many of the first of `waiting` as fit, and says how many that is.
+    pub(super) fn take<'a>(&mut self, waiting: &mut Calls<'a>) -> (Calls<'a>, usize) {
+        let all = waiting.0;
+        let mut rest = *waiting;
+        let mut count = 0;
+        while count < self.calls && rest.next().is_some() && all.len() - rest.0.len() <= self.bytes {
+            *waiting = rest;
+            count += 1;
+        }
+        let taken = &all[..all.len() - waiting.0.len()];
+        self.bytes -= taken.len();
+        self.calls -= count;
+        (Calls(taken), count)
     }
 }
 
 impl<'a> Datagram<'a> {
-    pub(super) fn encode(&self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(MAX_DATAGRAM_BYTES);
-        bytes.push(VERSION);
-        wire::encode(self, &mut bytes).expect("numbers and byte strings always encode");
-        bytes
+    pub(super) fn encode<'b>(&self, buffer: &'b mut [u8; MAX_DATAGRAM_BYTES]) -> &'b [u8] {
+        let header = Header {
+            serial: self.serial,
+            acknowledged: self.acknowledged,
+            first: self.first,
+            flags: (u8::from(self.ping) * ASKS_FOR_PONG) | (u8::from(self.pong.is_some()) * HAS_PONG),
+            reliable_bytes: self.reliable.0.len() as u16,
+        };
+        let mut length = wire::encode_into(&(VERSION, header), buffer);
+        if let Some(pong) = &self.pong {
+            length += wire::encode_into(pong, &mut buffer[length..]);
+        }
+        for Calls(bytes) in [self.reliable, self.unreliable] {
+            buffer[length..][..bytes.len()].copy_from_slice(bytes);
+            length += bytes.len();
+        }
+        &buffer[..length]
     }
 
     pub(super) fn decode(bytes: &'a [u8]) -> Result<Self, DecodeError> {
         let malformed = |cause: &str| DecodeError::Malformed { what: "datagram", cause: cause.to_owned() };
-        let datagram: Self = match bytes {
+        let mut rest = match bytes {
             _ if bytes.len() > MAX_DATAGRAM_BYTES => return Err(DecodeError::TooLarge(bytes.len())),
-            [VERSION, body @ ..] => wire::decode("datagram", body)?,
+            [VERSION, body @ ..] => body,
             [version, ..] => return Err(DecodeError::Version(*version)),
             [] => return Err(malformed("it is empty")),
         };
-        if datagram.reliable.iter().chain(&datagram.unreliable).any(|call| call.0.is_empty()) {
-            return Err(malformed("it holds an empty call"));
+        let Header { serial, acknowledged, first, flags, reliable_bytes } = wire::take("datagram", &mut rest)?;
+        let pong = (flags & HAS_PONG != 0).then(|| wire::take("datagram", &mut rest)).transpose()?;
+        let parts = rest.split_at_checked(reliable_bytes.into()).ok_or_else(|| malformed("it is cut short"))?;
+        let [reliable, unreliable] = <[&[u8]; 2]>::from(parts).map(Calls);
+
+        let mut count = 0;
+        for mut calls in [reliable, unreliable] {
+            count += calls.by_ref().count();
+            if !calls.0.is_empty() {
+                return Err(malformed("it holds a call that is empty or cut short"));
+            }
         }
-        if datagram.reliable.len() + datagram.unreliable.len() > MAX_CALLS {
+        if count > MAX_CALLS {
             return Err(malformed("it holds over 64 calls"));
         }
-        Ok(datagram)
+        Ok(Self { serial, acknowledged, ping: flags & ASKS_FOR_PONG != 0, pong, first, reliable, unreliable })
     }
 }

@@ -5,13 +5,14 @@ use std::fmt;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use super::call::{Call, Delivery, MAX_PENDING_CALLS, SendError};
-use super::datagram::{Bytes, Datagram, Room};
+use super::call::{Call, Delivery, SendError};
+use super::datagram::{Datagram, Room, Sequence};
 use super::ordering::{InOrder, SeenSerials};
 use super::outbox::Outbox;
 use super::pings::Pings;
+use super::queue::{CallBytes, Calls, Queue};
 use crate::clock::ClockSync;
-use crate::transport::{Closed, Transport};
+use crate::transport::{Closed, MAX_DATAGRAM_BYTES, Transport};
 use crate::wire::DecodeError;
 
 /// Datagrams read in one [`Connection::receive`], so that a flood cannot hold up a tick.
@@ -36,10 +37,9 @@ pub struct Connection {
     last_heard: Option<Duration>,
     overflowed: bool,
 
-    /// The sequence number of `unacknowledged[0]`.
     first_unacknowledged: u64,
-    unacknowledged: VecDeque<Vec<u8>>,
-    unreliable_out: Vec<Vec<u8>>,
+    unacknowledged: Queue,
+    unreliable_out: Queue,
 
     serials: SeenSerials,
     reliable_in: InOrder,
@@ -78,8 +78,8 @@ impl Connection {
             last_heard: None,
             overflowed: false,
             first_unacknowledged: 0,
-            unacknowledged: VecDeque::new(),
-            unreliable_out: Vec::new(),
+            unacknowledged: Queue::default(),
+            unreliable_out: Queue::default(),
             serials: SeenSerials::default(),
             reliable_in: InOrder::default(),
             unreliable_in: VecDeque::new(),
@@ -102,24 +102,22 @@ impl Connection {
 
     fn handle_datagram(&mut self, datagram: &Datagram, now: Duration) {
         self.last_heard = Some(now);
-        let newly_acknowledged = datagram.acknowledged.saturating_sub(self.first_unacknowledged);
-        if newly_acknowledged <= self.unacknowledged.len() as u64 {
-            self.unacknowledged.drain(..newly_acknowledged as usize);
-            self.first_unacknowledged += newly_acknowledged;
-        }
-        for (sequence, call) in (datagram.first..=u64::MAX).zip(&datagram.reliable) {
-            self.reliable_in.insert(sequence, call.0);
-        }
         if !self.serials.is_first_copy(datagram.serial) {
             return;
         }
+        let newly_acknowledged = datagram.acknowledged.ahead_of(self.first_unacknowledged).max(0).unsigned_abs();
+        if newly_acknowledged <= self.unacknowledged.len() {
+            self.unacknowledged.drop_first(newly_acknowledged);
+            self.first_unacknowledged += newly_acknowledged as u64;
+        }
+        self.reliable_in.insert(datagram.first, datagram.reliable);
         if datagram.ping {
             self.pings.handle_ping(datagram.serial, now);
         }
         if let Some(pong) = datagram.pong {
             self.pings.handle_pong(pong, now);
         }
-        self.unreliable_in.extend(datagram.unreliable.iter().map(|call| call.0.to_vec()));
+        self.unreliable_in.extend(datagram.unreliable.map(CallBytes::to_vec));
         self.unreliable_in.drain(..self.unreliable_in.len().saturating_sub(MAX_UNRELIABLE_WAITING));
     }
 
@@ -133,38 +131,40 @@ impl Connection {
     pub fn flush(&mut self, now: Duration) {
         let is_quiet = self.last_heard.is_none_or(|heard| now.saturating_sub(heard) > QUIET_AFTER);
         let mut reliable_datagrams = if is_quiet { 1 } else { MAX_RELIABLE_DATAGRAMS };
-        let mut reliable = self.unacknowledged.iter().peekable();
-        let mut unreliable = self.unreliable_out.iter().peekable();
+        let mut reliable = self.unacknowledged.calls();
+        let mut unreliable = self.unreliable_out.calls();
         let mut first = self.first_unacknowledged;
+        let mut buffer = [0; MAX_DATAGRAM_BYTES];
         loop {
-            let (serial, mut room) = (self.traffic.datagrams_sent, Room::WHOLE);
+            let serial = self.traffic.datagrams_sent;
+            let mut room = Room::WHOLE;
+            let (repeated, count) = room.take(&mut reliable);
             let datagram = Datagram {
                 serial,
-                acknowledged: self.reliable_in.received(),
+                acknowledged: Sequence::of(self.reliable_in.received()),
                 ping: self.pings.poll_ping(serial, now),
                 pong: self.pings.poll_pong(now),
-                first,
-                reliable: std::iter::from_fn(|| reliable.next_if(|call| reliable_datagrams > 0 && room.take(call)))
-                    .map(|call| Bytes(call))
-                    .collect(),
-                unreliable: std::iter::from_fn(|| unreliable.next_if(|call| room.take(call)))
-                    .map(|call| Bytes(call))
-                    .collect(),
+                first: Sequence::of(first),
+                reliable: repeated,
+                unreliable: room.take(&mut unreliable).0,
             };
-            let bytes = datagram.encode();
-            self.transport.send(&bytes);
+            let bytes = datagram.encode(&mut buffer);
+            self.transport.send(bytes);
             self.traffic.datagrams_sent += 1;
             self.traffic.bytes_sent += bytes.len() as u64;
-            first += datagram.reliable.len() as u64;
+            first += count as u64;
             reliable_datagrams = reliable_datagrams.saturating_sub(1);
-            if unreliable.peek().is_none() && (reliable_datagrams == 0 || reliable.peek().is_none()) {
+            if reliable_datagrams == 0 {
+                reliable = Calls::default();
+            }
+            if reliable.0.is_empty() && unreliable.0.is_empty() {
                 break;
             }
         }
         self.unreliable_out.clear();
     }
 
-    /// How many reliable calls await acknowledgement. At [`MAX_PENDING_CALLS`], one more closes the connection,
+    /// How many reliable calls await acknowledgement. At [`MAX_PENDING_CALLS`](crate::MAX_PENDING_CALLS), one more closes the connection,
     /// so hold back those that you can spare well before that.
     pub fn unacknowledged_calls(&self) -> usize {
         self.unacknowledged.len()
@@ -215,12 +215,12 @@ impl Connection {
 impl Outbox for Connection {
     fn send(&mut self, call: Call) -> Result<(), SendError> {
         match call.delivery {
-            Delivery::Unreliable => self.unreliable_out.push(call.bytes),
-            Delivery::Reliable if self.overflowed || self.unacknowledged.len() == MAX_PENDING_CALLS => {
+            Delivery::Unreliable => self.unreliable_out.push(&call.bytes),
+            Delivery::Reliable if self.overflowed || self.unacknowledged.is_full() => {
                 self.overflowed = true;
                 return Err(SendError::Overflow);
             }
-            Delivery::Reliable => self.unacknowledged.push_back(call.bytes),
+            Delivery::Reliable => self.unacknowledged.push(&call.bytes),
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ mod endpoint;
 mod ordering;
 mod outbox;
 mod pings;
+mod queue;
 
 pub use call::{Call, CallSet, Delivery, MAX_CALL_BYTES, MAX_PENDING_CALLS, SendError};
 pub use endpoint::{Connection, Traffic};

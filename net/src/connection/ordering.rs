@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::call::MAX_PENDING_CALLS;
+use super::datagram::{MAX_CALLS, Sequence};
+use super::queue::Calls;
 
 /// Hands out reliable calls once and in order.
 #[derive(Default)]
@@ -19,12 +21,19 @@ impl InOrder {
     }
 
     /// A call beyond the window is not acknowledged, so it comes again when there is room.
-    pub(super) fn insert(&mut self, sequence: u64, call: &[u8]) {
-        let room = (MAX_PENDING_CALLS - self.ready.len()) as u64;
-        if !(self.received..self.received + room).contains(&sequence) {
-            return;
+    pub(super) fn insert(&mut self, first: Sequence, calls: Calls) {
+        let ahead = first.ahead_of(self.received);
+        let known = ahead.min(0).unsigned_abs();
+        let first_new = self.received + ahead.max(0).unsigned_abs() as u64;
+        let window_end = self.received + (MAX_PENDING_CALLS - self.ready.len()) as u64;
+        for (sequence, call) in (first_new..window_end).zip(calls.skip(known)) {
+            if sequence == self.received && self.early.is_empty() {
+                self.ready.push_back(call.to_vec());
+                self.received += 1;
+            } else {
+                self.early.entry(sequence).or_insert_with(|| call.to_vec());
+            }
         }
-        self.early.entry(sequence).or_insert_with(|| call.to_vec());
         while let Some(call) = self.early.remove(&self.received) {
             self.ready.push_back(call);
             self.received += 1;
@@ -35,6 +44,9 @@ impl InOrder {
         self.ready.pop_front()
     }
 }
+
+// Only a datagram that is among the last 128 is read, which keeps its sequence numbers within what 16 bits can tell.
+const _: () = assert!(u128::BITS as usize * MAX_CALLS + 2 * MAX_PENDING_CALLS < i16::MAX as usize);
 
 /// Remembers which of the last 128 datagrams have arrived.
 #[derive(Default)]

@@ -75,12 +75,12 @@ struct HeldPongs<T>(T);
 impl<T: Transport> Transport for HeldPongs<T> {
     fn send(&mut self, datagram: &[u8]) {
         let after_number = |at: usize| at + [1, 3, 5, 9][usize::from(datagram[at].saturating_sub(250))];
-        // Past the version, the serial, the acknowledgement and the ping.
-        let pong = after_number(after_number(1)) + 1;
-        if datagram[pong] == 0 {
+        // Past the version, the serial and two sequence numbers.
+        let flags = after_number(1) + 4;
+        if datagram[flags] & 2 == 0 {
             return self.0.send(datagram);
         }
-        let held = after_number(after_number(pong + 1));
+        let held = after_number(after_number(after_number(flags + 1)));
         self.0.send(&[&datagram[..held], &[252], &200_000_u32.to_le_bytes(), &datagram[after_number(held)..]].concat());
     }
 

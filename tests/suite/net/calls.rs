@@ -63,13 +63,14 @@ fn a_datagram_has_these_bytes_and_never_more_than_the_limit() {
     Stub(&mut client).order(300, vec![9]).unwrap();
     Stub(&mut client).gossip(5).unwrap();
     client.flush(ms(0));
-    let (version, serial, acknowledged, ping, no_pong, first) = (2, 0, 0, 1, 0, 0);
+    let (version, serial, acknowledged, first, asks_for_pong, reliable_bytes) = ([3], [0], [0, 0], [0, 0], [1], [10]);
     // One more than the FNV-1a of `order`, 0x732c1097, modulo 65,535.
     let [low, high] = 33732_u16.to_le_bytes();
-    let (reliable, unreliable) = ([1, 9, 255, low, high, 0, 251, 44, 1, 1, 9], [1, 5, 255, low, high, 1, 5]);
+    let (reliable, unreliable) = ([9, 255, low, high, 0, 251, 44, 1, 1, 9], [5, 255, low, high, 1, 5]);
     assert_eq!(
         wire.receive().unwrap(),
-        [&[version, serial, acknowledged, ping, no_pong, first][..], &reliable, &unreliable].concat()
+        [&version[..], &serial, &acknowledged, &first, &asks_for_pong, &reliable_bytes, &reliable, &unreliable]
+            .concat()
     );
 
     for number in 0..2000 {
@@ -85,14 +86,16 @@ fn a_datagram_has_these_bytes_and_never_more_than_the_limit() {
 fn malformed_datagrams_are_dropped_with_their_cause() {
     let (mut wire, server, _) = Link::default().connect(&VirtualClock::default(), 1);
     let mut server = Connection::new(server);
-    let huge_list = [2, 0, 0, 0, 0, 0, 253, 255, 255, 255, 255, 255, 255, 255, 127];
-    let cases: [(&[u8], &str); 7] = [
+    let header = [3, 0, 0, 0, 0, 0, 0];
+    let cases: [(&[u8], &str); 9] = [
         (&[], "it is empty"),
         (&[1, 0], "format version 1"),
-        (&[2, 0, 0], "cut short"),
-        (&[2, 0, 0, 0, 0, 0, 0, 0, 7], "1 bytes follow its end"),
-        (&[2, 0, 0, 0, 0, 0, 1, 0, 0], "an empty call"),
-        (&huge_list, "cut short"),
+        (&header, "cut short"),
+        (&[&header[..], &[251, 255, 255]].concat(), "cut short"),
+        (&[&header[..], &[0, 7, 1]].concat(), "empty or cut short"),
+        (&[&header[..], &[1, 0x81, 0x80]].concat(), "empty or cut short"),
+        (&[&header[..], &[0, 0, 0]].concat(), "empty or cut short"),
+        (&[&header[..], &[0], &[0x80; 65]].concat(), "over 64 calls"),
         (&[1; 1101], "over the limit"),
     ];
     for (datagram, cause) in cases {
@@ -101,6 +104,29 @@ fn malformed_datagrams_are_dropped_with_their_cause() {
         assert!(error.contains(cause), "{error}");
     }
     assert_eq!((server.poll_call(), server.last_heard()), (None, None));
+}
+
+#[test]
+fn reliable_calls_keep_their_order_past_65_536_of_them_and_an_old_datagram_that_comes_again_is_ignored() {
+    let clock = VirtualClock::default();
+    let ((client, mut near, _), (mut far, server, _)) =
+        (Link::default().connect(&clock, 1), Link::default().connect(&clock, 2));
+    let (mut client, mut server, mut inbox) = (Connection::new(client), Connection::new(server), Inbox::default());
+    let mut first_datagram = None;
+    for round in 0..1100 {
+        (0..64).for_each(|index| Stub(&mut client).order(round * 64 + index, Vec::new()).unwrap());
+        client.flush(ms(0));
+        let datagram = near.receive().unwrap();
+        far.send(first_datagram.get_or_insert(datagram.clone()));
+        far.send(&datagram);
+        assert_eq!(server.receive(ms(0)), []);
+        std::iter::from_fn(|| server.poll_call()).for_each(|call| inbox.dispatch(&call).unwrap());
+        server.flush(ms(0));
+        near.send(&far.receive().unwrap());
+        client.receive(ms(0));
+    }
+    assert!(inbox.orders.into_iter().eq(0..1100 * 64));
+    assert_eq!(client.unacknowledged_calls(), 0);
 }
 
 #[test]
