@@ -36,11 +36,11 @@ mod past;
 mod playback;
 #[cfg(any(feature = "rig-file", feature = "record"))]
 mod reading;
+mod recent;
 #[cfg(feature = "record")]
 pub mod record;
 pub mod referee;
 mod refusal;
-mod recent;
 mod rewind;
 #[cfg(feature = "rig-file")]
 pub mod rig;

@@ -24,6 +24,16 @@ pub type NetQuantize100 = Quantized<100>;
 pub type NetQuantizeNormal = Quantized<32_767>;
 
 impl<const STEPS: u32> Quantized<STEPS> {
+    /// From its whole steps on each axis, as a wire format of your own carries them.
+    pub fn from_steps(steps: [i32; 3]) -> Self {
+        Self(steps)
+    }
+
+    /// Its whole steps on each axis.
+    pub fn steps(self) -> [i32; 3] {
+        self.0
+    }
+
     /// The rounded vector.
     pub fn vector(self) -> Vector3<f32> {
         self.0.map(|steps| (f64::from(steps) / f64::from(STEPS)) as f32).into()

@@ -38,11 +38,8 @@ impl Assembly {
     pub(super) fn take(&mut self, tick: Tick, player: PlayerId) -> Option<Snapshot> {
         let Pieces { own, parts } = self.0.get(&tick)?;
         let own = own.filter(|_| parts.values().next().is_some_and(|part| usize::from(part.count) <= parts.len()))?;
-        let mut snapshot = Snapshot { tick, own, others: Vec::new(), cover: Vec::new() };
-        for part in self.0.remove(&tick)?.parts.into_values() {
-            snapshot.others.extend(part.characters.into_iter().filter(|state| state.id != player));
-            snapshot.cover.extend(part.cover);
-        }
-        Some(snapshot)
+        let (mut others, cover) = SnapshotPart::join(self.0.remove(&tick)?.parts.into_values())?;
+        others.retain(|state| state.id != player);
+        Some(Snapshot { tick, own, others, cover })
     }
 }

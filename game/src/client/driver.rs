@@ -19,7 +19,8 @@ use super::projectiles::OthersProjectiles;
 use super::replicas::Replicas;
 use super::screen::Screen;
 use crate::protocol::{
-    ClientHandler, ClientStub, Command, Ending, Facing, Mismatch, Picture, PlayerId, ReportedTime, ServerStub, Terms,
+    Baseline, ClientHandler, ClientStub, Command, Ending, Facing, Mismatch, Picture, PlayerId, ReportedTime,
+    ServerStub, Terms,
 };
 use crate::rules::{RewindBy, Rules, RulesError};
 
@@ -47,6 +48,7 @@ pub struct Client {
     has_jump_waiting: bool,
     pub(super) player: Option<PlayerId>,
     pub(super) commands_sent: u32,
+    baseline: Baseline,
     /// This tick sends no command.
     pub(super) sits_out: bool,
     /// The count of commands when it last sat a tick out.
@@ -93,6 +95,7 @@ impl Client {
             has_jump_waiting: false,
             player: None,
             commands_sent: 0,
+            baseline: Baseline::default(),
             sits_out: false,
             sat_out_at: 0,
             next_tick_at: 0.0,
@@ -191,8 +194,20 @@ impl Client {
 
     /// Ends a tick: moves, fires, and sends the command and any score requests.
     pub fn send(&mut self, controls: &Controls) {
-        // An overflow closes the connection, which `connection` then shows.
-        self.send_through(controls, |command, mut server| _ = command.map(|command| server.command(command)));
+        let number = self.commands_sent;
+        let command = self.compose(controls);
+        if let Some(command) = &command {
+            let (drift, differences) = self.baseline.describe(number, command);
+            let mut server = ServerStub(&mut self.connection);
+            // An overflow closes the connection, which `connection` then shows.
+            let sent = match &differences[..] {
+                [] => server.usual_command(drift),
+                [only] => server.nearly_usual_command(drift, only.clone()),
+                _ => server.changed_command(drift, differences),
+            };
+            sent.ok();
+        }
+        self.finish_sending(command.is_some());
     }
 
     /// As [`send`](Self::send), but `relay` is handed this tick's command, if there is one, to do with as it likes.
@@ -200,8 +215,21 @@ impl Client {
         let command = self.compose(controls);
         let has_command = command.is_some();
         relay(command, ServerStub(&mut self.connection));
+        self.finish_sending(has_command);
+    }
+
+    fn finish_sending(&mut self, has_command: bool) {
         if has_command {
-            self.gun.claims.drain(..).chain(self.own_calls.take()).for_each(|call| _ = self.connection.send(call));
+            let mut server = ServerStub(&mut self.connection);
+            for request in self.gun.claims.drain(..) {
+                match request.shortened(self.baseline.last_shot) {
+                    Some(short) => server.short_score_request(short).ok(),
+                    None => request.send(&mut server).ok(),
+                };
+            }
+            for call in self.own_calls.take() {
+                self.connection.send(call).ok();
+            }
         }
         self.connection.flush(self.now);
     }

@@ -7,13 +7,12 @@ use hitreg::View;
 use hitreg::nalgebra::Point3;
 use hitreg::referee::{Armoury, Foul};
 use hitreg::unreal::NetQuantize;
-use hitreg_net::Call;
 
 use super::events::{ClientEvent, Shot};
 use super::markers::Markers;
 use super::screen::Screen;
 use crate::protocol::{
-    BulletHit, Command, Facing, Picture, PlayerId, ReportedTime, ServerStub, ShotId, Sighting, Trigger, WeaponId,
+    BulletHit, Claimed, Command, Facing, Picture, PlayerId, ReportedTime, Request, ShotId, Sighting, Trigger, WeaponId,
 };
 use crate::rules::Rules;
 use crate::weapons::{FireError, FireMode, Flight, Hands, Mark, Outcome};
@@ -38,7 +37,7 @@ pub(super) struct Gun {
     /// The semi-automatic weapon whose trigger has been held since it fired.
     spent_pull: Option<WeaponId>,
     /// Score requests, which must follow the command that fired or flew their shot.
-    pub(super) claims: Vec<Call>,
+    pub(super) claims: Vec<Request>,
     sightings: VecDeque<Sighting>,
 }
 
@@ -220,17 +219,17 @@ impl Gun {
     fn claim(&mut self, own: &OwnShot, hits: &[BulletHit], last_step: u32, hit_time: ReportedTime) {
         let Shot { id, trace_start, initial_velocity, ref hit_locations, .. } = own.shot;
         let profile = own.flight.weapon(&self.rules).profile;
-        let mut server = ServerStub(&mut self.claims);
-        let queued = if profile.speed.is_some() {
-            server.projectile_score_request(id, hits[0].victim, trace_start, initial_velocity, last_step, hit_time)
+        let victim = hits[0].victim;
+        let claimed = if profile.speed.is_some() {
+            Claimed::Projectile { victim, velocity: initial_velocity, last_step }
         } else if profile.pellets.is_some() {
             let mut victims: Vec<PlayerId> = hits.iter().map(|hit| hit.victim).collect();
             victims.sort_unstable();
             victims.dedup();
-            server.shotgun_score_request(id, victims, trace_start, hit_locations.clone(), hit_time)
+            Claimed::Shotgun { victims, locations: hit_locations.clone() }
         } else {
-            server.score_request(id, hits[0].victim, trace_start, hit_locations[0], hit_time)
+            Claimed::Hitscan { victim, location: hit_locations[0] }
         };
-        queued.expect("a weapon's pellets fit a call");
+        self.claims.push(Request { shot: id, trace_start, hit_time, claimed });
     }
 }

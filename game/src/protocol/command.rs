@@ -156,8 +156,8 @@ impl Stride {
 /// Yaw and pitch in 65,536ths of a turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Facing {
-    yaw: i16,
-    pitch: i16,
+    pub(super) yaw: i16,
+    pub(super) pitch: i16,
 }
 
 impl Facing {

@@ -3,15 +3,19 @@
 //! A client sends one numbered command a tick, with its input, view and trigger. Commands and score requests are reliable calls in one
 //! order, so a request is always judged after the command that fired its shot.
 
+mod columns;
 mod command;
+mod difference;
 mod ids;
 mod property;
 mod reply;
+mod request;
 mod snapshot;
 mod terms;
 
 pub use command::ReportedTime;
 pub(crate) use command::{Command, Facing, Movement, Picture, Ride, Sighting, Stop, Stride, Trigger};
+pub(crate) use difference::{Baseline, Difference, Drift};
 use hitreg::Tick;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 pub(crate) use ids::WeaponId;
@@ -19,6 +23,7 @@ pub use ids::{CoverId, PlayerId, ShotId};
 pub(crate) use property::{Change, MAX_PROPERTY_BYTES, TEAM};
 pub use property::{PlayerState, Property};
 pub use reply::{BulletHit, Damage, Reason, Reply};
+pub(crate) use request::{Claimed, Request, ShortRequest};
 pub(crate) use snapshot::{Body, CharacterState, CoverState, Gait, Launch, OwnState, Playing, Snapshot, SnapshotPart};
 pub use terms::{Ending, VERSION};
 pub(crate) use terms::{Mismatch, Terms, digest, digest_bytes};
@@ -66,6 +71,18 @@ hitreg_net::rpc! {
         /// What was on the screen when the user's own calls that follow were made.
         #[doc(hidden)]
         Reliable fn frame(picture: Picture);
+        /// A command that follows from the one before.
+        #[doc(hidden)]
+        Reliable fn usual_command(drift: Drift);
+        /// One that differs from that in one way.
+        #[doc(hidden)]
+        Reliable fn nearly_usual_command(drift: Drift, difference: Difference);
+        /// One that differs in several.
+        #[doc(hidden)]
+        Reliable fn changed_command(drift: Drift, differences: Vec<Difference>);
+        /// A score request for the latest shot of those three.
+        #[doc(hidden)]
+        Reliable fn short_score_request(request: ShortRequest);
     }
 }
 

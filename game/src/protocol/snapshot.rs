@@ -6,12 +6,13 @@ use hitreg::{ProjectilePath, Tick};
 use hitreg_net::{MAX_CALL_BYTES, encoded_len};
 use serde::{Deserialize, Serialize};
 
+use super::columns::Table;
 use super::command::{Facing, Ride};
 use super::ids::{CoverId, PlayerId, ShotId, WeaponId};
 use crate::rules::Rules;
 
 /// The inputs of one character's pose. The server records exactly these, so both ends pose alike.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct CharacterState {
     pub(crate) id: PlayerId,
     /// On the mover that it rides, if it does.
@@ -27,14 +28,63 @@ pub(crate) struct CharacterState {
     pub(crate) dead: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+impl CharacterState {
+    /// Ids rise with `index`, so their column is often empty.
+    fn row(&self, index: usize) -> Row {
+        let [x, y, z] = self.feet.steps();
+        [
+            (self.id.0 as i32).wrapping_sub(index as i32),
+            x,
+            y,
+            z,
+            self.ride.map_or(-1, i32::from),
+            self.facing.yaw.into(),
+            self.facing.pitch.into(),
+            self.playing.number(),
+            self.fading.map_or(-1, |(earlier, weight)| earlier.number() << 8 | i32::from(weight)),
+            self.teleports.into(),
+            self.respawns.into(),
+            self.dead.into(),
+        ]
+    }
+
+    fn from_row(row: Row, index: usize) -> Option<Self> {
+        let [id, x, y, z, ride, yaw, pitch, playing, fading, teleports, respawns, dead] = row;
+        Some(Self {
+            id: PlayerId(id.wrapping_add(index as i32) as u32),
+            feet: NetQuantize10::from_steps([x, y, z]),
+            ride: ride.try_into().ok(),
+            facing: Facing { yaw: yaw as i16, pitch: pitch as i16 },
+            playing: Playing::from_number(playing)?,
+            fading: Playing::from_number(fading >> 8).map(|earlier| (earlier, fading as u8)),
+            teleports: teleports as u8,
+            respawns: respawns as u8,
+            dead: dead != 0,
+        })
+    }
+}
+
+type Row = [i32; 12];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Playing {
     pub(crate) gait: Gait,
     /// In 256ths of the clip.
     pub(crate) phase: u8,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+impl Playing {
+    fn number(self) -> i32 {
+        (self.gait as i32) << 8 | i32::from(self.phase)
+    }
+
+    fn from_number(number: i32) -> Option<Self> {
+        let gaits = [Gait::Idle, Gait::Run, Gait::Crouch, Gait::CrouchWalk, Gait::Jump];
+        Some(Self { gait: gaits.into_iter().find(|&gait| gait as i32 == number >> 8)?, phase: number as u8 })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Gait {
     Idle,
     Run,
@@ -144,30 +194,41 @@ pub(crate) struct SnapshotPart {
     pub(crate) tick: Tick,
     pub(crate) index: u8,
     pub(crate) count: u8,
-    pub(crate) characters: Vec<CharacterState>,
-    pub(crate) cover: Vec<CoverState>,
+    content: Content,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Content {
+    Characters(Table),
+    Cover(Vec<CoverState>),
 }
 
 impl SnapshotPart {
-    /// Room for a part's own header, and for the owner's state in the same datagram.
-    const SPARE_BYTES: usize = 72;
+    /// This leaves room for a part's own header, and for the owner's state in the same datagram.
+    const CONTENT_BYTES: usize = MAX_CALL_BYTES - 48;
 
     /// Cuts a snapshot into parts that each fit a call.
     pub(crate) fn cut(tick: Tick, characters: &[CharacterState], cover: &[CoverState]) -> impl Iterator<Item = Self> {
-        let characters = Self::chunks(characters).map(|characters| (characters, Vec::new()));
-        let parts: Vec<_> = characters.chain(Self::chunks(cover).map(|cover| (Vec::new(), cover))).collect();
-        let count = parts.len() as u8;
-        parts.into_iter().zip(0..).map(move |((characters, cover), index)| Self {
-            tick,
-            index,
-            count,
-            characters,
-            cover,
-        })
+        let rows: Vec<Row> = characters.iter().enumerate().map(|(index, state)| state.row(index)).collect();
+        let characters = Table::cut(&rows, Self::CONTENT_BYTES).into_iter().map(Content::Characters);
+        let largest = cover.iter().filter_map(encoded_len).max().unwrap_or(1);
+        let cover = cover.chunks(Self::CONTENT_BYTES / largest).map(|states| Content::Cover(states.to_vec()));
+        let contents: Vec<Content> = characters.chain(cover).collect();
+        let count = contents.len() as u8;
+        contents.into_iter().zip(0..).map(move |(content, index)| Self { tick, index, count, content })
     }
 
-    fn chunks<T: Serialize + Clone>(states: &[T]) -> impl Iterator<Item = Vec<T>> {
-        let largest = states.iter().filter_map(encoded_len).max().unwrap_or(1);
-        states.chunks((MAX_CALL_BYTES - Self::SPARE_BYTES) / largest).map(<[T]>::to_vec)
+    /// Undoes [`cut`](Self::cut), given the parts in order. `None` if they hold what no server sends.
+    pub(crate) fn join(parts: impl Iterator<Item = Self>) -> Option<(Vec<CharacterState>, Vec<CoverState>)> {
+        let mut rows: Vec<Row> = Vec::new();
+        let mut cover: Vec<CoverState> = Vec::new();
+        for part in parts {
+            match part.content {
+                Content::Characters(table) => rows.extend(table.rows()?),
+                Content::Cover(states) => cover.extend(states),
+            }
+        }
+        let characters = rows.into_iter().enumerate().map(|(index, row)| CharacterState::from_row(row, index));
+        Some((characters.collect::<Option<_>>()?, cover))
     }
 }

@@ -5,7 +5,10 @@ use hitreg::referee::Claim;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 use hitreg_net::{Call, DecodeError};
 
-use crate::protocol::{Command, Mismatch, Picture, PlayerId, ReportedTime, ServerHandler, ServerStub, ShotId};
+use crate::protocol::{
+    Baseline, Claimed, Command, Difference, Drift, Mismatch, Picture, PlayerId, ReportedTime, Request, ServerHandler,
+    ServerStub, ShortRequest, ShotId,
+};
 
 /// Ticks in a row with a command waiting, after which it is not jitter.
 const AHEAD_AFTER_TICKS: u32 = 4;
@@ -24,6 +27,8 @@ pub(super) struct Inbox {
     /// A call that has arrived before its time. All later calls wait behind it.
     waiting: Option<Message>,
     ticks_waiting: u32,
+    baseline: Baseline,
+    commands_read: u32,
 }
 
 impl Inbox {
@@ -36,7 +41,7 @@ impl Inbox {
         if let Some(message) = self.waiting.take() {
             return Ok(Some(message));
         }
-        let mut decoder = Decoder { entity_of, message: None };
+        let mut decoder = Decoder { entity_of, inbox: self, message: None };
         match next_call() {
             Some(call) if call.is_for::<ServerStub>() => decoder.dispatch(&call)?,
             call => decoder.message = call.map(Message::Own),
@@ -61,57 +66,89 @@ impl Inbox {
 
 struct Decoder<'a> {
     entity_of: &'a dyn Fn(PlayerId) -> Option<Entity>,
+    inbox: &'a mut Inbox,
     message: Option<Message>,
 }
 
 impl Decoder<'_> {
-    /// The rewind refuses a dangling entity as an unknown character.
-    fn victim(&self, player: PlayerId) -> Entity {
-        (self.entity_of)(player).unwrap_or(Entity::DANGLING)
+    fn rebuild(&mut self, drift: Drift, differences: impl IntoIterator<Item = Difference>) {
+        let command = self.inbox.baseline.rebuild(self.inbox.commands_read, drift, differences);
+        self.command(command);
+    }
+
+    fn claim(&mut self, request: Request) {
+        // The rewind refuses a dangling entity as an unknown character.
+        let entity = |player: PlayerId| (self.entity_of)(player).unwrap_or(Entity::DANGLING);
+        let start = request.trace_start.point();
+        let claim = match request.claimed {
+            Claimed::Hitscan { victim, location } => Claim::hitscan(entity(victim), start, location.point()),
+            Claimed::Shotgun { victims, locations } => {
+                let locations = locations.into_iter().map(NetQuantize::point).collect();
+                Claim::shotgun(victims.into_iter().map(entity).collect(), start, locations)
+            }
+            Claimed::Projectile { victim, velocity, last_step } => {
+                Claim::projectile(entity(victim), start, velocity.vector(), Some(last_step))
+            }
+        };
+        self.message = Some(Message::Claim(request.shot, claim, request.hit_time));
     }
 }
 
 impl ServerHandler for Decoder<'_> {
     fn command(&mut self, command: Command) {
+        self.inbox.commands_read = self.inbox.commands_read.saturating_add(1);
         self.message = Some(Message::Command(command));
+    }
+
+    fn usual_command(&mut self, drift: Drift) {
+        self.rebuild(drift, []);
+    }
+
+    fn nearly_usual_command(&mut self, drift: Drift, difference: Difference) {
+        self.rebuild(drift, [difference]);
+    }
+
+    fn changed_command(&mut self, drift: Drift, differences: Vec<Difference>) {
+        self.rebuild(drift, differences);
+    }
+
+    fn short_score_request(&mut self, request: ShortRequest) {
+        self.claim(request.whole(self.inbox.baseline.last_shot));
     }
 
     fn score_request(
         &mut self,
         shot: ShotId,
         victim: PlayerId,
-        start: NetQuantize,
+        trace_start: NetQuantize,
         location: NetQuantize,
-        reported: ReportedTime,
+        hit_time: ReportedTime,
     ) {
-        let claim = Claim::hitscan(self.victim(victim), start.point(), location.point());
-        self.message = Some(Message::Claim(shot, claim, reported));
+        self.claim(Request { shot, trace_start, hit_time, claimed: Claimed::Hitscan { victim, location } });
     }
 
     fn projectile_score_request(
         &mut self,
         shot: ShotId,
         victim: PlayerId,
-        start: NetQuantize,
+        trace_start: NetQuantize,
         velocity: NetQuantize100,
         last_step: u32,
-        reported: ReportedTime,
+        hit_time: ReportedTime,
     ) {
-        let claim = Claim::projectile(self.victim(victim), start.point(), velocity.vector(), Some(last_step));
-        self.message = Some(Message::Claim(shot, claim, reported));
+        let claimed = Claimed::Projectile { victim, velocity, last_step };
+        self.claim(Request { shot, trace_start, hit_time, claimed });
     }
 
     fn shotgun_score_request(
         &mut self,
         shot: ShotId,
         victims: Vec<PlayerId>,
-        start: NetQuantize,
+        trace_start: NetQuantize,
         locations: Vec<NetQuantize>,
-        reported: ReportedTime,
+        hit_time: ReportedTime,
     ) {
-        let victims = victims.into_iter().map(|victim| self.victim(victim)).collect();
-        let locations = locations.into_iter().map(NetQuantize::point).collect();
-        self.message = Some(Message::Claim(shot, Claim::shotgun(victims, start.point(), locations), reported));
+        self.claim(Request { shot, trace_start, hit_time, claimed: Claimed::Shotgun { victims, locations } });
     }
 
     fn goodbye(&mut self, mismatch: Mismatch) {

@@ -22,7 +22,7 @@ fn the_interpolation_delay_follows_the_jitter_within_its_bounds() {
 fn only_a_client_that_is_both_distant_and_lossy_is_sent_more_snapshots() {
     let bytes_down = |ping, loss| {
         let link = Link::with_ping_ms(ping).jitter_ms(40.0).loss_percent(loss);
-        let score = range::run("pistol", 1000, |range| range.link = link);
+        let score = range::run("pistol", 1000, |range| (range.link, range.players) = (link, 16));
         score.bytes_down[0] as f64 / (1.0 - loss / 100.0)
     };
     let usual = bytes_down(100.0, 0.0);
@@ -102,11 +102,10 @@ fn hits_confirm_again_within_1_s_of_each_stall_in_a_measured_trace() {
 fn agreement_holds_with_64_players_and_bursts_of_loss_and_the_bytes_are_counted() {
     let score = range::run("smg", 1500, |range| (range.players, range.link.down.burst) = (64, 3.0));
     range::assert_agrees(&score);
-    // 63 others of 15 to 25 bytes, 32 times a second, and the replies.
-    assert!(
-        score.bytes_down.len() == 64 && score.bytes_down.iter().all(|bytes| (28_000..55_000).contains(bytes)),
-        "{score:?}"
-    );
+    // 63 others of 8 to 13 bytes, 32 times a second, and the replies.
+    assert_eq!(score.bytes_down.len(), 64);
+    assert!(score.bytes_down.iter().all(|bytes| (16_000..28_000).contains(bytes)), "{score:?}");
+    assert!((2_000..5_500).contains(&(score.bytes_up.iter().sum::<u64>() / 64)), "{score:?}");
 }
 
 fn trace(name: &str, text: &str) -> Result<Vec<Option<u128>>, String> {

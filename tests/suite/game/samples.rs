@@ -84,7 +84,7 @@ impl Transport for Tap {
 
 /// If these bytes have to change, so does `protocol::VERSION`.
 #[test]
-fn wire_version_2() {
+fn wire_version_3() {
     let ((client_end, server_end, _), log) = (Link::default().connect(&VirtualClock::default(), 1), Arc::default());
     let rules = rules(|rules| rules.interpolation_delay = 0.05..=0.05);
     let mut server = Server::new(rules.clone(), 1).unwrap();
@@ -106,23 +106,25 @@ fn wire_version_2() {
     }
     assert!(server.health(target) < Some(70.0));
     let log = log.lock().unwrap();
-    let written = saved("wire-2.txt", &*log);
+    let written = saved("wire-3.txt", &*log);
     assert!(
-        log.lines().eq(std::fs::read_to_string(sample("wire-2.txt")).unwrap().lines()),
+        log.lines().eq(std::fs::read_to_string(sample("wire-3.txt")).unwrap().lines()),
         "see {}",
         written.display()
     );
 }
 
 #[test]
-fn a_server_of_wire_version_1_is_refused_by_name() {
-    let stored = std::fs::read_to_string(sample("wire-1.txt")).unwrap();
-    let hex = stored.lines().next().unwrap().strip_prefix("server ").unwrap();
-    let bytes: Vec<u8> =
-        (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect();
-    let (client_end, mut server_end, _) = Link::default().connect(&VirtualClock::default(), 1);
-    server_end.send(&bytes);
-    let mut client = Client::new(Rules::default(), client_end).unwrap();
-    client.receive(ms(0));
-    assert_eq!(client.ending(), Some(hitreg_game::protocol::Ending::WrongVersion(1)));
+fn a_server_of_an_earlier_wire_version_is_refused_by_name() {
+    for version in [1, 2] {
+        let stored = std::fs::read_to_string(sample(&format!("wire-{version}.txt"))).unwrap();
+        let hex = stored.lines().next().unwrap().strip_prefix("server ").unwrap();
+        let bytes: Vec<u8> =
+            (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect();
+        let (client_end, mut server_end, _) = Link::default().connect(&VirtualClock::default(), 1);
+        server_end.send(&bytes);
+        let mut client = Client::new(Rules::default(), client_end).unwrap();
+        client.receive(ms(0));
+        assert_eq!(client.ending(), Some(hitreg_game::protocol::Ending::WrongVersion(version)));
+    }
 }
