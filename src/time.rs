@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 pub struct ServerTime(pub f64);
 
 impl ServerTime {
+    #[inline]
     pub(crate) fn fraction_between(self, older: Self, newer: Self) -> f32 {
         ((self.0 - older.0) / (newer.0 - older.0)) as f32
     }

@@ -70,6 +70,7 @@ impl Timeline {
     ///
     /// `viewpoint` is [`Viewpoint::of`] the shooter, or a bare time if nobody's boxes are to be left out.
     /// `level` is your `&PhysicsWorld`, or a [`Level`].
+    #[inline(always)]
     pub fn rewind<'a>(
         &'a mut self,
         viewpoint: impl Into<Viewpoint<'a>>,
@@ -82,7 +83,7 @@ impl Timeline {
     ///
     /// It takes the same arguments as [`rewind`](Self::rewind).
     #[doc(alias = "RewindWorld")]
-    #[inline]
+    #[inline(always)]
     pub fn past<'a>(
         &'a self,
         viewpoint: impl Into<Viewpoint<'a>>,

@@ -87,7 +87,7 @@ pub(crate) struct Sight<'a> {
 }
 
 impl<'a> Sight<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(viewpoint: Option<&'a HitregViewpoint>, scene: &'a Scene) -> Fallible<Self> {
         let given = given(viewpoint, "viewpoint")?;
         given.reserved.check("viewpoint")?;
@@ -110,7 +110,7 @@ impl<'a> Sight<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn at(&self, hit_time: HitTime) -> Viewpoint<'_> {
         let mut viewpoint = self.shooter.map_or_else(|| hit_time.into(), |shooter| Viewpoint::of(shooter, hit_time));
         for own in self.own_views {
@@ -133,7 +133,7 @@ impl<'a> Sight<'a> {
         viewpoint
     }
 
-    #[inline]
+    #[inline(always)]
     fn at_own_time(&self) -> Fallible<Viewpoint<'_>> {
         let viewpoint = self.at(self.given.time.hit_time()?);
         Ok(match self.given.stepped_from.named()? {
@@ -142,12 +142,12 @@ impl<'a> Sight<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn past<'b>(&'b self, timeline: &'b Timeline) -> Fallible<Past<'b>> {
         Ok(timeline.past(self.at_own_time()?, self.scene.walls.level())?)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rewind<'b>(&'b self, timeline: &'b mut Timeline) -> Fallible<Rewind<'b>> {
         Ok(timeline.rewind(self.at_own_time()?, self.scene.walls.level())?)
     }

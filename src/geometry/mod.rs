@@ -22,7 +22,7 @@ pub use area::Area;
 pub(crate) use bounds::{Bounds, Sphere};
 pub(crate) use composite::{Composite, Piece};
 pub(crate) use contact::Contact;
-pub(crate) use probe::{FourBounds, Probe, take_nearest};
+pub(crate) use probe::{FourBounds, FourBoxes, Probe, take_nearest};
 pub use projectile::{Ballistics, ProjectilePath};
 pub(crate) use solid::Solid;
 pub use trace::Trace;

@@ -196,15 +196,15 @@ impl LagCompensation {
         self.root = Some(root);
         self.inputs = None;
         self.is_handed_over = false;
+        let extents = boxes.clone().map(|placed| placed.extent);
+        if !extents.clone().eq(self.form.sizes.iter().map(|size| size.extent)) {
+            Arc::make_mut(&mut self.form).resize(extents);
+        }
         self.places.fit(boxes.len());
-        let mut is_resized = self.form.extents.len() != boxes.len();
-        for (index, placed) in boxes.clone().enumerate() {
-            self.places.set(index, &placed.location, &placed.rotation);
-            is_resized = is_resized || self.form.extents[index] != placed.extent;
+        for (index, (placed, size)) in boxes.zip(&self.form.sizes).enumerate() {
+            self.places.set(index, &placed.location, &placed.rotation, size);
         }
-        if is_resized {
-            Arc::make_mut(&mut self.form).resize(boxes.map(|placed| placed.extent));
-        }
+        self.places.measure();
     }
 
     /// Poses each hitbox in world space, in the layout's order. `root` is the entity's position and facing.
@@ -336,7 +336,7 @@ impl LagCompensation {
         self.take_pose_back();
         let pose = match self.inputs {
             Some(inputs) => Pose::Deferred(Deferred::new(inputs)),
-            None => Pose::placed(self.places.clone(), &self.form),
+            None => Pose::Placed(self.places.clone()),
         };
         Arc::make_mut(&mut self.frames).push_back(FramePackage { time, root, form: Arc::clone(&self.form), pose });
         self.loaded_until = Some(time);
@@ -363,7 +363,7 @@ impl LagCompensation {
             // Swapped, not copied: most entities are posed again before the next tick.
             let buffer = if let Some(Pose::Placed(buffer)) = spare_pose { buffer } else { Places::default() };
             self.is_handed_over = true;
-            Pose::placed(std::mem::replace(&mut self.places, buffer), &form)
+            Pose::Placed(std::mem::replace(&mut self.places, buffer))
         };
         let frame = FramePackage { time, root, form, pose };
         let bounds = frame.outer_bounds(sampling);

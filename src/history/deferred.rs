@@ -55,11 +55,11 @@ impl Deferred {
     pub(super) fn places(&self, root: &Isometry3<f32>, form: &Form) -> &Places {
         self.places.get_or_init(|| {
             let mut places = Places::default();
-            places.fit(form.extents.len());
+            places.fit(form.sizes.len());
             poser_of(form).pose(root, &self.inputs, &mut |index, placed| {
-                places.set(index, &placed.translation.vector.into(), &placed.rotation);
+                places.set(index, &placed.translation.vector.into(), &placed.rotation, &form.sizes[index]);
             });
-            places.measure(form);
+            places.measure();
             places
         })
     }

@@ -110,14 +110,6 @@ pub(super) enum Pose {
     Deferred(Deferred),
 }
 
-impl Pose {
-    #[inline]
-    pub(super) fn placed(mut places: Places, form: &Form) -> Self {
-        places.measure(form);
-        Self::Placed(places)
-    }
-}
-
 impl FramePackage {
     /// When it was recorded.
     pub fn time(&self) -> ServerTime {
@@ -137,7 +129,7 @@ impl FramePackage {
     /// Its hitboxes, in the layout's order.
     #[doc(alias = "HitBoxInfo")]
     pub fn boxes(&self) -> impl ExactSizeIterator<Item = BoxInformation> {
-        (0..self.form.extents.len()).map(|index| self.hitbox(index))
+        (0..self.form.sizes.len()).map(|index| self.hitbox(index))
     }
 
     #[inline]
@@ -195,6 +187,6 @@ impl FramePackage {
     #[inline]
     pub(crate) fn hitbox(&self, index: usize) -> BoxInformation {
         let (location, rotation) = self.places().get(index);
-        BoxInformation { location, rotation, extent: self.form.extents[index] }
+        BoxInformation { location, rotation, extent: self.form.sizes[index].extent }
     }
 }

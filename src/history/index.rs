@@ -3,6 +3,7 @@
 //! Neighbouring ticks' trees nearly always have the same shape, so a trace walks the two ticks of its view together.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::geometry::{Bounds, FourBounds, Probe, take_nearest};
@@ -12,6 +13,10 @@ const SORT_EVERY: u32 = 64;
 /// The newest ticks, which most shots are for, are given each new shape. The rest keep theirs, so that a sort costs no
 /// more with a longer window.
 const ROWS_RESHAPED: usize = 40;
+/// The nodes that a search tests together. A branch or a wait for memory costs more than a node does.
+const BATCH: usize = 16;
+/// A tree has no level above the first with this few nodes.
+const MAX_TOP_NODES: usize = 8;
 
 #[derive(Debug, Default)]
 pub(super) struct Index {
@@ -28,7 +33,7 @@ pub(super) struct Index {
 #[derive(Debug)]
 struct Row {
     shape: Arc<Shape>,
-    /// The leaves, then each level above, up to the root.
+    /// The leaves, then each level above, up to the top.
     nodes: Vec<FourBounds>,
 }
 
@@ -38,8 +43,8 @@ struct Shape {
     order: Vec<u32>,
     /// The lane of each slot.
     lanes: Vec<u32>,
-    /// Where each level starts in a row.
-    levels: Vec<usize>,
+    /// Where each level lies in a row.
+    levels: Vec<Range<usize>>,
 }
 
 impl Index {
@@ -92,8 +97,10 @@ impl Index {
         let shape = &rows[0].shape;
         if !rows[1..].iter().all(|row| Arc::ptr_eq(&row.shape, shape)) {
             search_leaves(&rows, probe, within, &mut meet);
-        } else if let Some(root) = shape.levels.len().checked_sub(1) {
-            shape.descend(rows.map(|row| &row.nodes[..]), (root, 0), probe, &mut within, &mut meet);
+        } else if let Some(top) = shape.levels.last() {
+            let all: [u32; MAX_TOP_NODES] = std::array::from_fn(|node| node as u32);
+            let rows = rows.map(|row| &row.nodes[..]);
+            shape.descend(&rows, shape.levels.len() - 1, &all[..top.len()], probe, &mut within, &mut meet);
         }
     }
 }
@@ -122,22 +129,22 @@ impl Shape {
         let mut start = 0;
         let mut nodes = bounds.len().div_ceil(4);
         while nodes > 0 {
-            self.levels.push(start);
+            self.levels.push(start..start + nodes);
             start += nodes;
-            nodes = if nodes == 1 { 0 } else { nodes.div_ceil(4) };
+            nodes = if nodes <= MAX_TOP_NODES { 0 } else { nodes.div_ceil(4) };
         }
     }
 
     fn fill(&self, nodes: &mut Vec<FourBounds>, by_slot: &[Bounds]) {
         nodes.clear();
-        nodes.reserve_exact(self.levels.last().map_or(0, |root| root + 1));
+        nodes.reserve_exact(self.levels.last().map_or(0, |top| top.end));
         let leaf = |slots: &[u32]| {
             std::array::from_fn(|lane| slots.get(lane).map_or(Bounds::EMPTY, |&slot| by_slot[slot as usize]))
         };
         nodes.extend(self.order.chunks(4).map(|slots| FourBounds::new(leaf(slots))));
-        for below in self.levels.windows(2) {
-            for first in (below[0]..below[1]).step_by(4) {
-                let children = &nodes[first..below[1]];
+        for below in &self.levels[..self.levels.len().saturating_sub(1)] {
+            for first in below.clone().step_by(4) {
+                let children = &nodes[first..below.end];
                 nodes.push(FourBounds::new(std::array::from_fn(|lane| {
                     children.get(lane).map_or(Bounds::EMPTY, FourBounds::whole)
                 })));
@@ -145,22 +152,41 @@ impl Shape {
         }
     }
 
+    /// Searches up to [`BATCH`] `nodes` of one level, and all that lies below them.
     fn descend<const N: usize>(
         &self,
-        rows: [&[FourBounds]; N],
-        (level, node): (usize, usize),
+        rows: &[&[FourBounds]; N],
+        level: usize,
+        nodes: &[u32],
         probe: &Probe,
         within: &mut f32,
         meet: &mut impl FnMut(usize) -> f32,
     ) {
-        let at = self.levels[level] + node;
-        let bounds = rows[1..].iter().fold(rows[0][at], |all, row| all.union(&row[at]));
-        let (mut lanes, entries) = probe.enter_bounds(&bounds, *within);
-        while let Some(lane) = take_nearest(&mut lanes, entries.as_array(), *within) {
-            match level.checked_sub(1) {
-                Some(below) => self.descend(rows, (below, node * 4 + lane), probe, within, meet),
-                None => *within = meet(self.order[node * 4 + lane] as usize),
+        let start = self.levels[level].start;
+        let mut lanes = 0;
+        let mut entries = [[0.0; 4]; BATCH];
+        for (index, (&node, entries)) in nodes.iter().zip(&mut entries).enumerate() {
+            let at = start + node as usize;
+            let (bits, enter) = probe.enter_bounds(rows.map(|row| &row[at]), *within);
+            lanes |= u64::from(bits) << (4 * index);
+            *entries = enter.to_array();
+        }
+        let child = |lane: usize| nodes[lane / 4] * 4 + lane as u32 % 4;
+        if level == 0 {
+            while let Some(lane) = take_nearest(&mut lanes, entries.as_flattened(), *within) {
+                *within = meet(self.order[child(lane) as usize] as usize);
             }
+            return;
+        }
+        while lanes != 0 {
+            let mut children = [0; BATCH];
+            let mut count = 0;
+            while lanes != 0 && count < BATCH {
+                children[count] = child(lanes.trailing_zeros() as usize);
+                lanes &= lanes - 1;
+                count += 1;
+            }
+            self.descend(rows, level - 1, &children[..count], probe, within, meet);
         }
     }
 }

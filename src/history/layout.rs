@@ -136,6 +136,16 @@ impl Hitbox {
         }
     }
 
+    /// Of a box that holds it at size `extent`, in its own frame.
+    pub(super) fn half_sizes(&self, extent: &Vector3<f32>) -> Vector3<f32> {
+        match self.geometry {
+            Geometry::Box => *extent,
+            Geometry::Sphere => Vector3::repeat(extent.x),
+            Geometry::Capsule => Vector3::new(extent.x, extent.x, extent.z.max(extent.x)),
+            Geometry::Cover(_) => self.extent,
+        }
+    }
+
     /// The radius of a sphere that holds it at size `extent`, however it is turned.
     pub(crate) fn reach(&self, extent: &Vector3<f32>) -> f32 {
         if self.is_cover() { self.extent.norm() } else { extent.norm() }

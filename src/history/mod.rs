@@ -1,6 +1,7 @@
 //! What is recorded: hitboxes, frames, the component that keeps them, and the index of all histories.
 
 mod component;
+mod culling;
 mod deferred;
 mod frame;
 mod index;

@@ -76,6 +76,7 @@ impl Ticks {
         Self { settings, ..Self::default() }
     }
 
+    #[inline]
     pub(super) fn newest(&self) -> Option<(Tick, ServerTime)> {
         self.recorded.back().copied()
     }
@@ -101,6 +102,7 @@ impl Ticks {
         horizon
     }
 
+    #[inline]
     fn window_start(&self, newest: Tick, now: ServerTime) -> f64 {
         match self.settings.max_record_time {
             Window::Seconds(seconds) => now.0 - seconds,
@@ -111,29 +113,35 @@ impl Ticks {
         }
     }
 
+    #[inline]
     pub(super) fn resolve(&self, hit_time: HitTime) -> Result<Moment, Refusal> {
         let ((newest, now), first_frame) = self.newest().zip(self.first_frame).ok_or(Refusal::NoHistory)?;
         let window_start = self.window_start(newest, now);
-        let plain = |time: ServerTime, clamped: bool| self.plain(time, clamped);
-        let asked = match hit_time {
-            HitTime::Present => Ok(plain(now, false)),
-            HitTime::Time(time) if time.0.is_nan() => Err(Refusal::BadTime),
-            HitTime::Time(time) if time.0 > now.0 + self.settings.future_tolerance + ROUNDING => Err(Refusal::Future),
-            HitTime::Time(time) if time > now => Ok(plain(now, true)),
-            HitTime::Time(time) => Ok(plain(time, false)),
-            HitTime::View(view) => self.resolve_view(view, newest),
+        let check = |time: ServerTime| match time {
+            _ if time.0 < window_start - ROUNDING => Err(Refusal::TooOld),
+            _ if time < first_frame => Err(Refusal::NoHistory),
+            _ => Ok(()),
         };
-        let checked = asked.and_then(|moment| match moment.time {
-            time if time.0 < window_start - ROUNDING => Err(Refusal::TooOld),
-            time if time < first_frame => Err(Refusal::NoHistory),
-            _ => Ok(moment),
-        });
-        match (checked, self.settings.outside_window) {
-            (Err(Refusal::Future), OutsideWindow::Clamp) => Ok(plain(now, true)),
-            (Err(Refusal::TooOld | Refusal::NoHistory), OutsideWindow::Clamp) => {
-                Ok(plain(ServerTime(window_start.max(first_frame.0)), true))
+        let refusal = match hit_time {
+            HitTime::Time(time) if time.0.is_nan() => Refusal::BadTime,
+            HitTime::Time(time) if time.0 > now.0 + self.settings.future_tolerance + ROUNDING => Refusal::Future,
+            HitTime::Present => return Ok(self.plain(now, false)),
+            HitTime::Time(time) if time > now => return Ok(self.plain(now, true)),
+            HitTime::Time(time) => match check(time) {
+                Ok(()) => return Ok(self.plain(time, false)),
+                Err(refusal) => refusal,
+            },
+            HitTime::View(view) => match self.resolve_view(view, newest).and_then(|moment| check(moment.time).map(|()| moment)) {
+                Ok(moment) => return Ok(moment),
+                Err(refusal) => refusal,
+            },
+        };
+        match (refusal, self.settings.outside_window) {
+            (Refusal::Future, OutsideWindow::Clamp) => Ok(self.plain(now, true)),
+            (Refusal::TooOld | Refusal::NoHistory, OutsideWindow::Clamp) => {
+                Ok(self.plain(ServerTime(window_start.max(first_frame.0)), true))
             }
-            (checked, _) => checked,
+            _ => Err(refusal),
         }
     }
 
@@ -150,6 +158,7 @@ impl Ticks {
         earlier.ok().filter(is_neighbour).map(|earlier| Moment { carry: now.carry, ..earlier })
     }
 
+    #[inline]
     fn plain(&self, time: ServerTime, clamped: bool) -> Moment {
         let span = self.row_at(time).map(|row| match self.recorded.get(row + 1) {
             Some(&(_, newer)) => {
@@ -169,6 +178,7 @@ impl Ticks {
     }
 
     /// The last tick that is not after `time`.
+    #[inline]
     fn row_at(&self, time: ServerTime) -> Option<usize> {
         // Where ticks are even, there is no need to search.
         let (oldest, last) = (self.time_at(0), self.len() - 1);
@@ -179,10 +189,12 @@ impl Ticks {
         self.recorded.partition_point(|&(_, recorded)| recorded <= time).checked_sub(1)
     }
 
+    #[inline]
     pub(super) fn time_at(&self, row: usize) -> ServerTime {
         self.recorded[row].1
     }
 
+    #[inline]
     pub(super) fn len(&self) -> usize {
         self.recorded.len()
     }

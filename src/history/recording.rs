@@ -158,6 +158,7 @@ impl Recording {
         self.ticks.iter()
     }
 
+    #[inline]
     pub(crate) fn resolve(&self, hit_time: HitTime) -> Result<Moment, Refusal> {
         self.ticks.resolve(hit_time)
     }
@@ -237,26 +238,42 @@ impl Recording {
         mut within: f32,
         mut meet: impl FnMut(Sample<'a>) -> f32,
     ) {
-        let is_indexed = |track: &Track| track.is_on_ticks && moment.is_indexed();
-        let sample = |slot: usize, in_index: bool| {
-            let track = self.tracks[slot].as_ref()?;
-            let is_wanted = is_indexed(track) == in_index && wanted(track.entity, track.draw_group);
-            if is_wanted { track.sample(&self.ticks, moment) } else { None }
-        };
-        let mut meet_unindexed = |slot: usize| {
-            if let Some(sample) = sample(slot, false).filter(|sample| probe.may_reach(&sample.outer_bounds(), within)) {
+        if !moment.is_indexed() {
+            self.search_slots(0..self.tracks.len(), (moment, &wanted), probe, within, &mut meet);
+            return;
+        }
+        if !self.off_ticks.is_empty() {
+            within = self.search_slots(self.off_ticks.iter().copied(), (moment, &wanted), probe, within, &mut meet);
+        }
+        let Some(span) = moment.span else { return };
+        self.index.search(span.rows, probe, within, |slot| {
+            if let Some(track) = &self.tracks[slot]
+                && wanted(track.entity, track.draw_group)
+                && let Some(sample) = track.sample_on_ticks(&self.ticks, span, moment.sampling)
+            {
                 within = meet(sample);
             }
-        };
-        if !moment.is_indexed() {
-            return (0..self.tracks.len()).for_each(meet_unindexed);
+            within
+        });
+    }
+
+    /// As [`search`](Self::search), without the index. Returns how far the search must still go.
+    fn search_slots<'a>(
+        &'a self,
+        slots: impl Iterator<Item = usize>,
+        (moment, wanted): (&Moment, &dyn Fn(Entity, u8) -> bool),
+        probe: &Probe,
+        mut within: f32,
+        meet: &mut dyn FnMut(Sample<'a>) -> f32,
+    ) -> f32 {
+        let tracks = slots.filter_map(|slot| self.tracks[slot].as_ref());
+        for track in tracks.filter(|track| wanted(track.entity, track.draw_group)) {
+            if let Some(sample) = track.sample(&self.ticks, moment)
+                && probe.may_reach(&sample.outer_bounds(), within)
+            {
+                within = meet(sample);
+            }
         }
-        self.off_ticks.iter().copied().for_each(&mut meet_unindexed);
-        if let Some(span) = moment.span {
-            self.index.search(span.rows, probe, within, |slot| {
-                within = sample(slot, true).map_or(within, &mut meet);
-                within
-            });
-        }
+        within
     }
 }

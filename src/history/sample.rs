@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use hecs::Entity;
 use nalgebra::{Isometry3, Point3};
-use wide::f32x4;
 
+use super::culling::Blend;
 use super::frame::{BoxInformation, FramePackage, Life, lerp, nlerp, slerp};
 use super::layout::{Hitbox, Layout};
 use super::storage::Form;
-use crate::geometry::{Bounds, Probe, Sphere, take_nearest};
+use crate::geometry::{Bounds, Probe, Sphere};
 use crate::settings::Sampling;
 use crate::time::ServerTime;
 
@@ -182,35 +182,12 @@ impl<'a> Sample<'a> {
     /// Calls `meet` with each enabled hitbox that `probe` may reach, roughly nearest first.
     /// `meet` returns how far the search must still go.
     #[inline]
-    pub(crate) fn search(&self, probe: &Probe, mut within: f32, mut meet: impl FnMut(usize) -> f32) {
+    pub(crate) fn search(&self, probe: &Probe, within: f32, mut meet: impl FnMut(usize) -> f32) {
         if !self.is_blended_in_world() {
             return self.search_one_by_one(probe, within, &mut meet);
         }
-        let (older, newer, fraction) = (self.older, self.newer, f32x4::splat(self.fraction));
-        if !(older.is_posed() && newer.is_posed() || probe.may_reach_sphere(&self.reach(), within)) {
-            return;
-        }
-        let fours = older
-            .form
-            .reaches
-            .iter()
-            .zip(&newer.form.reaches)
-            .zip(older.places().centres().iter().zip(newer.places().centres()));
-        let (mut lanes, mut entries) = (0, [0.0; 32]);
-        for (four, ((&reach, &newer_reach), (from, to))) in fours.enumerate() {
-            let centres = std::array::from_fn(|axis| from[axis] + (to[axis] - from[axis]) * fraction);
-            let (bits, enter) = probe.enter_spheres(&centres, reach.fast_max(newer_reach));
-            let lane = four % 8 * 4;
-            lanes |= bits << lane;
-            entries[lane..lane + 4].copy_from_slice(enter.as_array());
-            if lane == 28 || four + 1 == older.form.reaches.len() {
-                let first = four / 8 * 32;
-                lanes &= (older.form.enabled >> first) as u32;
-                while let Some(lane) = take_nearest(&mut lanes, &entries, within) {
-                    within = meet(first + lane);
-                }
-                lanes = 0;
-            }
+        if self.older.is_posed() && self.newer.is_posed() || probe.may_reach_sphere(&self.reach(), within) {
+            Blend::new(self.ends(), self.fraction).search(probe, within, meet);
         }
     }
 

@@ -8,7 +8,7 @@ use wide::f32x4;
 
 use super::deferred::Poser;
 use super::layout::{Hitbox, Layout};
-use crate::geometry::{Bounds, FourBounds};
+use crate::geometry::Bounds;
 
 /// What seldom changes, and so is shared by a run of frames.
 ///
@@ -17,9 +17,7 @@ use crate::geometry::{Bounds, FourBounds};
 #[repr(align(64))]
 pub(crate) struct Form {
     pub(crate) layout: Layout,
-    pub(super) extents: Vec<Vector3<f32>>,
-    /// The radius of a sphere around each hitbox, four to an item.
-    pub(super) reaches: Vec<f32x4>,
+    pub(super) sizes: Vec<Size>,
     /// A bit for each hitbox.
     pub(super) enabled: u128,
     pub(super) has_cover: bool,
@@ -33,12 +31,31 @@ pub(crate) struct Form {
     pub(super) vehicle: Option<Entity>,
 }
 
+/// How large one hitbox is.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Size {
+    pub(super) extent: Vector3<f32>,
+    /// The radius of a sphere around it.
+    reach: f32,
+    /// The half sizes of a box around it, in its own frame.
+    pub(super) half: f32x4,
+}
+
+impl Size {
+    /// Both are padded by more than rounding can move the hitbox.
+    fn new(hitbox: &Hitbox, extent: Vector3<f32>) -> Self {
+        let half = hitbox.half_sizes(&extent);
+        let reach = hitbox.reach(&extent);
+        let padding = reach * 0.001 + f32::MIN_POSITIVE;
+        Self { extent, reach: reach + padding, half: f32x4::from_array(half.add_scalar(padding).push(0.0).into()) }
+    }
+}
+
 impl Form {
     pub(super) fn new(layout: &Layout) -> Self {
         let mut form = Self {
             layout: layout.clone(),
-            extents: Vec::new(),
-            reaches: Vec::new(),
+            sizes: Vec::new(),
             enabled: 0,
             has_cover: false,
             poser: None,
@@ -59,30 +76,23 @@ impl Form {
     pub(super) fn resize(&mut self, extents: impl Iterator<Item = Vector3<f32>>) {
         self.poser = None;
         self.has_cover = self.layout.hitboxes().iter().any(Hitbox::is_cover);
-        self.extents.clear();
-        self.extents.extend(extents);
-        self.reaches.clear();
-        // Unused lanes make empty bounds.
-        self.reaches.resize(self.extents.len().div_ceil(4), f32x4::splat(f32::MIN));
-        for (index, (hitbox, extent)) in self.layout.hitboxes().iter().zip(&self.extents).enumerate() {
-            self.reaches[index / 4].as_mut_array()[index % 4] = hitbox.reach(extent) * 1.001;
-        }
+        self.sizes.clear();
+        self.sizes.extend(self.layout.hitboxes().iter().zip(extents).map(|(hitbox, extent)| Size::new(hitbox, extent)));
     }
 }
 
-/// The places of a frame's hitboxes in one allocation: their bounds, the x, y and z of each four centres, and then
-/// each rotation.
+/// Where a frame's hitboxes are, in one allocation, so that all of it can be fetched at once. Their bounds come first.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Places(Box<[f32x4]>);
+pub(super) struct Places(Box<[Place]>);
+
+/// A hitbox's centre and reach, and then its rotation.
+pub(super) type Place = [f32x4; 2];
 
 impl Places {
-    const CENTRES: usize = 2;
-
     /// Makes room for `count` hitboxes.
     pub(super) fn fit(&mut self, count: usize) {
-        let length = Self::CENTRES + count.div_ceil(4) * 3 + count;
-        if self.0.len() != length {
-            self.0 = vec![f32x4::ZERO; length].into();
+        if self.0.len() != count + 1 {
+            self.0 = vec![[f32x4::ZERO; 2]; count + 1].into();
         }
     }
 
@@ -91,37 +101,35 @@ impl Places {
         self.0.clone_from(&other.0);
     }
 
-    /// Rotations are counted from the end, so that the number of hitboxes need not be known.
     #[inline]
-    pub(super) fn set(&mut self, index: usize, location: &Point3<f32>, rotation: &UnitQuaternion<f32>) {
-        (0..3).for_each(|axis| self.0[Self::CENTRES + index / 4 * 3 + axis].as_mut_array()[index % 4] = location[axis]);
-        self.0[self.0.len() - 1 - index] = f32x4::from_array(rotation.coords.into());
+    pub(super) fn set(&mut self, index: usize, centre: &Point3<f32>, rotation: &UnitQuaternion<f32>, size: &Size) {
+        self.0[index + 1] = [centre.coords.push(size.reach), rotation.coords].map(|part| f32x4::from_array(part.into()));
     }
 
     #[inline]
     pub(super) fn get(&self, index: usize) -> (Point3<f32>, UnitQuaternion<f32>) {
-        let location = self.centres()[index / 4].map(|axis| axis.as_array()[index % 4]);
-        (location.into(), UnitQuaternion::new_unchecked(self.0[self.0.len() - 1 - index].to_array().into()))
+        let [[x, y, z, _], rotation] = self.0[index + 1].map(f32x4::to_array);
+        (Point3::new(x, y, z), UnitQuaternion::new_unchecked(rotation.into()))
     }
 
-    /// In fours. It runs on into the rotations, so zip it with [`Form::reaches`].
     #[inline]
-    pub(super) fn centres(&self) -> &[[f32x4; 3]] {
-        self.0[Self::CENTRES..].as_chunks().0
+    pub(super) fn all(&self) -> &[Place] {
+        &self.0[1..]
     }
 
     /// Finds bounds that hold the boxes however they are turned, so that the union of two holds any blend.
     #[inline]
-    pub(super) fn measure(&mut self, form: &Form) {
-        let spheres =
-            self.centres().iter().zip(&form.reaches).map(|(centres, &radii)| FourBounds::of_spheres(centres, radii));
-        let bounds = spheres.fold(FourBounds::EMPTY, |all, four| all.union(&four)).whole();
-        self.0[..Self::CENTRES].copy_from_slice(&bounds.corners);
+    pub(super) fn measure(&mut self) {
+        let around = |[sphere, _]: &Place| {
+            let reach = f32x4::splat(sphere.as_array()[3]);
+            Bounds { corners: [*sphere - reach, *sphere + reach] }
+        };
+        self.0[0] = self.all().iter().map(around).fold(Bounds::EMPTY, |all, one| all.union(&one)).corners;
     }
 
     /// As they were last measured.
     #[inline]
     pub(super) fn bounds(&self) -> Bounds {
-        Bounds { corners: [self.0[0], self.0[1]] }
+        Bounds { corners: self.0[0] }
     }
 }

@@ -7,8 +7,9 @@ use rapier3d::prelude::ColliderHandle;
 
 use super::component::Frames;
 use super::frame::FramePackage;
-use super::moment::{Extrapolation, Moment, Ticks};
+use super::moment::{Extrapolation, Moment, Span, Ticks};
 use super::sample::Sample;
+use crate::settings::Sampling;
 use crate::time::ServerTime;
 
 #[derive(Debug)]
@@ -49,19 +50,24 @@ impl Track {
 
     #[inline(always)]
     fn blended(&self, ticks: &Ticks, moment: &Moment) -> Option<Sample<'_>> {
-        let frames = self.frames.as_deref()?;
-        let (ends, fraction) = if self.is_on_ticks {
-            let (span, last_row) = (moment.span?, (ticks.len() - 1).checked_sub(self.absent)?);
-            // A client draws whoever is in the older snapshot of its view.
-            let older = last_row.checked_sub(span.rows[0])?;
-            // One who is missing from the newer snapshot holds, since the frames between were never sent.
-            let newer = last_row.checked_sub(span.rows[1]).unwrap_or(older);
-            let back = |ticks: usize| frames.get(frames.len().checked_sub(ticks + 1)?);
-            ([back(older)?, back(newer)?], span.fraction)
-        } else {
-            self.search(frames, ticks, moment)?
-        };
+        if self.is_on_ticks {
+            return self.sample_on_ticks(ticks, moment.span?, moment.sampling);
+        }
+        let (ends, fraction) = self.search(self.frames.as_deref()?, ticks, moment)?;
         Some(Sample::new(self.entity, self.character, ends, fraction, moment.sampling))
+    }
+
+    /// `None` too unless it [is on ticks](Self::is_on_ticks).
+    #[inline(always)]
+    pub(super) fn sample_on_ticks(&self, ticks: &Ticks, span: Span, sampling: Sampling) -> Option<Sample<'_>> {
+        let frames = self.frames.as_deref().filter(|_| self.is_on_ticks)?;
+        let last_row = (ticks.len() - 1).checked_sub(self.absent)?;
+        // A client draws whoever is in the older snapshot of its view.
+        let older = last_row.checked_sub(span.rows[0])?;
+        // One who is missing from the newer snapshot holds, since the frames between were never sent.
+        let newer = last_row.checked_sub(span.rows[1]).unwrap_or(older);
+        let back = |ticks: usize| frames.get(frames.len().checked_sub(ticks + 1)?);
+        Some(Sample::new(self.entity, self.character, [back(older)?, back(newer)?], span.fraction, sampling))
     }
 
     #[cold]

@@ -64,8 +64,19 @@ impl fmt::Debug for Past<'_> {
 }
 
 impl<'a> Past<'a> {
-    #[inline]
+    /// Inlined, so that it is built in its caller's place. Copying it would cost a tenth of a trace.
+    #[inline(always)]
     pub(crate) fn new(recording: &'a Recording, viewpoint: Viewpoint<'a>, level: Level<'a>) -> Result<Self, Refusal> {
+        if !viewpoint.own_times.is_empty() || viewpoint.ride.is_some() {
+            return Self::with_exceptions(recording, viewpoint, level);
+        }
+        let moment = recording.resolve(viewpoint.hit_time)?;
+        Ok(Self { recording, viewpoint, moment, own_moments: Vec::new(), level })
+    }
+
+    /// For a viewpoint in which some are drawn at another time or place than the rest.
+    #[cold]
+    fn with_exceptions(recording: &'a Recording, viewpoint: Viewpoint<'a>, level: Level<'a>) -> Result<Self, Refusal> {
         let mut moment = recording.resolve(viewpoint.hit_time)?;
         let mut own_moments = Vec::new();
         for &(whose, time) in &viewpoint.own_times {
@@ -224,6 +235,25 @@ impl<'a> Past<'a> {
             f32::MIN
         });
         is_near
+    }
+
+    /// A test that is false only for a trace that cannot [reach](Self::reaches) any of `victims`.
+    pub(crate) fn sieve(&self, victims: &[Entity]) -> impl Fn(&Trace) -> bool + use<'a> {
+        let samples = victims.iter().filter_map(|&victim| self.sample(victim));
+        let victims: Vec<(Bounds, Sample)> = samples.map(|sample| (sample.outer_bounds(), sample)).collect();
+        let are_moving = self.viewpoint.since.is_some();
+        move |trace| {
+            let probe = Probe::new(trace);
+            let length = trace.length as f32;
+            let mut is_reached = are_moving;
+            for (_, sample) in victims.iter().filter(|(bounds, _)| probe.may_reach(bounds, length)) {
+                sample.search(&probe, length, |_| {
+                    is_reached = true;
+                    f32::MIN
+                });
+            }
+            is_reached
+        }
     }
 
     /// Whether `trace` leads to a hitbox of one of `victims`, whatever stands before it.

@@ -80,6 +80,7 @@ impl fmt::Debug for Rewind<'_> {
 }
 
 impl<'a> Rewind<'a> {
+    #[inline(always)]
     pub(crate) fn new(past: Past<'a>, colliders: &'a mut HitboxColliders) -> Self {
         // A guard that was leaked has not reset.
         colliders.reset();
@@ -124,8 +125,12 @@ impl<'a> Rewind<'a> {
         }
         self.past.check_victims(hit_characters)?;
         let mut pellets = Vec::with_capacity(hit_locations.len());
+        // A pellet that leads to no victim is a miss whatever else it meets, so most of a volley needs no search.
+        let sieve = (hit_locations.len() > 1).then(|| self.past.sieve(hit_characters));
         for &location in hit_locations {
-            pellets.push(self.judge(hit_characters, Trace::through(trace_start, location)?));
+            let ray = Trace::through(trace_start, location)?;
+            let is_wide = sieve.as_ref().is_some_and(|may_reach| !may_reach(&ray));
+            pellets.push(if is_wide { Verdict::Miss } else { self.judge(hit_characters, ray) });
         }
         Ok(ShotgunVerdict { pellets })
     }

@@ -79,6 +79,7 @@ impl Clip {
         self.tracks.binary_search_by_key(&node, |&(node, _)| node).ok().map(|index| &self.tracks[index].1)
     }
 
+    #[inline]
     pub(super) fn sample(&self, node: usize, rest: &Local, time: f32) -> Local {
         let Some(Track { translation, rotation, scale }) = self.track(node) else { return *rest };
         let vector = |channel: &Channel| channel.sample(time, Vector4::lerp).xyz();

@@ -46,10 +46,11 @@ impl Placed {
         Self { linear: pose.rotation.to_rotation_matrix().into_inner(), pose, signs: Vector3::repeat(1.0) }
     }
 
+    #[inline]
     pub(super) fn child(&self, local: &Local) -> Self {
         let position = self.pose.translation.vector + self.linear * local.translation;
-        let linear =
-            self.linear * local.rotation.to_rotation_matrix().into_inner() * Matrix3::from_diagonal(&local.scale);
+        let turned = self.linear * local.rotation.to_rotation_matrix().into_inner();
+        let linear = Matrix3::from_fn(|row, column| turned[(row, column)] * local.scale[column]);
         let mut rotation = self.pose.rotation
             * mirrored(&Isometry3::from_parts(Default::default(), local.rotation), &self.signs).rotation;
         rotation.renormalize_fast();
@@ -58,11 +59,13 @@ impl Placed {
     }
 
     /// Where something is that has `offset` from it.
+    #[inline]
     pub(super) fn carry(&self, root: &Isometry3<f32>, offset: &Isometry3<f32>) -> Isometry3<f32> {
         root * self.pose * mirrored(offset, &self.signs)
     }
 
     /// Turns it about its own origin, by a rotation in the model's space.
+    #[inline]
     pub(super) fn turn(&mut self, rotation: UnitQuaternion<f32>) {
         self.linear = rotation.to_rotation_matrix().into_inner() * self.linear;
         self.pose.rotation = rotation * self.pose.rotation;
@@ -71,6 +74,7 @@ impl Placed {
 
 /// `pose` with each axis reversed whose sign is -1. Every hitbox is its own mirror image, so it needs no more.
 #[cfg_attr(not(feature = "gltf"), allow(unreachable_pub))]
+#[inline]
 pub fn mirrored(pose: &Isometry3<f32>, signs: &Vector3<f32>) -> Isometry3<f32> {
     let axis = pose.rotation.vector().component_mul(signs) * signs.product();
     let rotation = UnitQuaternion::new_unchecked(Quaternion::from_parts(pose.rotation.w, axis));
@@ -94,6 +98,7 @@ pub(super) fn place(
 }
 
 /// By the shortest arc, with `libm`, so that machines agree.
+#[inline]
 pub(super) fn slerp(from: &UnitQuaternion<f32>, to: &UnitQuaternion<f32>, fraction: f32) -> UnitQuaternion<f32> {
     let (cos, mut weights) = (from.dot(to), [1.0 - fraction, fraction]);
     // Under 16 degrees, a straight line is within 0.01 degree of the arc.
