@@ -13,8 +13,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use allocator::{ALLOCATIONS, LIVE_BYTES};
 use hitreg::nalgebra::{Point3, Vector3};
-use hitreg::{Ballistics, LagCompensation, Layout, Level, Settings, Timeline, Trace, Window};
-use hitreg_game::Arena;
+use hitreg::hecs::{Entity, World};
+use hitreg::rig::{Animation, Rig};
+use hitreg::{ServerTime, Tick, View, Ballistics, LagCompensation, Layout, Level, Settings, Timeline, Trace, Window};
+use hitreg_game::{Arena, Rules};
 use hitreg_game::range::Range;
 use workload::{Match, Shot, median, timed};
 
@@ -50,6 +52,37 @@ fn memory() {
         counts[0], counts[1]
     );
     println!("handing over the poses of 100 characters: {:.0} ns", median(posing));
+}
+
+/// The most KiB that a character takes. Each is shot at ten times a second, 13 ticks in the past, if `is_shot_at`.
+fn history_on_rig(rig: &Rig, is_shot_at: bool) -> f64 {
+    let before = LIVE_BYTES.load(Relaxed);
+    let mut world = World::new();
+    let mut timeline = Timeline::default();
+    let characters: Vec<Entity> = (0..100).map(|_| world.spawn((LagCompensation::new(rig.layout()),))).collect();
+    let feet = |index: usize| Point3::new(index as f32 * 500.0, 0.0, 0.0);
+    let mut most = 0;
+    for tick in 0..256 {
+        let time = f64::from(tick) / 64.0;
+        let animation = Animation::playing(rig.clip("run").unwrap(), time);
+        for (index, &character) in characters.iter().enumerate() {
+            rig.animate(world.query_one_mut::<&mut LagCompensation>(character).unwrap(), feet(index), &animation).unwrap();
+        }
+        timeline.record(&mut world, Tick(tick), ServerTime(time)).unwrap();
+        for index in (0..100).filter(|index| is_shot_at && tick > 14 && (index + tick) % 6 == 0) {
+            let chest = feet(index as usize) + Vector3::z() * 130.0;
+            let past = timeline.past(View::between(Tick(tick - 14), Tick(tick - 12), 0.5), Level::EMPTY).unwrap();
+            assert!(past.trace(&Trace::ray(chest + Vector3::y() * 1000.0, chest).unwrap()).is_some());
+        }
+        most = most.max(LIVE_BYTES.load(Relaxed) - before);
+    }
+    most as f64 / 100.0 / 1024.0
+}
+
+fn memory_on_rig() {
+    let rig = Rules::default().rig;
+    let [calm, shot_at] = [false, true].map(|is_shot_at| history_on_rig(&rig, is_shot_at));
+    println!("history on a rig: {calm:.1} KiB a character, and {shot_at:.1} under fire");
 }
 
 fn spawning() {
@@ -181,8 +214,9 @@ fn server_ticks() {
 
 /// Runs the parts that the arguments name, or else all.
 fn main() {
-    let parts: [(&str, fn()); 6] = [
+    let parts: [(&str, fn()); 7] = [
         ("memory", memory),
+        ("memory", memory_on_rig),
         ("spawning", spawning),
         ("volleys", || volleys(&mut Match::new(100))),
         ("threads", || threads(&mut Match::new(100))),

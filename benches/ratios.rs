@@ -38,7 +38,7 @@ impl Timing {
     }
 }
 
-fn our_turn(game: &mut Match) -> [Timing; 3] {
+fn our_turn(game: &mut Match) -> [Timing; 4] {
     let [mut ray, mut claim, mut record] = [Timing::default(); 3];
     for _ in 0..TICKS_A_TURN {
         let poses = game.next_poses();
@@ -56,28 +56,30 @@ fn our_turn(game: &mut Match) -> [Timing; 3] {
             rewind.confirm_hit(game.characters[shot.target], shot.start, shot.aim).unwrap().hit().is_some()
         });
     }
-    [ray, claim, record]
+    [ray, claim, claim, record]
 }
 
 /// `script` only gives poses and shots.
-fn baselines_turn(script: &mut Match, live: &mut Live) -> [Timing; 3] {
-    let [mut ray, mut claim, mut step] = [Timing::default(); 3];
+fn baselines_turn(script: &mut Match, live: &mut Live) -> [Timing; 4] {
+    let [mut ray, mut claim, mut direct, mut step] = [Timing::default(); 4];
     for _ in 0..TICKS_A_TURN {
         live.set_poses(&script.next_poses(), script.now());
         step.add_tick(|| live.physics.step());
         ray.add_shots(&script.shots(SHOTS_A_TICK, false), |shot| live.ray(shot, QueryFilter::new()));
     }
-    // Apart, so that the textbook's moves do not spoil the tree that the ray and the step are timed on.
-    (0..TICKS_A_TURN)
-        .for_each(|_| claim.add_shots(&script.shots(SHOTS_A_TICK / 5, true), |shot| live.textbook_claim(shot)));
-    [ray, claim, step]
+    // Apart, so that moving boxes does not spoil the tree that the ray and the step are timed on.
+    for _ in 0..TICKS_A_TURN {
+        direct.add_shots(&script.shots(SHOTS_A_TICK, true), |shot| live.direct_claim(shot));
+        claim.add_shots(&script.shots(SHOTS_A_TICK / 5, true), |shot| live.moving_claim(shot));
+    }
+    [ray, claim, direct, step]
 }
 
 fn measure(count: usize) {
     let (mut game, mut script) = (Match::new(count), Match::new(count));
     let mut live = Live::new(&script.next_poses());
     let turns: Vec<_> = (0..TURNS).map(|_| [our_turn(&mut game), baselines_turn(&mut script, &mut live)]).collect();
-    for (index, name) in ["ray", "claim", "record"].into_iter().enumerate() {
+    for (index, name) in ["ray", "claim", "claim-direct", "record"].into_iter().enumerate() {
         report(name, count, turns.iter().map(|turn| turn.map(|side| side[index])).collect());
     }
 }
