@@ -1,9 +1,9 @@
 //! Characters by a game's own ids.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::hash::Hash;
 
+use foldhash::HashMap;
 use hecs::{Entity, World};
 
 use crate::history::{LagCompensation, RecordError};
@@ -39,7 +39,7 @@ pub struct Roster<Id> {
 
 impl<Id> Default for Roster<Id> {
     fn default() -> Self {
-        Self { world: World::new(), entities: HashMap::new(), ids: HashMap::new(), departed: Vec::new() }
+        Self { world: World::new(), entities: HashMap::default(), ids: HashMap::default(), departed: Vec::new() }
     }
 }
 

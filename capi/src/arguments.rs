@@ -84,13 +84,19 @@ pub(crate) unsafe fn text<'a>(first: *const c_char, name: &str) -> Fallible<&'a 
     bytes.to_str().map_err(|_| Error::bad(format_args!("`{name}` is not UTF-8")))
 }
 
-/// As many whole characters as fit before a zero.
-#[inline]
 pub(crate) fn c_text<const N: usize>(text: &str) -> [c_char; N] {
+    let mut zeros = [0; N];
+    write_c_text(text, &mut zeros);
+    zeros
+}
+
+/// Writes as many whole characters as fit before the last of `zeros`.
+#[inline]
+pub(crate) fn write_c_text<const N: usize>(text: &str, zeros: &mut [c_char; N]) {
     let fitting = (0..N).rev().find_map(|length| text.get(..length.min(text.len()))).unwrap_or_default();
-    let mut bytes = [0; N];
-    bytes[..fitting.len()].copy_from_slice(fitting.as_bytes());
-    bytes.map(|byte| byte as c_char)
+    for (place, byte) in zeros.iter_mut().zip(fitting.bytes()) {
+        *place = byte as c_char;
+    }
 }
 
 /// The caller's room for results.

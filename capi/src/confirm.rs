@@ -112,9 +112,11 @@ pub extern "C" fn hitreg_confirm_hit(
         let scene = &world.scene;
         let sight = Sight::new(viewpoint, scene)?;
         let [start, location] = [trace_start, hit_location].map(|point| scene.origin.point(point));
-        let found = sight.rewind(&mut world.timeline)?.confirm_hit(scene.victim(victim), start, location)?;
-        verdict.write(HitregVerdict::new(&found, scene));
-        Ok(())
+        sight.confirm(&mut world.timeline, |rewind| {
+            let found = rewind.confirm_hit(scene.victim(victim), start, location)?;
+            verdict.write(HitregVerdict::MISS).set(&found, scene);
+            Ok(())
+        })
     })
 }
 
@@ -141,7 +143,9 @@ pub unsafe extern "C" fn hitreg_confirm_shotgun(
         // SAFETY: the header has the caller pass arrays of those counts.
         let pellets = unsafe { Pellets::new((victims, victim_count), (hit_locations, location_count), scene) }?;
         let start = scene.origin.point(trace_start);
-        let found = sight.rewind(&mut world.timeline)?.confirm_shotgun(&pellets.victims, start, &pellets.locations)?;
+        let found = sight.confirm(&mut world.timeline, |rewind| {
+            rewind.confirm_shotgun(&pellets.victims, start, &pellets.locations)
+        })?;
         verdicts.fill(found.pellets.iter().map(|verdict| HitregVerdict::new(verdict, scene)))
     })
 }
@@ -166,8 +170,9 @@ pub extern "C" fn hitreg_confirm_projectile(
         let sight = Sight::new(viewpoint, scene)?;
         let ballistics = given(ballistics, "ballistics")?.convert()?;
         let path = ballistics.path(scene.origin.point(trace_start), initial_velocity.vector())?;
-        let mut rewind = sight.rewind(&mut world.timeline)?;
-        let found = rewind.confirm_projectile(scene.victim(victim), &path, self::last_step(last_step))?;
+        let found = sight.confirm(&mut world.timeline, |rewind| {
+            rewind.confirm_projectile(scene.victim(victim), &path, self::last_step(last_step))
+        })?;
         verdict.write(HitregVerdict::new(&found, scene));
         Ok(())
     })

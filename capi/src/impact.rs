@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use hitreg::{Hit, Impact, Verdict};
 
-use crate::arguments::{HitregReserved, c_text};
+use crate::arguments::{HitregReserved, write_c_text};
 use crate::layout::HITREG_NAME_SIZE;
 use crate::space::HitregVec3;
 use crate::world::{HITREG_NOBODY, HitregId, Scene};
@@ -85,21 +85,25 @@ impl HitregImpact {
         reserved: HitregReserved::NEW,
     };
 
-    #[inline]
     pub(crate) fn of_hit(hit: &Hit, scene: &Scene) -> Self {
+        let mut impact = Self::NOTHING;
+        impact.set_hit(hit, scene);
+        impact
+    }
+
+    /// For one that is [`NOTHING`](Self::NOTHING).
+    #[inline]
+    fn set_hit(&mut self, hit: &Hit, scene: &Scene) {
         let hitbox = hit.hitbox();
-        Self {
-            kind: HitregImpactKind::Character,
-            is_on_current_life: hit.is_on_current_life(scene.roster.world()),
-            is_head: hitbox.is_head(),
-            id: scene.id(hit.victim),
-            hitbox_index: hit.hitbox_index,
-            location: scene.origin.host_point(hit.location),
-            normal: hit.normal.into(),
-            hitbox: c_text(hitbox.name()),
-            group: c_text(hitbox.group()),
-            reserved: HitregReserved::NEW,
-        }
+        self.kind = HitregImpactKind::Character;
+        self.is_on_current_life = hit.is_on_current_life(scene.roster.world());
+        self.is_head = hitbox.is_head();
+        self.id = scene.id(hit.victim);
+        self.hitbox_index = hit.hitbox_index;
+        self.location = scene.origin.host_point(hit.location);
+        self.normal = hit.normal.into();
+        write_c_text(hitbox.name(), &mut self.hitbox);
+        write_c_text(hitbox.group(), &mut self.group);
     }
 
     pub(crate) fn new(impact: &Impact, scene: &Scene) -> Self {
@@ -120,12 +124,26 @@ impl HitregImpact {
 }
 
 impl HitregVerdict {
-    #[inline]
+    pub(crate) const MISS: Self = Self { kind: HitregVerdictKind::Miss, impact: HitregImpact::NOTHING };
+
     pub(crate) fn new(verdict: &Verdict, scene: &Scene) -> Self {
+        let mut converted = Self::MISS;
+        converted.set(verdict, scene);
+        converted
+    }
+
+    /// Fills in a [`MISS`](Self::MISS) where it lies, which spares a copy.
+    #[inline]
+    pub(crate) fn set(&mut self, verdict: &Verdict, scene: &Scene) {
         match verdict {
-            Verdict::Miss => Self { kind: HitregVerdictKind::Miss, impact: HitregImpact::NOTHING },
-            Verdict::Hit(hit) => Self { kind: HitregVerdictKind::Hit, impact: HitregImpact::of_hit(hit, scene) },
-            Verdict::Blocked(by) => Self { kind: HitregVerdictKind::Blocked, impact: HitregImpact::new(by, scene) },
+            Verdict::Miss => {}
+            Verdict::Hit(hit) => {
+                self.kind = HitregVerdictKind::Hit;
+                self.impact.set_hit(hit, scene);
+            }
+            Verdict::Blocked(by) => {
+                *self = Self { kind: HitregVerdictKind::Blocked, impact: HitregImpact::new(by, scene) }
+            }
         }
     }
 }

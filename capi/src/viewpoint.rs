@@ -113,10 +113,8 @@ impl<'a> Sight<'a> {
     #[inline(always)]
     fn at(&self, hit_time: HitTime) -> Viewpoint<'_> {
         let mut viewpoint = self.shooter.map_or_else(|| hit_time.into(), |shooter| Viewpoint::of(shooter, hit_time));
-        for own in self.own_views {
-            if let Some(entity) = self.scene.roster.entity(&own.id) {
-                viewpoint = viewpoint.drawing_entity_at(entity, own.view.hit_time());
-            }
+        if !self.own_views.is_empty() {
+            viewpoint = self.with_own_views(viewpoint);
         }
         if let Some(team) = self.ignored_team {
             viewpoint = viewpoint.ignoring_team(team);
@@ -129,6 +127,16 @@ impl<'a> Sight<'a> {
         }
         if let Some(is_visible) = &self.is_visible {
             viewpoint = viewpoint.seeing_only(&**is_visible);
+        }
+        viewpoint
+    }
+
+    #[cold]
+    fn with_own_views<'b>(&self, mut viewpoint: Viewpoint<'b>) -> Viewpoint<'b> {
+        for own in self.own_views {
+            if let Some(entity) = self.scene.roster.entity(&own.id) {
+                viewpoint = viewpoint.drawing_entity_at(entity, own.view.hit_time());
+            }
         }
         viewpoint
     }
@@ -147,9 +155,17 @@ impl<'a> Sight<'a> {
         Ok(timeline.past(self.at_own_time()?, self.scene.walls.level())?)
     }
 
+    /// It lends the rewind, which is too large to move cheaply.
     #[inline(always)]
-    pub(crate) fn rewind<'b>(&'b self, timeline: &'b mut Timeline) -> Fallible<Rewind<'b>> {
-        Ok(timeline.rewind(self.at_own_time()?, self.scene.walls.level())?)
+    pub(crate) fn confirm<T>(
+        &self,
+        timeline: &mut Timeline,
+        confirm: impl FnOnce(&mut Rewind) -> Result<T, Refusal>,
+    ) -> Fallible<T> {
+        match &mut timeline.rewind(self.at_own_time()?, self.scene.walls.level()) {
+            Ok(rewind) => Ok(confirm(rewind)?),
+            Err(refusal) => Err((*refusal).into()),
+        }
     }
 
     pub(crate) fn past_at<'b>(&'b self, timeline: &'b Timeline, hit_time: HitTime) -> Result<Past<'b>, Refusal> {

@@ -63,6 +63,7 @@ impl fmt::Debug for Viewpoint<'_> {
 
 impl<'a> Viewpoint<'a> {
     /// What `shooter` saw at `hit_time`. The shooter is neither rewound nor hit.
+    #[inline]
     pub fn of(shooter: Entity, hit_time: impl Into<HitTime>) -> Self {
         Self { shooter: Some(shooter), ..Self::from(hit_time) }
     }
@@ -89,6 +90,7 @@ impl<'a> Viewpoint<'a> {
     /// The vehicle is put there, and with it [whoever rode it](crate::LagCompensation::set_vehicle) at the time seen,
     /// each where they then stood on it. The level and everyone else are not moved. Such a trace tests everyone's
     /// bounds, so it is slower in a crowd.
+    #[inline]
     pub fn riding(self, vehicle: Entity, pose: impl Into<Isometry3<f32>>) -> Self {
         Self { ride: Some((vehicle, pose.into())), ..self }
     }
@@ -99,6 +101,7 @@ impl<'a> Viewpoint<'a> {
     ///
     /// What has jumped, or has a time of its own, is met where it is. So is everything if `earlier` is more than
     /// [`max_view_gap`](crate::Settings::max_view_gap) before.
+    #[inline]
     pub fn stepping_from(self, earlier: impl Into<HitTime>) -> Self {
         Self { since: Some(earlier.into()), ..self }
     }
@@ -116,21 +119,25 @@ impl<'a> Viewpoint<'a> {
     }
 
     /// Leaves out whoever was on `team` at the time seen.
+    #[inline]
     pub fn ignoring_team(self, team: u8) -> Self {
         Self { ignored_team: Some(team), ..self }
     }
 
     /// Includes those who were dead at the time seen.
+    #[inline]
     pub fn including_dead(self) -> Self {
         Self { includes_dead: true, ..self }
     }
 
     /// Leaves out every entity for which `visible` is false, such as those that the shooter was not sent.
     /// It is asked about moving cover too.
+    #[inline]
     pub fn seeing_only(self, visible: &'a (dyn Fn(Entity) -> bool + Sync)) -> Self {
         Self { visible: Some(visible), ..self }
     }
 
+    #[inline]
     pub(super) fn can_hit(&self, sample: &Sample) -> bool {
         self.shooter != Some(sample.entity())
             && (self.includes_dead || !sample.is_dead())
