@@ -12,12 +12,12 @@ mod workload;
 use std::sync::atomic::Ordering::Relaxed;
 
 use allocator::{ALLOCATIONS, LIVE_BYTES};
-use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::hecs::{Entity, World};
+use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::rig::{Animation, Rig};
-use hitreg::{ServerTime, Tick, View, Ballistics, LagCompensation, Layout, Level, Settings, Timeline, Trace, Window};
-use hitreg_game::{Arena, Rules};
+use hitreg::{Ballistics, LagCompensation, Layout, Level, ServerTime, Settings, Tick, Timeline, Trace, View, Window};
 use hitreg_game::range::Range;
+use hitreg_game::{Arena, Rules};
 use workload::{Match, Shot, median, timed};
 
 fn allocations(work: impl FnOnce()) -> usize {
@@ -66,7 +66,8 @@ fn history_on_rig(rig: &Rig, is_shot_at: bool) -> f64 {
         let time = f64::from(tick) / 64.0;
         let animation = Animation::playing(rig.clip("run").unwrap(), time);
         for (index, &character) in characters.iter().enumerate() {
-            rig.animate(world.query_one_mut::<&mut LagCompensation>(character).unwrap(), feet(index), &animation).unwrap();
+            rig.animate(world.query_one_mut::<&mut LagCompensation>(character).unwrap(), feet(index), &animation)
+                .unwrap();
         }
         timeline.record(&mut world, Tick(tick), ServerTime(time)).unwrap();
         for index in (0..100).filter(|index| is_shot_at && tick > 14 && (index + tick) % 6 == 0) {

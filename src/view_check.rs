@@ -120,6 +120,11 @@ impl ViewCheck {
 
     /// Checks the latest command's view. One that is refused leaves no trace.
     pub fn check(&mut self, view: View) -> Result<(), ViewError> {
+        self.accept(view).map(drop)
+    }
+
+    /// As [`check`](Self::check), and returns the view's time.
+    pub(crate) fn accept(&mut self, view: View) -> Result<f64, ViewError> {
         let time = self.time_of(view)?;
         if self.last.is_some_and(|(_, last)| time < last - ROUNDING) {
             return Err(ViewError::Backwards);
@@ -130,7 +135,7 @@ impl ViewCheck {
         }
         self.last = Some((view.newer(), time));
         self.slowest = self.slowest.max(time);
-        Ok(())
+        Ok(time)
     }
 
     /// The time of a view whose snapshots are neighbours among the acknowledged ones.
@@ -146,10 +151,12 @@ impl ViewCheck {
 
     /// Before a gap that is too long to blend, a view may stand still until the far side is due.
     fn waits_until(&self, view: View) -> Option<f64> {
+        if view.older() != view.newer() && !view.is_extrapolating() {
+            return None;
+        }
         let index = self.find(view.newer()).ok()?;
         let (from, to) = (self.acknowledged[index].1.0, self.acknowledged.get(index + 1)?.1.0);
-        let is_waiting = view.older() == view.newer() || view.is_extrapolating();
-        (is_waiting && to - from > self.settings.max_view_gap - ROUNDING).then_some(to - 2.0 * ROUNDING)
+        (to - from > self.settings.max_view_gap - ROUNDING).then_some(to - 2.0 * ROUNDING)
     }
 
     pub(crate) fn time_at(&self, tick: Tick) -> Result<ServerTime, ViewError> {

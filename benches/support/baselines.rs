@@ -31,7 +31,8 @@ impl Live {
                 ColliderBuilder::cuboid(placed.extent.x, placed.extent.y, placed.extent.z).user_data(owner as u128);
             physics.insert_collider(collider.position(placed.pose().into()), None)
         };
-        let add_all = |(owner, boxes): (usize, &Vec<BoxInformation>)| std::array::from_fn(|index| add(owner, &boxes[index]));
+        let add_all =
+            |(owner, boxes): (usize, &Vec<BoxInformation>)| std::array::from_fn(|index| add(owner, &boxes[index]));
         let colliders = poses.iter().enumerate().map(add_all).collect();
         Self { physics, colliders, histories: vec![VecDeque::new(); poses.len()] }
     }
@@ -67,7 +68,8 @@ impl Live {
     pub(crate) fn direct_claim(&self, shot: &Shot) -> bool {
         let ray = ray_of(shot);
         let boxes = self.colliders[shot.target].iter().zip(self.rewound(shot));
-        let hits = boxes.filter_map(|(&handle, pose)| self.physics.colliders[handle].shape().cast_ray(&pose, &ray, 1.0, true));
+        let hits =
+            boxes.filter_map(|(&handle, pose)| self.physics.colliders[handle].shape().cast_ray(&pose, &ray, 1.0, true));
         hits.reduce(f32::min).is_some()
     }
 

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 /// At ten samples a second, the estimate follows a change of route in about a second.
 const SAMPLES: usize = 21;
+/// Longer round trips count as equal when they are sorted.
+const LONGEST: Duration = Duration::from_secs(1 << 24);
 
 /// An estimate of the peer's clock and of the round trip, from the last 21 exchanges.
 ///
@@ -45,7 +47,7 @@ impl ClockSync {
         let halved = |time: fn(&Sample) -> Duration| {
             let mut keys = [0; SAMPLES];
             for (index, (key, sample)) in keys.iter_mut().zip(&self.samples).enumerate() {
-                *key = time(sample).as_nanos() << u8::BITS | index as u128;
+                *key = (time(sample).min(LONGEST).as_nanos() as u64) << u8::BITS | index as u64;
             }
             keys[..count].select_nth_unstable(middle);
             keys.map(|key| usize::from(key as u8))

@@ -101,9 +101,9 @@ fn next_id() -> u64 {
 }
 
 /// Shots ask for a frame at about their shooters' ping, and seldom after that. So a frame lets go of the boxes that
-/// were made for it when it is 8 ticks old, and each time that its age has doubled.
+/// were made for it when it is 16 ticks old, and each time that its age has doubled.
 fn forget_old_boxes(frames: &mut Frames) {
-    let mut age: usize = 8;
+    let mut age: usize = 16;
     while let Some(index) = frames.len().checked_sub(age) {
         if let Pose::Deferred(deferred) = &mut frames[index].pose {
             deferred.forget_boxes();

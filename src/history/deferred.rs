@@ -125,7 +125,7 @@ mod tests {
         };
         assert_eq!(shoot(21, 75.0), (false, 0));
         assert_eq!(shoot(0, 0.0), (true, 2));
-        assert_eq!(shoot(3, 0.0), (true, 2));
+        assert_eq!(shoot(5, 0.0), (true, 2));
         assert_eq!(shoot(10, 0.0), (true, 4));
     }
 }

@@ -131,10 +131,12 @@ impl Ticks {
                 Ok(()) => return Ok(self.plain(time, false)),
                 Err(refusal) => refusal,
             },
-            HitTime::View(view) => match self.resolve_view(view, newest).and_then(|moment| check(moment.time).map(|()| moment)) {
-                Ok(moment) => return Ok(moment),
-                Err(refusal) => refusal,
-            },
+            HitTime::View(view) => {
+                match self.resolve_view(view, newest).and_then(|moment| check(moment.time).map(|()| moment)) {
+                    Ok(moment) => return Ok(moment),
+                    Err(refusal) => refusal,
+                }
+            }
         };
         match (refusal, self.settings.outside_window) {
             (Refusal::Future, OutsideWindow::Clamp) => Ok(self.plain(now, true)),

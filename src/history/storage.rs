@@ -103,7 +103,8 @@ impl Places {
 
     #[inline]
     pub(super) fn set(&mut self, index: usize, centre: &Point3<f32>, rotation: &UnitQuaternion<f32>, size: &Size) {
-        self.0[index + 1] = [centre.coords.push(size.reach), rotation.coords].map(|part| f32x4::from_array(part.into()));
+        self.0[index + 1] =
+            [centre.coords.push(size.reach), rotation.coords].map(|part| f32x4::from_array(part.into()));
     }
 
     #[inline]

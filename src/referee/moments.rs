@@ -105,10 +105,7 @@ impl Moments {
         };
         self.previous = self.latest.take();
         self.latest = match drawn {
-            Drawn::View(view) => {
-                self.views.check(view)?;
-                Some(self.views.time_of(view)?)
-            }
+            Drawn::View(view) => Some(self.views.accept(view)?),
             Drawn::Time(time) => {
                 self.views.check_time(time)?;
                 Some(time.0)

@@ -15,7 +15,7 @@ const STILL: f32 = 0.3;
 
 /// A hecs component, beside the character's `LagCompensation`.
 pub(super) struct Character {
-    id: PlayerId,
+    pub(super) id: PlayerId,
     pub(super) motion: Motion,
     pub(super) facing: Facing,
     pub(super) sight: Sight,

@@ -195,7 +195,11 @@ impl Match {
     }
 
     pub(super) fn respawn_those_due(&mut self) {
-        for id in self.characters() {
+        let is_at_risk = |character: &&Character| character.died_at.is_some() || character.motion.body.rise < 0.0;
+        let everyone = self.stage.world.query_mut::<&Character>().into_iter();
+        let mut at_risk: Vec<PlayerId> = everyone.filter(is_at_risk).map(|character| character.id).collect();
+        at_risk.sort_unstable();
+        for id in at_risk {
             let Some((body, died_at)) = self.read(id, |character| (character.motion.body, character.died_at)) else {
                 continue;
             };

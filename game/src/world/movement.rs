@@ -271,7 +271,14 @@ impl Terrain {
     }
 
     /// All that a move can touch, with the movers as they are at `clock`.
+    #[inline(always)]
     fn obstacles(&self, walker: &Walker, motion: Vector3<f64>, clock: Option<u32>) -> Obstacles {
+        let mut obstacles = Obstacles::new(self.settings.radius.into());
+        self.gather(&mut obstacles, walker, motion, clock);
+        obstacles
+    }
+
+    fn gather(&self, obstacles: &mut Obstacles, walker: &Walker, motion: Vector3<f64>, clock: Option<u32>) {
         let [radius, step, height] =
             [self.settings.radius, self.settings.step_height, self.settings.height].map(f64::from);
         // A wall can turn a move aside, and each stride can climb or descend a step.
@@ -283,7 +290,6 @@ impl Terrain {
             Aabb::new((centre - half).cast::<f32>().into(), (centre + half).cast::<f32>().into())
         };
 
-        let mut obstacles = Obstacles::new(radius);
         for mesh in self.walls.iter().chain(self.arena.mesh()) {
             mesh.visit_near(&region(centre, half), |corners| {
                 obstacles.add(corners.map(|corner| corner.coords.cast()), None)
@@ -296,16 +302,21 @@ impl Terrain {
                 obstacles.add(corners.map(|corner| (pose * corner.cast()).coords), Some(index));
             });
         }
-        obstacles
     }
 
     fn walker(&self, body: &Body) -> Walker {
-        let feet = self.frame_of(body.ride, body.clock.into()) * body.feet.cast();
+        let mut feet = body.feet.cast();
+        if body.ride.is_some() {
+            feet = self.frame_of(body.ride, body.clock.into()) * feet;
+        }
         Walker { feet: feet.coords, is_grounded: body.grounded, ride: body.ride }
     }
 
     fn body(&self, rest: &Body, walker: Walker) -> Body {
-        let feet = self.frame_of(walker.ride, rest.clock.into()).inverse_transform_point(&walker.feet.into());
+        let mut feet = Point3::from(walker.feet);
+        if walker.ride.is_some() {
+            feet = self.frame_of(walker.ride, rest.clock.into()).inverse_transform_point(&feet);
+        }
         Body { feet: standing_at(feet.cast()).feet, grounded: walker.is_grounded, ride: walker.ride, ..*rest }
     }
 }

@@ -3,12 +3,15 @@
 //! Above the step height a player is a cylinder, which walls push aside. Below, a ball rests on whatever can be walked.
 
 use hitreg::nalgebra::{Vector2, Vector3};
+use smallvec::SmallVec;
 
 /// The least upward part of a surface's normal that can be stood on: a little over 45 degrees.
 const WALKABLE: f64 = 0.7;
 /// Centimetres of overlap that are left alone, so that standing by a wall is standing still.
 const TOUCHING: f64 = 0.05;
 const MAX_PUSHES: usize = 6;
+/// This many need no allocation.
+const USUAL_FACES: usize = 32;
 
 struct Face {
     corners: [Vector3<f64>; 3],
@@ -18,7 +21,7 @@ struct Face {
 }
 
 pub(super) struct Obstacles {
-    faces: Vec<Face>,
+    faces: SmallVec<[Face; USUAL_FACES]>,
     radius: f64,
 }
 
@@ -29,14 +32,12 @@ pub(super) struct Ground {
 }
 
 impl Obstacles {
+    #[inline]
     pub(super) fn new(radius: f64) -> Self {
-        Self { faces: Vec::new(), radius }
+        Self { faces: SmallVec::new(), radius }
     }
 
     pub(super) fn add(&mut self, corners: [Vector3<f64>; 3], mover: Option<u8>) {
-        if self.faces.capacity() == 0 {
-            self.faces.reserve(8);
-        }
         let [a, b, c] = corners;
         self.faces.push(Face { corners, low: a.inf(&b).inf(&c), high: a.sup(&b).sup(&c), mover });
     }
