@@ -1,12 +1,11 @@
 //! An estimate of the peer's clock that a late packet cannot skew.
 
 use std::collections::VecDeque;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 /// At ten samples a second, the estimate follows a change of route in about a second.
 const SAMPLES: usize = 21;
-/// Longer round trips count as equal when they are sorted.
-const LONGEST: Duration = Duration::from_secs(1 << 24);
 
 /// An estimate of the peer's clock and of the round trip, from the last 21 exchanges.
 ///
@@ -16,15 +15,18 @@ const LONGEST: Duration = Duration::from_secs(1 << 24);
 /// Each [`Connection`](crate::Connection) keeps one. With messages of your own, start from the default and add samples.
 #[derive(Clone, Debug, Default)]
 pub struct ClockSync {
+    /// Oldest first.
     samples: VecDeque<Sample>,
-    estimate: Option<Sample>,
+    /// Of each sample, with the time that the peer says it held the ping.
+    full_round_trips: VecDeque<Duration>,
+    full_round_trip: Option<Duration>,
+    /// It is worked out when it is asked for, which a server seldom does.
+    estimate: OnceLock<Option<Sample>>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Sample {
     round_trip: Duration,
-    /// With the time that the peer says it held the ping.
-    elapsed: Duration,
     /// The peer's clock minus ours, in seconds.
     offset: f64,
 }
@@ -38,42 +40,43 @@ impl ClockSync {
         let offset = peer_received.as_secs_f64() - sent.as_secs_f64() - round_trip.as_secs_f64() / 2.0;
         if self.samples.len() == SAMPLES {
             self.samples.pop_front();
+            self.full_round_trips.pop_front();
         }
-        self.samples.push_back(Sample { round_trip, elapsed, offset });
+        self.samples.push_back(Sample { round_trip, offset });
+        self.full_round_trips.push_back(elapsed);
+        self.estimate.take();
 
-        let count = self.samples.len();
-        let middle = (count - 1) / 2;
-        // Each key ends in its sample's index, so that the older of two equal ones comes first.
-        let halved = |time: fn(&Sample) -> Duration| {
-            let mut keys = [0; SAMPLES];
-            for (index, (key, sample)) in keys.iter_mut().zip(&self.samples).enumerate() {
-                *key = (time(sample).min(LONGEST).as_nanos() as u64) << u8::BITS | index as u64;
-            }
-            keys[..count].select_nth_unstable(middle);
-            keys.map(|key| usize::from(key as u8))
-        };
-        let elapsed = self.samples[halved(|sample| sample.elapsed)[middle]].elapsed;
-        let by_round_trip = halved(|sample| sample.round_trip);
-        let round_trip = self.samples[by_round_trip[middle]].round_trip;
-        let mut offsets = by_round_trip.map(|index| self.samples[index].offset);
-        let offset = *offsets[..=middle].select_nth_unstable_by(middle / 2, f64::total_cmp).1;
-        self.estimate = Some(Sample { round_trip, elapsed, offset });
+        let mut nanos: Vec<u64> =
+            self.full_round_trips.iter().map(|time| u64::try_from(time.as_nanos()).unwrap_or(u64::MAX)).collect();
+        let middle = (nanos.len() - 1) / 2;
+        self.full_round_trip = Some(Duration::from_nanos(*nanos.select_nth_unstable(middle).1));
+    }
+
+    fn estimate(&self) -> Option<Sample> {
+        *self.estimate.get_or_init(|| {
+            let mut sorted: Vec<Sample> = self.samples.iter().copied().collect();
+            let middle = sorted.len().checked_sub(1)? / 2;
+            sorted.sort_by_key(|sample| sample.round_trip);
+            let round_trip = sorted[middle].round_trip;
+            sorted[..=middle].sort_by(|a, b| a.offset.total_cmp(&b.offset));
+            Some(Sample { round_trip, offset: sorted[middle / 2].offset })
+        })
     }
 
     /// Seconds on the peer's clock when ours reads `now`. On a client, this is the server's time.
     #[doc(alias = "GetServerTime")]
     pub fn peer_time(&self, now: Duration) -> Option<f64> {
-        self.estimate.map(|estimate| now.as_secs_f64() + estimate.offset)
+        self.estimate().map(|estimate| now.as_secs_f64() + estimate.offset)
     }
 
     /// The ping, less the time for which the peer says that it held each one.
     pub fn round_trip_time(&self) -> Option<Duration> {
-        self.estimate.map(|estimate| estimate.round_trip)
+        self.estimate().map(|estimate| estimate.round_trip)
     }
 
     /// The ping by our own clock alone. A server should use this, since a client can lie about how long it held one.
     pub fn full_round_trip_time(&self) -> Option<Duration> {
-        self.estimate.map(|estimate| estimate.elapsed)
+        self.full_round_trip
     }
 
     /// Half the ping.

@@ -169,10 +169,8 @@ impl Match {
 
     /// Drops a player, once this tick's calls have been sent to them. `reason` is for the log.
     pub fn kick(&mut self, player: PlayerId, reason: &str) {
-        let Some(&entity) = self.characters.get(&player) else { return };
-        let kicked_for = &mut self.character(entity).kicked_for;
-        if kicked_for.is_none() {
-            *kicked_for = Some(format!("it was kicked: {reason}"));
+        if self.characters.contains_key(&player) && !self.kicks.contains_key(&player) {
+            self.kicks.insert(player, format!("it was kicked: {reason}"));
             self.report(ServerEvent::Kicked { player, reason: reason.to_owned() });
         }
     }

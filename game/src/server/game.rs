@@ -41,6 +41,8 @@ pub struct Match {
     pub(super) launched: Vec<Launch>,
     pub(super) landed: Vec<(PlayerId, ShotId)>,
     pub(super) mail: Mail,
+    /// Who is to be dropped, and why.
+    pub(super) kicks: BTreeMap<PlayerId, String>,
     /// By victim and attacker.
     pub(super) wounds: BTreeMap<(PlayerId, PlayerId), Wound>,
     /// `None` while one of its methods runs.
@@ -103,6 +105,7 @@ impl Match {
             launched: Vec::new(),
             landed: Vec::new(),
             mail: Mail::default(),
+            kicks: BTreeMap::new(),
             wounds: BTreeMap::new(),
             mode: Some(Box::new(Plain)),
             notices: Vec::new(),
@@ -190,6 +193,7 @@ impl Match {
     pub(super) fn remove(&mut self, player: PlayerId) {
         self.notify(Notice::Left(player));
         self.characters.remove(&player);
+        self.kicks.remove(&player);
         self.properties.remove(player);
         self.report(ServerEvent::Left(player));
     }
@@ -215,19 +219,24 @@ impl Match {
         }
     }
 
+    /// In the order of their ids.
+    fn pose_characters(&mut self, now: ServerTime) -> Vec<CharacterState> {
+        let mut states = Vec::with_capacity(self.characters.len());
+        for character in self.stage.world.query_mut::<&mut Character>() {
+            let shown = character.motion.end_tick(&self.rules, &self.terrain);
+            states.push(character.state(&self.animator, now, shown));
+        }
+        states.sort_unstable_by_key(|state| state.id);
+        for state in &states {
+            self.stage.show(state, now);
+        }
+        states
+    }
+
     /// Poses everything as it will be sent, and records the tick. No code of the mode runs in between.
     pub(super) fn record(&mut self) -> (Vec<CharacterState>, Vec<CoverState>) {
         let now = self.now();
-        let (rules, terrain, animator) = (Arc::clone(&self.rules), Arc::clone(&self.terrain), self.animator.clone());
-        let characters: Vec<Entity> = self.characters.values().copied().collect();
-        let states = characters.into_iter().map(|entity| {
-            let character = self.character(entity);
-            let shown = character.motion.end_tick(&rules, &terrain);
-            let state = character.state(&animator, now, shown);
-            self.stage.show(&state, now);
-            state
-        });
-        let states = tracing::trace_span!("posing").in_scope(|| states.collect());
+        let states = tracing::trace_span!("posing").in_scope(|| self.pose_characters(now));
         let cover = self.cover.states();
         self.stage.cover.show(&mut self.stage.world, &cover);
         tracing::trace_span!("recording").in_scope(|| self.stage.record(self.tick, now));

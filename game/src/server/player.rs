@@ -127,7 +127,7 @@ impl Player {
             self.referee.handle_ping(ping.as_secs_f64());
         }
         for _ in 0..MAX_CALLS_A_TICK {
-            if game.character(self.entity).kicked_for.is_some() {
+            if game.kicks.contains_key(&self.id) {
                 break;
             }
             match self.inbox.poll(|| self.connection.poll_call(), &|player| game.stage.entity(player)) {
@@ -186,11 +186,8 @@ impl Player {
         }
         let muzzle = self.checked_muzzle(game, ride, command);
         // Only now, since the shot's frame was drawn before the client took these snapshots in.
-        if let Some(snapshot) = turn.acknowledged {
-            game.character(self.entity).motion.acknowledge(snapshot);
-        }
-        if game.character(self.entity).supplies.acknowledge(&command.acknowledged) {
-            self.referee.handle_resupply();
+        if !command.acknowledged.is_empty() {
+            self.acknowledge(game, command, turn);
         }
         self.referee.handle_hold(command.held.map(WeaponId::index));
         let (share, seconds) = game.rules.unsteadiness(command.movement.stride());
@@ -202,6 +199,16 @@ impl Player {
         self.recorder.rerun_flights(game, shooter, muzzle, command.picture.view());
         let steps = self.referee.fly_with_command(|hit_time| game.past(shooter, hit_time));
         steps.into_iter().for_each(|step| self.follow(game, shooter, muzzle, step));
+    }
+
+    fn acknowledge(&mut self, game: &mut Match, command: &Command, turn: Turn) {
+        let character = game.character(self.entity);
+        if let Some(snapshot) = turn.acknowledged {
+            character.motion.acknowledge(snapshot);
+        }
+        if character.supplies.acknowledge(&command.acknowledged) {
+            self.referee.handle_resupply();
+        }
     }
 
     /// The one that `command` gives for a shot that moves with its shooter, if it can have been there.

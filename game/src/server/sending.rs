@@ -31,7 +31,7 @@ pub(super) fn send<'a>(
             send_news(game, player);
         }
         game.mail.calls_for(player.id).for_each(|call| _ = player.connection.send(call.clone()));
-        player.kicked_for.clone_from(&game.character(player.entity).kicked_for);
+        player.kicked_for = game.kicks.get(&player.id).cloned();
         if player.kicked_for.is_some() {
             ClientStub(&mut player.connection).kicked().ok();
         }

@@ -156,7 +156,7 @@ impl Terrain {
         }
         let (from, to) = (self.walker(body), self.walker(&later));
         let way = (to.feet - from.feet).xy();
-        let obstacles = self.obstacles(&from, way.push(0.0), None);
+        let obstacles = self.obstacles(&from, way.push(0.0));
         let strides = self.strides_for(way.norm());
         let mut centre = from.feet.xy();
         let mut held_back = Vector2::zeros();
@@ -192,7 +192,7 @@ impl Terrain {
     /// Where a player who is put at `feet` stands, if there is ground and room. Movers do not count.
     pub(crate) fn footing(&self, feet: Point3<f32>) -> Option<Point3<f32>> {
         let walker = Walker { feet: feet.coords.cast(), is_grounded: true, ride: None };
-        let landed = self.advance(&self.obstacles(&walker, Vector3::zeros(), None), walker, Vector3::zeros())?;
+        let landed = self.advance(&self.obstacles(&walker, Vector3::zeros()), walker, Vector3::zeros())?;
         landed.is_grounded.then(|| landed.feet.cast().into())
     }
 
@@ -200,7 +200,7 @@ impl Terrain {
     pub(crate) fn stroll(&self, feet: Point3<f32>, way: Vector2<f32>) -> Option<Point3<f32>> {
         let mut walker = Walker { feet: feet.coords.cast(), is_grounded: true, ride: None };
         let way = way.cast().push(0.0);
-        let obstacles = self.obstacles(&walker, way, None);
+        let obstacles = self.obstacles(&walker, way);
         let strides = self.strides_for(way.norm());
         for _ in 0..strides {
             walker = self.advance(&obstacles, walker, way / f64::from(strides)).filter(|walker| walker.is_grounded)?;
@@ -211,7 +211,9 @@ impl Terrain {
     /// Moves along `motion`, in world space, as far as walls allow. It follows the ground unless it goes up.
     pub(crate) fn slide(&self, body: &Body, motion: Vector3<f32>) -> Body {
         let mut walker = self.walker(body);
-        let obstacles = self.obstacles(&walker, motion.cast(), Some(body.clock));
+        // Filled where it lies, since it is too large to move in every step.
+        let mut obstacles = Obstacles::new(self.settings.radius.into());
+        self.gather(&mut obstacles, &walker, motion.cast(), Some(body.clock));
         let strides = self.strides_for(motion.norm().into());
         let mut stride = motion.cast() / f64::from(strides);
         let mut rise = body.rise;
@@ -270,14 +272,14 @@ impl Terrain {
         ((distance / (STRIDE * f64::from(self.settings.radius))).ceil() as u32).max(1)
     }
 
-    /// All that a move can touch, with the movers as they are at `clock`.
-    #[inline(always)]
-    fn obstacles(&self, walker: &Walker, motion: Vector3<f64>, clock: Option<u32>) -> Obstacles {
+    /// All that a move can touch but the movers.
+    fn obstacles(&self, walker: &Walker, motion: Vector3<f64>) -> Obstacles {
         let mut obstacles = Obstacles::new(self.settings.radius.into());
-        self.gather(&mut obstacles, walker, motion, clock);
+        self.gather(&mut obstacles, walker, motion, None);
         obstacles
     }
 
+    /// Adds all that a move can touch, with the movers as they are at `clock`.
     fn gather(&self, obstacles: &mut Obstacles, walker: &Walker, motion: Vector3<f64>, clock: Option<u32>) {
         let [radius, step, height] =
             [self.settings.radius, self.settings.step_height, self.settings.height].map(f64::from);

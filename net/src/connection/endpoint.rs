@@ -132,7 +132,9 @@ impl Connection {
         let is_quiet = self.last_heard.is_none_or(|heard| now.saturating_sub(heard) > QUIET_AFTER);
         let mut reliable_datagrams = if is_quiet { 1 } else { MAX_RELIABLE_DATAGRAMS };
         let mut reliable = self.unacknowledged.calls();
-        let mut unreliable = self.unreliable_out.calls();
+        // Its buffer is let go, so that a server's next connection takes the same one while it is still in the cache.
+        let unreliable_out = std::mem::take(&mut self.unreliable_out);
+        let mut unreliable = unreliable_out.calls();
         let mut first = self.first_unacknowledged;
         let mut buffer = [0; MAX_DATAGRAM_BYTES];
         loop {
@@ -161,7 +163,6 @@ impl Connection {
                 break;
             }
         }
-        self.unreliable_out.clear();
     }
 
     /// How many reliable calls await acknowledgement. At [`MAX_PENDING_CALLS`](crate::MAX_PENDING_CALLS), one more closes the connection,

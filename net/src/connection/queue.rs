@@ -6,6 +6,8 @@ use super::call::MAX_PENDING_CALLS;
 const LONG: u8 = 0x78;
 /// A head from this on stands for the call's first byte too: four bits of that, and three of the length of the rest.
 const TINY: u8 = 0x80;
+/// About one datagram.
+const FIRST_BYTES: usize = 1024;
 /// What a call's head can take.
 pub(super) const HEAD_BYTES: usize = 2;
 
@@ -32,6 +34,9 @@ impl CallBytes<'_> {
 
 impl Queue {
     pub(super) fn push(&mut self, call: &[u8]) {
+        if self.bytes.capacity() == 0 {
+            self.bytes.reserve(FIRST_BYTES);
+        }
         let [high, low] = (call.len() as u16).to_be_bytes();
         let (head, body): (&[u8], &[u8]) = match *call {
             [first @ 0..16, ref rest @ ..] if rest.len() < 8 => (&[TINY | first << 3 | rest.len() as u8], rest),
@@ -61,11 +66,6 @@ impl Queue {
         rest.by_ref().take(count).for_each(drop);
         self.bytes.drain(..self.bytes.len() - rest.0.len());
         self.count -= count;
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.bytes.clear();
-        self.count = 0;
     }
 }
 
