@@ -1,5 +1,6 @@
 mod confirming;
 mod crowds;
+mod culling;
 mod drawing;
 mod history;
 mod levels;
