@@ -89,7 +89,8 @@ impl Peer {
         let spawn = |placed: &BoxInformation| {
             let size = placed.extent * 2.0;
             let touches_nothing = CollisionLayers::new(LayerMask::DEFAULT, LayerMask::NONE);
-            let mut hitbox = world.spawn((placement(placed), Collider::cuboid(size.x, size.y, size.z), touches_nothing));
+            let mut hitbox =
+                world.spawn((placement(placed), Collider::cuboid(size.x, size.y, size.z), touches_nothing));
             hitbox.insert(ColliderDisabled).insert(LagCompensationHistory::default()).id()
         };
         let hitboxes = poses.iter().flatten().map(spawn).collect();
