@@ -308,7 +308,7 @@ mod tests {
         let view = View::between(Tick(older), Tick(older + 2), (number % 2) as f32 / 2.0 + 0.1);
         command.picture.reported = ReportedTime::View(view);
         command.facing.yaw = (number * 300) as i16;
-        command.acknowledged.extend((number % 2 == 0).then_some(Tick(older + 6)));
+        command.acknowledged.extend(number.is_multiple_of(2).then_some(Tick(older + 6)));
         command
     }
 
