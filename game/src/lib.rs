@@ -16,51 +16,37 @@
 //! [`hitreg_net`]. Tests need neither.
 #![forbid(unsafe_code)]
 
-mod checks;
 #[cfg(feature = "command")]
-mod cli;
-mod client;
-mod frame_times;
-mod harness;
-#[cfg(feature = "command")]
-mod import;
-mod json;
-mod level;
-mod metronome;
-pub mod protocol;
-pub mod range;
-pub mod record;
-mod rules;
-mod server;
-mod table;
-mod weapons;
-mod world;
+mod command;
+mod game;
+mod lab;
 
-pub use checks::Checks;
 #[cfg(feature = "command")]
 #[doc(hidden)]
-pub use cli::run_command;
-pub use client::{Aim, Client, ClientEvent, Controls, Shot};
-pub use harness::Harness;
+pub use command::cli::run_command;
+pub use game::client::{Aim, Client, ClientEvent, Controls, Shot};
+pub use game::level::Arena;
+pub use game::metronome::Metronome;
+pub use game::protocol;
+pub use game::rules::{Checks, RewindBy, Rules, RulesError};
+pub use game::server::{Caller, ConfirmedHit, GameMode, Match, Party, Server, ServerEvent, ServerFull, Spread, Status};
+pub use game::weapons::{FireError, Mark, Profile, Pull, Step, Strike, WeaponKind, WeaponStats, Weapons};
+pub use game::world::MovementSettings;
 pub use hitreg;
 pub use hitreg_net::{self, Link};
-pub use level::Arena;
-pub use metronome::Metronome;
-pub use rules::{RewindBy, Rules, RulesError};
-pub use server::{Caller, ConfirmedHit, GameMode, Match, Party, Server, ServerEvent, ServerFull, Spread, Status};
-pub use weapons::{FireError, Mark, Profile, Pull, Step, Strike, WeaponKind, WeaponStats, Weapons};
-pub use world::MovementSettings;
+pub use lab::harness::Harness;
+pub use lab::{range, record};
 
 /// For the fuzzer: the rig file that Unreal's text imports to.
 #[cfg(fuzzing)]
 pub fn import_rig(text: &str) -> Option<String> {
-    import::RigDraft::from_unreal(text).ok().map(|draft| draft.to_toml(None))
+    command::import::RigDraft::from_unreal(text).ok().map(|draft| draft.to_toml(None))
 }
 
 /// For the fuzzer: the rig files that an asset or a file of C++ imports to.
 #[cfg(fuzzing)]
 pub fn import_rigs_of_project(bytes: &[u8]) -> Vec<String> {
-    import::Project::rigs_of(bytes)
+    command::import::Project::rigs_of(bytes)
 }
 
 /// Runs the manual's examples as doctests.

@@ -1,0 +1,100 @@
+//! `hitreg range`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Outcome;
+use super::choices::{CHEATS, METHODS, one_of};
+use super::files::Files;
+use super::flags::{BotFlags, Course, MatchFlags, ServerFlags, up_to};
+use super::keeping::{Recorder, ReportFlags};
+use super::scores::Scoreboard;
+use crate::RewindBy;
+use crate::lab::range::{Cheat, Moves, Range};
+use crate::lab::record::ShotRecord;
+
+/// Have bots shoot at each other over a simulated network, and count how often the server agrees
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    bots: BotFlags,
+    /// How the server chooses the time of a shot; may be a list [default: snapshots, and also none in a table without --record]
+    #[arg(long, value_name = "METHOD", value_parser = one_of(METHODS), ignore_case = true, value_delimiter = ',')]
+    rewind_by: Vec<RewindBy>,
+    /// Shoot at targets that replay a CSV of time,player,x,y,z,yaw,pitch
+    #[arg(long, value_name = "FILE")]
+    moves: Option<PathBuf>,
+    /// Have one client cheat
+    #[arg(long, value_name = "NAME", value_parser = one_of(CHEATS), ignore_case = true)]
+    cheat: Option<Cheat>,
+    /// Stop the server for this many seconds, once, 2 s into the run
+    #[arg(long, value_name = "S", value_parser = up_to::<14>)]
+    pause: Option<f64>,
+    #[command(flatten)]
+    shared: MatchFlags,
+    #[command(flatten)]
+    server: ServerFlags,
+    /// Keep every shot, for `hitreg explain`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    report: ReportFlags,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Outcome {
+    let mut range = Range::default();
+    let Course { links, title, trace } = arguments.bots.apply(&mut range, [120.0, 20.0, 5.0])?;
+    if range.players < 2 {
+        return Err("--players: a range needs at least 2".into());
+    }
+    range.moves = arguments.moves.as_ref().map(Moves::load).transpose()?;
+    range.cheat = arguments.cheat;
+    range.pause = arguments.pause.map(Duration::from_secs_f64);
+    arguments.server.apply(&mut range.rules);
+    let from_file = arguments.shared.apply(&mut range.rules)?;
+    let all = range.rules.weapons.names().map(str::to_owned).collect();
+    let weapons = arguments.bots.weapons(&range.rules, from_file.unwrap_or(all))?;
+    let methods = match &arguments.rewind_by[..] {
+        [] if arguments.bots.json || range.cheat.is_some() || arguments.record.is_some() => vec![RewindBy::Snapshots],
+        [] => vec![RewindBy::Snapshots, RewindBy::None],
+        methods => methods.to_vec(),
+    };
+
+    range.rules.check()?;
+
+    let replayed = arguments.moves.iter().chain(&arguments.bots.trace).map(PathBuf::as_path);
+    let mut files = Files::new(arguments.report.force, arguments.shared.inputs(&range.rules).chain(replayed));
+    let mut page = arguments.report.start(&mut files)?;
+    let mut recorder = files.output(arguments.record.as_deref())?.map(Recorder::start).transpose()?;
+    let is_recorded = page.is_some() || recorder.is_some();
+    let mut kept = 0;
+    let mut keep = |shot: ShotRecord| {
+        recorder.iter_mut().for_each(|recorder| recorder.write(&shot));
+        page.iter_mut().for_each(|page| page.report.add(kept, &shot));
+        kept += 1;
+    };
+    let runs = weapons.len() * methods.len() * links.len();
+    let mut board = Scoreboard::new(range.shots * runs as u64, arguments.bots.json)?;
+    board.trace = trace;
+    board.outlasts_its_reader = is_recorded;
+    for weapon in &weapons {
+        for &method in &methods {
+            for link in &links {
+                (range.rules.rewind_by, range.link) = (method, link.clone());
+                board.add(|progress| {
+                    if is_recorded {
+                        range.run_recorded(weapon, progress, &mut keep)
+                    } else {
+                        range.run(weapon, progress)
+                    }
+                })?;
+            }
+        }
+    }
+    // Each is tried, so that one that fails costs no other.
+    let recorded = recorder.map_or(Ok(()), Recorder::finish);
+    let reported = page.map_or(Ok(()), |page| page.save(&title));
+    let printed = board.finish(&title);
+    recorded.and(reported).and(printed)
+}

@@ -1,0 +1,147 @@
+//! `hitreg serve`.
+
+use std::error::Error;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use clap::value_parser;
+use hitreg::{FileError, internal};
+use hitreg_net::quic::{Certificate, Endpoint};
+use serde::Serialize;
+
+use super::announce::{self, StatusLines};
+use super::choices::{METHODS, one_of};
+use super::files::Files;
+use super::flags::{self, MatchFlags, SecretFlags, ServerFlags, up_to};
+use super::keeping::Recorder;
+use super::log::Log;
+use super::{Outcome, interrupt, output};
+use crate::lab::range::Range;
+use crate::{Metronome, RewindBy, Server, ServerEvent};
+
+/// Run a real server, until it is interrupted
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Where to listen. Port 0 takes any free one; 0.0.0.0 lets other machines in
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:0", value_parser = flags::address)]
+    listen: SocketAddr,
+    /// End after this long
+    #[arg(long, value_name = "N", value_parser = up_to::<10_000_000>)]
+    seconds: Option<f64>,
+    /// Turn further clients away
+    #[arg(long, value_name = "N", default_value_t = 256, value_parser = value_parser!(u16).range(1..=256))]
+    max_players: u16,
+    #[command(flatten)]
+    secret: SecretFlags,
+    /// Keep the certificate and its key in this PEM file, so that a restart keeps the fingerprint. It is made if it is missing
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
+    /// Seconds between status lines, or 0 for none. With --json they are JSON, on standard output [default: 10, in the log]
+    #[arg(long, value_name = "S", value_parser = up_to::<10_000_000>)]
+    status_interval: Option<f64>,
+    /// How to choose the time of a shot
+    #[arg(long, value_name = "METHOD", value_parser = one_of(METHODS), ignore_case = true, default_value = "snapshots")]
+    rewind_by: RewindBy,
+    #[command(flatten)]
+    shared: MatchFlags,
+    #[command(flatten)]
+    server: ServerFlags,
+    /// Keep every shot, for `hitreg explain`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long)]
+    force: bool,
+    /// Print the address and fingerprint as a line of JSON, and the totals as another
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Totals {
+    joined: u64,
+    judged: u64,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Outcome {
+    let mut rules = Range::default().rules;
+    rules.rewind_by = arguments.rewind_by;
+    arguments.server.apply(&mut rules);
+    arguments.shared.apply(&mut rules)?;
+    let mut server = Server::new(rules, getrandom::u64().map_err(|error| format!("no random seed: {error}"))?)?;
+    let secret = arguments.secret.read()?;
+    let kept_certificate = arguments.certificate.as_deref().filter(|path| path.exists());
+    let certificate = kept_certificate.map_or_else(|| Ok(Certificate::generate()?), load_certificate)?;
+
+    let secrets = arguments.secret.secret_file.as_deref().into_iter().chain(kept_certificate);
+    let mut files = Files::new(arguments.force, arguments.shared.inputs(server.rules()).chain(secrets));
+    let new_certificate = files.output(arguments.certificate.as_deref().filter(|_| kept_certificate.is_none()))?;
+    let record = files.output(arguments.record.as_deref())?;
+    let endpoint =
+        Endpoint::listen_with(&certificate, arguments.listen, &secret, arguments.max_players.into(), Instant::now())
+            .map_err(|error| format!("--listen {}: {error}", arguments.listen))?;
+
+    if let Some(output) = new_certificate {
+        output.secret().save(certificate.pem().as_bytes())?;
+    }
+    let mut recorder = record.map(Recorder::start).transpose()?;
+    server.keep_records(recorder.is_some());
+    interrupt::catch()?;
+    announce::how_to_join(&endpoint, arguments.json)?;
+    // A server is as likely to be killed as to end, so its record cannot wait for the end.
+    recorder.as_mut().map_or(Ok(()), Recorder::publish)?;
+
+    let totals = play(arguments, server, endpoint, recorder.as_mut());
+    recorder.map_or(Ok(()), Recorder::finish)?;
+    if arguments.json {
+        return Ok(output::json_line(&totals)?);
+    }
+    Ok(output::line(&format!("{} players joined, and {} shots were judged.", totals.joined, totals.judged))?)
+}
+
+fn load_certificate(path: &Path) -> Result<Certificate, Box<dyn Error>> {
+    Ok(internal::load(path, 1, |pem| Certificate::from_pem(pem).map_err(FileError::new))?)
+}
+
+fn play(
+    arguments: &Arguments,
+    mut server: Server,
+    mut endpoint: Endpoint,
+    mut recorder: Option<&mut Recorder>,
+) -> Totals {
+    let mut log = Log::start();
+    let mut status = StatusLines::new(arguments.status_interval, arguments.json);
+    let mut metronome = Metronome::new(server.rules());
+    let mut totals = Totals::default();
+    server.time_ticks(Instant::now);
+    tracing::info!(address = endpoint.address().ok().map(tracing::field::display), "listening");
+    let why = loop {
+        let now = metronome.wait(|now| endpoint.poll(now));
+        if interrupt::has_come() {
+            break "it was interrupted";
+        }
+        if arguments.seconds.is_some_and(|seconds| now.as_secs_f64() >= seconds) {
+            break "its time is up";
+        }
+        while let Some(client) = endpoint.poll_turned_away() {
+            tracing::warn!(address = %client.address, "turned away: {client}");
+        }
+        // First, or a client that joins after a pause would count as silent for the ticks that are skipped.
+        server.catch_up(now);
+        while let Some(transport) = endpoint.poll_joined() {
+            totals.joined += u64::from(server.accept(transport).is_ok());
+        }
+        while let Some(event) = server.poll_event() {
+            match (event, &mut recorder) {
+                (ServerEvent::Judged { .. }, _) => totals.judged += 1,
+                (ServerEvent::Recorded(shot), Some(recorder)) => recorder.write(&shot),
+                _ => {}
+            }
+        }
+        status.tick(&mut server, now);
+        log.tick(now);
+    };
+    tracing::info!(players = server.players().count(), "ending: {why}");
+    totals
+}

@@ -1,0 +1,188 @@
+//! A character's Blueprint as a rig.
+
+use std::path::Path;
+
+use hitreg::FileError;
+use hitreg::internal::Model;
+use hitreg::nalgebra::Vector3;
+use hitreg::unreal::Rotator;
+
+use super::folder::Project;
+use super::stand_in;
+use crate::command::import::class::{CAPSULE, Class, Component, Fact, Facts, MESH, SOCKET};
+use crate::command::import::rig_draft::{Form, Placement, RigDraft, Shape};
+use crate::command::import::uasset::{Bone, Package, Value};
+
+const SHAPES: [&str; 3] = ["BoxComponent", "SphereComponent", "CapsuleComponent"];
+/// Of a character's capsule, unless it is set.
+const HALF_HEIGHT: f32 = 88.0;
+const ENGINE: &str = "assumed: the engine's default";
+const MAX_NUMBER: f64 = 1e6;
+
+/// Its components that may be hitboxes. It has none unless it is a character.
+pub(super) fn hitboxes<'a>(class: &'a Class) -> Vec<&'a Component> {
+    let is_character = class.components.contains_key(&MESH.to_ascii_lowercase()) || class.is_kind_of("character");
+    let shapes = class.components.values().filter(|component| SHAPES.contains(&component.class.as_str()));
+    shapes.filter(|shape| is_character && !shape.name.eq_ignore_ascii_case(CAPSULE)).collect()
+}
+
+impl Project {
+    /// Of the character whose Blueprint is the file at `path`.
+    pub(crate) fn rig_in(&self, path: &Path, model: Option<&Model>) -> Result<RigDraft, FileError> {
+        self.rig(&self.class_in(path)?, model).map_err(|error| error.in_file(path))
+    }
+
+    /// Its bones are those of `model`, or else of its skeleton's reference pose.
+    pub(super) fn rig(&self, class: &Class, model: Option<&Model>) -> Result<RigDraft, FileError> {
+        let mut draft = RigDraft::exact();
+        for component in hitboxes(class) {
+            if let Some(shape) = shape(component, &mut draft.notes)? {
+                draft.add(shape)?;
+            }
+        }
+        let mut draft = draft.finished("it has no box, sphere or capsule on a bone of a character")?;
+        if draft.shapes.iter().any(|shape| shape.sources.bone.starts_with("assumed")) {
+            let missing = class.lineage.last().map_or("", String::as_str);
+            draft.notes.push(format!("the C++ of {missing} is missing, so each box is on the bone of its own name"));
+        }
+
+        let own = |name: &str| class.components.get(&name.to_ascii_lowercase()).map(|component| &component.facts);
+        let none = Facts::default();
+        let (mesh, capsule) = (own(MESH).unwrap_or(&none), own(CAPSULE).unwrap_or(&none));
+        let mut reader = Reader { notes: &mut draft.notes };
+        let placement = reader.placement(mesh, capsule)?;
+        let (scale, scale_source) = reader.triple(mesh, "RelativeScale3D", 1.0)?;
+        if scale != Vector3::repeat(1.0) {
+            draft.notes.push(format!("all is scaled as its mesh is, by {} ({scale_source})", scale.z));
+        }
+        let bones = model.is_none().then(|| self.skeleton(mesh, &draft));
+        let mut draft = match (model, bones) {
+            (_, Some(Ok((bones, source)))) => draft.on_skeleton(&bones, scale.z.abs(), source)?,
+            (_, Some(Err(why))) => {
+                draft.notes.push(format!("its skeleton is missing: {why}"));
+                let bones = stand_in::bones();
+                if !fits(&bones, &draft) {
+                    return Ok(draft);
+                }
+                draft.notes.push("a plain figure stands in for it, so the boxes are only roughly in place".to_owned());
+                draft.on_skeleton(&bones, scale.z.abs(), "assumed: a plain figure".to_owned())?
+            }
+            (model, None) => model.into_iter().try_fold(draft, RigDraft::on)?,
+        };
+        draft.placement = Some(placement);
+        Ok(draft)
+    }
+
+    /// Also returns how it was found: through the mesh or the animation Blueprint, or else by its bones.
+    fn skeleton(&self, mesh: &Facts, draft: &RigDraft) -> Result<(Vec<Bone>, String), FileError> {
+        let read = |path: &Path| Package::load(path)?.bones().map_err(|error| error.in_file(path));
+        let name_of = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let through = |fact: Option<&Fact>| {
+            let user = fact.and_then(Fact::object).ok_or_else(|| FileError::new("the character names no mesh"))?;
+            let skeleton = self.find(user)?.1.find_import("Skeleton");
+            let skeleton =
+                skeleton.ok_or_else(|| FileError::new(format_args!("{} names no skeleton", user.package)))?;
+            let (path, _) = self.find(&skeleton)?;
+            Ok((read(path)?, format!("{}, which {} uses", name_of(path), user.name)))
+        };
+        let is_skeleton =
+            |path: &&Path| Package::load_tables(path).is_ok_and(|tables| tables.find_export("Skeleton").is_some());
+        let fitting = |path: &Path| {
+            let bones = read(path).ok()?;
+            let source = format!("assumed: {}, which has every bone that is needed", name_of(path));
+            fits(&bones, draft).then_some((bones, source))
+        };
+        through(mesh.get(&["SkeletalMesh", "SkeletalMeshAsset", "SkinnedAsset"])).or_else(|error: FileError| {
+            let by_bones = || self.assets.values().map(|path| path.as_path()).filter(is_skeleton).find_map(fitting);
+            through(mesh.get(&["AnimClass"])).ok().or_else(by_bones).ok_or(error)
+        })
+    }
+}
+
+fn fits(bones: &[Bone], draft: &RigDraft) -> bool {
+    draft.shapes.iter().all(|shape| bones.iter().any(|bone| bone.name.eq_ignore_ascii_case(&shape.bone)))
+}
+
+/// `None` for one that is on no bone. Its collision is not looked at: the original's is off except in a rewind.
+fn shape(component: &Component, notes: &mut Vec<String>) -> Result<Option<Shape>, FileError> {
+    let Component { name, facts, .. } = component;
+    let socket = facts.get(&[SOCKET]).filter(|socket| socket.text() != Some("None"));
+    let (bone, bone_source) = match socket {
+        Some(socket @ Fact { value: Some(Value::Name(bone)), .. }) => (bone.as_str(), socket.origin.clone()),
+        None if component.is_declared => {
+            notes.push(format!("skipped {name}: it is attached to no bone"));
+            return Ok(None);
+        }
+        _ if name == "blanket" => ("backpack", "assumed: the course has it there".to_owned()),
+        _ => (name.as_str(), "assumed: the box's own name".to_owned()),
+    };
+    let mut reader = Reader { notes };
+    let (scale, scale_source) = reader.triple(facts, "RelativeScale3D", 1.0)?;
+    let scale = scale.abs();
+    let (form, size_source) = match component.class.as_str() {
+        "BoxComponent" => {
+            let (extent, source) = reader.triple(facts, "BoxExtent", 32.0)?;
+            (Form::of_box(extent, scale), source)
+        }
+        "SphereComponent" => {
+            let (radius, source) = reader.size(facts, "SphereRadius", 32.0)?;
+            (Form::of_sphere(radius, scale), source)
+        }
+        _ => {
+            let (radius, of_radius) = reader.size(facts, "CapsuleRadius", 22.0)?;
+            let (half_height, of_height) = reader.size(facts, "CapsuleHalfHeight", 44.0)?;
+            (Form::of_capsule(radius, half_height, scale), format!("{of_radius}; {of_height}"))
+        }
+    };
+    let (location, location_source) = reader.triple(facts, "RelativeLocation", 0.0)?;
+    let (angles, rotation_source) = reader.triple(facts, "RelativeRotation", 0.0)?;
+    let mut shape = Shape::new(name, bone, form, location, Rotator::new(angles.x, angles.y, angles.z));
+    shape.has_no_socket = socket.is_none();
+    shape.sources.bone = bone_source;
+    shape.sources.group = "assumed: by its name".to_owned();
+    shape.sources.size =
+        if scale_source == ENGINE { size_source } else { format!("{size_source}, times {scale_source}") };
+    shape.sources.location = location_source;
+    shape.sources.rotation = rotation_source;
+    Ok(Some(shape))
+}
+
+/// Gives each value with where it came from, and notes those that it cannot read.
+struct Reader<'a> {
+    notes: &'a mut Vec<String>,
+}
+
+impl Reader<'_> {
+    fn triple(&mut self, facts: &Facts, name: &str, usual: f32) -> Result<(Vector3<f32>, String), FileError> {
+        let Some(fact) = facts.get(&[name]) else { return Ok((Vector3::repeat(usual), ENGINE.to_owned())) };
+        let numbers = match fact.value {
+            Some(Value::Triple(numbers)) => numbers,
+            Some(Value::Number(number)) => [number; 3],
+            _ => {
+                self.notes.push(format!("{} is not a literal, and was not read", fact.source()));
+                return Ok((Vector3::repeat(usual), ENGINE.to_owned()));
+            }
+        };
+        if !numbers.iter().all(|number| number.abs() <= MAX_NUMBER) {
+            return Err(FileError::new(format_args!("{} must be from -{MAX_NUMBER} to {MAX_NUMBER}", fact.source())));
+        }
+        Ok((Vector3::from(numbers).cast(), fact.source()))
+    }
+
+    fn size(&mut self, facts: &Facts, name: &str, usual: f32) -> Result<(f32, String), FileError> {
+        self.triple(facts, name, usual).map(|(same, source)| (same.x.abs(), source))
+    }
+
+    /// Unreal places the mesh from the middle of the capsule, and a rig from the feet.
+    fn placement(&mut self, mesh: &Facts, capsule: &Facts) -> Result<Placement, FileError> {
+        let (half_height, of_height) = self.size(capsule, "CapsuleHalfHeight", HALF_HEIGHT)?;
+        let (location, of_location) = self.triple(mesh, "RelativeLocation", 0.0)?;
+        let (angles, rotation_source) = self.triple(mesh, "RelativeRotation", 0.0)?;
+        Ok(Placement {
+            location: location + Vector3::z() * half_height,
+            location_source: format!("the mesh's {of_location}, plus the capsule's half height ({of_height})"),
+            rotation: Rotator::new(angles.x, angles.y, angles.z),
+            rotation_source: format!("the mesh's {rotation_source}"),
+        })
+    }
+}

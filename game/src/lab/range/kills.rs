@@ -1,0 +1,40 @@
+//! The times to kill that bots reached, from what their clients are told.
+
+use hitreg::internal::{Blow, Engagements};
+
+use crate::game::client::ClientEvent;
+use crate::game::protocol::{PlayerId, Reply};
+use crate::game::rules::Rules;
+use crate::game::weapons::Weapon;
+
+pub(super) struct Kills {
+    full_health: f32,
+    longest_wait: f64,
+    tick_seconds: f64,
+    /// By shooter and victim.
+    pub(super) engagements: Engagements<(Option<PlayerId>, PlayerId)>,
+}
+
+impl Kills {
+    pub(super) fn new(rules: &Rules, weapon: &Weapon) -> Self {
+        Self {
+            full_health: rules.health,
+            longest_wait: weapon.longest_wait(),
+            tick_seconds: rules.tick_seconds(),
+            engagements: Engagements::default(),
+        }
+    }
+
+    pub(super) fn note(&mut self, event: &ClientEvent, shooter: Option<PlayerId>) {
+        let ClientEvent::Judged(shot, Reply::Hit(damage)) = event else { return };
+        let blow = Blow {
+            fired_at: f64::from(shot.0) * self.tick_seconds,
+            flight: f64::from(damage.last().map_or(0, |last| last.step)) * self.tick_seconds,
+            full_health: self.full_health,
+            longest_wait: self.longest_wait,
+        };
+        for damage in damage.iter().filter(|damage| !damage.gone && Some(damage.hit.victim) != shooter) {
+            self.engagements.add((shooter, damage.hit.victim), blow, damage.amount);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Reading users' CSV and JSON, with the place of any fault.
+
+pub(crate) mod csv_table;
+pub(crate) mod json;
