@@ -39,9 +39,11 @@ fn memory() {
     let before = LIVE_BYTES.load(Relaxed);
     let mut game = Match::new(100);
     println!("history: {:.1} KiB a character", (LIVE_BYTES.load(Relaxed) - before) as f64 / 100.0 / 1024.0);
-    let (mut counts, mut posing) = ([0, 0], Vec::new());
+    let mut counts = [0, 0];
+    let mut posing = Vec::new();
     for tick in 0..256 {
-        let (poses, shots) = (game.next_poses(), game.shots(250, true));
+        let poses = game.next_poses();
+        let shots = game.shots(250, true);
         posing.push(timed(|| game.set_poses(&poses)).0);
         let recording = allocations(|| (game.set_poses(&poses), game.record()).1);
         let confirming = allocations(|| shots.iter().for_each(|shot| _ = is_confirmed(&mut game, shot)));
@@ -114,13 +116,12 @@ fn cost<T>(game: &mut Match, prepare: impl Fn(&Shot) -> T, mut work: impl FnMut(
 }
 
 fn volleys(game: &mut Match) {
-    let (ray, claim) = (
-        cost(game, |_| (), |game, shot, ()| is_hit(game, shot)),
-        cost(game, |_| (), |game, shot, ()| is_confirmed(game, shot)),
-    );
+    let ray = cost(game, |_| (), |game, shot, ()| is_hit(game, shot));
+    let claim = cost(game, |_| (), |game, shot, ()| is_confirmed(game, shot));
     // A sunflower out to the built-in shotgun's 75 cm at 8 m.
     let pellets = |shot: &Shot| -> [Point3<f32>; 10] {
-        let (line, across) = (shot.aim - shot.start, (shot.aim - shot.start).cross(&Vector3::z()));
+        let line = shot.aim - shot.start;
+        let across = (shot.aim - shot.start).cross(&Vector3::z());
         std::array::from_fn(|pellet| {
             let (sin, cos) = (pellet as f32 * 2.4).sin_cos();
             shot.aim + (across * cos + Vector3::z() * line.norm() * sin) * (pellet as f32 / 9.0 * 75.0 / 800.0)
@@ -155,7 +156,9 @@ fn volleys(game: &mut Match) {
 }
 
 fn threads(game: &mut Match) {
-    let (shots, game, other) = (game.shots(100_000, true), &*game, &Match::new(100));
+    let shots = game.shots(100_000, true);
+    let game = &*game;
+    let other = &Match::new(100);
     let batch = |game: &Match, shots: &[Shot]| shots.iter().filter(|shot| is_hit(game, shot)).count();
     let speed_up = |second_game: &Match| {
         let (first, second) = shots.split_at(shots.len() / 2);

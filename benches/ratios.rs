@@ -76,7 +76,8 @@ fn baselines_turn(script: &mut Match, live: &mut Live) -> [Timing; 4] {
 }
 
 fn measure(count: usize) {
-    let (mut game, mut script) = (Match::new(count), Match::new(count));
+    let mut game = Match::new(count);
+    let mut script = Match::new(count);
     let mut live = Live::new(&script.next_poses());
     let turns: Vec<_> = (0..TURNS).map(|_| [our_turn(&mut game), baselines_turn(&mut script, &mut live)]).collect();
     for (index, name) in ["ray", "claim", "claim-direct", "record"].into_iter().enumerate() {

@@ -14,9 +14,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     (rules.tick_rate, rules.snapshot_rate) = (16, 16);
     rules.arena = Arena::with_cover();
     let weapons: Vec<String> = rules.weapons.names().map(str::to_owned).collect();
-    let (mut game, mut players, mut deaths) = (Harness::new(rules, 1)?, VecDeque::new(), 0);
+    let mut game = Harness::new(rules, 1)?;
+    let mut players = VecDeque::new();
+    let mut deaths = 0;
     for second in 1..=3600_usize {
-        let (angle, link) = (second as f32, Link::with_ping_ms(120.0).jitter_ms(20.0).loss_percent(5.0));
+        let angle = second as f32;
+        let link = Link::with_ping_ms(120.0).jitter_ms(20.0).loss_percent(5.0);
         let newcomer = game.join(link, [angle.cos() * 1300.0, angle.sin() * 1300.0, 0.0]);
         game.controls(newcomer).trigger = Some(weapons[second % weapons.len()].clone());
         game.controls(newcomer).walk = [angle.sin() * 0.05, angle.cos() * 0.05].into();

@@ -10,7 +10,8 @@ struct Ricochet {
 
 impl WeaponKind for Ricochet {
     fn step(&mut self, step: &mut Step) -> Result<(), Refusal> {
-        let (mut from, mut direction) = (step.pull.muzzle, step.pull.direction);
+        let mut from = step.pull.muzzle;
+        let mut direction = step.pull.direction;
         let mut share = 1.0;
         for _ in 0..=self.bounces {
             let Some(impact) = step.trace(&Trace::ray(from, from + direction * 5000.0)?) else { break };

@@ -20,7 +20,8 @@ impl Transport for Udp {
 }
 
 fn pair() -> std::io::Result<(Udp, Udp)> {
-    let (client, server) = (UdpSocket::bind("127.0.0.1:0")?, UdpSocket::bind("127.0.0.1:0")?);
+    let client = UdpSocket::bind("127.0.0.1:0")?;
+    let server = UdpSocket::bind("127.0.0.1:0")?;
     for (own, peer) in [(&client, &server), (&server, &client)] {
         own.connect(peer.local_addr()?)?;
         own.set_nonblocking(true)?;
@@ -30,11 +31,13 @@ fn pair() -> std::io::Result<(Udp, Udp)> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (rules, (client_end, server_end)) = (Rules::default(), pair()?);
-    let (mut server, mut client) = (Server::new(rules.clone(), 1)?, Client::new(rules.clone(), client_end)?);
+    let mut server = Server::new(rules.clone(), 1)?;
+    let mut client = Client::new(rules.clone(), client_end)?;
     server.accept(server_end)?;
     let target = server.add_target([0.0, 0.0, 0.0])?;
 
-    let (mut metronome, mut controls) = (Metronome::new(&rules), Controls::default());
+    let mut metronome = Metronome::new(&rules);
+    let mut controls = Controls::default();
     for _ in 0..rules.tick_rate / 2 {
         let now = metronome.wait(|_| {});
         server.tick();

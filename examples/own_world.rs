@@ -7,7 +7,8 @@ use hitreg::{HitTime, Hitbox, LagCompensation, Layout, ServerTime, Tick, Timelin
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // The game as it was: a wall, and a character who runs behind it at 6 m/s.
-    let (mut world, mut physics) = (World::new(), PhysicsWorld::new());
+    let mut world = World::new();
+    let mut physics = PhysicsWorld::new();
     physics.insert_collider(ColliderBuilder::cuboid(1.0, 1.5, 0.1).translation(Vector::new(6.0, 1.5, 1.0)), None);
     let runner = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::Y * 0.9).linvel(Vector::X * 6.0);
     let (body, mesh) = physics.insert(runner, ColliderBuilder::capsule_y(0.55, 0.35));
@@ -33,7 +34,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for (label, time, x) in
         [("as seen", seen.into(), 4.5), ("now", HitTime::Present, 4.5), ("now", HitTime::Present, 6.0)]
     {
-        let (muzzle, aim) = (Point3::new(x, 1.68, 20.0), Point3::new(x, 1.68, 0.0));
+        let muzzle = Point3::new(x, 1.68, 20.0);
+        let aim = Point3::new(x, 1.68, 0.0);
         let outcome = match timeline.rewind(Viewpoint::of(shooter, time), &physics)?.confirm_hit(target, muzzle, aim)? {
             Verdict::Hit(hit) => format!("a hit on the {}", hit.hitbox().name()),
             Verdict::Blocked(impact) => format!("blocked at z = {:.1} m", impact.location().z),

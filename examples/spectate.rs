@@ -21,7 +21,8 @@ impl Compensated for Follow {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // Two players run in file, 1.2 m apart.
-    let (mut world, mut timeline) = (World::new(), Timeline::default());
+    let mut world = World::new();
+    let mut timeline = Timeline::default();
     let body = Layout::new([Hitbox::capsule("body", 34.0, 88.0)])?;
     let players = ["the leader", "the follower"].map(|name| world.spawn((LagCompensation::new(&body), name)));
     for tick in 0..=60 {

@@ -104,7 +104,8 @@ fn show(game: &mut Harness, player: PlayerId) -> Result<(), DecodeError> {
 fn fire(game: &mut Harness, shooter: PlayerId, victim: PlayerId, weapon: &str) -> Result<f32, Box<dyn Error>> {
     game.run_until(|game| game.client(shooter).can_fire(weapon).is_ok());
     let shot = game.fire(shooter, weapon)?;
-    let (id, start) = (shot.id, shot.trace_start);
+    let id = shot.id;
+    let start = shot.trace_start;
     match weapon {
         "shotgun" => {
             let mut server = game.client(shooter).server();

@@ -184,7 +184,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut client = Game::new()?;
     let clock = VirtualClock::default();
     let (client_end, server_end, _) = Link::with_ping_ms(120.0).connect(&clock, 1);
-    let (mut to_server, mut from_client) = (Connection::new(client_end), Connection::new(server_end));
+    let mut to_server = Connection::new(client_end);
+    let mut from_client = Connection::new(server_end);
     (0..26).try_for_each(|tick| server.game.record(tick))?;
     (0..20).step_by(2).try_for_each(|tick| client.record(tick))?;
 

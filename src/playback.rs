@@ -116,7 +116,8 @@ impl<S> Playback<S> {
     /// now. If either is not finite, or `seconds` is negative, nothing moves.
     pub fn advance(&mut self, seconds: f64, arriving: ServerTime) {
         let Some((oldest, newest)) = self.snapshots.front().zip(self.snapshots.back()) else { return };
-        let (oldest, newest) = (oldest.time, newest.time);
+        let oldest = oldest.time;
+        let newest = newest.time;
         if !(seconds >= 0.0 && (seconds + arriving.0).is_finite()) {
             return;
         }
@@ -233,7 +234,8 @@ impl<S> Playback<S> {
     fn seek(&mut self, playhead: f64) {
         self.shown = playhead.max(self.shown).min(self.newest_time() + self.settings.max_extrapolation);
         let index = self.snapshots.partition_point(|kept| kept.time <= self.shown).saturating_sub(1);
-        let (current, next) = (&self.snapshots[index], self.snapshots.get(index + 1));
+        let current = &self.snapshots[index];
+        let next = self.snapshots.get(index + 1);
         let blend = next.and_then(|next| self.blend(current, next, self.shown));
         let has_reached_next = match blend {
             // The fraction may round up.

@@ -130,7 +130,8 @@ impl Walkers {
             snap_to_ground: Some(step_height),
             ..KinematicCharacterController::default()
         };
-        let (capsule, queries) = (Capsule::new_z(0.54, 0.34), self.physics.query_pipeline());
+        let capsule = Capsule::new_z(0.54, 0.34);
+        let queries = self.physics.query_pipeline();
         let step = |&(centre, way): &(Point3<f32>, Vector)| {
             let pose = Pose::from_translation(centre.into());
             controller.move_shape(1.0 / 64.0, &queries, &capsule, &pose, way, |_| {}).translation.x

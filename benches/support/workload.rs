@@ -49,10 +49,11 @@ pub(crate) struct Shot {
 
 /// The boxes of one of `count` characters.
 pub(crate) fn pose(count: usize, character: usize, time: ServerTime) -> Vec<BoxInformation> {
-    let (side, phase, time) =
-        ((count as f32).sqrt().ceil() as usize, character as f32 * 2.399_963 % TAU, time.0 as f32);
-    let (angle, home) =
-        (phase + 4.0 * time, Vector3::new((character % side) as f32, (character / side) as f32, 0.0) * 5.0);
+    let side = (count as f32).sqrt().ceil() as usize;
+    let phase = character as f32 * 2.399_963 % TAU;
+    let time = time.0 as f32;
+    let angle = phase + 4.0 * time;
+    let home = Vector3::new((character % side) as f32, (character / side) as f32, 0.0) * 5.0;
     let root =
         Isometry3::new(home + Vector3::new(angle.cos(), angle.sin(), 0.0) * 1.5, Vector3::z() * (angle + TAU / 4.0));
     let parts = BODY.iter().flat_map(|part| {
@@ -76,7 +77,8 @@ impl Match {
             .into_iter()
             .enumerate()
             .map(|(index, placed)| Hitbox::cuboid(&format!("box{index}"), placed.extent));
-        let (layout, mut world) = (Layout::new(hitboxes).unwrap(), World::new());
+        let layout = Layout::new(hitboxes).unwrap();
+        let mut world = World::new();
         let characters = (0..count).map(|_| world.spawn((LagCompensation::new(&layout),))).collect();
         let mut game =
             Self { world, timeline: Timeline::default(), characters, tick: 0, dice: Pcg64Mcg::seed_from_u64(1) };
@@ -110,17 +112,15 @@ impl Match {
 
     /// Each is for a time from 1 to 31 ticks ago, or else for now.
     pub(crate) fn shots(&mut self, count: usize, in_the_past: bool) -> Vec<Shot> {
-        let (characters, now, dice) = (self.characters.len(), self.now(), &mut self.dice);
+        let characters = self.characters.len();
+        let now = self.now();
+        let dice = &mut self.dice;
         let shot = |_| {
-            let (target, time) = (
-                dice.random_range(0..characters),
-                ServerTime(now.0 - f64::from(in_the_past) * dice.random_range(1.0..31.0) / RATE),
-            );
-            let (chest, angle, distance) = (
-                pose(characters, target, time)[CHEST].location,
-                dice.random_range(0.0..TAU),
-                dice.random_range(10.0..30.0),
-            );
+            let target = dice.random_range(0..characters);
+            let time = ServerTime(now.0 - f64::from(in_the_past) * dice.random_range(1.0..31.0) / RATE);
+            let chest = pose(characters, target, time)[CHEST].location;
+            let angle = dice.random_range(0.0..TAU);
+            let distance = dice.random_range(10.0..30.0);
             let start =
                 chest + Vector3::new(angle.cos() * distance, angle.sin() * distance, dice.random_range(0.5..2.0));
             let mut errors = std::iter::repeat_with(|| Vector3::from_fn(|_, _| dice.random_range(-0.5..0.5_f32)));

@@ -28,7 +28,8 @@ fn in_code(is_remote: bool) -> Weapons {
 
 impl Arsenal {
     pub(crate) fn new(file: Option<PathBuf>, is_remote: bool) -> Self {
-        let (weapons, saved_at) = (in_code(is_remote), Some(SystemTime::UNIX_EPOCH));
+        let weapons = in_code(is_remote);
+        let saved_at = Some(SystemTime::UNIX_EPOCH);
         let mut arsenal = Self { before_file: weapons.clone(), weapons, chosen: 0, error: None, file, saved_at };
         arsenal.reload_if_saved(|_| Ok(()));
         arsenal

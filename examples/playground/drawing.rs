@@ -39,8 +39,8 @@ fn solid(placed: &BoxInformation, colour: Color) {
     for (axis, side) in [(0, 0), (0, 1), (1, 0), (1, 1), (2, 0), (2, 1)] {
         let normal = placed.rotation * Vector3::ith(axis, side as f32 * 2.0 - 1.0);
         let light = 0.7 + 0.3 * normal.dot(&Vector3::new(-0.5, 0.35, 0.8));
-        let (lit, first) =
-            (Color::new(colour.r * light, colour.g * light, colour.b * light, 1.0), mesh.vertices.len() as u16);
+        let lit = Color::new(colour.r * light, colour.g * light, colour.b * light, 1.0);
+        let first = mesh.vertices.len() as u16;
         for (across, along) in [(0, 0), (0, 1), (1, 1), (1, 0)] {
             let at = corner(placed, side << axis | across << ((axis + 1) % 3) | along << ((axis + 2) % 3));
             mesh.vertices.push(Vertex::new(at.x, at.y, at.z, 0.0, 0.0, lit));
@@ -89,7 +89,8 @@ fn floor(camera: Vec3) {
 pub(crate) fn world(game: &mut Game, level: &[Mesh], aim: Rotator, last_shot: Option<&ShotRecord>, effects: &Effects) {
     clear_background(Color::from_hex(0x141a24));
     let Some(eye) = game.client().eye() else { return };
-    let (position, target) = (shown(eye), shown(eye + aim.forward() * 100.0));
+    let position = shown(eye);
+    let target = shown(eye + aim.forward() * 100.0);
     set_camera(&Camera3D {
         position,
         target,

@@ -118,7 +118,8 @@ impl Game {
             Kind::Local { harness, player, bots } => {
                 harness.controls(*player).clone_from(controls);
                 for (&bot, (_, period)) in bots.iter().zip(BOTS) {
-                    let (sweeps, steering) = (harness.now().as_secs_f64() / period, harness.controls(bot));
+                    let sweeps = harness.now().as_secs_f64() / period;
+                    let steering = harness.controls(bot);
                     steering.walk.y = if sweeps.fract() < 0.5 { 1.0 } else { -1.0 };
                     steering.aim = Aim::Along(Rotator::new(0.0, 180.0, 0.0));
                     harness.events(bot).clear();

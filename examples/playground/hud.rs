@@ -94,10 +94,8 @@ fn panel(lines: &[(&str, Color)], is_on_top: bool) {
             .collect::<Vec<_>>()
     });
     let wrapped: Vec<(String, Color)> = wrapped.collect();
-    let (width, height) = (
-        wrapped.iter().map(|(line, _)| line.chars().count()).max().unwrap_or(0) as f32 * 7.0,
-        wrapped.len() as f32 * LINE,
-    );
+    let width = wrapped.iter().map(|(line, _)| line.chars().count()).max().unwrap_or(0) as f32 * 7.0;
+    let height = wrapped.len() as f32 * LINE;
     let top = if is_on_top { 12.0 } else { screen_height() - height - 28.0 };
     draw_rectangle(12.0, top, width + 24.0, height + 16.0, Color::new(0.0, 0.0, 0.0, 0.65));
     for (index, (line, colour)) in wrapped.iter().enumerate() {

@@ -150,7 +150,8 @@ impl Playground {
     fn change_settings(&mut self) {
         let step =
             |less: KeyCode, more: KeyCode| f64::from(i8::from(is_key_pressed(more)) - i8::from(is_key_pressed(less)));
-        let (ping, loss) = (step(KeyCode::Key1, KeyCode::Key2) * 50.0, step(KeyCode::Key3, KeyCode::Key4) * 5.0);
+        let ping = step(KeyCode::Key1, KeyCode::Key2) * 50.0;
+        let loss = step(KeyCode::Key3, KeyCode::Key4) * 5.0;
         if ping != 0.0 || loss != 0.0 {
             (self.options.ping, self.options.loss) =
                 ((self.options.ping + ping).clamp(0.0, 1000.0), (self.options.loss + loss).clamp(0.0, 50.0));

@@ -52,14 +52,16 @@ fn bytes_of(arguments: &impl Serialize) -> Vec<u8> {
 }
 
 fn new_match(inputs: u32) -> (Harness, PlayerId, PlayerId) {
-    let (mut rules, is_checked) = (Rules::default(), inputs / INPUTS_A_MATCH % 2 == 0);
+    let mut rules = Rules::default();
+    let is_checked = inputs / INPUTS_A_MATCH % 2 == 0;
     rules.weapons.add(WEAPONS).unwrap();
     // With checks off, a forged number reaches the rewind itself.
     let checks = &mut rules.checks;
     [checks.view, checks.muzzle, checks.scatter, checks.projectile, checks.weapon, checks.speed] = [is_checked; 6];
     (rules.lethal, rules.cover_limit) = (false, Some(0.1));
     let mut game = Harness::new(rules, 1).unwrap();
-    let (player, target) = (game.join(Link::default(), [0.0; 3]), game.server().add_target([200.0, 0.0, 0.0]).unwrap());
+    let player = game.join(Link::default(), [0.0; 3]);
+    let target = game.server().add_target([200.0, 0.0, 0.0]).unwrap();
     game.controls(player).claim_by_hand = true;
     game.run(0.2);
     (game, player, target)
@@ -70,10 +72,13 @@ thread_local!(static MATCH: RefCell<(u32, (Harness, PlayerId, PlayerId))> = RefC
 libfuzzer_sys::fuzz_target!(|data: &[u8]| MATCH.with_borrow_mut(|(inputs, current)| {
     let Some((&choice, noise)) = data.split_first() else { return };
     *inputs += 1;
-    let (number, weapon) = (choice % 4, ["ray", "ray", "ball", "rays"][usize::from(choice % 4)]);
+    let number = choice % 4;
+    let weapon = ["ray", "ray", "ball", "rays"][usize::from(choice % 4)];
     let fired = current.0.fire(current.1, weapon).ok().filter(|_| *inputs % INPUTS_A_MATCH != 0);
     let Some(shot) = fired else { return *current = new_match(*inputs) };
-    let (game, player, target) = (&mut current.0, current.1, current.2);
+    let game = &mut current.0;
+    let player = current.1;
+    let target = current.2;
     let mut bytes = match number {
         0 => Vec::new(),
         1 => bytes_of(&(shot.id, target, shot.trace_start, shot.hit_locations[0], shot.hit_time)),

@@ -9,9 +9,11 @@ use hitreg_net::{Link, Transport, VirtualClock};
 thread_local!(static RULES: Rules = Rules::default());
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let (rules, clock) = (RULES.with(Rules::clone), VirtualClock::default());
+    let rules = RULES.with(Rules::clone);
+    let clock = VirtualClock::default();
     let ((mut near, client_end, _), (mut far, server_end, _)) = (Link::default().connect(&clock, 1), Link::default().connect(&clock, 2));
-    let (mut server, mut client) = (Server::new(rules.clone(), 1).unwrap(), Client::new(rules, client_end).unwrap());
+    let mut server = Server::new(rules.clone(), 1).unwrap();
+    let mut client = Client::new(rules, client_end).unwrap();
     server.accept(server_end).unwrap();
     let mut controls = Controls::default();
     controls.trigger = Some("rifle".to_owned());

@@ -36,7 +36,8 @@ impl Past<'_> {
         let mut walls = Walls::new();
         let mut composites = Vec::new();
         for (handle, collider) in self.walls(is_near) {
-            let (index, solid) = (handle.into_raw_parts().0, Solid::from(collider));
+            let index = handle.into_raw_parts().0;
+            let solid = Solid::from(collider);
             match Composite::of(solid.shape) {
                 Some(pieces) => composites.push((index, solid, pieces)),
                 None => walls.push((index, boxed(&solid, &solid.shape.compute_local_aabb()))),

@@ -139,7 +139,8 @@ impl FreeFlight {
     /// Brakes it for `seconds` on a surface that bears it, and returns what is left of `gravity` there.
     fn slide(&mut self, normal: Vector3<f64>, gravity: Vector3<f64>, seconds: f64) -> Vector3<f64> {
         let pressing = (-gravity.dot(&normal)).max(0.0);
-        let (downhill, grip) = (gravity + normal * pressing, pressing * f64::from(self.friction));
+        let downhill = gravity + normal * pressing;
+        let grip = pressing * f64::from(self.friction);
         self.velocity -= self.velocity.cap_magnitude(grip * seconds);
         let is_held = self.velocity == Vector3::zeros() && downhill.norm() <= grip;
         if is_held { Vector3::zeros() } else { downhill }
@@ -151,7 +152,8 @@ impl FreeFlight {
         let acceleration = |velocity: Vector3<f64>| gravity - velocity * rate(velocity);
         let parts = (8.0 * seconds * rate(self.velocity)).ceil().clamp(1.0, MAX_PARTS);
         let part = seconds / parts;
-        let (mut location, mut velocity) = (self.location, self.velocity);
+        let mut location = self.location;
+        let mut velocity = self.velocity;
         // A NaN is left for the chord to refuse.
         for _ in 0..(parts as u32).max(1) {
             let first = acceleration(velocity);

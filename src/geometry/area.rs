@@ -96,7 +96,8 @@ impl Area {
 
     /// A point of `solid` that is inside, as near the origin as is cheap to find.
     pub(crate) fn touch(&self, solid: &Solid) -> Option<Vector3<f64>> {
-        let (origin, extent) = (self.extent.origin, &self.extent);
+        let origin = self.extent.origin;
+        let extent = &self.extent;
         let nearest = || Some(solid.nearest_to(&origin)).filter(|point| (point - origin).norm() <= extent.radius);
         match &self.form {
             Form::Sphere => nearest(),

@@ -59,7 +59,8 @@ impl Bounds {
     /// The centre and half size, grown by more than `f32` rounding can have moved what is inside.
     pub(crate) fn padded(&self) -> (Vector3<f64>, Vector3<f64>) {
         let [min, max] = self.corners.map(|corner| Vector3::from_column_slice(&corner.as_array()[..3]).cast::<f64>());
-        let (centre, half) = ((min + max) * 0.5, (max - min) * 0.5);
+        let centre = (min + max) * 0.5;
+        let half = (max - min) * 0.5;
         (centre, half * 1.001 + centre.abs() * 1e-6)
     }
 

@@ -182,7 +182,8 @@ impl Stretch {
     fn march(&self, cell: Vector3<f64>, mut visit: impl FnMut(&Aabb) -> f64) {
         let strides = cell.zip_map(&self.ray.direction, |cell, part| cell.max(self.reach) / part.abs());
         let stride = strides.iter().copied().fold(f64::INFINITY, f64::min);
-        let (mut from, mut within) = (self.from, self.to);
+        let mut from = self.from;
+        let mut within = self.to;
         loop {
             let to = (from + stride).min(self.to);
             let (start, end) = (self.ray.at(from), self.ray.at(to));

@@ -44,7 +44,8 @@ impl LocalRay {
 
     pub(super) fn meet_capsule(&self, from: &Vector3<f64>, to: &Vector3<f64>, radius: f64) -> Option<Contact> {
         let distance = self.enter_capsule(from, to, radius)?;
-        let (offset, axis) = (self.at(distance) - from, to - from);
+        let offset = self.at(distance) - from;
+        let axis = to - from;
         let share = offset.dot(&axis) / axis.norm_squared().max(f64::MIN_POSITIVE);
         Some(Contact::new(distance, offset - axis * share.clamp(0.0, 1.0)))
     }
@@ -59,7 +60,9 @@ impl LocalRay {
     pub(super) fn cross_box(&self, half: &Vector3<f64>) -> Option<(f64, f64)> {
         let (mut enter, mut leave) = (0.0_f64, f64::INFINITY);
         for axis in 0..3 {
-            let (origin, direction, half) = (self.origin[axis], self.direction[axis], half[axis]);
+            let origin = self.origin[axis];
+            let direction = self.direction[axis];
+            let half = half[axis];
             if direction == 0.0 {
                 if origin.abs() > half {
                     return None;
@@ -67,7 +70,8 @@ impl LocalRay {
                 continue;
             }
             let far_face = half.copysign(direction);
-            let (near, far) = ((-far_face - origin) / direction, (far_face - origin) / direction);
+            let near = (-far_face - origin) / direction;
+            let far = (far_face - origin) / direction;
             // Comparisons, since `max` and `min` also pay to handle NaN.
             (enter, leave) = (if near > enter { near } else { enter }, if far < leave { far } else { leave });
         }
@@ -105,7 +109,8 @@ impl LocalRay {
             return caps;
         };
         let origin = self.origin - from;
-        let (level, climb) = (origin.dot(&axis), self.direction.dot(&axis));
+        let level = origin.dot(&axis);
+        let climb = self.direction.dot(&axis);
         let side = enter_round(&(origin - *axis * level), &(self.direction - *axis * climb), radius)
             .filter(|distance| (0.0..=height).contains(&(level + climb * distance)));
         nearer(caps, side)

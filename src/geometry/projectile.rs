@@ -77,7 +77,8 @@ impl ProjectilePath {
 
     /// The first `count` chords, less runs of them for which `is_near` is false of a sphere swept around the run.
     pub(crate) fn steps_near(&self, count: u32, is_near: impl Fn(&Trace) -> bool) -> impl Iterator<Item = Trace> {
-        let (count, mut next) = (count.min(self.step_count), 0);
+        let count = count.min(self.step_count);
+        let mut next = 0;
         let mut width = count;
         std::iter::from_fn(move || {
             while next < count {

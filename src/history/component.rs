@@ -209,7 +209,8 @@ impl LagCompensation {
 
     /// Poses each hitbox in world space, in the layout's order. `root` is the entity's position and facing.
     pub fn pose(&mut self, root: impl Into<Isometry3<f32>>, boxes: &[BoxInformation]) -> Result<(), PoseError> {
-        let (root, hitboxes) = (root.into(), self.form.layout.hitboxes());
+        let root = root.into();
+        let hitboxes = self.form.layout.hitboxes();
         if boxes.len() != hitboxes.len() {
             return Err(PoseError::WrongCount { given: boxes.len(), expected: hitboxes.len() });
         }

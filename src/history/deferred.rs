@@ -107,11 +107,13 @@ mod tests {
 
     #[test]
     fn only_the_two_frames_that_a_ray_comes_near_are_posed_and_their_boxes_are_kept_for_a_while() {
-        let (layout, counter) = (Layout::new([Hitbox::sphere("head", 10.0)]).unwrap(), Arc::<Counter>::default());
+        let layout = Layout::new([Hitbox::sphere("head", 10.0)]).unwrap();
+        let counter = Arc::<Counter>::default();
         let mut component = LagCompensation::new(&layout);
         let inputs = PoseInputs { playing: ClipTime { clip: 0, seconds: 0.0 }, fading: None, pitch: 0.0 };
         assert!(component.defer(Isometry3::identity(), inputs, &counter, &layout));
-        let (mut world, mut timeline) = (hecs::World::new(), Timeline::default());
+        let mut world = hecs::World::new();
+        let mut timeline = Timeline::default();
         world.spawn((component,));
 
         let mut ticks = 0..;

@@ -183,7 +183,8 @@ impl Ticks {
     #[inline]
     fn row_at(&self, time: ServerTime) -> Option<usize> {
         // Where ticks are even, there is no need to search.
-        let (oldest, last) = (self.time_at(0), self.len() - 1);
+        let oldest = self.time_at(0);
+        let last = self.len() - 1;
         let guess = ((time.0 - oldest.0) / (self.time_at(last).0 - oldest.0) * last as f64) as usize;
         if guess < last && self.time_at(guess) <= time && time < self.time_at(guess + 1) {
             return Some(guess);

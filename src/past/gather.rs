@@ -30,7 +30,8 @@ impl<'a> Past<'a> {
                 contacts.push((Rank::of_wall(contact.distance), Target::Wall(handle), contact));
             }
         }
-        let (probe, length) = (Probe::new(trace), trace.length as f32);
+        let probe = Probe::new(trace);
+        let length = trace.length as f32;
         self.search(&probe, length, |sample| {
             sample.search(&probe, length, |index| {
                 Blended.with_solid(&sample, index, |solid| {
@@ -82,7 +83,8 @@ impl<'a> Past<'a> {
         start: impl Into<Isometry3<f32>>,
         end: Point3<f32>,
     ) -> Result<Option<Impact>, Refusal> {
-        let (start, sphere) = (start.into(), shape.compute_local_bounding_sphere());
+        let start = start.into();
+        let sphere = shape.compute_local_bounding_sphere();
         if !is_pose(&start) {
             return Err(Refusal::BadTrace);
         }
@@ -130,7 +132,8 @@ impl<'a> Past<'a> {
 
     /// One hit for each character with a hitbox in `area`: its nearest such hitbox. The nearest character is first.
     pub fn sweep(&self, area: &Area) -> Vec<Hit> {
-        let (mut hits, length) = (Vec::<(Rank, Hit)>::new(), area.extent.length as f32);
+        let mut hits = Vec::<(Rank, Hit)>::new();
+        let length = area.extent.length as f32;
         self.search(&Probe::new(&area.extent), length, |sample| {
             hits.extend(self.sweep_one(area, sample));
             length

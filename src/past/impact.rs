@@ -153,7 +153,8 @@ impl Impact {
         if sample.layout().hitboxes()[hitbox_index].is_cover() {
             return Self::Cover { entity: victim, hitbox_index, piece, location, normal };
         }
-        let (life, frames) = (sample.life(), sample.frames());
+        let life = sample.life();
+        let frames = sample.frames();
         Self::Character(Hit { victim, life, location, normal, frames, hitbox_index, form: Arc::clone(sample.form()) })
     }
 }

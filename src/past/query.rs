@@ -158,7 +158,8 @@ impl<'a> Past<'a> {
         if self.level.is_empty() {
             return;
         }
-        let (trace, within) = (nearest.trace, Cell::new(nearest.distance()));
+        let trace = nearest.trace;
+        let within = Cell::new(nearest.distance());
         if let Some((hit, contact)) = self.level.host.and_then(|host| walls::first(host, &trace)) {
             nearest.offer(Target::HostWall(hit.id), Rank::of_wall(contact.distance), contact);
         }
@@ -261,7 +262,8 @@ impl<'a> Past<'a> {
         if self.earlier().is_some() {
             return self.reaches_moving(victims, trace);
         }
-        let (probe, mut is_reached) = (Probe::new(trace), false);
+        let probe = Probe::new(trace);
+        let mut is_reached = false;
         for sample in
             victims.iter().filter_map(|&victim| self.sample(victim)).filter(|sample| self.viewpoint.can_hit(sample))
         {

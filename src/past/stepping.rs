@@ -41,7 +41,8 @@ impl<'a> Past<'a> {
         nearest: &mut Nearest<'a>,
         hitboxes: &mut impl Hitboxes,
     ) {
-        let (step, within) = (nearest.trace, nearest.within());
+        let step = nearest.trace;
+        let within = nearest.within();
         let mut meet = |sample: Sample<'a>, before: Option<Sample<'a>>| {
             for (index, _) in sample.enabled().filter(|_| self.viewpoint.can_hit(&sample)) {
                 if let Some((rank, contact)) = meet_moving(hitboxes, &step, &sample, before.as_ref(), index) {

@@ -164,7 +164,8 @@ impl<'a> Keys<'a> {
             self.read(key, "a table", |value, _| if let DeValue::Table(table) = value { Some(table) } else { None })?;
         let mut names = HashSet::new();
         let entry = |(name, value): (Spanned<_>, Spanned<DeValue>)| {
-            let (offset, name) = (name.span().start, String::from(name.into_inner()));
+            let offset = name.span().start;
+            let name = String::from(name.into_inner());
             if !names.insert(name.to_ascii_lowercase()) {
                 return Err(self.error_at(offset, format_args!("`{key}` has `{name}` twice (names ignore case)")));
             }

@@ -77,7 +77,8 @@ pub fn load<T>(path: &Path, max_mib: u64, parse: impl FnOnce(&str) -> Result<T, 
 
 /// Reads a file of at most `max_mib`.
 pub fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>, FileError> {
-    let (limit, mut bytes) = (max_mib << 20, Vec::new());
+    let limit = max_mib << 20;
+    let mut bytes = Vec::new();
     File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(FileError::new)?;
     if bytes.len() as u64 > limit {
         return Err(FileError::new(format_args!("the file is over the limit of {max_mib} MiB")));

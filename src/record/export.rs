@@ -130,7 +130,8 @@ impl ShotRecord {
         let up = self.units.up();
         let lets_shot_out = |placed: &BoxInformation| {
             let Some((first, root)) = first.zip(root) else { return false };
-            let (start, way) = (first.start(), first.end() - first.start());
+            let start = first.start();
+            let way = first.end() - first.start();
             let outside = placed.pose().inverse_transform_point(&start).coords.abs() - placed.extent;
             let is_behind = (root - start.coords).dot(&(way - up * way.dot(&up))) < 0.0;
             is_behind && outside.map(|gap| gap.max(0.0)).norm() <= first.radius()

@@ -60,7 +60,8 @@ impl ShotRecord {
             grid.round(placed, extents.get(index));
         }
         for body in &mut evidence.bodies {
-            let (extents, is_exact) = (extents_of(body), decisive(body, &traces, grid));
+            let extents = extents_of(body);
+            let is_exact = decisive(body, &traces, grid);
             for posture in body.frames.iter_mut().chain(&mut body.before) {
                 let boxes = posture.boxes.iter_mut().enumerate().filter(|&(index, _)| !is_exact[index]);
                 boxes.for_each(|(index, placed)| grid.round(placed, extents.get(index)));

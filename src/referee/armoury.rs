@@ -121,7 +121,8 @@ impl Armoury {
 
     /// Spends a round in command number `command`, and scatters it. It does not [`check`](Self::check) first.
     pub fn fire(&mut self, command: u32, trigger: &Trigger) -> Result<Volley, Foul> {
-        let (now, string) = (f64::from(command), self.string(command, trigger.weapon));
+        let now = f64::from(command);
+        let string = self.string(command, trigger.weapon);
         let held = self.held(command, trigger.weapon);
         let [up, side] = self.recoil(command, trigger.weapon);
         let Slot { weapon, spent, recoil, .. } = self.slots.get_mut(trigger.weapon).ok_or(Foul::WrongWeapon)?;

@@ -86,7 +86,8 @@ impl Claim {
 
     /// The shot to judge. Where the claim fits, it keeps the shot's own lines, so that no tolerance is a gain.
     pub(super) fn fit(self, fired: &Shot, kind: Kind, rulebook: &Rulebook) -> Result<Shot, Foul> {
-        let (checks, mut shot) = (rulebook.checks, fired.clone());
+        let checks = rulebook.checks;
+        let mut shot = fired.clone();
         if !is_near(self.trace_start.coords, fired.muzzle.coords, rulebook) {
             if checks.muzzle {
                 return Err(Foul::FarMuzzle);
@@ -134,7 +135,8 @@ fn is_near(claimed: Vector3<f32>, issued: Vector3<f32>, rulebook: &Rulebook) -> 
 }
 
 fn check_line(muzzle: Point3<f32>, claimed: Point3<f32>, issued: Point3<f32>, rulebook: &Rulebook) -> Result<(), Foul> {
-    let (offset, line) = (claimed - muzzle, issued - muzzle);
+    let offset = claimed - muzzle;
+    let line = issued - muzzle;
     let tolerance = tolerance(muzzle.coords.amax() + line.norm(), rulebook);
     if offset.norm() > line.norm() * Trace::OVERSHOOT + tolerance {
         return Err(Foul::OutOfRange);

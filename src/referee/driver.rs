@@ -341,7 +341,8 @@ impl Referee {
         muzzles: impl IntoIterator<Item = MuzzleZone>,
         past: impl Fn(HitTime) -> Result<Past<'a>, Refusal>,
     ) -> Result<Shot, Foul> {
-        let (asked, checks) = (hit_time.into(), self.rulebook.checks);
+        let asked = hit_time.into();
+        let checks = self.rulebook.checks;
         let numbers = self.armoury.weapon(weapon)?;
         let mut volley = claim.volley(numbers.kind, &self.rulebook)?;
         requests::check_volley(&claim, &volley, numbers, &self.rulebook)?;

@@ -119,7 +119,8 @@ impl Moments {
     pub(super) fn check_frame(&self, frame: Drawn, rulebook: &Rulebook) -> Result<(), ViewError> {
         match frame {
             Drawn::View(view) => {
-                let (time, latest) = (self.views.time_of(view)?, self.latest.ok_or(ViewError::FrameOutOfPlace)?);
+                let time = self.views.time_of(view)?;
+                let latest = self.latest.ok_or(ViewError::FrameOutOfPlace)?;
                 // A command that named no view must not open a longer gap to choose a frame from.
                 let earliest = self.previous.unwrap_or(latest - 1.05 * rulebook.tick_seconds());
                 let is_between = (earliest - ROUNDING..=latest + ROUNDING).contains(&time);

@@ -158,7 +158,8 @@ impl Weapon {
 
     pub(super) fn check(&self, tick_rate: f64) -> Result<(), SettingsError> {
         let check = SettingsError::check;
-        let (counts, lengths) = (1.0..=f64::from(u32::MAX), 0.0..=f64::from(MAX_COORDINATE));
+        let counts = 1.0..=f64::from(u32::MAX);
+        let lengths = 0.0..=f64::from(MAX_COORDINATE);
         check("fire_delay", self.fire_delay, 0.0..=MAX_WAIT)?;
         check("burst_shots", self.burst_shots.into(), counts.clone())?;
         check("burst_pause", self.burst_pause, 0.0..=MAX_WAIT)?;

@@ -97,7 +97,9 @@ impl HitboxColliders {
     }
 
     pub(super) fn pipeline(&self) -> QueryPipeline<'_> {
-        let (bvh, bodies, colliders) = (&self.bvh, &self.no_bodies, &self.colliders);
+        let bvh = &self.bvh;
+        let bodies = &self.no_bodies;
+        let colliders = &self.colliders;
         QueryPipeline { dispatcher: &DefaultQueryDispatcher, bvh, bodies, colliders, filter: QueryFilter::new() }
     }
 }

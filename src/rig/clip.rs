@@ -56,12 +56,16 @@ impl Channel {
             return *value(next.saturating_sub(1));
         }
         let span = self.times[next] - self.times[next - 1];
-        let (from, to, t) = (value(next - 1), value(next), (time - self.times[next - 1]) / span);
+        let from = value(next - 1);
+        let to = value(next);
+        let t = (time - self.times[next - 1]) / span;
         match self.interpolation {
             Interpolation::Step => *from,
             Interpolation::Linear => blend(from, to, t),
             Interpolation::Cubic => {
-                let (leaving, arriving, rest) = (self.values[3 * next - 1], self.values[3 * next], 1.0 - t);
+                let leaving = self.values[3 * next - 1];
+                let arriving = self.values[3 * next];
+                let rest = 1.0 - t;
                 from.lerp(to, t * t * (3.0 - 2.0 * t)) + (leaving * rest - arriving * t) * (span * t * rest)
             }
         }

@@ -54,14 +54,18 @@ fn parse(text: &str, folder: &Path) -> Result<Rig, FileError> {
     let mut file = Keys::parse(text)?;
     file.version(VERSION)?;
     let is_unreal = file.choice("space", &[("unreal", true), ("gltf", false)])?.unwrap_or(true);
-    let (model, model_at) = (file.path("model")?, file.offset());
+    let model = file.path("model")?;
+    let model_at = file.offset();
     let scale = file.number("scale", 1e-6..=1e6)?;
     if scale.is_some() && model.is_none() {
         return Err(file.error_here("`scale` does nothing without `model`"));
     }
     let base = placement(&mut file)?;
-    let (roles, aim) = (file.names_by_name("clips")?, file.numbers_by_name("aim", -1.0..=1.0)?);
-    let (bones, own_clips, hitboxes) = (file.tables("bone")?, file.tables("clip")?, file.tables("hitbox")?);
+    let roles = file.names_by_name("clips")?;
+    let aim = file.numbers_by_name("aim", -1.0..=1.0)?;
+    let bones = file.tables("bone")?;
+    let own_clips = file.tables("clip")?;
+    let hitboxes = file.tables("hitbox")?;
     let muzzles = file.tables("muzzle")?;
     file.finish("a rig")?;
     if hitboxes.is_empty() || bones.len() > MAX_BONES || roles.len() + own_clips.len() > MAX_CLIPS {
@@ -89,8 +93,8 @@ fn parse(text: &str, folder: &Path) -> Result<Rig, FileError> {
     for Entry { name, value, offset } in aim {
         aim_shares[source.bone(&name, &file, offset)?] = value;
     }
-    let (layout, pitch_axis) =
-        (Layout::new(hitboxes).map_err(FileError::new)?, if is_unreal { -Vector3::y() } else { -Vector3::x() });
+    let layout = Layout::new(hitboxes).map_err(FileError::new)?;
+    let pitch_axis = if is_unreal { -Vector3::y() } else { -Vector3::x() };
     let Source { nodes, files: model_sources, .. } = source;
     let reach = reach::UNKNOWN;
     let parts =
@@ -141,7 +145,9 @@ impl Source {
     fn add_bone(&mut self, mut keys: Keys) -> Result<(), FileError> {
         let name = keys.name("name")?;
         let name = keys.required(name);
-        let (parent, parent_at, rest) = (keys.name("parent")?, keys.offset(), Local::rigid(placement(&mut keys)?));
+        let parent = keys.name("parent")?;
+        let parent_at = keys.offset();
+        let rest = Local::rigid(placement(&mut keys)?);
         keys.finish("a bone")?;
         if find_name(self.names(), &name).is_some() {
             return Err(keys.error(format_args!("two bones are named {name:?} (names ignore case)")));
@@ -158,7 +164,8 @@ impl Source {
     /// In a rig that `is_fed`, naming a bone makes it.
     fn hitbox(&mut self, mut keys: Keys, is_fed: bool) -> Result<(Hitbox, usize), FileError> {
         let bone = keys.name("bone")?;
-        let (bone, bone_at) = (keys.required(bone), keys.offset());
+        let bone = keys.required(bone);
+        let bone_at = keys.offset();
         let name = keys.name("name")?.unwrap_or_else(|| bone.clone());
         let shapes = [("box", Shape::Box), ("sphere", Shape::Sphere), ("capsule", Shape::Capsule)];
         let shape = keys.choice("shape", &shapes)?.unwrap_or(Shape::Box);
@@ -192,7 +199,8 @@ impl Source {
             return Err(keys.error("a rig has only one muzzle"));
         }
         let bone = keys.name("bone")?;
-        let (bone, bone_at) = (keys.required(bone), keys.offset());
+        let bone = keys.required(bone);
+        let bone_at = keys.offset();
         let location = keys.triple("location", XYZ)?.unwrap_or_default();
         keys.finish("a muzzle")?;
         Ok(Some((self.bone(&bone, &keys, bone_at)?, location.into())))

@@ -88,7 +88,8 @@ pub(super) fn place(
     local: impl Fn(usize, &Node) -> Local,
     adjust: impl Fn(usize, &mut Placed),
 ) -> Vec<Placed> {
-    let (base, mut placed) = (Placed::rigid(base), Vec::<Placed>::with_capacity(nodes.len()));
+    let base = Placed::rigid(base);
+    let mut placed = Vec::<Placed>::with_capacity(nodes.len());
     for (index, node) in nodes.iter().enumerate() {
         let mut own = node.parent.map_or(&base, |parent| &placed[parent]).child(&local(index, node));
         adjust(index, &mut own);
@@ -100,7 +101,8 @@ pub(super) fn place(
 /// By the shortest arc, with `libm`, so that machines agree.
 #[inline]
 pub(super) fn slerp(from: &UnitQuaternion<f32>, to: &UnitQuaternion<f32>, fraction: f32) -> UnitQuaternion<f32> {
-    let (cos, mut weights) = (from.dot(to), [1.0 - fraction, fraction]);
+    let cos = from.dot(to);
+    let mut weights = [1.0 - fraction, fraction];
     // Under 16 degrees, a straight line is within 0.01 degree of the arc.
     if cos.abs() < 0.99 {
         let angle = libm::acosf(cos.abs());

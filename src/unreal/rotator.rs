@@ -47,7 +47,9 @@ impl From<Rotator> for UnitQuaternion<f32> {
 impl From<UnitQuaternion<f32>> for Rotator {
     fn from(rotation: UnitQuaternion<f32>) -> Self {
         let rotation = UnitQuaternion::new_normalize(rotation.into_inner().cast::<f64>());
-        let (forward, right, up) = (rotation * Vector3::x(), rotation * Vector3::y(), rotation * Vector3::z());
+        let forward = rotation * Vector3::x();
+        let right = rotation * Vector3::y();
+        let up = rotation * Vector3::z();
         let level = forward.xy().norm();
         let pitch = degrees(forward.z, level);
         // Straight up or down, yaw and roll turn about one axis, so yaw takes it all.

@@ -132,7 +132,8 @@ impl Asset {
             Property::Class(package, name) => ("ObjectProperty", None, ints(&[self.import(package, "Class", name)])),
         };
         let flag = if let Property::Flag(flag) = property { Some(u8::from(flag)) } else { None };
-        let (size, inner) = (ints(&[value.len() as i32]), inner.map(|inner| self.name(inner)));
+        let size = ints(&[value.len() as i32]);
+        let inner = inner.map(|inner| self.name(inner));
         let middle = match (self.engine, inner) {
             (Engine::V5_6, Some(inner)) => [ints(&[1]), inner, ints(&[0]), size, vec![0]].concat(),
             (Engine::V5_6, None) => [ints(&[0]), size, vec![16 * flag.unwrap_or(0)]].concat(),

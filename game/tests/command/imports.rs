@@ -206,8 +206,10 @@ fn a_model_in_another_unit_gets_a_warning_and_can_be_scaled() {
 
 #[test]
 fn import_writes_nothing_on_failure_and_replaces_nothing_unasked() {
-    let (asset, broken) = (saved("kept.t3d", ASSET), saved("broken.t3d", "Begin Object"));
-    let (rig, contents) = (saved("rig.toml", "mine"), |path: &str| std::fs::read_to_string(path).unwrap());
+    let asset = saved("kept.t3d", ASSET);
+    let broken = saved("broken.t3d", "Begin Object");
+    let rig = saved("rig.toml", "mine");
+    let contents = |path: &str| std::fs::read_to_string(path).unwrap();
     assert_eq!(
         [
             hitreg(&["import", "rig", &asset, "-o", &rig]).0,
@@ -222,7 +224,8 @@ fn import_writes_nothing_on_failure_and_replaces_nothing_unasked() {
 
 #[test]
 fn a_box_is_fitted_to_the_vertices_of_its_bone() {
-    let (model, rig) = (model("fitted", |_| {}), saved("fitted.toml", ""));
+    let model = model("fitted", |_| {});
+    let rig = saved("fitted.toml", "");
     assert_eq!(hitreg(&["import", "rig", model.to_str().unwrap(), "-o", &rig, "--force"]).0, 0);
     let rig = Rig::load(rig).unwrap();
     let mut component = LagCompensation::new(rig.layout());

@@ -73,7 +73,8 @@ fn check_reads_utf_16_and_prints_a_json_line_for_each_request() {
 
 #[test]
 fn bad_input_exits_with_2_and_names_the_place_and_cause() {
-    let (scene, weapons) = (saved("bad.json", "{\"requests\": []}"), saved("bad.toml", b"# ok\n# caf\xe9"));
+    let scene = saved("bad.json", "{\"requests\": []}");
+    let weapons = saved("bad.toml", b"# ok\n# caf\xe9");
     let cases: [(&[&str], &str); 7] = [
         (&["check", &scene], "bad.json: the top level: needs `characters`"),
         (&["check", "missing.json"], "missing.json: "),

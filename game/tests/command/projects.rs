@@ -53,7 +53,8 @@ fn project(name: &str, engine: Engine) -> PathBuf {
     let parts = [("head", "BoxComponent", &head[..]), ("CharacterMesh0", "SkeletalMeshComponent", &mesh)];
     let flight = [("InitialSpeed", Float(2500.0)), ("ProjectileGravityScale", Float(0.5))];
     let mover = [("Mover", "ProjectileMovementComponent", &flight[..])];
-    let (base, gun) = ([("MagCapacity", Int(12)), ("Damage", Float(17.5))], [("bAutomatic", Flag(false))]);
+    let base = [("MagCapacity", Int(12)), ("Damage", Float(17.5))];
+    let gun = [("bAutomatic", Flag(false))];
     let launcher = [("ProjectileClass", Class("/Game/BP_Bomb", "BP_Bomb_C"))];
     let bones = [("hips", -1, [0.0, 0.0, 95.0]), ("crown", 0, [0.0, 0.0, 70.0])];
     let files = [

@@ -18,7 +18,8 @@ fn duel(rules: &Rules, weapon: &str, distance: f32, pitch: f32) -> (u64, f64) {
     let radius = rules.weapons.get(weapon).unwrap().ballistics(64).map_or(0.0, |ballistics| ballistics.radius);
     let target = game.server().add_target([distance + radius, 0.0, 0.0]).unwrap();
     game.run(1.0);
-    let (mut fired, mut seen) = (Vec::new(), Vec::new());
+    let mut fired = Vec::new();
+    let mut seen = Vec::new();
     while game.server().health(target) > Some(0.0) {
         let client = game.client(shooter);
         let lets_go = if weapon == "bow" { client.held(weapon) >= 0.9 } else { client.can_fire(weapon).is_err() };

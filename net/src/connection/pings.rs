@@ -46,8 +46,8 @@ impl Pings {
     pub(super) fn handle_pong(&mut self, pong: Pong, now: Duration) {
         let position = self.awaited.iter().position(|&(serial, _)| serial == pong.serial);
         if let Some((_, sent)) = position.and_then(|position| self.awaited.remove(position)) {
-            let (received, held) =
-                (Duration::from_micros(pong.received_micros), Duration::from_micros(pong.held_micros));
+            let received = Duration::from_micros(pong.received_micros);
+            let held = Duration::from_micros(pong.held_micros);
             self.clock.add_sample(sent, received, held, now);
         }
     }

@@ -94,7 +94,9 @@ impl Endpoint {
 
     fn new(socket: Socket, server: Option<ServerConfig>, fingerprint: Fingerprint, secret: &str, now: Instant) -> Self {
         let quic = quinn_proto::Endpoint::new(Arc::default(), server.map(Arc::new), false, None);
-        let (secret, peers, buffer) = (sha256(secret.as_bytes()), BTreeMap::new(), Vec::new());
+        let secret = sha256(secret.as_bytes());
+        let peers = BTreeMap::new();
+        let buffer = Vec::new();
         Self {
             socket,
             quic,

@@ -31,7 +31,8 @@ impl RoundTrips {
         let mut up: Vec<_> = pings.into_iter().map(|(sent, trip)| (sent, trip.map(|trip| trip / 2))).collect();
         up.sort();
         up.iter().find_map(|&(_, trip)| trip)?;
-        let (first, span) = (up[0].0, up[up.len() - 1].0 - up[0].0);
+        let first = up[0].0;
+        let span = up[up.len() - 1].0 - up[0].0;
         let period = span.saturating_add(span.div_f64((up.len() - 1).max(1) as f64)).max(Duration::from_millis(1));
         up.iter_mut().for_each(|(sent, _)| *sent -= first);
         // The reply leaves when the ping arrives, so that the two halves add up to what was measured.

@@ -103,7 +103,8 @@ impl ShotRecord {
     }
 
     fn timing(&self) -> Option<String> {
-        let (millis, arrived) = (self.rewound()? * 1000.0, self.arrived.0);
+        let millis = self.rewound()? * 1000.0;
+        let arrived = self.arrived.0;
         if self.verdict.kind == VerdictKind::Refused || self.shows_arrival() {
             return Some(format!("It arrived at {arrived:.3} s, and asked for {millis:.0} ms before that."));
         }
@@ -111,7 +112,8 @@ impl ShotRecord {
         let snapshots = blend.map(|view| format!(" (snapshots {} and {})", view.older().0, view.newer().0));
         let frames = self.bodies().next().map(|(_, body)| match &body.frames[..] {
             [older, newer] => {
-                let (percent, snapshots) = (body.fraction * 100.0, snapshots.unwrap_or_default());
+                let percent = body.fraction * 100.0;
+                let snapshots = snapshots.unwrap_or_default();
                 let (older, newer) = (older.time.0, newer.time.0);
                 format!(", {percent:.0}% of the way between the frames of {older:.3} s and {newer:.3} s{snapshots}")
             }
@@ -119,7 +121,8 @@ impl ShotRecord {
         });
         let method = self.rewind_by.as_ref().filter(|&method| method != "snapshots");
         let method = method.map(|method| format!(" The server's method of rewinding was `{method}`."));
-        let (frames, method) = (frames.unwrap_or_default(), method.unwrap_or_default());
+        let frames = frames.unwrap_or_default();
+        let method = method.unwrap_or_default();
         Some(format!("It arrived at {arrived:.3} s and was judged {millis:.0} ms back{frames}.{method}"))
     }
 }

@@ -69,7 +69,8 @@ struct Run {
 impl Report {
     /// Adds a shot. Its address on the page is `#shot=` and `number`, which is best its position in its record.
     pub fn add(&mut self, number: usize, shot: &ShotRecord) {
-        let (verdict, causes) = (shot.verdict(), shot.causes());
+        let verdict = shot.verdict();
+        let causes = shot.causes();
         let group = self.group_of(shot);
         self.groups[group].1.add(shot, &causes);
 

@@ -39,7 +39,8 @@ impl Document {
         check_json_bulk(&json)?;
         let root = parse(&json).map_err(|error| FileError::new(format_args!("not glTF 2: {error}")))?;
         let mut sources = vec![path.to_owned()];
-        let (mut buffers, mut total) = (Vec::new(), 0);
+        let mut buffers = Vec::new();
+        let mut total = 0;
         for (index, buffer) in root.buffers.iter().enumerate() {
             let data = buffer
                 .uri
@@ -117,7 +118,8 @@ impl Document {
         let number = |number: Option<USize64>| usize::try_from(number.map_or(0, |number| number.0)).ok();
         let whole = self.buffers.get(view.buffer.value())?.get(number(view.byte_offset)?..)?;
         let bytes = whole.get(..number(Some(view.byte_length))?)?.get(number(offset)?..)?;
-        let (count, stride) = (number(Some(count))?, view.byte_stride.map_or(size, |stride| stride.0));
+        let count = number(Some(count))?;
+        let stride = view.byte_stride.map_or(size, |stride| stride.0);
         let end = count.checked_sub(1).map_or(Some(0), |last| last.checked_mul(stride)?.checked_add(size))?;
         (end <= bytes.len()).then(|| (0..count).map(move |index| &bytes[index * stride..][..size]))
     }

@@ -119,7 +119,8 @@ impl Model {
             return Err(error(missing, "a skin names it, but it does not exist"));
         }
         // Joints choose their names first, since a mesh often shares one with a bone.
-        let (mut taken, mut names) = (HashSet::new(), BTreeMap::new());
+        let mut taken = HashSet::new();
+        let mut names = BTreeMap::new();
         for node in joints.iter().copied().chain(0..root.nodes.len()) {
             let own = || {
                 root.nodes[node].name.as_deref().map(str::trim).filter(|name| !name.is_empty() && taken.insert(*name))
@@ -155,7 +156,8 @@ impl Model {
                 self.positions.get(channel.target.node.value()).ok_or_else(|| error("its node does not exist"))?;
             let sampler =
                 source.samplers.get(channel.sampler.value()).ok_or_else(|| error("its sampler does not exist"))?;
-            let (document, track) = (&self.document, tracks.entry(*node).or_default());
+            let document = &self.document;
+            let track = tracks.entry(*node).or_default();
             let vectors = |convert: fn(Space, [f32; 3]) -> Vector3<f32>| {
                 Ok::<_, FileError>(
                     document.items(sampler.output)?.into_iter().map(|item| convert(space, item).push(0.0)).collect(),

@@ -16,7 +16,9 @@ const LEAST_INFLUENCE: f32 = 0.6;
 impl Model {
     /// For each of the [`bones`](Self::bones), the vertices that mainly follow it, in the scene's rest pose.
     pub fn vertices(&self) -> Result<Vec<Vec<Point3<f32>>>, FileError> {
-        let (root, placed, mut vertices) = (&self.document.root, self.place(None), vec![Vec::new(); self.bones.len()]);
+        let root = &self.document.root;
+        let placed = self.place(None);
+        let mut vertices = vec![Vec::new(); self.bones.len()];
         for (index, node) in root.nodes.iter().enumerate() {
             let Some(mesh) = node.mesh else { continue };
             let broken = || {
@@ -87,7 +89,8 @@ impl Model {
         else {
             return Ok(Some(()));
         };
-        let (indices, weights) = (self.document.items::<4>(indices)?, self.document.items::<4>(weights)?);
+        let indices = self.document.items::<4>(indices)?;
+        let weights = self.document.items::<4>(weights)?;
         for ((position, indices), weights) in self.document.items::<3>(positions)?.into_iter().zip(indices).zip(weights)
         {
             let used = indices.into_iter().zip(weights).filter(|&(_, weight)| weight > 0.0);

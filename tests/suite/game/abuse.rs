@@ -64,7 +64,8 @@ impl Transport for Mutator {
 /// Each round, four vandals join for three seconds and fire every weapon. Their server's replies are mutated too.
 fn survive_mutations(messages: u64) {
     let mut duel = Duel::new(rules(|rules| rules.lethal = false));
-    let (sent, mut reasons) = (Arc::new(Mutex::new(0)), std::collections::BTreeSet::new());
+    let sent = Arc::new(Mutex::new(0));
+    let mut reasons = std::collections::BTreeSet::new();
     let weapons: Vec<String> = Rules::default().weapons.names().map(str::to_owned).collect();
     for round in (0..).take_while(|_| *sent.lock().unwrap() < messages) {
         let mut vandals: Vec<(PlayerId, Client)> = Vec::from_iter((0..4).map(|index| {

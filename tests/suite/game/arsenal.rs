@@ -262,8 +262,8 @@ fn a_bows_speed_and_damage_grow_with_a_charge_that_no_claim_can_raise() {
 
         let shot = duel.fire_unclaimed("custom");
         duel.game.run(0.2);
-        let (full, mut server) =
-            (shot.initial_velocity.vector().normalize() * 5000.0, duel.game.client(duel.shooter).server());
+        let full = shot.initial_velocity.vector().normalize() * 5000.0;
+        let mut server = duel.game.client(duel.shooter).server();
         server
             .projectile_score_request(shot.id, duel.target, shot.trace_start, full.into(), 12, shot.hit_time)
             .unwrap();

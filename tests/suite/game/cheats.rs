@@ -30,7 +30,8 @@ fn every_cheat_fails_while_honest_clients_lose_nothing_and_succeeds_with_its_che
             range::run("smg", 300, |range| (range.cheat, *switch(&mut range.rules.checks)) = (Some(cheat), is_on))
         });
         range::assert_agrees(&on);
-        let (on, off) = (on.cheat.unwrap(), off.cheat.unwrap());
+        let on = on.cheat.unwrap();
+        let off = off.cheat.unwrap();
         assert!(on.attempts >= 4 && on.succeeded == 0 && off.succeeded > 0, "{cheat:?}: {on:?} {off:?}");
     }
 }
@@ -118,7 +119,8 @@ fn a_hit_location_is_anywhere_on_its_bullets_line_within_range() {
     for (distance, aside, refusal) in cases {
         let mut duel = Duel::new(Rules::default());
         let mut shot = duel.fire_unclaimed("pistol");
-        let (start, line) = (shot.trace_start.point(), shot.hit_locations[0].point() - shot.trace_start.point());
+        let start = shot.trace_start.point();
+        let line = shot.hit_locations[0].point() - shot.trace_start.point();
         shot.hit_locations[0] = (start + line.normalize() * distance + Vector3::y() * aside).into();
         duel.claim(&shot);
         assert_eq!(duel.refusals(), Vec::from_iter(refusal));

@@ -182,7 +182,8 @@ fn the_range_and_its_records_count_alike_in_a_deathmatch_and_through_outages() {
     {
         range.rules.rewind_by = method;
         for weapon in ["smg", "shotgun", "rifle", "grenade", "sword"] {
-            let (mut sum, mut shots) = (Agreement::default(), 0);
+            let mut sum = Agreement::default();
+            let mut shots = 0;
             let add = |shot: ShotRecord| {
                 assert_eq!(shot.is_disputed(), !shot.causes().is_empty());
                 assert!(shot.is_disputed() || shot.agreement().lost == 0);

@@ -71,14 +71,16 @@ fn what_moves_at_a_steady_speed_moves_evenly_from_frame_to_frame() {
 fn a_loop_that_runs_its_ticks_in_bunches_inside_its_frames_loses_no_hit() {
     for fps in [13, 30, 60, 144] {
         let rules = rules(|rules| rules.lethal = false);
-        let (clock, tick) = (VirtualClock::default(), Duration::from_secs(1) / 64);
+        let clock = VirtualClock::default();
+        let tick = Duration::from_secs(1) / 64;
         let (client_end, server_end, _) = Link::with_ping_ms(80.0).jitter_ms(10.0).connect(&clock, 1);
-        let (mut server, mut client) =
-            (Server::new(rules.clone(), 1).unwrap(), Client::new(rules, client_end).unwrap());
+        let mut server = Server::new(rules.clone(), 1).unwrap();
+        let mut client = Client::new(rules, client_end).unwrap();
         let shooter = server.accept(server_end).unwrap();
         server.teleport(shooter, [0.0; 3]);
         let target = server.add_target([1000.0, 0.0, 0.0]).unwrap();
-        let (mut controls, mut next_tick) = (Controls::default(), Duration::ZERO);
+        let mut controls = Controls::default();
+        let mut next_tick = Duration::ZERO;
         controls.aim = Aim::AtHitbox(target, 0);
         controls.walk.y = -0.5;
         for frame in 0..8 * fps {
@@ -98,7 +100,8 @@ fn a_loop_that_runs_its_ticks_in_bunches_inside_its_frames_loses_no_hit() {
             controls.trigger = (2..7).contains(&now.as_secs()).then(|| "pistol".into());
             client.pull_trigger(&controls);
         }
-        let (mut seen, mut confirmed) = (Vec::new(), Vec::new());
+        let mut seen = Vec::new();
+        let mut confirmed = Vec::new();
         while let Some(event) = client.poll_event() {
             match event {
                 ClientEvent::Seen(shot, hits) => seen.push((shot, hits[0])),

@@ -20,8 +20,8 @@ fn a_client_with_other_weapons_or_rules_says_so_and_leaves() {
     ];
     for (rules, ending) in cases {
         let (client_end, server_end, _) = Link::default().connect(&VirtualClock::default(), 1);
-        let (mut server, mut client) =
-            (Server::new(Rules::default(), 1).unwrap(), Client::new(rules, client_end).unwrap());
+        let mut server = Server::new(Rules::default(), 1).unwrap();
+        let mut client = Client::new(rules, client_end).unwrap();
         server.accept(server_end).unwrap();
         server.tick();
         client.receive(ms(0));
@@ -88,7 +88,8 @@ fn ticks_that_catch_up_after_a_hitch_do_not_delay_later_shots() {
     duel.game.freeze(duel.shooter, ms(500));
     duel.game.run(0.5);
     // Its clock is ahead of the harness's by an offset that we find from its estimate of the server's.
-    let (now, client) = (duel.game.now().as_secs_f64(), duel.game.client(duel.shooter));
+    let now = duel.game.now().as_secs_f64();
+    let client = duel.game.client(duel.shooter);
     let own = Duration::from_secs_f64(now - client.connection().clock().peer_time(ms(0)).unwrap());
     for _ in 0..32 {
         client.receive(own);

@@ -24,7 +24,8 @@ fn rules_with_kind(kind: impl WeaponKind + Clone, keys: &str) -> Rules {
 
 /// The records of a run in which every seen hit has confirmed.
 fn run_exactly(rules: &Rules, weapon: &str) -> Vec<ShotRecord> {
-    let (mut range, mut records) = (Range::default(), Vec::new());
+    let mut range = Range::default();
+    let mut records = Vec::new();
     range.rules.weapons = rules.weapons.clone();
     range.shots = 300;
     let score = range.run_recorded(weapon, |_| {}, |record| records.push(record)).unwrap();
@@ -198,7 +199,8 @@ fn everyone_draws_a_projectile_wherever_its_code_takes_it() {
 fn a_kind_with_other_numbers_or_impossible_ones_is_refused_by_name() {
     let [ours, theirs] = [0.0, 1.0].map(|x| rules_with_kind(Dogleg([x; 3].into()), "fire_delay = 1"));
     let (client_end, server_end, _) = Link::default().connect(&VirtualClock::default(), 1);
-    let (mut server, mut client) = (Server::new(ours, 1).unwrap(), Client::new(theirs, client_end).unwrap());
+    let mut server = Server::new(ours, 1).unwrap();
+    let mut client = Client::new(theirs, client_end).unwrap();
     server.accept(server_end).unwrap();
     server.tick();
     client.receive(ms(0));

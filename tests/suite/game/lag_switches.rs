@@ -91,7 +91,8 @@ impl<T: Transport> Transport for HeldPongs<T> {
 
 #[test]
 fn max_ping_applies_to_a_client_that_says_it_held_each_pong_for_the_whole_round_trip() {
-    let (clock, rules) = (VirtualClock::default(), rules(|rules| rules.max_ping = Some(0.1)));
+    let clock = VirtualClock::default();
+    let rules = rules(|rules| rules.max_ping = Some(0.1));
     let (client_end, server_end, _) = Link::with_ping_ms(200.0).connect(&clock, 1);
     let mut server = hitreg_game::Server::new(rules.clone(), 1).unwrap();
     let mut client = hitreg_game::Client::new(rules, HeldPongs(client_end)).unwrap();

@@ -66,7 +66,8 @@ fn slowest_recovery(trace: &RoundTrips) -> Duration {
         duel.game.tick();
     }
     duel.game.run(30.0);
-    let (mut stalled_at, mut slowest) = (None, ms(0));
+    let mut stalled_at = None;
+    let mut slowest = ms(0);
     for (fired_at, shot) in shots {
         if trace.at(fired_at).is_none_or(|ping| ping > ms(250)) {
             stalled_at = Some(fired_at);
@@ -168,7 +169,8 @@ const MOVES: &str = "time,player,x,y,z,yaw,pitch\n0,a,0,0,50,170,0\n0,b,0,800,50
 fn targets_replay_recorded_players_and_loop_by_a_teleport() {
     let moves = Moves::load(saved("moves.csv", MOVES)).unwrap();
     let mut game = Harness::new(Rules::default(), 1).unwrap();
-    let (targets, watcher) = (moves.spawn(game.server()).unwrap(), game.join(Link::default(), [0.0; 3]));
+    let targets = moves.spawn(game.server()).unwrap();
+    let watcher = game.join(Link::default(), [0.0; 3]);
     for _ in 0..300 {
         moves.drive(game.server(), &targets);
         game.tick();

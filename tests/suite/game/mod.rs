@@ -65,7 +65,8 @@ impl Duel {
 
     fn over(link: Link, rules: Rules) -> Self {
         let mut game = Harness::new(rules, 1).unwrap();
-        let (shooter, target) = (game.join(link, [0.0; 3]), game.join(Link::default(), [1000.0, 0.0, 0.0]));
+        let shooter = game.join(link, [0.0; 3]);
+        let target = game.join(Link::default(), [1000.0, 0.0, 0.0]);
         game.controls(target).aim = Aim::Along(Rotator::new(0.0, 180.0, 0.0));
         game.aim_at(shooter, target, "head");
         game.run(2.0);

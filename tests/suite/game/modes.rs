@@ -118,7 +118,8 @@ impl Duel {
 #[test]
 fn the_rules_decide_the_damage_and_hear_of_each_life_and_the_victim_is_told() {
     let mut duel = Duel::witnessed(lossy(), rules(|rules| rules.health = 110.0));
-    let (shooter, target) = (duel.shooter, duel.target);
+    let shooter = duel.shooter;
+    let target = duel.target;
     for ammunition in [14, 13] {
         let shot = duel.fire("pistol");
         assert_eq!(duel.game.expect_hit(shooter, shot.id, target), 60.0);
@@ -143,7 +144,8 @@ fn a_property_as_seen_is_what_the_shooters_client_showed_and_an_overruled_marker
     let mut rules = rules_with_weapon("kind = 'hitscan'\ndamage = 0");
     rules.lethal = false;
     let mut duel = Duel::witnessed(lossy(), rules);
-    let (shooter, target) = (duel.shooter, duel.target);
+    let shooter = duel.shooter;
+    let target = duel.target;
     let mut shown = Vec::new();
     for tick in 0..1500 {
         duel.game.server().set(target, SHIELDED, tick / 23 % 2 == 1).unwrap();
@@ -213,7 +215,8 @@ fn properties_reach_a_late_joiner_and_a_client_that_stalls_while_they_all_change
 #[test]
 fn a_users_calls_reach_their_handlers_with_the_frame_that_was_drawn_and_shots_go_on() {
     let mut duel = Duel::witnessed(lossy(), Rules::default());
-    let (shooter, target) = (duel.shooter, duel.target);
+    let shooter = duel.shooter;
+    let target = duel.target;
     let mut views: Vec<(u32, View)> = Vec::new();
     for number in 100..200 {
         let client = duel.game.client(shooter);
@@ -268,7 +271,8 @@ fn a_flood_of_calls_that_are_each_multicast_delays_only_its_sender() {
         (0..2).for_each(|_| ServerStub(duel.game.client(lecturer)).lecture("a".repeat(1000)).unwrap());
         duel.game.tick();
     }
-    let (shot, fired_at) = (duel.fire("pistol"), duel.game.now());
+    let shot = duel.fire("pistol");
+    let fired_at = duel.game.now();
     assert_eq!(duel.game.expect_hit(duel.shooter, shot.id, duel.target), 60.0);
     assert!(duel.game.now() < fired_at + ms(350));
 }
@@ -276,9 +280,12 @@ fn a_flood_of_calls_that_are_each_multicast_delays_only_its_sender() {
 #[test]
 fn spawned_cover_blocks_exactly_when_it_was_drawn_in_the_way() {
     let mut duel = Duel::over(lossy(), rules_with_weapon("kind = 'hitscan'\ndamage = 0\npenetration = 1"));
-    let (shooter, mut cover, mut shots) = (duel.shooter, None, Vec::new());
+    let shooter = duel.shooter;
+    let mut cover = None;
+    let mut shots = Vec::new();
     for tick in 0..1500 {
-        let (server, centre) = (duel.game.server(), [500.0, (tick % 101) as f32 * 4.0 - 150.0, 150.0]);
+        let server = duel.game.server();
+        let centre = [500.0, (tick % 101) as f32 * 4.0 - 150.0, 150.0];
         match (tick % 101, cover) {
             (20, _) => cover = server.spawn_cover("shield", centre, [5.0, 100.0, 150.0], Rotator::default()),
             (90, Some(cover)) => server.remove_cover(cover),
@@ -315,7 +322,8 @@ fn a_match_has_up_to_256_pieces_of_cover_whatever_their_numbers() {
 #[test]
 fn the_past_of_a_player_has_a_runner_where_that_player_drew_them() {
     let mut duel = Duel::new(Rules::default()).strafing();
-    let (shooter, target) = (duel.shooter, duel.target);
+    let shooter = duel.shooter;
+    let target = duel.target;
     let drawn = duel.game.client(shooter).drawn_hitbox(target, "head").unwrap();
     // That command takes 60 ms to arrive.
     duel.game.run(4.0 / 64.0);
@@ -417,7 +425,8 @@ muzzle = { bone = 'ARM', location = [80, 0, 0] }";
 fn a_failed_expectation_explains_its_shot() {
     let mut duel =
         Duel::new(rules(|rules| rules.arena = Arena::default().wall([500.0, 0.0, 0.0], [5.0, 99.0, 999.0], 0.0)));
-    let (shooter, target) = (duel.shooter, duel.target);
+    let shooter = duel.shooter;
+    let target = duel.target;
     let blocked = duel.fire("pistol").id;
     let fired_at = duel.game.now();
     duel.game.expect_miss(shooter, blocked);

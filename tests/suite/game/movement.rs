@@ -139,7 +139,8 @@ fn a_speed_hack_gains_no_more_than_one_slack_in_a_minute_and_gains_with_the_guar
         });
         score.cheat.unwrap()
     };
-    let (guarded, unguarded) = (hack(true), hack(false));
+    let guarded = hack(true);
+    let unguarded = hack(false);
     assert!(
         guarded.attempts > 300 && guarded.succeeded == 0 && (100.0..=200.0).contains(&guarded.gained_cm),
         "{guarded:?}"
@@ -162,7 +163,8 @@ fn pausing_does_not_save_time_up_for_a_dash() {
 fn unevenness(skip_correction: f64) -> f32 {
     let mut duel =
         Duel::new(rules(|rules| (rules.skip_correction, rules.lethal) = (skip_correction, false))).strafing();
-    let (mut drawn, mut shots) = (Vec::new(), Vec::new());
+    let mut drawn = Vec::new();
+    let mut shots = Vec::new();
     for tick in 0..256 {
         if tick % 4 == 0 {
             duel.game.link(duel.target).stall(ms(62));
@@ -180,7 +182,8 @@ fn unevenness(skip_correction: f64) -> f32 {
 
 #[test]
 fn skip_correction_smooths_a_target_whose_input_comes_in_bursts_and_shots_at_it_confirm() {
-    let (with, without) = (unevenness(0.05), unevenness(0.0));
+    let with = unevenness(0.05);
+    let without = unevenness(0.0);
     println!("uneven by {with} cm a tick with skip correction, and {without} without");
     assert!(with < 1.0 && without > 5.0);
 }

@@ -29,7 +29,8 @@ fn the_range_loses_hits_to_a_long_pause_and_recovers_within_a_second() {
 /// The released way to run a server: one `tick` for each that is due, however many that is.
 #[test]
 fn a_server_that_runs_every_tick_that_it_missed_recovers_too() {
-    let (clock, rules) = (hitreg_net::VirtualClock::default(), rules(|rules| rules.lethal = false));
+    let clock = hitreg_net::VirtualClock::default();
+    let rules = rules(|rules| rules.lethal = false);
     let (client_end, server_end, _) = Link::with_ping_ms(120.0).connect(&clock, 1);
     let mut server = hitreg_game::Server::new(rules.clone(), 1).unwrap();
     let mut client = hitreg_game::Client::new(rules, client_end).unwrap();

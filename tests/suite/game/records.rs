@@ -45,7 +45,8 @@ fn a_miss_says_by_how_much_and_what_shift_in_time_would_have_made_it_a_hit() {
         .strafing(),
         "pistol",
     );
-    let (lines, shift) = (lost.explain(), lost.evidence().unwrap().closest.as_ref().unwrap().shift.unwrap());
+    let lines = lost.explain();
+    let shift = lost.evidence().unwrap().closest.as_ref().unwrap().shift.unwrap();
     assert!(
         lost.is_disputed() && lines[1].starts_with("On the shooter's screen it hit player1 in the head"),
         "{lines:?}"
@@ -83,7 +84,8 @@ fn a_blocked_shot_a_refused_one_and_a_projectiles_near_miss_say_so() {
 
 #[test]
 fn a_thousand_exported_scenes_give_the_recorded_verdicts() {
-    let (mut range, mut verdicts) = (Range::default(), Vec::new());
+    let mut range = Range::default();
+    let mut verdicts = Vec::new();
     for (weapon, shots) in [("smg", 400), ("shotgun", 200), ("rifle", 400)] {
         range.shots = shots;
         let mut hits = 0;
@@ -109,7 +111,8 @@ fn a_record_cut_at_any_byte_opens_up_to_its_last_whole_shot_or_says_why_not() {
         "hitbox = [{ bone = 'head', shape = 'sphere', radius = 30, location = [0, 0, 150] }]",
     )
     .unwrap();
-    let (shot, mut bytes) = (record_of(Duel::new(rules(|rules| rules.rig = ball)), "pistol"), Vec::new());
+    let shot = record_of(Duel::new(rules(|rules| rules.rig = ball)), "pistol");
+    let mut bytes = Vec::new();
     assert!(shot.to_scene().unwrap().contains("sphere"));
     let mut writer = RecordWriter::new(&mut bytes).unwrap();
     (0..2).for_each(|_| writer.write(&shot).unwrap());

@@ -113,7 +113,8 @@ fn a_claim_through_a_wall_is_blocked() {
 #[test]
 fn requests_that_do_not_fit_their_shot_are_refused() {
     let mut duel = Duel::new(Rules::default());
-    let (shooter, target) = (duel.shooter, duel.target);
+    let shooter = duel.shooter;
+    let target = duel.target;
     for case in 0..5 {
         let Shot { id, trace_start, hit_locations, hit_time, .. } = duel.fire_unclaimed("pistol");
         let mut server = duel.game.client(shooter).server();
@@ -161,7 +162,8 @@ fn ten_pellets_from_one_seed_are_the_same_on_both_sides_and_each_counts_once() {
     let mut duel = Duel::new(rules(|rules| (rules.audit_shots, rules.lethal) = (true, false))).strafing();
     duel.game.aim_at(duel.shooter, duel.target, "spine_03");
     let shot = duel.fire("shotgun");
-    let (health, seen) = (duel.health(), duel.game.seen(duel.shooter, shot.id));
+    let health = duel.health();
+    let seen = duel.game.seen(duel.shooter, shot.id);
     let distinct: std::collections::HashSet<_> = shot.hit_locations.iter().collect();
     assert!(distinct.len() == 10 && (3..10).contains(&seen.len()), "{seen:?}");
     // The audit scatters on the server, from the seed alone.

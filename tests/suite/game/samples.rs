@@ -91,8 +91,8 @@ fn wire_version_3() {
     let player = server.accept(Tap(server_end, "server", Arc::clone(&log))).unwrap();
     server.teleport(player, [0.0; 3]);
     let target = server.add_target([300.0, 0.0, 0.0]).unwrap();
-    let (mut client, mut controls) =
-        (Client::new(rules, Tap(client_end, "client", Arc::clone(&log))).unwrap(), Controls::default());
+    let mut client = Client::new(rules, Tap(client_end, "client", Arc::clone(&log))).unwrap();
+    let mut controls = Controls::default();
     for tick in 0..30 {
         let now = server.next_tick_at();
         server.tick();

@@ -47,7 +47,8 @@ fn above_the_ping_cut_off_a_shot_is_traced_in_the_present_and_does_damage_once()
 #[test]
 fn the_host_of_a_listen_server_sees_each_tick_at_once_and_is_judged_on_it() {
     let mut game = Harness::new(Rules::default(), 1).unwrap();
-    let (host, target) = (game.host([0.0; 3]), game.join(Link::default(), [1000.0, 0.0, 0.0]));
+    let host = game.host([0.0; 3]);
+    let target = game.join(Link::default(), [1000.0, 0.0, 0.0]);
     game.controls(target).walk.y = 1.0;
     game.aim_at(host, target, "hand_l");
     game.run(1.0);

@@ -27,7 +27,8 @@ fn a_ray_through_the_chest_into_the_head_is_a_body_shot() {
 fn a_verdict_names_the_wall_or_character_that_blocked_it() {
     let mut game = Fixture::default();
     let targets = [0.0, 200.0].map(|x| game.spawn(&head(), [x, 0.0, 0.0]));
-    let (wall, bystander) = (game.wall([0.0, -500.0, 0.0], [50.0; 3]), game.spawn(&head(), [200.0, -500.0, 0.0]));
+    let wall = game.wall([0.0, -500.0, 0.0], [50.0; 3]);
+    let bystander = game.spawn(&head(), [200.0, -500.0, 0.0]);
     game.idle_to(0);
     assert!(
         matches!(game.shoot(targets[0], Tick(0), 0.0, 0.0), Ok(Verdict::Blocked(Impact::Wall { collider, .. })) if collider == wall)
@@ -69,7 +70,8 @@ fn each_pellet_counts_once_even_for_a_victim_listed_twice_or_with_no_head_pellet
         Layout::new([Hitbox::cuboid("head", [12.0; 3]).at([0.0, 0.0, 40.0]), Hitbox::cuboid("pelvis", [20.0; 3])])
             .unwrap();
     let mut game = Fixture::default();
-    let (first, second) = (game.spawn(&standing, [0.0; 3]), game.spawn(&standing, [100.0, 0.0, 0.0]));
+    let first = game.spawn(&standing, [0.0; 3]);
+    let second = game.spawn(&standing, [100.0, 0.0, 0.0]);
     game.idle_to(0);
     let pellets = [(0.0, 40.0), (0.0, 0.0), (5.0, 5.0), (100.0, 0.0), (50.0, 0.0)].map(|(x, z)| point(x, 0.0, z));
     let mut rewind = game.timeline.rewind(Tick(0), &game.physics).unwrap();

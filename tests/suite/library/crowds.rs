@@ -19,7 +19,9 @@ fn they_do_so_too_far_back_in_a_long_window_where_neighbouring_ticks_have_differ
 
 fn compare_with_every_sample(window: f64, ticks_back: u32) {
     let mut fixture = Fixture::with(|settings| settings.max_record_time = hitreg::Window::Seconds(window));
-    let (mut dice, mut crowd, mut hits) = (Pcg64Mcg::seed_from_u64(4), Vec::new(), 0);
+    let mut dice = Pcg64Mcg::seed_from_u64(4);
+    let mut crowd = Vec::new();
+    let mut hits = 0;
     let beads = |count: u8| {
         Layout::new(
             (0..count).map(|bead| Hitbox::sphere(&bead.to_string(), 25.0).at([0.0, 0.0, f32::from(bead) * 9.0])),
@@ -55,7 +57,8 @@ fn compare_with_every_sample(window: f64, ticks_back: u32) {
             let past = fixture.timeline.past(viewpoint, Level::EMPTY).unwrap();
             let (start, end) =
                 (somewhere(&mut dice) + Vector3::z() * dice.random_range(0.0..600.0), somewhere(&mut dice));
-            let (from, line) = (start.cast::<f64>(), (end - start).cast::<f64>());
+            let from = start.cast::<f64>();
+            let line = (end - start).cast::<f64>();
             let mut expected: Vec<Entity> = Vec::new();
             for sample in past.samples() {
                 let offsets = sample.hitboxes().map(|(_, placed)| placed.location.coords.cast::<f64>() - from);

@@ -13,7 +13,8 @@ fn assert_every_tip_is_hit(turn: f32, from_origin: f32) {
     for count in [1, 2, 3, 5, 63, 64, 65, 127, 128] {
         let extent = Vector3::new(50.0, 1.0, 1.0);
         let layout = Layout::new((0..count).map(|index| Hitbox::cuboid(&index.to_string(), extent))).unwrap();
-        let (mut world, mut timeline) = (World::new(), Timeline::default());
+        let mut world = World::new();
+        let mut timeline = Timeline::default();
         let entity = world.spawn((LagCompensation::new(&layout),));
         let rod = |index| Isometry3::new(Vector3::new(from_origin, index as f32 * 200.0, 0.0), axis() * 2.0);
         let mut poses: Vec<_> = (0..count).map(rod).collect();

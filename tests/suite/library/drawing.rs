@@ -13,7 +13,8 @@ fn time_of(tick: u32) -> ServerTime {
 fn a_target_at_a_steady_speed_moves_evenly_from_frame_to_frame_with_no_added_delay() {
     for fps in [30.0, 60.0, 144.0, 240.0] {
         let mut playback = Playback::new(&Settings::default(), 0.1..=0.1);
-        let (mut ticks_run, mut frames) = (0, 0);
+        let mut ticks_run = 0;
+        let mut frames = 0;
         for frame in 0..2 * fps as u32 {
             let now = f64::from(frame) / fps;
             while f64::from(ticks_run) / 64.0 <= now {

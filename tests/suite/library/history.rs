@@ -210,7 +210,8 @@ fn a_hit_or_pellet_on_someone_who_has_died_since_is_on_no_current_life() {
 #[test]
 fn a_character_who_has_left_blocks_until_the_window_has_passed() {
     let mut game = Fixture::default();
-    let (target, leaver) = (game.spawn(&head(), [0.0; 3]), game.spawn(&head(), [0.0, -100.0, 0.0]));
+    let target = game.spawn(&head(), [0.0; 3]);
+    let leaver = game.spawn(&head(), [0.0, -100.0, 0.0]);
     game.idle_to(10);
     game.world.despawn(leaver).unwrap();
     assert!(matches!(game.shoot(target, Tick(10), 0.0, 0.0), Ok(Verdict::Blocked(_))));
@@ -245,8 +246,8 @@ fn bad_numbers_are_refused_and_leave_the_history_as_it_was() {
     let mut game = Fixture::default();
     let target = game.spawn(&head(), [0.0; 3]);
     game.idle_to(5);
-    let (root, sound) =
-        (Isometry3::identity(), BoxInformation::new(Isometry3::translation(500.0, 0.0, 0.0), Vector3::repeat(12.0)));
+    let root = Isometry3::identity();
+    let sound = BoxInformation::new(Isometry3::translation(500.0, 0.0, 0.0), Vector3::repeat(12.0));
     let name = || "head".to_owned();
     let mut component = game.component(target);
     assert_eq!(component.place([f32::NAN, 0.0, 0.0]), Err(PoseError::BadRoot));
@@ -261,7 +262,8 @@ fn bad_numbers_are_refused_and_leave_the_history_as_it_was() {
     assert_eq!(component.pose(root, &[sound, sound]), Err(PoseError::WrongCount { given: 2, expected: 1 }));
     assert_eq!(component.save_frame(game.at(5.0)), Err(PoseError::BadTime(game.at(5.0))));
     drop(component);
-    let (same, later) = (game.at(5.0), game.at(6.0));
+    let same = game.at(5.0);
+    let later = game.at(6.0);
     assert_eq!(game.timeline.record(&mut game.world, Tick(6), same), Err(RecordError::BadTime(same)));
     assert_eq!(game.timeline.record(&mut game.world, Tick(5), later), Err(RecordError::BadTick(Tick(5))));
     assert!(game.timeline.record(&mut game.world, Tick(6), ServerTime(f64::NAN)).is_err());

@@ -81,7 +81,8 @@ fn a_wall_of_quads_blocks_the_ray_that_slipped_through_it_and_says_which_triangl
 fn enclosures(dice: &mut Pcg64Mcg) -> Vec<(&'static str, SharedShape, Vec<Triangle>)> {
     let bumps: Vec<f32> = (0..81).map(|_| dice.random_range(900.0..1100.0)).collect();
     let globe = sheet(8, |i, j| {
-        let (around, up) = ((i % 8) as f32 * std::f32::consts::FRAC_PI_4, j as f32 * std::f32::consts::FRAC_PI_8);
+        let around = (i % 8) as f32 * std::f32::consts::FRAC_PI_4;
+        let up = j as f32 * std::f32::consts::FRAC_PI_8;
         match j {
             0 | 8 => point(0.0, 0.0, if j == 0 { 1000.0 } else { -1000.0 }),
             _ => point(around.cos() * up.sin(), around.sin() * up.sin(), up.cos()) * bumps[i % 8 * 9 + j],

@@ -20,7 +20,8 @@ pub(crate) fn model(name: &str, change: impl FnOnce(&mut Value)) -> PathBuf {
         ("VEC4", vec![0.0; 32]),
         ("VEC4", [1.0, 0.0, 0.0, 0.0].repeat(8)),
     ];
-    let (mut bytes, mut accessors) = (Vec::new(), Vec::new());
+    let mut bytes = Vec::new();
+    let mut accessors = Vec::new();
     for (shape, numbers) in arrays {
         let count = numbers.len() / shape.trim_start_matches("VEC").parse().unwrap_or(1);
         accessors.push(

@@ -26,7 +26,8 @@ fn victim<'a>(fixture: &'a Fixture, viewpoint: impl Into<Viewpoint<'a>>, x: f32)
 #[test]
 fn a_closure_runs_at_a_time_a_tick_or_a_view_returns_any_value_and_nests() {
     let (fixture, target) = runner(Fixture::default());
-    let (timeline, view) = (&fixture.timeline, View::between(Tick(50), Tick(54), 0.25));
+    let timeline = &fixture.timeline;
+    let view = View::between(Tick(50), Tick(54), 0.25);
     let nested = timeline.past(Tick(40), Level::EMPTY).map(|outer| {
         let inner = timeline.past(view, Level::EMPTY).map(|inner| x_of(&inner, target));
         (inner, x_of(&outer, target), timeline.past(Tick(40), Level::EMPTY).map(|again| x_of(&again, target)))
@@ -39,7 +40,8 @@ fn a_closure_runs_at_a_time_a_tick_or_a_view_returns_any_value_and_nests() {
 #[test]
 fn many_threads_query_at_once() {
     let (fixture, target) = runner(Fixture::default());
-    let (timeline, level) = (&fixture.timeline, Level::from(&fixture.physics));
+    let timeline = &fixture.timeline;
+    let level = Level::from(&fixture.physics);
     let shared = &timeline.past(Tick(40), level).unwrap();
     std::thread::scope(|scope| {
         for tick in 50..54 {
@@ -70,7 +72,8 @@ fn a_request_with_a_view_is_rewound_and_one_without_runs_in_the_present() {
 #[test]
 fn the_shooter_and_what_has_no_history_are_in_the_present_unless_asked_for() {
     let (mut fixture, shooter) = runner(Fixture::default());
-    let (unrecorded, present) = (fixture.world.spawn(()), [7.0, 0.0, 0.0]);
+    let unrecorded = fixture.world.spawn(());
+    let present = [7.0, 0.0, 0.0];
     let own = fixture.timeline.past(Viewpoint::of(shooter, Tick(40)), Level::EMPTY).unwrap();
     assert_eq!([shooter, unrecorded].map(|entity| own.root_or(entity, present).translation.x), [7.0, 7.0]);
     assert_eq!((x_of(&own, shooter), own.trace(&ray_at(400.0))), (400.0, None));
@@ -152,7 +155,8 @@ fn teammates_the_dead_and_the_unsent_neither_take_a_hit_nor_block() {
     fixture.idle_to(4);
     fixture.component(corpse).die();
     fixture.idle_to(9);
-    let (now, was_sent) = (|| Viewpoint::from(Tick(9)), |entity| entity != unsent);
+    let now = || Viewpoint::from(Tick(9));
+    let was_sent = |entity| entity != unsent;
     let viewpoints = [
         Tick(4).into(),
         now().including_dead(),
@@ -177,7 +181,8 @@ fn a_door_counts_as_it_was_seen() {
             let is_shut = (tick % 20 < 10) == shut_first;
             fixture.component(door).place([if is_shut { 0.0 } else { 200.0 }, -500.0, 0.0]).unwrap();
         });
-        let (early, late) = (Tick(last - 15), Tick(last));
+        let early = Tick(last - 15);
+        let late = Tick(last);
         let (shut, open) = if shut_first { (early, late) } else { (late, early) };
         let blocked = fixture.shoot(target, shut, 0.0, 0.0);
         assert!(matches!(blocked, Ok(Verdict::Blocked(Impact::Cover { entity, .. })) if entity == door));
@@ -188,7 +193,8 @@ fn a_door_counts_as_it_was_seen() {
 #[test]
 fn a_shield_counts_as_it_was_seen() {
     let mut fixture = Fixture::default();
-    let (target, mut shielded) = (fixture.spawn(&head(), [0.0; 3]), StateHistory::default());
+    let target = fixture.spawn(&head(), [0.0; 3]);
+    let mut shielded = StateHistory::default();
     for tick in 0..=200 {
         fixture.idle_to(tick);
         shielded.record(&fixture.timeline, !(180..191).contains(&tick));
@@ -203,7 +209,9 @@ fn a_shield_counts_as_it_was_seen() {
 
 #[test]
 fn a_state_history_forgets_what_no_view_can_reach() {
-    let (mut fixture, mut history, value) = (Fixture::default(), StateHistory::default(), std::rc::Rc::new(()));
+    let mut fixture = Fixture::default();
+    let mut history = StateHistory::default();
+    let value = std::rc::Rc::new(());
     for tick in 0..600 {
         fixture.idle_to(tick);
         history.record(&fixture.timeline, (tick, value.clone()));

@@ -29,7 +29,8 @@ impl Match {
     /// Its latest command drew tick 13.
     fn new(rulebook: &Rulebook) -> Self {
         let mut server = Fixture::with(|settings| *settings = rulebook.history);
-        let (shooter, target) = (server.spawn(&head(), EYE), server.spawn(&head(), [0.0; 3]));
+        let shooter = server.spawn(&head(), EYE);
+        let target = server.spawn(&head(), [0.0; 3]);
         let referee = Referee::new(rulebook, 1, ServerTime(0.0)).unwrap();
         let mut this = Self { server, referee, shooter, target };
         (0..20).for_each(|_| _ = this.tick());
@@ -189,7 +190,8 @@ proptest! {
         let mut server = Fixture::with(|settings| *settings = rulebook.history);
         let mut referee = Referee::new(&rulebook, 1, ServerTime(0.0)).unwrap();
         let mut playback = Playback::new(&rulebook.history, rulebook.interpolation_delay.clone());
-        let (mut clock_error, mut shots) = (0.0, 0);
+        let mut clock_error = 0.0;
+        let mut shots = 0;
         for (now, &(_, jump, frame_at)) in ticks.iter().enumerate() {
             server.idle_to(now as u32);
             referee.handle_snapshot(Tick(now as u32), server.at(now as f64));

@@ -19,7 +19,8 @@ struct Match {
 impl Match {
     fn new(weapon: Weapon) -> Self {
         let mut server = Fixture::default();
-        let (shooter, target) = (server.spawn(&head(), MUZZLE.into()), server.spawn(&head(), [0.0; 3]));
+        let shooter = server.spawn(&head(), MUZZLE.into());
+        let target = server.spawn(&head(), [0.0; 3]);
         server.idle_to(60);
         let referee = Referee::new(&Rulebook::new(60.0, 0.0..=0.15, [weapon]), 1, ServerTime(0.0)).unwrap();
         Self { server, referee, shooter, target }
@@ -43,7 +44,8 @@ impl Match {
 
 #[test]
 fn a_request_is_held_to_its_weapons_numbers_its_muzzle_and_the_window() {
-    let (pistol, shotgun) = (Weapon::hitscan(2000.0, 0.1), Weapon::shotgun(2000.0, 3, 1.0));
+    let pistol = Weapon::hitscan(2000.0, 0.1);
+    let shotgun = Weapon::shotgun(2000.0, 3, 1.0);
     let rifle = Weapon::projectile(15_000.0, Ballistics::UNREAL, 0.1);
     let target = Match::new(pistol.clone()).target;
     let bullet = Claim::hitscan(target, MUZZLE, Point3::origin());

@@ -113,10 +113,12 @@ fn rewinds_do_not_compound_a_boxs_size() {
 #[test]
 fn the_shooter_is_neither_hit_nor_in_the_way() {
     let mut game = Fixture::default();
-    let (shooter, target) = (game.spawn(&head(), [0.0, -1000.0, 0.0]), game.spawn(&head(), [0.0; 3]));
+    let shooter = game.spawn(&head(), [0.0, -1000.0, 0.0]);
+    let target = game.spawn(&head(), [0.0; 3]);
     game.idle_to(0);
     let mut rewind = game.timeline.rewind(Viewpoint::of(shooter, Tick(0)), &game.physics).unwrap();
-    let (start, aim) = (point(0.0, -1000.0, 0.0), point(0.0, 0.0, 0.0));
+    let start = point(0.0, -1000.0, 0.0);
+    let aim = point(0.0, 0.0, 0.0);
     assert!(rewind.confirm_hit(target, start, aim).unwrap().hit().is_some());
     assert_eq!(rewind.confirm_hit(shooter, start, aim), Err(Refusal::SelfHit));
 }
@@ -125,7 +127,8 @@ fn the_shooter_is_neither_hit_nor_in_the_way() {
 fn sensors_and_filtered_colliders_do_not_block() {
     let mut game = Fixture::default();
     game.physics.insert_collider(ColliderBuilder::ball(50.0).translation(Vector::Y * -800.0).sensor(true), None);
-    let (bush, wall) = (game.wall([0.0, -600.0, 0.0], [50.0; 3]), game.wall([0.0, -300.0, 0.0], [50.0; 3]));
+    let bush = game.wall([0.0, -600.0, 0.0], [50.0; 3]);
+    let wall = game.wall([0.0, -300.0, 0.0], [50.0; 3]);
     game.idle_to(0);
     let ray = Trace::ray(point(0.0, -1000.0, 0.0), point(0.0, 0.0, 0.0)).unwrap();
     let first = |level: Level| match game.timeline.past(Tick(0), level).unwrap().trace(&ray) {

@@ -50,7 +50,8 @@ pub(crate) fn centre(rig: &Rig, animation: Animation) -> [f32; 3] {
 #[test]
 fn a_rig_rests_loops_its_clips_cross_fades_and_bends_to_aim() {
     let rig = Rig::from_toml(ARM).unwrap();
-    let (rest, swing) = (Animation::default(), |seconds| Animation::playing(rig.clip("Swing").unwrap(), seconds));
+    let rest = Animation::default();
+    let swing = |seconds| Animation::playing(rig.clip("Swing").unwrap(), seconds);
     let cases = [
         (rest, [60.0, 0.0, 100.0]),
         (swing(1.0), [0.0, 60.0, 100.0]),
@@ -78,7 +79,8 @@ fn an_animated_rig_is_hit_as_its_boxes_would_be_by_every_sampling_and_from_two_t
             (world, entity, Timeline::new(settings).unwrap())
         });
         for tick in 0..30 {
-            let (step, time) = (tick as f32, ServerTime(f64::from(tick) / 64.0));
+            let step = tick as f32;
+            let time = ServerTime(f64::from(tick) / 64.0);
             let root = Isometry3::new(Vector3::new(1e5, step * 40.0, 0.0), Vector3::new(0.1, 0.0, 0.9) * step);
             let [playing, earlier] = [0, 1].map(|ago| Animation::playing(clips[(tick as usize + ago) % 3], time.0));
             let animation = playing.fading_from(earlier, step / 40.0).aiming(step * 6.0 - 90.0);

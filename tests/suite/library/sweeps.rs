@@ -145,7 +145,8 @@ proptest! {
             _ => (p - Vector3::z() * p.z.clamp(-25.0, 25.0)).norm() <= 15.0 + slack,
         };
         let apex = Vector3::new(30_000.0, 0.0, 0.0);
-        let (pose, mut fixture) = (Isometry3::new(Vector3::from(place), turn.into()), Fixture::default());
+        let pose = Isometry3::new(Vector3::from(place), turn.into());
+        let mut fixture = Fixture::default();
         fixture.spawn(&Layout::new([hitbox[shape as usize].clone().at(pose)]).unwrap(), apex.into());
         fixture.idle_to(0);
 

@@ -51,7 +51,8 @@ fn a_bullet_with_drag_flies_as_a_trajectory_table_says_in_metres_with_y_up_at_an
         let mut flight = FreeFlight::new(ballistics, Point3::origin(), [0.0, 0.0, -715.0].into());
         flight.drag = Some(Drag::new(DragModel::G1, 0.304, 1.0));
         (0..steps).for_each(|_| assert_eq!(flight.step(|_| None), Ok(None)));
-        let (at, speed) = (flight.location(), flight.velocity().norm());
+        let at = flight.location();
+        let speed = flight.velocity().norm();
         assert!(
             (at.z + 500.0).abs() < 0.5 && (at.y + 4.056).abs() < 0.01 && (speed - 353.3).abs() < 0.5,
             "{at} {speed}"
@@ -97,7 +98,8 @@ fn a_ball_slides_as_far_as_friction_lets_it_at_any_rate() {
         flight.bounces = 1;
         (0..rate * 5 / 2).for_each(|_| assert_eq!(flight.step(|chord| past.trace(chord)), Ok(None)));
         // v² / 2μg is 612 cm, after 2 s.
-        let (x, speed) = (flight.location().x, flight.velocity().x);
+        let x = flight.location().x;
+        let speed = flight.velocity().x;
         assert!((585.0..625.0).contains(&x) && speed == 0.0, "{rate}: {x} {speed}");
     }
 }

@@ -110,7 +110,8 @@ proptest! {
         let mut settings = Settings::default();
         settings.max_extrapolation = max_extrapolation;
         let mut playback = Playback::new(&settings, 0.05..=max_delay);
-        let (mut check, mut clock_error) = (ViewCheck::new(&settings, max_delay), 0.0);
+        let mut check = ViewCheck::new(&settings, max_delay);
+        let mut clock_error = 0.0;
         for (now, &(_, jump)) in ticks.iter().enumerate() {
             for sent in (0..=now).step_by(ticks_a_snapshot).filter(|&sent| ticks[sent].0 == Some(now - sent)) {
                 if playback.insert(Tick(sent as u32), time_of(sent), Tick(sent as u32)) {

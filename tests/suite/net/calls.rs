@@ -63,10 +63,16 @@ fn a_datagram_has_these_bytes_and_never_more_than_the_limit() {
     Stub(&mut client).order(300, vec![9]).unwrap();
     Stub(&mut client).gossip(5).unwrap();
     client.flush(ms(0));
-    let (version, serial, acknowledged, first, asks_for_pong, reliable_bytes) = ([3], [0], [0, 0], [0, 0], [1], [10]);
+    let version = [3];
+    let serial = [0];
+    let acknowledged = [0, 0];
+    let first = [0, 0];
+    let asks_for_pong = [1];
+    let reliable_bytes = [10];
     // One more than the FNV-1a of `order`, 0x732c1097, modulo 65,535.
     let [low, high] = 33732_u16.to_le_bytes();
-    let (reliable, unreliable) = ([9, 255, low, high, 0, 251, 44, 1, 1, 9], [5, 255, low, high, 1, 5]);
+    let reliable = [9, 255, low, high, 0, 251, 44, 1, 1, 9];
+    let unreliable = [5, 255, low, high, 1, 5];
     assert_eq!(
         wire.receive().unwrap(),
         [&version[..], &serial, &acknowledged, &first, &asks_for_pong, &reliable_bytes, &reliable, &unreliable]
@@ -111,7 +117,9 @@ fn reliable_calls_keep_their_order_past_65_536_of_them_and_an_old_datagram_that_
     let clock = VirtualClock::default();
     let ((client, mut near, _), (mut far, server, _)) =
         (Link::default().connect(&clock, 1), Link::default().connect(&clock, 2));
-    let (mut client, mut server, mut inbox) = (Connection::new(client), Connection::new(server), Inbox::default());
+    let mut client = Connection::new(client);
+    let mut server = Connection::new(server);
+    let mut inbox = Inbox::default();
     let mut first_datagram = None;
     for round in 0..1100 {
         (0..64).for_each(|index| Stub(&mut client).order(round * 64 + index, Vec::new()).unwrap());
@@ -232,7 +240,8 @@ fn sets_share_a_connection_and_a_call_that_fails_validation_runs_nothing() {
     client.flush(ms(0));
     server.receive(ms(0));
 
-    let (mut votes, mut sizes) = (Vec::<u32>::new(), Vec::<usize>::new());
+    let mut votes = Vec::<u32>::new();
+    let mut sizes = Vec::<usize>::new();
     let calls = std::iter::from_fn(|| server.poll_call());
     let results: Vec<_> =
         calls.map(|call| [inbox.dispatch(&call), votes.dispatch(&call), sizes.dispatch(&call)]).collect();

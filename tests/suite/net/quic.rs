@@ -22,7 +22,8 @@ impl Loopback {
     }
 
     fn connect(&mut self, fingerprint: Option<Fingerprint>, secret: &str) -> QuicTransport {
-        let (address, fingerprint) = (self.server.address().unwrap(), fingerprint.unwrap_or(self.server.fingerprint()));
+        let address = self.server.address().unwrap();
+        let fingerprint = fingerprint.unwrap_or(self.server.fingerprint());
         let (client, transport) = Endpoint::connect(address, fingerprint, secret, self.now).unwrap();
         self.clients.push(client);
         transport
@@ -47,7 +48,8 @@ fn only_a_client_with_the_fingerprint_and_the_secret_joins_and_only_while_there_
     let _later = net.connect(None, "sesame");
     net.run(500);
     let failures: Vec<_> = net.clients.iter().map(Endpoint::failure).collect();
-    let (secret, full) = (Some(&QuicError::WrongSecret), Some(&QuicError::Full));
+    let secret = Some(&QuicError::WrongSecret);
+    let full = Some(&QuicError::Full);
     assert_eq!(failures, [Some(&QuicError::WrongFingerprint), secret, secret, None, None, full, full]);
     assert_eq!(net.joined.len(), 2);
     let mut turned_away: Vec<_> = std::iter::from_fn(|| net.server.poll_turned_away()).collect();

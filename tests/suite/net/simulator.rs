@@ -59,8 +59,8 @@ fn burst_loss_keeps_the_share_and_lengthens_the_runs() {
     let link = Link::default().loss_percent(10.0).each_way(|way| way.burst = 5.0);
     let (mut client, mut server, _) = link.connect(&VirtualClock::default(), 3);
     let lost: Vec<bool> = (0..100_000).map(|_| (client.send(&[1]), server.receive().is_none()).1).collect();
-    let (losses, runs) =
-        (lost.iter().filter(|&&lost| lost).count(), lost.windows(2).filter(|pair| pair == &[false, true]).count());
+    let losses = lost.iter().filter(|&&lost| lost).count();
+    let runs = lost.windows(2).filter(|pair| pair == &[false, true]).count();
     assert!((9_000..11_000).contains(&losses) && (losses as f64 / runs as f64 - 5.0).abs() < 0.4, "{losses} {runs}");
 }
 

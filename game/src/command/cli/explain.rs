@@ -162,7 +162,8 @@ fn totals(shots: usize, agreement: Agreement) -> String {
 
 /// `usual` are the units that the table's header names.
 fn row(number: usize, shot: &ShotRecord, usual: &Units) -> Vec<String> {
-    let (verdict, units) = (shot.verdict(), shot.units());
+    let verdict = shot.verdict();
+    let units = shot.units();
     let closest = shot.evidence().and_then(|evidence| evidence.closest.as_ref()).zip(shot.victims().first());
     let detail = match (verdict.kind, closest) {
         (VerdictKind::Miss, Some((closest, name))) => {

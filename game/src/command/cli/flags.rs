@@ -196,8 +196,9 @@ impl BotFlags {
             super::output::aside("warning", &doubt);
         }
         let pings = if self.ping.is_empty() { &usual[..1] } else { &self.ping };
-        let (jitter, loss, burst) =
-            (self.jitter.unwrap_or(usual[1]), self.loss.unwrap_or(usual[2]), self.burst.unwrap_or(1.0));
+        let jitter = self.jitter.unwrap_or(usual[1]);
+        let loss = self.loss.unwrap_or(usual[2]);
+        let burst = self.burst.unwrap_or(1.0);
         let link = |&ping: &f64| {
             Link::with_ping_ms(ping).jitter_ms(jitter).loss_percent(loss).each_way(|way| way.burst = burst)
         };

@@ -120,7 +120,8 @@ fn project(arguments: &Arguments, folder: &Path, character: Option<&str>, model:
     let target = arguments.output.as_deref().ok_or("give -o DIR, the folder to write rig.toml and weapons.toml in")?;
     let port = Project::open(folder)?.port(character, model).map_err(|error| error.in_file(folder))?;
     std::fs::create_dir_all(target).map_err(|error| format!("{}: {error}", target.display()))?;
-    let (rig_path, weapons_path) = (target.join("rig.toml"), target.join("weapons.toml"));
+    let rig_path = target.join("rig.toml");
+    let weapons_path = target.join("weapons.toml");
     let mut files = Files::new(arguments.force, model.iter().flat_map(|model| model.sources()).map(PathBuf::as_path));
     let rig_file = files.output(port.rig.as_ref().map(|_| rig_path.as_path()))?;
     let weapons_file = files.output(port.weapons.as_ref().map(|_| weapons_path.as_path()))?;

@@ -75,7 +75,8 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn lines(rules: &Rules, name: &str, distances: &[f64]) -> Option<Vec<Line>> {
-    let (weapon, barrage) = (rules.weapons.by_name(name)?, Barrage::new(rules, name)?);
+    let weapon = rules.weapons.by_name(name)?;
+    let barrage = Barrage::new(rules, name)?;
     let rounded = |number: f64| (number * 1e5).round() / 1e5 + 0.0;
     let mut lines = Vec::new();
     for &distance_m in distances {

@@ -168,7 +168,8 @@ fn recognise(names: &[String], given: &BTreeMap<&'static str, Option<usize>>) ->
             Some(_) if key_of(name) == "firetype" => _ = columns.insert(field, column),
             Some(_) if ["name", "kind", "gravity", "gravity_scale"].contains(&field) => {}
             Some((other, &earlier)) => {
-                let (earlier, other) = (&names[earlier], if *other == RATE { "rpm" } else { other });
+                let earlier = &names[earlier];
+                let other = if *other == RATE { "rpm" } else { other };
                 let cause = format!("`{earlier}` and `{name}` both give {other}; choose with --map {other}=COLUMN");
                 return Err(FileError::new(cause));
             }

@@ -73,8 +73,8 @@ impl DataTable {
             place: row.place(),
             cells: used.iter().map(|&column| row.text(column).to_owned()).collect(),
         };
-        let (columns, rows) =
-            (used.iter().map(|column| column.name.to_owned()).collect(), rows.iter().map(record).collect());
+        let columns = used.iter().map(|column| column.name.to_owned()).collect();
+        let rows = rows.iter().map(record).collect();
         Ok(Self { columns, rows, has_semicolons: table.has_semicolons(), ..Self::default() })
     }
 
@@ -148,7 +148,8 @@ impl DataTable {
 
     /// `None` for an empty cell. A mark before three digits is a decimal mark only if the table's others agree.
     pub(super) fn number(&self, row: &Record, column: usize) -> Result<Option<f64>, FileError> {
-        let (cell, name) = (row.text(column), &self.columns[column]);
+        let cell = row.text(column);
+        let name = &self.columns[column];
         let has_only_commas = self.has_decimal_commas && !self.has_decimal_points;
         let doubts_points = (self.has_decimal_commas || self.has_semicolons) && !self.has_decimal_points;
         if doubts_points && cell.contains('.') && could_group_thousands(&cell.replace('.', ",")) {

@@ -88,7 +88,8 @@ fn boxes(model: &Model, draft: &mut RigDraft) -> Result<(), FileError> {
     let scales = model.scales();
     let tenths = |vector: Vector3<f32>| vector.map(|part| (part * 10.0).round() / 10.0);
     for (bone, fit) in &fits {
-        let (name, pose) = (bones[*bone].0, poses[*bone]);
+        let name = bones[*bone].0;
+        let pose = poses[*bone];
         let within = pose.inverse() * Isometry3::from_parts(fit.centre().into(), fit.frame.rotation);
         // A rig mirrors each hitbox with its bone.
         let within = mirrored(&within, &scales[*bone].map(f32::signum));

@@ -48,7 +48,8 @@ fn read_fmodel(root: &Node, draft: &mut RigDraft) -> Result<(), FileError> {
     if exports.len() > MAX_EXPORTS {
         return Err(FileError::new(format_args!("it has over {MAX_EXPORTS} exports")));
     }
-    let (mut order, mut bodies) = (HashMap::new(), Vec::new());
+    let mut order = HashMap::new();
+    let mut bodies = Vec::new();
     for export in &exports {
         let Some(properties) = export.optional("Properties")? else { continue };
         if let Some(list) = properties.optional("SkeletalBodySetups")? {

@@ -127,7 +127,8 @@ impl Shape {
         } else {
             "body"
         };
-        let (name, bone) = (name.trim().to_owned(), bone.trim().to_owned());
+        let name = name.trim().to_owned();
+        let bone = bone.trim().to_owned();
         Self { name, bone, group, form, location, rotation, sources: Sources::default(), has_no_socket: false }
     }
 }

@@ -32,11 +32,13 @@ pub(super) fn parse(text: &str) -> Result<Vec<Object<'_>>, FileError> {
     if text.lines().nth(MAX_LINES).is_some() {
         return Err(FileError::new(format_args!("it has over {MAX_LINES} lines")));
     }
-    let (mut objects, mut known, mut open) = (Vec::<Object>::new(), HashMap::new(), Vec::<(usize, usize)>::new());
+    let mut objects = Vec::<Object>::new();
+    let mut known = HashMap::new();
+    let mut open = Vec::<(usize, usize)>::new();
     for (content, line) in text.lines().map(str::trim).zip(1..) {
         let error = |cause: &str| FileError::at(format_args!("line {line}"), cause);
-        let (first, parent) =
-            (content.split_whitespace().next().unwrap_or_default(), open.last().map(|&(object, _)| object));
+        let first = content.split_whitespace().next().unwrap_or_default();
+        let parent = open.last().map(|&(object, _)| object);
         if first.eq_ignore_ascii_case("Begin") {
             let name = attribute(content, "name").unwrap_or_default();
             let index = *known.entry((parent, name)).or_insert(objects.len());
@@ -127,7 +129,8 @@ fn add_value(json: &mut Json, key: &str, rest: &mut &str, depth: usize) -> Optio
 
 /// Up to and with the closing bracket.
 fn add_contents(json: &mut Json, rest: &mut &str, depth: usize) -> Option<Value> {
-    let (mut has_keys, mut has_items) = (false, false);
+    let mut has_keys = false;
+    let mut has_items = false;
     while !rest.starts_with(')') {
         let after_key = rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
         let key = after_key.trim_start().strip_prefix('=').map(|after| {
@@ -154,7 +157,9 @@ fn add_contents(json: &mut Json, rest: &mut &str, depth: usize) -> Option<Value>
 
 /// Up to the next comma or closing bracket that is outside quotes and brackets.
 fn word<'a>(rest: &mut &'a str) -> Option<&'a str> {
-    let (mut depth, mut is_quoted, mut is_escaped) = (0_usize, false, false);
+    let mut depth = 0_usize;
+    let mut is_quoted = false;
+    let mut is_escaped = false;
     let end = rest.find(|c: char| {
         match c {
             _ if std::mem::take(&mut is_escaped) => {}

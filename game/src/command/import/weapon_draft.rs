@@ -59,7 +59,8 @@ impl WeaponsDraft {
     }
 
     fn from_table(mut table: DataTable, choices: &Choices) -> Result<Self, FileError> {
-        let (columns, factors) = (choices.choose(&mut table)?, choices.factors()?);
+        let columns = choices.choose(&mut table)?;
+        let factors = choices.factors()?;
         if let Some(field) = factors.keys().find(|field| !columns.contains_key(*field)) {
             return Err(FileError::at("--scale", format_args!("no column gives {field}")));
         }
@@ -140,13 +141,15 @@ impl Row<'_> {
         } else {
             String::new()
         };
-        let (name, cell) = (&self.table.columns[column], self.text(field));
+        let name = &self.table.columns[column];
+        let cell = self.text(field);
         format!("{cause} (the column `{name}` is {cell}; {scale}--map {field}= leaves it out)")
     }
 
     /// By its type if that tells, or else by which numbers it has.
     fn kind(&self, has_pellets: bool, has_speed: bool, notes: &mut Vec<String>) -> Result<&'static str, FileError> {
-        let (name, told) = (self.text("name"), folded(self.text("kind").rsplit("::").next().unwrap_or_default()));
+        let name = self.text("name");
+        let told = folded(self.text("kind").rsplit("::").next().unwrap_or_default());
         Ok(match KINDS.iter().find(|(word, _)| told.contains(word)).map(|&(_, kind)| kind) {
             Some("melee") => "melee",
             _ if has_pellets => "shotgun",
@@ -167,8 +170,10 @@ impl Row<'_> {
     }
 
     fn weapon(&self, notes: &mut Vec<String>) -> Result<String, FileError> {
-        let (name, damage) = (self.text("name"), self.number("damage")?);
-        let (pellets, speed) = (self.positive("pellets")?.filter(|&count| count != 1.0), self.positive("speed")?);
+        let name = self.text("name");
+        let damage = self.number("damage")?;
+        let pellets = self.positive("pellets")?.filter(|&count| count != 1.0);
+        let speed = self.positive("speed")?;
         let kind = self.kind(pellets.is_some(), speed.is_some(), notes)?;
         match kind {
             _ if speed.is_none() => {}

@@ -118,7 +118,8 @@ impl Client {
         self.ticked_at = now;
         self.run_calls(now);
         // Ticks that catch up after a hitch would only queue on the server, and make every later shot late.
-        let (seconds, tick) = (now.as_secs_f64(), self.rules.tick_seconds());
+        let seconds = now.as_secs_f64();
+        let tick = self.rules.tick_seconds();
         self.sits_out = seconds < self.next_tick_at - 1.5 * tick;
         if !self.sits_out {
             self.next_tick_at = self.next_tick_at.max(seconds) + tick;
@@ -238,7 +239,8 @@ impl Client {
         if self.sits_out {
             return None;
         }
-        let (number, frame_shot) = (self.commands_sent, self.frame_shot);
+        let number = self.commands_sent;
+        let frame_shot = self.frame_shot;
         self.opts_out = frame_shot.map_or(controls.opt_out, |shot| shot.opt_out);
         let mut picture = self.picture(self.opts_out)?;
         let mut wanted = controls.stride();
@@ -260,7 +262,8 @@ impl Client {
         self.commands_sent = number.saturating_add(1);
         let acknowledged: Vec<Tick> = self.to_acknowledge.drain(..).collect();
         self.prediction.acknowledge(acknowledged.last().copied());
-        let (facing, sightings) = (self.facing, self.gun.take_sightings());
+        let facing = self.facing;
+        let sightings = self.gun.take_sightings();
         let command = Command { movement, facing, picture, trigger, held, reload, muzzle, acknowledged, sightings };
         self.gun.end_command(number, &command, self.newest_snapshot().map_or(0, |newest| newest.own.resupplies));
         Some(command)
@@ -268,7 +271,8 @@ impl Client {
 
     /// What it says of the view that it is drawing.
     pub(super) fn picture(&self, opt_out: bool) -> Option<Picture> {
-        let (view, ride) = (self.view()?, self.prediction.ride());
+        let view = self.view()?;
+        let ride = self.prediction.ride();
         let drawn = self.rules.time_of_view(view);
         let millis = (self.interpolation_delay() * 1000.0).round() as u16;
         let reported = match self.rules.rewind_by {

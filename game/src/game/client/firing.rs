@@ -131,7 +131,8 @@ impl Client {
         let mut aside = Vector3::zeros();
         for _ in 0..AIM_ROUNDS {
             self.facing = Rotator::facing(point - (eye + aside)).into();
-            let (offset, forward) = (NetQuantize::from(self.muzzle()?).point() - eye, self.facing.rotator().forward());
+            let offset = NetQuantize::from(self.muzzle()?).point() - eye;
+            let forward = self.facing.rotator().forward();
             if offset == Vector3::zeros() {
                 break;
             }

@@ -153,8 +153,8 @@ impl Prediction {
         let speed = own.body.drift.push(own.body.rise).norm();
         let is_sound = standing_at(own.body.feet).feet == own.body.feet && speed < 1e4;
         let newly_run = own.commands_run.checked_sub(self.confirmed_commands).map(|count| count as usize);
-        let (newly_run, before) =
-            (newly_run.filter(|&count| is_sound && count <= self.unconfirmed.len())?, self.body());
+        let newly_run = newly_run.filter(|&count| is_sound && count <= self.unconfirmed.len())?;
+        let before = self.body();
         let predicted = self.unconfirmed.drain(..newly_run).next_back().map(|last| last.after).or(self.confirmed);
         (self.confirmed, self.confirmed_commands) = (Some(own.body), own.commands_run);
         if predicted == self.confirmed {

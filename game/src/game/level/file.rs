@@ -72,8 +72,10 @@ fn parse(text: &str, folder: &Path, scale: Option<f32>) -> Result<Scenery, FileE
     let has_floor = file.flag("floor")?.unwrap_or(false);
     let mut builder = MeshBuilder::default();
     add_mesh(&mut file, folder, scale, &mut builder)?;
-    let (surfaces, boxes) = (file.names_by_name("surfaces")?, file.tables("box")?);
-    let (movers, spawns) = (file.tables("mover")?, file.tables("spawn")?);
+    let surfaces = file.names_by_name("surfaces")?;
+    let boxes = file.tables("box")?;
+    let movers = file.tables("mover")?;
+    let spawns = file.tables("spawn")?;
     file.finish("a level")?;
     boxes.into_iter().try_for_each(|keys| add_box(keys, &mut builder).map(drop))?;
 
@@ -140,7 +142,8 @@ fn add_mover(mut keys: Keys, folder: &Path, scenery: &mut Scenery) -> Result<(),
     let speed = keys.number("speed", 1.0..=10_000.0)?;
     let speed = keys.required(speed);
     let wait = keys.number("wait", 0.0..=3600.0)?.unwrap_or(0.0);
-    let (loops, turns) = (keys.flag("loops")?.unwrap_or(false), keys.flag("turns")?.unwrap_or(false));
+    let loops = keys.flag("loops")?.unwrap_or(false);
+    let turns = keys.flag("turns")?.unwrap_or(false);
     let mut builder = MeshBuilder::default();
     add_mesh(&mut keys, folder, None, &mut builder)?;
     let box_tables = keys.tables("box")?;

@@ -94,7 +94,8 @@ impl Mesh {
         to: Point3<f32>,
         radius: f32,
     ) -> Option<f32> {
-        let (start, options) = (Pose::from_translation(from.into()), ShapeCastOptions::with_max_time_of_impact(1.0));
+        let start = Pose::from_translation(from.into());
+        let options = ShapeCastOptions::with_max_time_of_impact(1.0);
         let way = (to - from).into();
         let hit = cast_shapes(&start, way, &Ball::new(radius), &pose.into(), Vector::ZERO, &*self.shape, options);
         Some(hit.ok()??.time_of_impact)

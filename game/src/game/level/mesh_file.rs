@@ -76,7 +76,8 @@ struct Geometry<'a> {
 /// It also checks what tobj would find only at the end of an object, or not at all, when the line is no longer known.
 fn geometry_of(text: &str) -> Result<Geometry<'_>, FileError> {
     let mut geometry = Geometry { lines: "mtllib none\n".to_owned(), materials: BTreeSet::new() };
-    let (mut vertices, mut all_words) = (0_i64, 0);
+    let mut vertices = 0_i64;
+    let mut all_words = 0;
     for (line, number) in text.lines().zip(1_u64..) {
         let error = |cause: String| Err(FileError::at(format_args!("line {number}"), cause));
         let line = line.split('#').next().unwrap_or_default().trim();

@@ -357,7 +357,8 @@ mod tests {
     #[test]
     fn any_commands_are_rebuilt_as_they_were() {
         let mut dice = Pcg64Mcg::seed_from_u64(1);
-        let (mut client, mut server) = (Baseline::default(), Baseline::default());
+        let mut client = Baseline::default();
+        let mut server = Baseline::default();
         for number in 1..50_000 {
             let mut command = steady(number);
             (0..3).for_each(|_| spoil(&mut command, number, &mut dice));

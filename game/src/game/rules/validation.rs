@@ -108,7 +108,8 @@ impl Rules {
             self.rig.layout().hitboxes().iter().map(|hitbox| hitbox.group().to_ascii_lowercase()).collect();
         for weapon in self.weapons.iter() {
             if let Some(group) = weapon.multipliers.keys().find(|&group| !known.contains(group)) {
-                let (weapon, known) = (weapon.name().to_owned(), known.into_iter().collect());
+                let weapon = weapon.name().to_owned();
+                let known = known.into_iter().collect();
                 return Err(RulesError::UnknownGroup { weapon, group: group.clone(), known });
             }
         }

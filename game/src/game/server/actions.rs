@@ -156,7 +156,9 @@ impl Match {
     /// Gives a player a new life with full health and reserves.
     pub fn respawn(&mut self, player: PlayerId, feet: impl Into<Point3<f32>>) {
         let Some(&entity) = self.characters.get(&player) else { return };
-        let (now, animator, health) = (self.now(), self.animator.clone(), self.rules.health);
+        let now = self.now();
+        let animator = self.animator.clone();
+        let health = self.rules.health;
         let body = self.body_at(feet.into());
         let character = self.character(entity);
         character.respawn(body, health);

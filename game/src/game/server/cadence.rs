@@ -47,7 +47,9 @@ mod tests {
             views.into_iter().for_each(|view| cadence.note_view(&rules, Tick(64), Some(View::holding(Tick(view)))));
             (from..from + 64).filter(|&tick| cadence.is_due(&rules, Tick(tick))).count()
         };
-        let (old_and_frozen, old, frozen) = ([40, 40], [36, 40], [44, 44]);
+        let old_and_frozen = [40, 40];
+        let old = [36, 40];
+        let frozen = [44, 44];
         assert_eq!([old_and_frozen, old, frozen].map(|views| sent_in_a_second(views, 64)), [32, 16, 16]);
         assert_eq!(sent_in_a_second(old_and_frozen, 31 * 64), 16);
     }

@@ -52,7 +52,8 @@ impl Character {
 
     /// Moves a target, which has no commands, and gives it the gait that the move suggests.
     pub(super) fn glide(&mut self, feet: Point3<f32>, facing: Facing) {
-        let (body, feet) = (&mut self.motion.body, standing_at(feet).feet);
+        let body = &mut self.motion.body;
+        let feet = standing_at(feet).feet;
         let way = feet - body.feet;
         body.ride = None;
         (body.feet, body.grounded, self.facing) = (feet, way.z.abs() <= way.xy().norm() / 2.0 + STILL, facing);
@@ -86,8 +87,10 @@ impl Character {
         }
         let [playing, earlier] = self.gaits.map(|(gait, began)| animator.playing(gait, now.0 - began));
         let weight = ((1.0 - (now.0 - self.gaits[0].1) / FADE_SECONDS) * 256.0) as u8;
-        let (id, facing, respawns, fading) =
-            (self.id, self.facing, self.respawns, (weight > 0).then_some((earlier, weight)));
+        let id = self.id;
+        let facing = self.facing;
+        let respawns = self.respawns;
+        let fading = (weight > 0).then_some((earlier, weight));
         CharacterState {
             id,
             feet: shown.feet.into(),

@@ -387,7 +387,8 @@ impl Player {
     fn conclude(&mut self, game: &mut Match, shot: &Shot, mut effects: Effects, judged_for: Option<Shooter>) {
         let past = judged_for.and_then(|shooter| game.past(shooter, shot.hit_time).ok());
         let rewound = past.map(|past| game.now().0 - past.time().0);
-        let (id, refusal) = (ShotId(shot.command), effects.refusal);
+        let id = ShotId(shot.command);
+        let refusal = effects.refusal;
         let overruled = std::mem::take(&mut effects.overruled);
         let reply = effects.into_reply();
         if let Some(reason) = refusal.filter(|_| matches!(reply, Reply::Hit(_)) || !overruled.is_empty()) {

@@ -21,7 +21,8 @@ pub(super) fn send<'a>(
     characters: &[CharacterState],
     cover: &[CoverState],
 ) {
-    let (tick, parts) = (game.tick, OnceCell::<Vec<Call>>::new());
+    let tick = game.tick;
+    let parts = OnceCell::<Vec<Call>>::new();
     for player in players {
         if player.cadence.is_due(&game.rules, tick) {
             send_snapshot(game, player, parts.get_or_init(|| snapshot_calls(tick, characters, cover)));

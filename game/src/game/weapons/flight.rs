@@ -35,7 +35,8 @@ pub(crate) struct Flight {
 impl Hands {
     /// For a trigger pull that the armoury has made a volley of.
     pub(crate) fn fire(&mut self, rules: &Rules, id: ShotId, trigger: Trigger, volley: Volley, held: f64) -> Flight {
-        let (weapon, muzzle) = (trigger.weapon, trigger.muzzle.point());
+        let weapon = trigger.weapon;
+        let muzzle = trigger.muzzle.point();
         let pull = Pull::new(muzzle, volley, held, f64::from(id.0) * rules.tick_seconds());
         let kind = self.0.entry(weapon.index()).or_insert_with(|| rules.weapons.at(weapon.index()).kind.clone());
         kind.get_mut().fire(&pull);
@@ -69,7 +70,8 @@ impl Flight {
     }
 
     pub(crate) fn step(&mut self, rules: &Rules, stage: &Stage, past: &Past) -> Result<Outcome, Refusal> {
-        let (weapon, number) = (self.weapon(rules), self.steps_taken);
+        let weapon = self.weapon(rules);
+        let number = self.steps_taken;
         self.steps_taken += 1;
         let is_last = f64::from(self.steps_taken) >= weapon.profile.lifetime * f64::from(rules.tick_rate);
         let mut step = Step {

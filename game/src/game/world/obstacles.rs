@@ -110,7 +110,8 @@ impl Face {
             }
         }
         let aways = (0..count).map(|corner| {
-            let (from, side) = (outline[corner], outline[(corner + 1) % count] - outline[corner]);
+            let from = outline[corner];
+            let side = outline[(corner + 1) % count] - outline[corner];
             let share = (centre - from).dot(&side) / side.norm_squared().max(f64::MIN_POSITIVE);
             centre - from - side * share.clamp(0.0, 1.0)
         });
@@ -129,9 +130,11 @@ impl Face {
             return Some(height + radius * (up.z - 1.0));
         }
         let on_edge = |(from, to): (Vector3<f64>, Vector3<f64>)| {
-            let (offset, edge) = (centre - from.xy(), to - from);
+            let offset = centre - from.xy();
+            let edge = to - from;
             let run = edge.xy().norm();
-            let (along, aside) = (offset.dot(&edge.xy()) / run, offset.perp(&edge.xy()) / run);
+            let along = offset.dot(&edge.xy()) / run;
+            let aside = offset.perp(&edge.xy()) / run;
             // The ball's section in the edge's upright plane.
             let section = Some(radius * radius - aside * aside).filter(|&squared| squared > 0.0)?;
             let touch = (along + section.sqrt() * edge.z / edge.norm()).clamp(0.0, run);

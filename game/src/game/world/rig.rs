@@ -55,7 +55,8 @@ impl Animator {
         state: &CharacterState,
         feet: Point3<f32>,
     ) -> Result<(), PoseError> {
-        let (facing, mut animation) = (state.facing.rotator(), self.animation(state.playing));
+        let facing = state.facing.rotator();
+        let mut animation = self.animation(state.playing);
         if let Some((earlier, weight)) = state.fading {
             animation = animation.fading_from(self.animation(earlier), f32::from(weight) / 256.0);
         }

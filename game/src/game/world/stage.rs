@@ -50,7 +50,8 @@ impl Stage {
         }
         let movers = arena.movers().iter().map(|mover| world.spawn((LagCompensation::new(&mover.layout),))).collect();
         let (physics, landmarks) = arena.physics();
-        let (rules, animator) = (Arc::clone(rules), Animator::new(&rules.rig));
+        let rules = Arc::clone(rules);
+        let animator = Animator::new(&rules.rig);
         Self { world, timeline, physics, landmarks, cover, rules, movers, animator, members, players }
     }
 

@@ -186,7 +186,8 @@ impl Harness {
 
     pub(crate) fn tick_piloted(&mut self, pilot: &mut impl Pilot) {
         let tick = self.next_tick.max(self.server.next_tick());
-        let (before, now) = (self.clock.now(), self.rules.clock_at(tick));
+        let before = self.clock.now();
+        let now = self.rules.clock_at(tick);
         self.next_tick = Tick(tick.0 + 1);
         self.draw_frames(now, pilot);
         self.clock.advance_to(now);
@@ -240,7 +241,8 @@ impl Harness {
     pub fn fire(&mut self, shooter: PlayerId, weapon: &str) -> Result<Shot, FireError> {
         let seat = self.seat(shooter);
         seat.client.can_fire(weapon)?;
-        let (held, events_before) = (seat.controls.trigger.replace(weapon.to_owned()), seat.events.len());
+        let held = seat.controls.trigger.replace(weapon.to_owned());
+        let events_before = seat.events.len();
         self.tick();
         if self.rules.weapons.by_name(weapon).is_some_and(|weapon| weapon.fire_mode == FireMode::Charge) {
             self.seat(shooter).controls.trigger = None;

@@ -41,7 +41,8 @@ impl Moves {
         check_line_count(text, MAX_LINES)?;
         let table = Table::find(text, |row| row.has("player") || (row.has("x") && row.has("y")))
             .ok_or_else(|| FileError::at("line 1", "expected the header `time,player,x,y,z,yaw,pitch`"))?;
-        let (time, player) = (table.column("time")?, table.column("player")?);
+        let time = table.column("time")?;
+        let player = table.column("player")?;
         let columns =
             ["x", "y", "z", "yaw", "pitch"].iter().map(|name| table.column(name)).collect::<Result<Vec<_>, _>>()?;
         // The bits of a time that is not negative are in its order.

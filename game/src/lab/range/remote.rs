@@ -68,9 +68,11 @@ impl Range {
             (0..self.players).map(|index| self.seat(remote, weapon, index)).collect::<Result<Vec<_>, _>>()?;
         let mut score = self.blank_score(weapon);
         let mut kills = Kills::new(&self.rules, weapon);
-        let (mut metronome, wind_down) =
-            (Metronome::new(&self.rules), Duration::from_secs_f64(weapon.profile.lifetime + 1.5));
-        let (mut fired, mut last_shot_at, mut ages) = (0, Duration::ZERO, Vec::<(f64, f64)>::new());
+        let mut metronome = Metronome::new(&self.rules);
+        let wind_down = Duration::from_secs_f64(weapon.profile.lifetime + 1.5);
+        let mut fired = 0;
+        let mut last_shot_at = Duration::ZERO;
+        let mut ages = Vec::<(f64, f64)>::new();
         let mut last_tick: Option<(Duration, Instant)> = None;
         let played = loop {
             let fired_before = fired;
@@ -119,10 +121,8 @@ impl Range {
         let (mut endpoint, transport) =
             Endpoint::connect(remote.address, remote.fingerprint, &remote.secret, Instant::now())?;
         endpoint.impair(self.link_of(index), seed);
-        let (client, bot) = (
-            Client::new(self.rules.clone(), transport).map_err(RangeError::from)?,
-            Bot::new(&self.rules, weapon.clone(), Vec::new(), !seed),
-        );
+        let client = Client::new(self.rules.clone(), transport).map_err(RangeError::from)?;
+        let bot = Bot::new(&self.rules, weapon.clone(), Vec::new(), !seed);
         let frames = FrameTimes::new(self.fps, seed, Duration::ZERO);
         Ok(Seat { endpoint, client, controls: Controls::default(), bot, frames, tally: Tally::default(), offset: None })
     }
@@ -160,7 +160,8 @@ impl Seat {
 
     fn snapshot_age(&mut self, range: &Range, now: Duration) -> Option<f64> {
         let clock = self.client.connection().clock();
-        let (ping, offset) = (clock.round_trip_time()?, now.as_secs_f64() - clock.peer_time(now)?);
+        let ping = clock.round_trip_time()?;
+        let offset = now.as_secs_f64() - clock.peer_time(now)?;
         let (_, offset) =
             *self.offset.insert(self.offset.filter(|&(least, _)| least <= ping).unwrap_or((ping, offset)));
         Some(now.as_secs_f64() - offset - range.rules.time_of(self.client.newest_snapshot()?.tick).0)

@@ -180,7 +180,8 @@ impl<'a> Run<'a> {
 
     /// Starts the pause when it is due, and returns how long before the coming tick it ended.
     fn follow_pause(&mut self) -> Option<Duration> {
-        let (pause, now) = (self.range.pause?, self.game.now());
+        let pause = self.range.pause?;
+        let now = self.game.now();
         if self.resumes_at.is_none() && now >= PAUSE_AT {
             self.game.pause_server(pause);
             self.resumes_at = Some(now + pause);

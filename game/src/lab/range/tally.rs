@@ -142,7 +142,8 @@ impl Score {
     }
 
     pub(super) fn settle(&mut self, tallies: impl Iterator<Item = Tally>, tick_rate: u32) {
-        let (mut centimetres, mut ticks) = (0.0, 0);
+        let mut centimetres = 0.0;
+        let mut ticks = 0;
         for tally in tallies {
             centimetres += tally.centimetres;
             ticks += tally.ticks;
@@ -253,7 +254,9 @@ mod tests {
         let hit = |pellet, victim, hitbox| BulletHit { pellet, victim: PlayerId(victim), hitbox };
         let damage =
             |hit, gone| Damage { hit, amount: 1.0, gone, splash: false, trade: false, behind_cover_ms: 0, step: 0 };
-        let (shot, mut tally, mut score) = (ShotId(3), Tally::default(), Score::default());
+        let shot = ShotId(3);
+        let mut tally = Tally::default();
+        let mut score = Score::default();
         let damaged = vec![
             damage(hit(0, 1, 5), false),
             damage(hit(1, 1, 6), false),

@@ -53,7 +53,8 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, FileError
     builder.delimiter(separator).has_headers(false).flexible(true).trim(Trim::All);
     let mut reader = builder.from_reader(text.as_bytes().take(0));
     // The reader's own line numbers are off after a blank line or a carriage return.
-    let (mut line, mut counted) = (1, 0);
+    let mut line = 1;
+    let mut counted = 0;
     let rows = std::iter::from_fn(move || {
         let rest = &text.as_bytes()[reader.position().byte() as usize..];
         let start = text.len() - rest.len() + rest.iter().take_while(|byte| b"\r\n".contains(byte)).count();

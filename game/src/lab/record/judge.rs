@@ -111,7 +111,8 @@ impl Scene {
 
     fn record(&mut self, claim: &Claim) -> ShotRecord {
         let verdicts = self.confirm(claim);
-        let (request, names) = (&claim.request, SceneNames(self));
+        let request = &claim.request;
+        let names = SceneNames(self);
         let mut notes = ShotNotes::new(request.name(), None, self.timeline.now().unwrap_or_default(), Units::UNREAL);
         let victims = claim.victims.iter().map(|name| self.entities.get(name).copied().unwrap_or(Entity::DANGLING));
         notes.claim(&request.claim(victims.collect()), &names);

@@ -77,7 +77,8 @@ impl Sources {
             class.parent = Some(without_prefix(parent).to_owned());
             members(file, body).into_iter().for_each(|member| class.members.set(member));
         } else if let Some(at) = head.windows(4).position(|words| words[1] == "::" && words[3] == "(") {
-            let (owner, method) = (head[at], head[at + 2]);
+            let owner = head[at];
+            let method = head[at + 2];
             let class = self.classes.entry(key_of(owner)).or_default();
             if owner == method {
                 class.constructor.extend(initialisers(file, &head[at..], line));

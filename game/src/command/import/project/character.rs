@@ -48,7 +48,8 @@ impl Project {
 
         let own = |name: &str| class.components.get(&name.to_ascii_lowercase()).map(|component| &component.facts);
         let none = Facts::default();
-        let (mesh, capsule) = (own(MESH).unwrap_or(&none), own(CAPSULE).unwrap_or(&none));
+        let mesh = own(MESH).unwrap_or(&none);
+        let capsule = own(CAPSULE).unwrap_or(&none);
         let mut reader = Reader { notes: &mut draft.notes };
         let placement = reader.placement(mesh, capsule)?;
         let (scale, scale_source) = reader.triple(mesh, "RelativeScale3D", 1.0)?;

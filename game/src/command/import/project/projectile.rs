@@ -114,7 +114,8 @@ impl Reader<'_> {
     }
 
     fn flight(&mut self, mover: &Facts, explodes: bool) -> Result<(), FileError> {
-        let (sheet, bullet) = (&mut *self.sheet, self.bullet);
+        let sheet = &mut *self.sheet;
+        let bullet = self.bullet;
         let of_actor = sheet.number(bullet, &bullet.defaults, SPEED, Usual::Course(15_000.0));
         let of_mover = sheet.number(bullet, mover, SPEED, Usual::Nothing).filter(|speed| speed.number > 0.0);
         if let Some((actor, mover)) = of_actor.as_ref().zip(of_mover.as_ref())

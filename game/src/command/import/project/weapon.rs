@@ -63,7 +63,8 @@ pub(super) fn read(project: &Project, class: &Class) -> Result<Sheet, FileError>
 
 fn rays(sheet: &mut Sheet, project: &Project, class: &Class, is_shotgun: bool) {
     let mut number = |names: Names, usual: f64| sheet.number(class, &class.defaults, names, Usual::Course(usual));
-    let (damage, head_damage) = (number(DAMAGE, 20.0), number(HEAD_DAMAGE, 40.0));
+    let damage = number(DAMAGE, 20.0);
+    let head_damage = number(HEAD_DAMAGE, 40.0);
     let pellets =
         is_shotgun.then(|| number(PELLETS, 10.0).unwrap_or(Sourced::assumed(10.0, "no count of pellets was found")));
     sheet.put_number("damage", damage);

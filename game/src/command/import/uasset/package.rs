@@ -98,7 +98,8 @@ impl Package {
     pub(in crate::command::import) fn parse(bytes: Vec<u8>) -> Result<Self, FileError> {
         let summary = Summary::parse(&bytes)?;
         let [names, imports, exports] = summary.tables;
-        let (ue4_version, ue5_version) = (summary.ue4_version, summary.ue5_version);
+        let ue4_version = summary.ue4_version;
+        let ue5_version = summary.ue5_version;
         let mut package = Self { bytes, ue5_version, names: Vec::new(), imports: Vec::new(), exports: Vec::new() };
         let since = |version: i32, size: usize| if ue5_version >= version { size } else { 0 };
         package.names = package.table(names, |entry| {

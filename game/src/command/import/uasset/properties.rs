@@ -75,7 +75,8 @@ impl Package {
                 return Err(bytes.error(format_args!("a property's type has over {MAX_TYPE_NAMES} parts")));
             }
         }
-        let (size, flags) = (bytes.size()?, bytes.byte()?);
+        let size = bytes.size()?;
+        let flags = bytes.byte()?;
         let index = if flags & HAS_INDEX != 0 { bytes.int()? } else { 0 };
         bytes.take(if flags & HAS_GUID != 0 { GUID_BYTES } else { 0 })?;
         if flags & HAS_EXTENSION != 0 {
@@ -87,7 +88,9 @@ impl Package {
     }
 
     fn old_tag(&self, bytes: &mut Bytes) -> Result<Tag, FileError> {
-        let (kind, size, index) = (self.name(bytes)?, bytes.size()?, bytes.int()?);
+        let kind = self.name(bytes)?;
+        let size = bytes.size()?;
+        let index = bytes.int()?;
         let mut tag = Tag { kind, inner: String::new(), size, index, is_true: false };
         match tag.kind.to_ascii_lowercase().as_str() {
             "boolproperty" => tag.is_true = bytes.byte()? != 0,

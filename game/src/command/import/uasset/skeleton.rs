@@ -29,7 +29,8 @@ impl Package {
         }
         let mut links = Vec::new();
         for index in 0..count {
-            let (name, parent) = (self.name(&mut bytes)?, usize::try_from(bytes.int()?).ok());
+            let name = self.name(&mut bytes)?;
+            let parent = usize::try_from(bytes.int()?).ok();
             let _exported_name = bytes.text()?;
             if parent.is_some_and(|parent| parent >= index) {
                 return Err(bytes.error(format_args!("the bone {name} comes before its parent")));

@@ -226,7 +226,8 @@ impl OpenRecord {
 
     /// The record of all that is known so far.
     pub(super) fn record(&self, game: &Match) -> ShotRecord {
-        let (mut notes, names) = (self.notes.clone(), MatchNames(game));
+        let mut notes = self.notes.clone();
+        let names = MatchNames(game);
         match (self.shown, &self.rerun) {
             (Some(Source::Step(step)), _) => notes.other_marks(&self.way.other_marks(step)),
             (Some(Source::RerunStep(step)), Some(rerun)) => notes.other_marks(&rerun.way.other_marks(step)),

@@ -81,7 +81,8 @@ impl Moment {
 
 impl Way {
     pub(super) fn add(&mut self, moment: Moment, outcome: &Outcome) {
-        let (legs, marks) = (self.legs.len(), self.marks.len());
+        let legs = self.legs.len();
+        let marks = self.marks.len();
         self.legs.extend(outcome.legs.iter().take(MAX_LEGS - legs).cloned());
         self.marks.extend(outcome.marks.iter().take(MAX_MARKS - marks));
         let step = Some(self.steps.len());

@@ -25,7 +25,8 @@ impl Homing {
 
     /// Chooses whoever is in sight within `reach`, and nearest to the aim.
     pub(super) fn lock(&mut self, step: &Step, reach: f32) {
-        let (muzzle, aim) = (step.pull.muzzle, step.pull.direction);
+        let muzzle = step.pull.muzzle;
+        let aim = step.pull.direction;
         let Ok(cone) = Area::cone(muzzle, aim, reach, self.lock_angle) else { return };
         let seen = step.past.sweep(&cone.in_line_of_sight()).into_iter().filter_map(|hit| step.past.sample(hit.victim));
         let closeness = |sample: &Sample| (centre_of(sample) - muzzle).normalize().dot(&aim);
@@ -45,7 +46,8 @@ impl Homing {
 
 /// By the volumes of its hitboxes.
 fn centre_of(sample: &Sample) -> Point3<f32> {
-    let (mut sum, mut volume) = (Vector3::zeros(), 0.0);
+    let mut sum = Vector3::zeros();
+    let mut volume = 0.0;
     for (_, placed) in sample.hitboxes() {
         sum += placed.location.coords * placed.extent.product();
         volume += placed.extent.product();

@@ -95,7 +95,8 @@ impl Forger {
 
     /// Whom it claims, where, and in which moment. `None` if the server's method leaves nothing to lie about.
     fn choose_mark(&self, newest: Tick) -> Option<Mark> {
-        let (mark, step) = (self.marks[0]?, self.rules.tick_rate / self.rules.snapshot_rate);
+        let mark = self.marks[0]?;
+        let step = self.rules.tick_rate / self.rules.snapshot_rate;
         let view = if let ReportedTime::View(view) = mark.reported { Some(view) } else { None };
         let seeing = |view: View| Mark { reported: ReportedTime::View(view), ..mark };
         match self.cheat {

@@ -47,7 +47,8 @@ impl LagSwitch {
 
     fn relay(&mut self, mut command: Command, muzzle: Point3<f32>, server: &mut ServerStub) {
         let period = self.resting + self.storing;
-        let (round, phase) = (self.commands / period, self.commands % period);
+        let round = self.commands / period;
+        let phase = self.commands % period;
         self.commands += 1;
         if phase < self.resting {
             server.command(command).ok();

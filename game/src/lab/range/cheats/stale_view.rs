@@ -53,7 +53,8 @@ impl Rewinds {
 impl StaleView {
     pub(super) fn new(holds: bool, setup: &mut Setup) -> Self {
         let (victim, point) = setup.add_dummy(500.0);
-        let (marksman, twin) = (Marksman::new(setup, is_hitscan), setup.add_twin());
+        let marksman = Marksman::new(setup, is_hitscan);
+        let twin = setup.add_twin();
         let controls = setup.game.controls(twin);
         controls.aim = Aim::At(point);
         controls.trigger = marksman.weapon().map(|weapon| weapon.name().to_owned());

@@ -36,7 +36,8 @@ pub(super) fn from_table(text: &str, hints: TraceHints) -> Option<Read> {
 
 fn from_rows(table: &Table, hints: TraceHints) -> Read {
     let &(name, unit) = TRIPS.iter().find(|(name, _)| table.has(name)).expect("that made it a header");
-    let (round_trip, factor) = (table.column(name)?, unit.or(hints.unit).unwrap_or(1.0));
+    let round_trip = table.column(name)?;
+    let factor = unit.or(hints.unit).unwrap_or(1.0);
     let is_alone = table.columns().filter(|column| !column.name.is_empty()).count() == 1;
     let time = match TIMES.iter().find(|name| table.has(name)) {
         Some(name) => Some(table.column(name)?),

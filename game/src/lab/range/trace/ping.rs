@@ -32,7 +32,8 @@ fn reply_millis(line: &str) -> Option<f64> {
     let mut found = line.split(['=', '<']).skip(1).filter_map(|rest| {
         let unit = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ',');
         let millis = parse_number(&rest[..rest.len() - unit.len()]).filter(|&millis| millis <= MAX_MILLIS)?;
-        let (is_plain, unit) = (!unit.starts_with(' '), unit.trim_start());
+        let is_plain = !unit.starts_with(' ');
+        let unit = unit.trim_start();
         MILLISECONDS
             .iter()
             .any(|name| unit.starts_with(name) && (is_plain || !unit.starts_with('\u{fffd}')))
@@ -61,7 +62,8 @@ fn numbered(text: &str, usual_interval: f64) -> Result<Vec<Ping>, FileError> {
     const WRAP: u64 = 1 << 16;
     let mut replies = BTreeMap::<u64, Option<f64>>::new();
     let mut stamps = Vec::new();
-    let (mut transmitted, mut duration) = (0, None);
+    let mut transmitted = 0;
+    let mut duration = None;
     let mut follows_rule = false;
     for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
         let error = |cause: &str| Err(FileError::at(format_args!("line {number}"), cause));
