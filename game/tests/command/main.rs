@@ -60,6 +60,14 @@ fn the_table_shows_a_users_weapon_with_and_without_rewind_and_its_name_stays_tex
 }
 
 #[test]
+fn a_table_stays_aligned_around_a_name_whose_letters_are_two_columns_wide() {
+    let file = saved("wide.toml", "[[weapon]]\nname = '狙撃銃狙撃銃'\nkind = 'hitscan'\ndamage = 1\nfire_delay = 0.1");
+    let (_, output, _) = hitreg(&["range", "--weapons", &file, "--shots", "5"]);
+    // Six letters take twelve columns, and two spaces follow.
+    assert!(output.contains("\nweapon        rewind by") && output.contains("\n狙撃銃狙撃銃  snapshots"), "{output}");
+}
+
+#[test]
 fn check_reads_utf_16_and_prints_a_json_line_for_each_request() {
     let scene = include_str!("../../../examples/scene.json");
     let utf16: Vec<u8> = format!("\u{feff}{scene}").encode_utf16().flat_map(u16::to_le_bytes).collect();

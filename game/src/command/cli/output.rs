@@ -4,6 +4,10 @@ use std::io::{self, Write};
 
 use hitreg::internal::printable;
 use hitreg::record::{NamedHit, NamedVerdict, Units};
+use unicode_width::UnicodeWidthStr;
+
+/// A longer cell runs over, so that one long name does not pad every row.
+const MAX_COLUMN_WIDTH: usize = 80;
 
 /// If standard error is full or closed, there is nowhere left to say so.
 pub(super) fn aside(label: &str, text: &str) {
@@ -34,15 +38,15 @@ pub(super) fn table(header: &[&str], rows: &[Vec<String>]) -> io::Result<()> {
     let is_number = |cell: &String| cell.trim_end_matches('%').parse::<f64>().is_ok() || cell == "-";
     let columns: Vec<(usize, bool)> = (0..header.len())
         .map(|column| {
-            let width = lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
-            (width.min(80), rows.iter().all(|row| is_number(&row[column])))
+            let width = lines.iter().map(|cells| cells[column].width()).max().unwrap_or(0);
+            (width.min(MAX_COLUMN_WIDTH), rows.iter().all(|row| is_number(&row[column])))
         })
         .collect();
     for cells in &lines {
-        let padded = cells
-            .iter()
-            .zip(&columns)
-            .map(|(cell, &(width, right))| if right { format!("{cell:>width$}") } else { format!("{cell:width$}") });
+        let padded = cells.iter().zip(&columns).map(|(cell, &(width, is_right_aligned))| {
+            let padding = " ".repeat(width.saturating_sub(cell.width()));
+            if is_right_aligned { padding + cell } else { format!("{cell}{padding}") }
+        });
         line(padded.collect::<Vec<_>>().join("  ").trim_end())?;
     }
     Ok(())

@@ -56,15 +56,14 @@ impl Moves {
                 facing: Rotator::new(shortest(number(4)?), number(3)?, 0.0),
             };
             let earlier = tracks.entry(row.text(player).to_lowercase()).or_default().insert(key.time.to_bits(), key);
-            match () {
-                () if row.text(player).is_empty() => return Err(row.error("`player` is empty")),
-                () if earlier.is_some_and(|earlier| earlier != key) => {
-                    return Err(row.error("this player is in another place at the same time"));
-                }
-                () if tracks.len() > MAX_PLAYERS => {
-                    return Err(row.error(format_args!("there are over {MAX_PLAYERS} players")));
-                }
-                () => {}
+            if row.text(player).is_empty() {
+                return Err(row.error("`player` is empty"));
+            }
+            if earlier.is_some_and(|earlier| earlier != key) {
+                return Err(row.error("this player is in another place at the same time"));
+            }
+            if tracks.len() > MAX_PLAYERS {
+                return Err(row.error(format_args!("there are over {MAX_PLAYERS} players")));
             }
         }
         Self::centred(tracks.into_values().map(|track| track.into_values().collect()).collect())
