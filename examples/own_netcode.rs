@@ -107,13 +107,13 @@ impl Server {
             let Some(turn) = self.referee.handle_command(now, &command.acknowledged, command.view) else { break };
             let Some(pull) = self.inbox.pop_front().and_then(|command| command.pull) else { continue };
             let mut notes = ShotNotes::new("pistol", Some("alice"), now, Units::METRES_Y_UP);
-            if let Err(foul) = self.judge(now, turn.number, &pull, &mut notes) {
+            if let Err(foul) = self.judge(now, turn.command, &pull, &mut notes) {
                 notes.foul(foul);
                 self.fouls.push(foul);
             }
-            self.referee.shot(turn.number).into_iter().for_each(|shot| notes.shot(shot));
+            self.referee.shot(turn.command).into_iter().for_each(|shot| notes.shot(shot));
             let Stage { timeline, shooter, .. } = &self.stage;
-            notes.look(|hit_time| timeline.past(Viewpoint::of(*shooter, hit_time), Level::EMPTY), &name_of);
+            notes.gather_evidence(|hit_time| timeline.past(Viewpoint::of(*shooter, hit_time), Level::EMPTY), &name_of);
             self.records.push(notes.finish());
         }
     }

@@ -80,7 +80,7 @@ pub mod internal {
     #[cfg(feature = "rig-file")]
     pub use crate::reading::{Entry, Keys, nearest, unknown};
     #[cfg(any(feature = "rig-file", feature = "record"))]
-    pub use crate::reading::{check_json_bulk, load, load_lossy, printable, read_bytes};
+    pub use crate::reading::{load, load_lossy, printable, read_bytes};
     #[cfg(feature = "record")]
     pub use crate::record::{
         agreement::{Bullet, compare},

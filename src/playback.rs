@@ -164,7 +164,7 @@ impl<S> Playback<S> {
     ///
     /// It blends the nearest two that hold the entity, so the delay must cover the time between them. Otherwise it
     /// holds the older.
-    pub fn view_of(&self, is_in: impl Fn(&S) -> bool) -> Option<(View, [&S; 2])> {
+    pub fn entity_view(&self, is_in: impl Fn(&S) -> bool) -> Option<(View, [&S; 2])> {
         let view = self.view?;
         let [from, to] = self.ends(view).map(|end| ServerTime(end.time));
         let time = view.time(from, to).0;

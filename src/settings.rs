@@ -37,7 +37,7 @@ pub struct Settings {
     /// holds.
     pub max_extrapolation: f64,
     /// The most seconds for which an entity may be left out of snapshots and still have
-    /// [a view of its own](crate::Playback::view_of). Both ends remember snapshots for that much longer. Default: 0.
+    /// [a view of its own](crate::Playback::entity_view). Both ends remember snapshots for that much longer. Default: 0.
     pub max_entity_gap: f64,
 }
 

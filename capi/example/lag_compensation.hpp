@@ -18,7 +18,7 @@ struct Ruling {
 class LagCompensationComponent {
 public:
     // Shots are written here while it is not null.
-    HitregRecorder* recorder = nullptr;
+    HitregRecordWriter* writer = nullptr;
 
     LagCompensationComponent(HitregWorld* match, const HitregLayout* layout, int owner, uint64_t seed)
         : world(match),
@@ -54,10 +54,10 @@ public:
 
     // There is a ruling only if it is refused.
     std::optional<Ruling> Fire(double now, uint32_t command, const Pull& pull, HitregMuzzleZone zone) {
-        if (recorder && pull.weapon < WEAPON_COUNT) {
+        if (writer && pull.weapon < WEAPON_COUNT) {
             const char* weapon = WEAPON_NAMES[pull.weapon];
             Owned<HitregNotes> notes =
-                Make(hitreg_notes_create, hitreg_notes_destroy, recorder, weapon, viewpoint.shooter, now);
+                Make(hitreg_notes_create, hitreg_notes_destroy, writer, weapon, viewpoint.shooter, now);
             open_shots.emplace(command, OpenShot{std::move(notes), false});
         }
         const HitregTrigger trigger = ToHitreg(pull);
@@ -171,7 +171,7 @@ private:
                 ++open;
                 continue;
             }
-            if (recorder) Check(hitreg_recorder_write(recorder, world, &viewpoint, open->second.notes.get()));
+            if (writer) Check(hitreg_record_writer_write(writer, world, &viewpoint, open->second.notes.get()));
             open = open_shots.erase(open);
         }
     }

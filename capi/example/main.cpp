@@ -33,16 +33,16 @@ struct Score {
     }
 };
 
-static Owned<HitregRecorder> OpenRecord(const char* path) {
-    if (!path) return {nullptr, hitreg_recorder_destroy};
+static Owned<HitregRecordWriter> OpenRecord(const char* path) {
+    if (!path) return {nullptr, hitreg_record_writer_destroy};
     HitregRecordSettings settings = hitreg_default_record_settings();
     settings.path = path;
     settings.name_of = [](void*, HitregId id) { return std::array{"red", "green", "blue", "gold"}[id % PLAYERS]; };
-    return Make(hitreg_recorder_create, hitreg_recorder_destroy, &settings);
+    return Make(hitreg_record_writer_create, hitreg_record_writer_destroy, &settings);
 }
 
 static bool PlayHonestly(size_t shots, const char* record) {
-    const Owned<HitregRecorder> recorder = OpenRecord(record);
+    const Owned<HitregRecordWriter> writer = OpenRecord(record);
     Match match;
     Score score;
     size_t refused_pulls = 0;
@@ -54,7 +54,7 @@ static bool PlayHonestly(size_t shots, const char* record) {
         }
     };
     while (match.Shots() < shots) {
-        match.server.RecordTo(match.Shots() < 1000 ? recorder.get() : nullptr);
+        match.server.RecordTo(match.Shots() < 1000 ? writer.get() : nullptr);
         match.Tick();
         keep_score();
     }

@@ -21,8 +21,8 @@ public:
         }
     }
 
-    void RecordTo(HitregRecorder* recorder) {
-        for (Player& player : players) player.component.recorder = recorder;
+    void RecordTo(HitregRecordWriter* writer) {
+        for (Player& player : players) player.component.writer = writer;
     }
 
     void Receive(int id, const CallPacket& packet) {

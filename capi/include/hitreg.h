@@ -43,7 +43,7 @@
 #define HITREG_MAX_TRIANGLES 16777216
 
 // The most characters in a viewpoint that have a view of their own.
-#define HITREG_MAX_OWN_VIEWS 1024
+#define HITREG_MAX_ENTITY_VIEWS 1024
 
 // The most pellets in a shot, and the most victims that a claim may name. More are refused as "too-large".
 #define HITREG_MAX_PELLETS 256
@@ -179,7 +179,7 @@ typedef struct HitregArmoury HitregArmoury;
 // A set of hitboxes. Make one for each kind of character.
 typedef struct HitregLayout HitregLayout;
 
-// What is known of one shot. Pass it to each call of the referee about that shot, and then to the recorder.
+// What is known of one shot. Pass it to each call of the referee about that shot, and then to the writer.
 typedef struct HitregNotes HitregNotes;
 
 // Chooses the view that a client draws, and keeps it within what a referee with the same rulebook accepts.
@@ -189,7 +189,7 @@ typedef struct HitregNotes HitregNotes;
 typedef struct HitregPlayback HitregPlayback;
 
 // A file of shots, which the command `hitreg explain` reads.
-typedef struct HitregRecorder HitregRecorder;
+typedef struct HitregRecordWriter HitregRecordWriter;
 
 // The referee of one client, which refuses what no honest player could have done.
 //
@@ -316,15 +316,15 @@ typedef bool (*HitregTraceWalls)(void *context, HitregVec3 start, HitregVec3 end
 typedef struct {
     // It is ignored if it names nobody.
     HitregId id;
-    // From hitreg_playback_own_view(). On the server, pass it to hitreg_referee_check_own_view() first.
+    // From hitreg_playback_entity_view(). On the server, pass it to hitreg_referee_check_entity_view() first.
     HitregView view;
-} HitregOwnView;
+} HitregEntityView;
 
 // Who is looking, at what time, and what they can hit. Whatever it leaves out neither takes a hit nor blocks one.
 typedef struct {
     // The shooter is neither rewound nor hit. Default: HITREG_NOBODY.
     HitregId shooter;
-    // The moment to rewind to. A referee and a recorder ignore this and the next, and use the shot's own.
+    // The moment to rewind to. A referee and a writer ignore this and the next, and use the shot's own.
     HitregTime time;
     // For one step of a projectile: the moment of the step before. Each hitbox is then met as it moves from there.
     HitregTime stepped_from;
@@ -337,8 +337,8 @@ typedef struct {
     // Where the shooter drew the vehicle.
     HitregTransform vehicle_root;
     // Characters who are drawn at another time than the rest.
-    const HitregOwnView *own_views;
-    size_t own_view_count;
+    const HitregEntityView *entity_views;
+    size_t entity_view_count;
     // Unless it is NULL, leaves out each character for whom it is false, such as those that the shooter was not sent.
     bool (*is_visible)(void *context, HitregId id);
     // For `is_visible`. It may be NULL.
@@ -576,7 +576,7 @@ typedef struct {
     bool is_right_handed;
     // If it is NULL or gives NULL, a character is named by its id.
     HitregNameOf name_of;
-    // For `name_of`. It may be NULL, and must otherwise outlast the recorder and all of its notes.
+    // For `name_of`. It may be NULL, and must otherwise outlast the writer and all of its notes.
     void *context;
     HitregReserved reserved;
 } HitregRecordSettings;
@@ -793,7 +793,7 @@ HitregStatus hitreg_referee_handle_reload(HitregReferee *referee, uint32_t weapo
 
 // Checks the view of its own that a client gives for one character, along with the `frame` of its latest command or
 // shot. `context` may be NULL.
-HitregStatus hitreg_referee_check_own_view(const HitregReferee *referee,
+HitregStatus hitreg_referee_check_entity_view(const HitregReferee *referee,
                                            HitregView frame,
                                            HitregView own,
                                            HitregIsInSnapshot is_in,
@@ -900,7 +900,7 @@ HitregStatus hitreg_playback_frame(HitregPlayback *playback, double seconds, Hit
 
 // Gives the view of a character that only some snapshots hold, at the time of the latest command or frame. Set
 // `max_entity_gap` to use this. `context` may be NULL.
-HitregStatus hitreg_playback_own_view(const HitregPlayback *playback,
+HitregStatus hitreg_playback_entity_view(const HitregPlayback *playback,
                                       HitregIsInSnapshot is_in,
                                       void *context,
                                       HitregView *view);
@@ -935,19 +935,19 @@ HitregStatus hitreg_armoury_ammunition(const HitregArmoury *armoury,
 HitregRecordSettings hitreg_default_record_settings(void);
 
 // Makes the file.
-HitregStatus hitreg_recorder_create(const HitregRecordSettings *settings, HitregRecorder **recorder);
+HitregStatus hitreg_record_writer_create(const HitregRecordSettings *settings, HitregRecordWriter **writer);
 
-HitregStatus hitreg_recorder_destroy(HitregRecorder *recorder);
+HitregStatus hitreg_record_writer_destroy(HitregRecordWriter *writer);
 
 // Appends a shot, with the frames and walls that bear on it. Call it when nothing more can happen to the shot, and while
 // its moment is still in the history. It takes up to a millisecond, and waits for the disk.
-HitregStatus hitreg_recorder_write(HitregRecorder *recorder,
+HitregStatus hitreg_record_writer_write(HitregRecordWriter *writer,
                                    const HitregWorld *world,
                                    const HitregViewpoint *viewpoint,
                                    const HitregNotes *notes);
 
 // For a shot of the weapon of this name, which has arrived `now`. `shooter` may be HITREG_NOBODY.
-HitregStatus hitreg_notes_create(const HitregRecorder *recorder,
+HitregStatus hitreg_notes_create(const HitregRecordWriter *writer,
                                  const char *weapon,
                                  HitregId shooter,
                                  double now,

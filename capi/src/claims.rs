@@ -178,7 +178,7 @@ pub unsafe extern "C" fn hitreg_referee_handle_request(
         let mut listener = Listener::new(notes, &world.scene)?;
 
         listener.claim(&claim, now);
-        listener.moment(hit_time);
+        listener.hit_time(hit_time);
         let past = |time| sight.past_at(&world.timeline, time);
         let answer = official.referee.handle_request(now, weapon as usize, claim, hit_time, zones, past);
         confirm(answer, &sight, &mut world.timeline, listener, verdicts)

@@ -12,12 +12,12 @@ use hitreg::{Hit, HitTime, Impact, ServerTime, Verdict};
 
 use crate::arguments::{Context, finite, items, text};
 use crate::object::{Mut, Object, create, destroy, opaque, read, write};
-use crate::record::{HitregNameOf, HitregRecorder};
+use crate::record::{HitregNameOf, HitregRecordWriter};
 use crate::referee::clock;
 use crate::status::{Fallible, HitregStatus, run};
 use crate::world::{HITREG_NOBODY, HitregId, HitregWorld, Scene};
 
-/// What is known of one shot. Pass it to each call of the referee about that shot, and then to the recorder.
+/// What is known of one shot. Pass it to each call of the referee about that shot, and then to the record writer.
 pub struct HitregNotes(Object<Notes>);
 
 opaque!(HitregNotes, Notes, "notes");
@@ -89,9 +89,9 @@ impl<'a> Listener<'a> {
         notes.shot.shot(shot);
     }
 
-    pub(crate) fn moment(&mut self, hit_time: HitTime) {
+    pub(crate) fn hit_time(&mut self, hit_time: HitTime) {
         let Some(notes) = &mut self.notes else { return };
-        notes.shot.moment(hit_time, None);
+        notes.shot.hit_time(hit_time, None);
     }
 
     pub(crate) fn claim(&mut self, claim: &Claim, now: ServerTime) {
@@ -147,19 +147,19 @@ impl<'a> Listener<'a> {
 /// For a shot of the weapon of this name, which has arrived `now`. `shooter` may be HITREG_NOBODY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hitreg_notes_create(
-    recorder: Option<&HitregRecorder>,
+    writer: Option<&HitregRecordWriter>,
     weapon: *const c_char,
     shooter: HitregId,
     now: f64,
     notes: Option<&mut MaybeUninit<*mut HitregNotes>>,
 ) -> HitregStatus {
     create(notes, || {
-        let recorder = read(recorder)?;
+        let writer = read(writer)?;
         // SAFETY: the header has the caller pass a string.
         let weapon = unsafe { text(weapon, "weapon") }?;
-        let shooter = (shooter != HITREG_NOBODY).then(|| recorder.names.name(shooter));
-        let shot = ShotNotes::new(weapon, shooter.as_deref(), clock(now)?, recorder.units.clone());
-        Ok(Notes { shot, names: recorder.names })
+        let shooter = (shooter != HITREG_NOBODY).then(|| writer.names.name(shooter));
+        let shot = ShotNotes::new(weapon, shooter.as_deref(), clock(now)?, writer.units.clone());
+        Ok(Notes { shot, names: writer.names })
     })
 }
 

@@ -94,7 +94,7 @@ pub extern "C" fn hitreg_playback_frame(
 /// Gives the view of a character that only some snapshots hold, at the time of the latest command or frame. Set
 /// `max_entity_gap` to use this. `context` may be NULL.
 #[unsafe(no_mangle)]
-pub extern "C" fn hitreg_playback_own_view(
+pub extern "C" fn hitreg_playback_entity_view(
     playback: Option<&HitregPlayback>,
     is_in: HitregIsInSnapshot,
     context: *mut c_void,
@@ -103,7 +103,7 @@ pub extern "C" fn hitreg_playback_own_view(
     run(|| {
         let view = given(view, "view")?;
         let is_in = given(is_in, "is_in")?;
-        let own = read(playback)?.view_of(|tick| is_in(context, tick.0)).map(|(own, _)| own);
+        let own = read(playback)?.entity_view(|tick| is_in(context, tick.0)).map(|(own, _)| own);
         hand_over(own, view)
     })
 }

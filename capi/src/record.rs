@@ -34,18 +34,18 @@ pub struct HitregRecordSettings {
     pub is_right_handed: bool,
     /// If it is NULL or gives NULL, a character is named by its id.
     pub name_of: HitregNameOf,
-    /// For `name_of`. It may be NULL, and must otherwise outlast the recorder and all of its notes.
+    /// For `name_of`. It may be NULL, and must otherwise outlast the writer and all of its notes.
     pub context: *mut c_void,
     #[expect(missing_docs)]
     pub reserved: HitregReserved,
 }
 
 /// A file of shots, which the command `hitreg explain` reads.
-pub struct HitregRecorder(Object<Recorder>);
+pub struct HitregRecordWriter(Object<OpenRecord>);
 
-opaque!(HitregRecorder, Recorder, "recorder");
+opaque!(HitregRecordWriter, OpenRecord, "writer");
 
-pub(crate) struct Recorder {
+pub(crate) struct OpenRecord {
     writer: RecordWriter<File>,
     path: String,
     pub(crate) units: Units,
@@ -57,14 +57,14 @@ fn unwritten(path: &str, error: &io::Error) -> Error {
 }
 
 impl HitregRecordSettings {
-    fn open(&self) -> Fallible<Recorder> {
+    fn open(&self) -> Fallible<OpenRecord> {
         self.reserved.check("record_settings")?;
         // SAFETY: these settings come only from C, where the header has the caller put strings in them.
         let (path, unit) = unsafe { (text(self.path, "path")?, text(self.unit, "unit")?) };
         let units = Units::new(unit, self.centimetres as f32, self.up.vector());
         let units =
             units.ok_or_else(|| Error::bad("`centimetres` must be from 0.001 to 100000, and `up` a direction"))?;
-        Ok(Recorder {
+        Ok(OpenRecord {
             writer: File::create_new(path).and_then(RecordWriter::new).map_err(|error| unwritten(path, &error))?,
             path: path.to_owned(),
             units: if self.is_right_handed { units } else { units.left_handed() },
@@ -90,35 +90,35 @@ pub extern "C" fn hitreg_default_record_settings() -> HitregRecordSettings {
 
 /// Makes the file.
 #[unsafe(no_mangle)]
-pub extern "C" fn hitreg_recorder_create(
+pub extern "C" fn hitreg_record_writer_create(
     settings: Option<&HitregRecordSettings>,
-    recorder: Option<&mut MaybeUninit<*mut HitregRecorder>>,
+    writer: Option<&mut MaybeUninit<*mut HitregRecordWriter>>,
 ) -> HitregStatus {
-    create(recorder, || given(settings, "settings")?.open())
+    create(writer, || given(settings, "settings")?.open())
 }
 
 #[expect(missing_docs)]
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn hitreg_recorder_destroy(recorder: *mut HitregRecorder) -> HitregStatus {
+pub unsafe extern "C" fn hitreg_record_writer_destroy(writer: *mut HitregRecordWriter) -> HitregStatus {
     // SAFETY: the header has the caller pass what a create call gave, once.
-    unsafe { destroy(recorder) }
+    unsafe { destroy(writer) }
 }
 
 /// Appends a shot, with the frames and walls that bear on it. Call it when nothing more can happen to the shot, and while
 /// its moment is still in the history. It takes up to a millisecond, and waits for the disk.
 #[unsafe(no_mangle)]
-pub extern "C" fn hitreg_recorder_write(
-    recorder: Mut<HitregRecorder>,
+pub extern "C" fn hitreg_record_writer_write(
+    writer: Mut<HitregRecordWriter>,
     world: Option<&HitregWorld>,
     viewpoint: Option<&HitregViewpoint>,
     notes: Option<&HitregNotes>,
 ) -> HitregStatus {
     run(|| {
-        let recorder = &mut *write(recorder)?;
+        let record = &mut *write(writer)?;
         let world = read(world)?;
         let sight = Sight::new(viewpoint, &world.scene)?;
         let mut shot = read(notes)?.shot.clone();
-        shot.look(|time| sight.past_at(&world.timeline, time), &recorder.names.in_scene(&world.scene));
-        recorder.writer.write(&shot.finish()).map_err(|error| unwritten(&recorder.path, &error))
+        shot.gather_evidence(|time| sight.past_at(&world.timeline, time), &record.names.in_scene(&world.scene));
+        record.writer.write(&shot.finish()).map_err(|error| unwritten(&record.path, &error))
     })
 }

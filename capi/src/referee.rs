@@ -158,13 +158,13 @@ pub unsafe extern "C" fn hitreg_referee_handle_command(
         let answer = official.referee.handle_command(clock(now)?, &latest, drawn.drawn()?);
         let answer =
             answer.ok_or_else(|| Error::new(HitregStatus::NotYet, "the command is ahead of the server's clock"))?;
-        official.latest_command = Some(answer.number);
+        official.latest_command = Some(answer.command);
         official.untraced = None;
         turn.write(HitregTurn {
-            command: answer.number,
+            command: answer.command,
             is_late: answer.is_late,
-            refusal: c_text(answer.moment.err().map_or("", Foul::code)),
-            time: answer.moment.map(HitregTime::from).unwrap_or_default(),
+            refusal: c_text(answer.hit_time.err().map_or("", Foul::code)),
+            time: answer.hit_time.map(HitregTime::from).unwrap_or_default(),
             reserved: HitregReserved::NEW,
         });
         Ok(())
@@ -180,7 +180,7 @@ pub extern "C" fn hitreg_referee_handle_reload(referee: Mut<HitregReferee>, weap
 /// Checks the view of its own that a client gives for one character, along with the `frame` of its latest command or
 /// shot. `context` may be NULL.
 #[unsafe(no_mangle)]
-pub extern "C" fn hitreg_referee_check_own_view(
+pub extern "C" fn hitreg_referee_check_entity_view(
     referee: Option<&HitregReferee>,
     frame: HitregView,
     own: HitregView,

@@ -14,15 +14,15 @@ use crate::time::{HitregTime, HitregView};
 use crate::world::{HITREG_NOBODY, HitregId, Scene};
 
 /// The most characters in a viewpoint that have a view of their own.
-pub const HITREG_MAX_OWN_VIEWS: usize = 1024;
+pub const HITREG_MAX_ENTITY_VIEWS: usize = 1024;
 
 /// The view of a character who is sent less often than the rest.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct HitregOwnView {
+pub struct HitregEntityView {
     /// It is ignored if it names nobody.
     pub id: HitregId,
-    /// From hitreg_playback_own_view(). On the server, pass it to hitreg_referee_check_own_view() first.
+    /// From hitreg_playback_entity_view(). On the server, pass it to hitreg_referee_check_entity_view() first.
     pub view: HitregView,
 }
 
@@ -32,7 +32,7 @@ pub struct HitregOwnView {
 pub struct HitregViewpoint {
     /// The shooter is neither rewound nor hit. Default: HITREG_NOBODY.
     pub shooter: HitregId,
-    /// The moment to rewind to. A referee and a recorder ignore this and the next, and use the shot's own.
+    /// The moment to rewind to. A referee and a record writer ignore this and the next, and use the shot's own.
     pub time: HitregTime,
     /// For one step of a projectile: the moment of the step before. Each hitbox is then met as it moves from there.
     pub stepped_from: HitregTime,
@@ -45,9 +45,9 @@ pub struct HitregViewpoint {
     /// Where the shooter drew the vehicle.
     pub vehicle_root: HitregTransform,
     /// Characters who are drawn at another time than the rest.
-    pub own_views: *const HitregOwnView,
+    pub entity_views: *const HitregEntityView,
     #[expect(missing_docs)]
-    pub own_view_count: usize,
+    pub entity_view_count: usize,
     /// Unless it is NULL, leaves out each character for whom it is false, such as those that the shooter was not sent.
     pub is_visible: Option<extern "C" fn(context: *mut c_void, id: HitregId) -> bool>,
     /// For `is_visible`. It may be NULL.
@@ -67,8 +67,8 @@ pub extern "C" fn hitreg_default_viewpoint() -> HitregViewpoint {
         includes_dead: false,
         vehicle: HITREG_NOBODY,
         vehicle_root: HitregTransform::IDENTITY,
-        own_views: std::ptr::null(),
-        own_view_count: 0,
+        entity_views: std::ptr::null(),
+        entity_view_count: 0,
         is_visible: None,
         context: std::ptr::null_mut(),
         reserved: HitregReserved::NEW,
@@ -82,7 +82,7 @@ pub(crate) struct Sight<'a> {
     shooter: Option<Entity>,
     ignored_team: Option<u8>,
     ride: Option<(Entity, Isometry3<f32>)>,
-    own_views: &'a [HitregOwnView],
+    entity_views: &'a [HitregEntityView],
     is_visible: Option<Box<dyn Fn(Entity) -> bool + Sync + 'a>>,
 }
 
@@ -92,7 +92,8 @@ impl<'a> Sight<'a> {
         let given = given(viewpoint, "viewpoint")?;
         given.reserved.check("viewpoint")?;
         // SAFETY: a viewpoint comes only from C, where the header has the caller put an array of that count in it.
-        let own_views = unsafe { items(given.own_views, given.own_view_count, HITREG_MAX_OWN_VIEWS, "own_views") }?;
+        let entity_views =
+            unsafe { items(given.entity_views, given.entity_view_count, HITREG_MAX_ENTITY_VIEWS, "entity_views") }?;
         let context = Context(given.context);
         let is_visible = given.is_visible.map(|is_visible| {
             Box::new(move |entity: Entity| is_visible(context.pointer(), scene.id(entity))) as Box<_>
@@ -105,7 +106,7 @@ impl<'a> Sight<'a> {
             ride: scene
                 .entity_or_nobody(given.vehicle)?
                 .map(|vehicle| (vehicle, scene.origin.pose(&given.vehicle_root))),
-            own_views,
+            entity_views,
             is_visible,
         })
     }
@@ -113,8 +114,8 @@ impl<'a> Sight<'a> {
     #[inline(always)]
     fn at(&self, hit_time: HitTime) -> Viewpoint<'_> {
         let mut viewpoint = self.shooter.map_or_else(|| hit_time.into(), |shooter| Viewpoint::of(shooter, hit_time));
-        if !self.own_views.is_empty() {
-            viewpoint = self.with_own_views(viewpoint);
+        if !self.entity_views.is_empty() {
+            viewpoint = self.with_entity_views(viewpoint);
         }
         if let Some(team) = self.ignored_team {
             viewpoint = viewpoint.ignoring_team(team);
@@ -132,8 +133,8 @@ impl<'a> Sight<'a> {
     }
 
     #[cold]
-    fn with_own_views<'b>(&self, mut viewpoint: Viewpoint<'b>) -> Viewpoint<'b> {
-        for own in self.own_views {
+    fn with_entity_views<'b>(&self, mut viewpoint: Viewpoint<'b>) -> Viewpoint<'b> {
+        for own in self.entity_views {
             if let Some(entity) = self.scene.roster.entity(&own.id) {
                 viewpoint = viewpoint.drawing_entity_at(entity, own.view.hit_time());
             }

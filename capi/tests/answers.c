@@ -160,16 +160,16 @@ static void a_character_can_have_a_view_of_its_own(Match* m) {
     // The first delay is 6 ticks.
     OK(hitreg_playback_advance(m->playback, 1 / 60.0, 30.5 / 60, &view));
     EXPECT(view.older == 24 && view.newer == 25 && fabs(view.fraction - 0.5) < 0.01);
-    HitregOwnView own = {TARGET, {0, 0, 0}};
-    OK(hitreg_playback_own_view(m->playback, is_even, NULL, &own.view));
+    HitregEntityView own = {TARGET, {0, 0, 0}};
+    OK(hitreg_playback_entity_view(m->playback, is_even, NULL, &own.view));
     EXPECT(own.view.older == 24 && own.view.newer == 26 && fabs(own.view.fraction - 0.25) < 0.01);
     own.view.fraction = 0.25f;
-    OK(hitreg_referee_check_own_view(m->referee, m->view, own.view, is_even, NULL));
+    OK(hitreg_referee_check_entity_view(m->referee, m->view, own.view, is_even, NULL));
 
     own.view = (HitregView){10, 12, 0};
-    FAILS(REFUSED, "", hitreg_referee_check_own_view(m->referee, m->view, own.view, is_even, NULL));
-    m->viewpoint.own_views = &own;
-    m->viewpoint.own_view_count = 1;
+    FAILS(REFUSED, "", hitreg_referee_check_entity_view(m->referee, m->view, own.view, is_even, NULL));
+    m->viewpoint.entity_views = &own;
+    m->viewpoint.entity_view_count = 1;
     EXPECT(trace(m, &m->viewpoint).kind == HITREG_IMPACT_KIND_NOTHING);
 }
 
@@ -221,7 +221,7 @@ static void a_withdrawn_shot_cannot_be_claimed(Match* m) {
     const HitregSeenHit seen = {TARGET, "head", 0};
     OK(hitreg_notes_seen(m->notes, m->world, &seen, 1));
     OK(hitreg_notes_refusal(m->notes, "dead-shooter", "the shooter was dead"));
-    OK(hitreg_recorder_write(m->recorder, m->world, &m->viewpoint, m->notes));
+    OK(hitreg_record_writer_write(m->writer, m->world, &m->viewpoint, m->notes));
 }
 
 static void an_armoury_counts_rounds_and_commands(Match* m) {

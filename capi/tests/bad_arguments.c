@@ -11,7 +11,7 @@ static HitregWorld* world;
 static HitregReferee* referee;
 static HitregPlayback* playback;
 static HitregArmoury* armoury;
-static HitregRecorder* recorder;
+static HitregRecordWriter* writer;
 static HitregNotes* notes;
 static HitregVerdict verdict;
 static HitregImpact impact;
@@ -110,7 +110,7 @@ static void null_pointers(Match* m) {
     EACH_NULL(hitreg_referee_handle_pause(P(m->referee), 0.1));
     EACH_NULL(hitreg_referee_handle_command(P(m->referee), NOW, P(numbers), 1, seen->time, P(&turn)));
     EACH_NULL(hitreg_referee_handle_reload(P(m->referee), RIFLE));
-    EACH_NULL(hitreg_referee_check_own_view(P(m->referee), m->view, m->view, P(is_in_all), NULL));
+    EACH_NULL(hitreg_referee_check_entity_view(P(m->referee), m->view, m->view, P(is_in_all), NULL));
     EACH_NULL(hitreg_referee_handle_trigger(P(m->referee), P(m->world), P(seen), P(&m->trigger), P(&m->zone), 1, NULL,
                                             P(&shot)));
     EACH_NULL(hitreg_referee_trace_shot(P(m->referee), P(m->world), P(seen), NULL, P(&impact), 1, P(&count)));
@@ -126,14 +126,14 @@ static void null_pointers(Match* m) {
     EACH_NULL(hitreg_playback_insert(P(m->playback), 0, 0, P(&is_kept)));
     EACH_NULL(hitreg_playback_advance(P(m->playback), 0.01, 0, P(&view)));
     EACH_NULL(hitreg_playback_frame(P(m->playback), 0, P(&view)));
-    EACH_NULL(hitreg_playback_own_view(P(m->playback), P(is_in_all), NULL, P(&view)));
+    EACH_NULL(hitreg_playback_entity_view(P(m->playback), P(is_in_all), NULL, P(&view)));
     EACH_NULL(hitreg_armoury_create(P(&m->rulebook), 1, P(&armoury)));
     EACH_NULL(hitreg_armoury_fire(P(m->armoury), 0, P(&m->trigger), P(points), 4, P(&count)));
     EACH_NULL(hitreg_armoury_reload(P(m->armoury), 0, RIFLE));
     EACH_NULL(hitreg_armoury_ammunition(P(m->armoury), 0, RIFLE, P(numbers)));
-    EACH_NULL(hitreg_recorder_create(P(&record), P(&recorder)));
-    EACH_NULL(hitreg_recorder_write(P(m->recorder), P(m->world), P(seen), P(m->notes)));
-    EACH_NULL(hitreg_notes_create(P(m->recorder), P("rifle"), SHOOTER, NOW, P(&notes)));
+    EACH_NULL(hitreg_record_writer_create(P(&record), P(&writer)));
+    EACH_NULL(hitreg_record_writer_write(P(m->writer), P(m->world), P(seen), P(m->notes)));
+    EACH_NULL(hitreg_notes_create(P(m->writer), P("rifle"), SHOOTER, NOW, P(&notes)));
     EACH_NULL(hitreg_notes_damage(P(m->notes), P(m->world), TARGET, 1));
     EACH_NULL(hitreg_notes_seen(P(m->notes), P(m->world), P(&seen_hit), 1));
     EACH_NULL(hitreg_notes_refusal(P(m->notes), P("code"), P("words")));
@@ -146,7 +146,7 @@ static void null_pointers_in_structs(Match* m) {
     FAILS(NULL, "hitboxes[0]: `name`", hitreg_layout_create(&nameless, 1, &layout));
     EXPECT(layout == NULL);
     const HitregRecordSettings pathless = hitreg_default_record_settings();
-    FAILS(NULL, "`path`", hitreg_recorder_create(&pathless, &recorder));
+    FAILS(NULL, "`path`", hitreg_record_writer_create(&pathless, &writer));
     const HitregSeenHit seen = {TARGET, NULL, 0};
     FAILS(NULL, "hits[0]: `hitbox`", hitreg_notes_seen(m->notes, m->world, &seen, 1));
     m->rulebook.weapons = NULL;
@@ -154,15 +154,15 @@ static void null_pointers_in_structs(Match* m) {
     m->claim.kind = HITREG_CLAIM_KIND_SHOTGUN;
     m->claim.victim_count = 1;
     FAILS(NULL, "`victims`", claim(m, 1));
-    m->viewpoint.own_view_count = 1;
-    FAILS(NULL, "`own_views`", pull(m));
+    m->viewpoint.entity_view_count = 1;
+    FAILS(NULL, "`entity_views`", pull(m));
 
     OK(hitreg_layout_destroy(NULL));
     OK(hitreg_world_destroy(NULL));
     OK(hitreg_referee_destroy(NULL));
     OK(hitreg_playback_destroy(NULL));
     OK(hitreg_armoury_destroy(NULL));
-    OK(hitreg_recorder_destroy(NULL));
+    OK(hitreg_record_writer_destroy(NULL));
     OK(hitreg_notes_destroy(NULL));
 }
 
@@ -182,7 +182,7 @@ static void structs_of_zeros(Match* m) {
           hitreg_confirm_projectile(m->world, &m->viewpoint, TARGET, m->eye, m->head, &ballistics, 0, &verdict));
     FAILS(BAD_ARGUMENT, "hitreg_default_area()", hitreg_past_sweep(m->world, &m->viewpoint, &area, &impact, 1, &count));
     FAILS(BAD_ARGUMENT, "hitreg_default_rulebook()", hitreg_playback_create(&rulebook, &playback));
-    FAILS(BAD_ARGUMENT, "hitreg_default_record_settings()", hitreg_recorder_create(&record, &recorder));
+    FAILS(BAD_ARGUMENT, "hitreg_default_record_settings()", hitreg_record_writer_create(&record, &writer));
     memset(&m->weapons[2], 0, sizeof(HitregWeapon));
     FAILS(BAD_ARGUMENT, "weapons[2]: `weapon` did not", hitreg_armoury_create(&m->rulebook, 0, &armoury));
     memset(&m->trigger, 0, sizeof m->trigger);
@@ -277,8 +277,8 @@ static void wild_numbers_in_what_is_created(Match* m) {
 
     HitregRecordSettings record = hitreg_default_record_settings();
     record.path = "never-made.jsonl";
-    EACH_WILD(record.centimetres, BAD_ARGUMENT, hitreg_recorder_create(&record, &recorder));
-    EACH_WILD(record.up.x, BAD_ARGUMENT, hitreg_recorder_create(&record, &recorder));
+    EACH_WILD(record.centimetres, BAD_ARGUMENT, hitreg_record_writer_create(&record, &writer));
+    EACH_WILD(record.up.x, BAD_ARGUMENT, hitreg_record_writer_create(&record, &writer));
 }
 
 static void wild_numbers_from_the_host(Match* m) {
@@ -300,7 +300,7 @@ static void wild_numbers_from_the_host(Match* m) {
     EACH_WILD(time, BAD_ARGUMENT, hitreg_playback_advance(m->playback, time, 0, &view));
     EACH_WILD(time, BAD_ARGUMENT, hitreg_playback_advance(m->playback, 0, time, &view));
     EACH_WILD(time, BAD_ARGUMENT, hitreg_playback_frame(m->playback, time, &view));
-    EACH_WILD(time, BAD_ARGUMENT, hitreg_notes_create(m->recorder, "rifle", SHOOTER, time, &notes));
+    EACH_WILD(time, BAD_ARGUMENT, hitreg_notes_create(m->writer, "rifle", SHOOTER, time, &notes));
     EACH_WILD(time, BAD_ARGUMENT, hitreg_notes_damage(m->notes, m->world, TARGET, time));
 
     HitregTransform root = standing_at(0, 0);
@@ -350,7 +350,7 @@ static void wild_numbers_in_a_trace(Match* m) {
 
     seen->time.view.fraction = NAN;
     FAILS(REFUSED, "bad-time", hitreg_past_trace(m->world, seen, m->eye, m->head, 0, &impact));
-    FAILS(REFUSED, "bad-time", hitreg_referee_check_own_view(m->referee, m->view, seen->time.view, is_in_all, NULL));
+    FAILS(REFUSED, "bad-time", hitreg_referee_check_entity_view(m->referee, m->view, seen->time.view, is_in_all, NULL));
     OK(hitreg_referee_handle_command(m->referee, NOW + 0.02, NULL, 0, seen->time, &turn));
     EXPECT(turn.refusal[0] != 0);
     seen->time = hitreg_time_of_seconds(0);
@@ -364,14 +364,14 @@ static void wild_numbers_in_a_trace(Match* m) {
 static void a_wild_trigger_is_refused_and_recorded(Match* m) {
     m->trigger.muzzle.x = NAN;
     FAILS(REFUSED, "bad-trace", pull(m));
-    OK(hitreg_recorder_write(m->recorder, m->world, &m->viewpoint, m->notes));
+    OK(hitreg_record_writer_write(m->writer, m->world, &m->viewpoint, m->notes));
 }
 
 static void a_wild_claim_is_refused_and_recorded(Match* m) {
     OK(pull(m));
     m->claim.hit_location.z = INFINITY;
     FAILS(REFUSED, "out-of-range", claim(m, 1));
-    OK(hitreg_recorder_write(m->recorder, m->world, &m->viewpoint, m->notes));
+    OK(hitreg_record_writer_write(m->writer, m->world, &m->viewpoint, m->notes));
 }
 
 static void short_buffers(Match* m) {
@@ -442,7 +442,7 @@ static void values_out_of_range(Match* m) {
 
     HitregRecordSettings record = hitreg_default_record_settings();
     record.path = m->record;
-    FAILS(IO, m->record, hitreg_recorder_create(&record, &recorder));
+    FAILS(IO, m->record, hitreg_record_writer_create(&record, &writer));
     const HitregSettings elsewhere = hitreg_default_settings();
     OK(hitreg_world_create(&elsewhere, &world));
     FAILS(BAD_ARGUMENT, "different origins", hitreg_referee_fly_with_command(m->referee, world, &m->viewpoint, &count));

@@ -101,8 +101,8 @@ void run_test(void (*test)(Match*)) {
     HitregRecordSettings settings = hitreg_default_record_settings();
     snprintf(match.record, sizeof match.record, "hitreg-test-%ld.jsonl", (long)getpid());
     settings.path = match.record;
-    OK(hitreg_recorder_create(&settings, &match.recorder));
-    OK(hitreg_notes_create(match.recorder, "rifle", SHOOTER, NOW, &match.notes));
+    OK(hitreg_record_writer_create(&settings, &match.writer));
+    OK(hitreg_notes_create(match.writer, "rifle", SHOOTER, NOW, &match.notes));
     OK(hitreg_playback_create(&match.rulebook, &match.playback));
     OK(hitreg_armoury_create(&match.rulebook, 42, &match.armoury));
 
@@ -111,7 +111,7 @@ void run_test(void (*test)(Match*)) {
     // Each goes before those that were made from it, since any order must do.
     OK(hitreg_layout_destroy(match.layout));
     OK(hitreg_world_destroy(match.world));
-    OK(hitreg_recorder_destroy(match.recorder));
+    OK(hitreg_record_writer_destroy(match.writer));
     OK(hitreg_notes_destroy(match.notes));
     OK(hitreg_referee_destroy(match.referee));
     OK(hitreg_playback_destroy(match.playback));

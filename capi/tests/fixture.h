@@ -22,7 +22,7 @@ typedef struct {
     HitregReferee* referee;
     HitregPlayback* playback;
     HitregArmoury* armoury;
-    HitregRecorder* recorder;
+    HitregRecordWriter* writer;
     HitregNotes* notes;
     char record[64];
     // Halfway from tick 24 to tick 25, when the target's head is at `head`.

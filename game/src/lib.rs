@@ -29,7 +29,9 @@ pub use game::level::Arena;
 pub use game::metronome::Metronome;
 pub use game::protocol;
 pub use game::rules::{Checks, RewindBy, Rules, RulesError};
-pub use game::server::{Caller, ConfirmedHit, GameMode, Match, Party, Server, ServerEvent, ServerFull, Spread, Status};
+pub use game::server::{
+    Caller, Combatant, ConfirmedHit, GameMode, Match, Server, ServerEvent, ServerFull, Status, Timing,
+};
 pub use game::weapons::{FireError, Mark, Profile, Pull, Step, Strike, WeaponKind, WeaponStats, Weapons};
 pub use game::world::MovementSettings;
 pub use hitreg;

@@ -48,7 +48,10 @@ impl Sighting {
             Some((weighted(0) + weighted(1) + weighted(2)) / total).filter(|&distance| distance >= 0.0)?
         } else {
             let size: f64 = xs.iter().chain(&ys).map(|at| at.abs()).sum();
-            is_within(seam * size).then(|| self.enter_edges(corners, seam))??.distance
+            if !is_within(seam * size) {
+                return None;
+            }
+            self.enter_edges(corners, seam)?.distance
         };
         let face = face_normal(corners).unwrap_or(-self.ray.direction);
         Some(Contact::new(distance, if face.dot(&self.ray.direction) > 0.0 { -face } else { face }))

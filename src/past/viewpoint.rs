@@ -74,7 +74,7 @@ impl<'a> Viewpoint<'a> {
     }
 
     /// Gives one entity a time of its own, whatever its group: for one that is sent less often than the rest.
-    /// [`Playback::view_of`](crate::Playback::view_of) gives a client that view.
+    /// [`Playback::entity_view`](crate::Playback::entity_view) gives a client that view.
     pub fn drawing_entity_at(self, entity: Entity, hit_time: impl Into<HitTime>) -> Self {
         self.drawing(Whose::Entity(entity), hit_time.into())
     }

@@ -1,6 +1,7 @@
 //! Reading users' files.
 #![allow(missing_docs)]
 
+#[cfg(any(feature = "gltf", feature = "record"))]
 mod bulk;
 #[cfg(feature = "rig-file")]
 mod keys;
@@ -8,7 +9,8 @@ mod keys;
 mod names;
 mod text;
 
-pub use bulk::check_json_bulk;
+#[cfg(any(feature = "gltf", feature = "record"))]
+pub(crate) use bulk::check_json_bulk;
 #[cfg(feature = "rig-file")]
 pub use keys::{Entry, Keys};
 #[cfg(feature = "rig-file")]

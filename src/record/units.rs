@@ -48,8 +48,8 @@ impl Units {
         &self.name
     }
 
-    /// A length without its unit, to about a millimetre.
-    pub fn number(&self, length: f32) -> String {
+    /// Writes a length without its unit, to about a millimetre.
+    pub fn format(&self, length: f32) -> String {
         format!("{length:.*}", self.decimals())
     }
 
@@ -75,7 +75,7 @@ impl Units {
 
     /// A length with its unit, to about a millimetre.
     pub(super) fn fine(&self, length: f32) -> String {
-        format!("{} {}", self.number(length), self.name)
+        format!("{} {}", self.format(length), self.name)
     }
 
     /// A length with its unit, to about a centimetre.

@@ -60,10 +60,10 @@ use crate::time::{HitTime, ServerTime, Tick, View};
 ///
 /// // Its claim follows.
 /// let claim = Claim::hitscan(target, eye.into(), [0.0, 1.7, -9.88].into());
-/// let shot = referee.handle_claim(now, turn.number, claim.clone(), view)?;
+/// let shot = referee.handle_claim(now, turn.command, claim.clone(), view)?;
 /// let verdicts = shot.confirm(&mut timeline.rewind(Viewpoint::of(shooter, shot.hit_time), Level::EMPTY)?)?;
 /// assert!(verdicts[0].hit().is_some());
-/// assert_eq!(referee.handle_claim(now, turn.number, claim, view), Err(Foul::AlreadyClaimed));
+/// assert_eq!(referee.handle_claim(now, turn.command, claim, view), Err(Foul::AlreadyClaimed));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -84,10 +84,10 @@ pub struct Referee {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Turn {
-    /// The count of commands before it.
-    pub number: u32,
+    /// The command's number, which is the count of commands before it. A claim names its shot by this.
+    pub command: u32,
     /// The moment in which to judge anything of your own that it does.
-    pub moment: Result<HitTime, Foul>,
+    pub hit_time: Result<HitTime, Foul>,
     /// It came over half a second later than usual. Drop its movement, or a client could save time up for a dash.
     pub is_late: bool,
     /// The newest snapshot that it acknowledges.
@@ -149,7 +149,12 @@ impl Referee {
 
         let moment = self.moment_of(drawn, checked.map_err(Foul::from));
         let number = self.ledger.add_command(Picture { drawn, moment, ran_at: self.clock.real(now) });
-        Some(Turn { number, moment, is_late: self.age.is_too_late_to_move, acknowledged: newest.map(|sent| sent.tick) })
+        Some(Turn {
+            command: number,
+            hit_time: moment,
+            is_late: self.age.is_too_late_to_move,
+            acknowledged: newest.map(|sent| sent.tick),
+        })
     }
 
     /// Checks the latest command's trigger pull. `muzzles` are the places where the shooter's muzzle can be: the true
@@ -374,7 +379,7 @@ impl Referee {
         })
     }
 
-    /// Checks the [view of its own](crate::Playback::view_of) that a client gives for one entity, along with the
+    /// Checks the [view of its own](crate::Playback::entity_view) that a client gives for one entity, along with the
     /// `frame` or view of its latest command. `is_in` says whether a snapshot that the client was sent held the entity.
     ///
     /// If it passes, give it to [`Viewpoint::drawing_entity_at`](crate::Viewpoint::drawing_entity_at).

@@ -100,6 +100,9 @@ impl<'a> Rewind<'a> {
     ///
     /// Send the very point that the client traced through. An impact point that is rounded afterwards gives another
     /// ray, which disagrees at edges.
+    ///
+    /// The three confirmations believe their arguments. Pass a client's claim to its
+    /// [`Referee`](crate::referee::Referee), and [confirm](crate::referee::Shot::confirm) the shot that it returns.
     #[doc(alias = "ConfirmHit")]
     pub fn confirm_hit(
         &mut self,
@@ -141,6 +144,9 @@ impl<'a> Rewind<'a> {
     /// and cover, and the arc before it meets the level, so nobody blocks a bullet by walking in behind it.
     /// Give the viewpoint [the view before](crate::Viewpoint::stepping_from) if the client did.
     /// Without, the whole path meets the one pose, as in Unreal.
+    ///
+    /// A server with a stream of commands should [follow the flight](crate::referee::Referee::fly_with_command)
+    /// instead, which also knows what stopped it on the way.
     #[doc(alias = "ProjectileConfirmHit")]
     pub fn confirm_projectile(
         &mut self,

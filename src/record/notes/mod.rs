@@ -27,7 +27,7 @@ const AIM_LENGTH: f32 = 300.0;
 
 /// What a server notes of one shot as it judges it, to [`finish`](Self::finish) as a [`ShotRecord`].
 ///
-/// Note whatever you know, in any order, and then call [`look`](Self::look) while the shot's moment is still in the
+/// Note whatever you know, in any order, and then call [`gather_evidence`](Self::gather_evidence) while the shot's moment is still in the
 /// history. Numbers that are not finite are left out, and so is all beyond 256 hits.
 ///
 /// ```
@@ -50,7 +50,7 @@ const AIM_LENGTH: f32 = 300.0;
 /// notes.claim(&claim, &names);
 /// notes.shot(&shot);
 /// notes.verdicts(&verdicts, &names);
-/// notes.look(|hit_time| timeline.past(Viewpoint::of(alice, hit_time), Level::EMPTY), &names);
+/// notes.gather_evidence(|hit_time| timeline.past(Viewpoint::of(alice, hit_time), Level::EMPTY), &names);
 ///
 /// let record = notes.finish();
 /// assert_eq!(record.causes(), [Cause::Missed]);
@@ -59,7 +59,7 @@ const AIM_LENGTH: f32 = 300.0;
 /// ```
 #[derive(Clone, Debug)]
 pub struct ShotNotes {
-    /// When it was judged. For a flight, move it on to the step that you look at.
+    /// When it was judged. For a flight, move it on to the step that you explain.
     pub arrived: ServerTime,
     /// The time that its view stands for. Set it if you want a view that is too old to have one.
     pub asked_for: Option<ServerTime>,
@@ -71,7 +71,7 @@ pub struct ShotNotes {
     /// it is the arrival.
     pub fired_at: f64,
     /// For the time to kill: the seconds from then to its last damage.
-    pub flight: f64,
+    pub flight_time: f64,
     /// For the time to kill: the damage that makes a kill. At first it is 100.
     pub full_health: f32,
     /// For the time to kill: the longest that the weapon must wait between two shots, as for a reload.
@@ -109,7 +109,7 @@ impl ShotNotes {
             method: None,
             test_ping_ms: None,
             fired_at: arrived.0,
-            flight: 0.0,
+            flight_time: 0.0,
             full_health: 100.0,
             longest_wait: 0.0,
             record: ShotRecord { weapon: weapon.to_owned(), shooter, units, ..ShotRecord::default() },
@@ -140,7 +140,7 @@ impl ShotNotes {
     /// [`Referee::shot`](crate::referee::Referee::shot). A projectile is noted as far as its latest step.
     pub fn shot(&mut self, shot: &Shot) {
         self.volley(shot.muzzle, &shot.volley, shot.last_step);
-        self.moment(shot.hit_time, shot.stepped_from);
+        self.hit_time(shot.hit_time, shot.stepped_from);
         self.awaits_claim = shot.is_claimed;
         self.has_claim |= !shot.victims.is_empty();
     }
@@ -156,13 +156,13 @@ impl ShotNotes {
     }
 
     /// Notes the moment of a shot, on a server that has no referee. The arguments are as in a [`Shot`].
-    pub fn moment(&mut self, hit_time: impl Into<HitTime>, stepped_from: Option<HitTime>) {
+    pub fn hit_time(&mut self, hit_time: impl Into<HitTime>, stepped_from: Option<HitTime>) {
         self.moment = Some(hit_time.into());
         self.stepped_from = stepped_from;
     }
 
     /// Notes the traces of a weapon whose own code chooses them, such as one that bounces: those of its `earlier`
-    /// steps, and those of the step that you look at. Call it after [`shot`](Self::shot).
+    /// steps, and those of the step that you explain. Call it after [`shot`](Self::shot).
     pub fn traces(&mut self, earlier: &[Trace], latest: &[Trace]) {
         let latest = &latest[..latest.len().min(MAX_LEGS / 2)];
         let earlier = &earlier[earlier.len().saturating_sub(MAX_LEGS / 2)..];
@@ -174,14 +174,13 @@ impl ShotNotes {
         }
     }
 
-    /// Notes the marks of the step that you look at. A miss is measured from its cones, arcs and blasts.
+    /// Notes the marks of the step that you explain. A miss is measured from its cones, arcs and blasts.
     pub fn marks(&mut self, marks: &[Mark]) {
         let each = marks.chunks(1).flat_map(|mark| way::thinned(mark, &self.record.units));
         self.record.marks = each.take(MAX_PELLETS).collect();
     }
 
     /// Notes the marks of all other steps, which are only drawn.
-    #[doc(hidden)]
     pub fn other_marks(&mut self, marks: &[Mark]) {
         self.record.other_marks = way::thinned(marks, &self.record.units);
     }
@@ -279,7 +278,7 @@ impl ShotNotes {
         let verdict = self.verdict(counted);
         let blow = Blow {
             fired_at: self.fired_at,
-            flight: self.flight,
+            flight: self.flight_time,
             full_health: self.full_health,
             longest_wait: self.longest_wait,
         };

@@ -21,7 +21,7 @@ impl ShotNotes {
     /// the shooter's own past at a given time. If the shot's moment cannot be opened, it takes the newest frame.
     ///
     /// This is the costly part, at up to a few tenths of a millisecond.
-    pub fn look<'a>(&mut self, past: impl Fn(HitTime) -> Result<Past<'a>, Refusal>, names: &impl Names) {
+    pub fn gather_evidence<'a>(&mut self, past: impl Fn(HitTime) -> Result<Past<'a>, Refusal>, names: &impl Names) {
         let own = self.moment.and_then(|moment| past(moment).ok());
         self.record.is_shown_late = own.is_none();
         self.record.seen_boxes = None;
@@ -60,9 +60,9 @@ impl ShotNotes {
     }
 
     /// Notes where the victim was in the view that the client drew, if the server has judged in another moment. Call it
-    /// after [`look`](Self::look).
+    /// after [`gather_evidence`](Self::gather_evidence).
     #[doc(hidden)]
-    pub fn look_at_screen(&mut self, screen: &Past) {
+    pub fn gather_screen(&mut self, screen: &Past) {
         let subject = self.record.subject().map(|subject| subject.body.entity());
         let sample = subject.or(self.claimed.first().map(|&(victim, _)| victim)).and_then(|who| screen.sample(who));
         let boxes: Option<Vec<_>> = sample.map(|sample| sample.hitboxes().map(|(_, placed)| placed).collect());

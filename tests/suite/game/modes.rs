@@ -200,7 +200,7 @@ fn properties_reach_a_late_joiner_and_a_client_that_stalls_while_they_all_change
         assert!(client.ending().is_none() && targets.iter().all(|&target| client.state(target).get(COUNT) == 320));
         assert_eq!(client.state(duel.shooter).team(), Some(3));
     }
-    assert_eq!([duel.shooter, late].map(|player| duel.game.client(player).team()), [Some(3), None]);
+    assert_eq!([duel.shooter, late].map(|player| duel.game.client(player).state(player).team()), [Some(3), None]);
     assert_eq!(
         duel.game.events(late).iter().filter(|event| matches!(event, ClientEvent::Replicated { .. })).count(),
         41

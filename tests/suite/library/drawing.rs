@@ -92,7 +92,7 @@ fn an_entity_that_is_sent_less_often_is_judged_between_the_snapshots_that_it_was
     let mut playback = Playback::new(&settings, 0.2..=0.2);
     assert!((0..=30).step_by(2).all(|tick| playback.insert(Tick(tick), time_of(tick), tick)));
     playback.advance(0.01, ServerTime(time_of(19).0 + 0.2));
-    let (own, snapshots) = playback.view_of(|tick| tick % 8 == 0).unwrap();
+    let (own, snapshots) = playback.entity_view(|tick| tick % 8 == 0).unwrap();
     assert_eq!((own, snapshots), (View::between(Tick(16), Tick(24), 0.375), [&16, &24]));
 
     let viewpoint = Viewpoint::from(playback.view().unwrap()).drawing_entity_at(rare, own);

@@ -19,12 +19,12 @@ fn bob(_: Entity) -> String {
 fn judged(fixture: &mut Fixture, units: Units, victim: Entity, [start, end]: [Point3<f32>; 2]) -> ShotRecord {
     let mut notes = ShotNotes::new("pistol", Some("alice"), fixture.at(2.0), units);
     notes.claim(&Claim::hitscan(victim, start, end), &bob);
-    notes.moment(Tick(1), None);
+    notes.hit_time(Tick(1), None);
     match fixture.timeline.rewind(Tick(1), &fixture.physics).unwrap().confirm_hit(victim, start, end) {
         Ok(verdict) => notes.verdicts(&[verdict], &bob),
         Err(refusal) => notes.foul(refusal),
     }
-    notes.look(|hit_time| fixture.timeline.past(hit_time, &fixture.physics), &bob);
+    notes.gather_evidence(|hit_time| fixture.timeline.past(hit_time, &fixture.physics), &bob);
     notes.finish()
 }
 
@@ -204,8 +204,8 @@ fn a_wall_that_the_host_answers_for_is_named_and_blocks_the_scene_too() {
     fixture.idle_to(1);
     let mut notes = ShotNotes::new("pistol", Some("alice"), fixture.at(2.0), Units::UNREAL);
     notes.volley(Point3::origin(), &Volley::Rays(vec![point(1000.0, 0.0, 0.0)]), None);
-    notes.moment(Tick(1), None);
-    notes.look(|hit_time| fixture.timeline.past(hit_time, Level::hosted(&Pane)), &bob);
+    notes.hit_time(Tick(1), None);
+    notes.gather_evidence(|hit_time| fixture.timeline.past(hit_time, Level::hosted(&Pane)), &bob);
     let shot = notes.finish();
     assert_eq!(shot.explain()[0], "The pistol shot of alice was blocked by wall 7.");
     assert_eq!(Scene::from_json(&shot.to_scene().unwrap()).unwrap().judge().next().unwrap().kind, VerdictKind::Blocked);

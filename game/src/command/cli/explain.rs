@@ -167,7 +167,7 @@ fn row(number: usize, shot: &ShotRecord, usual: &Units) -> Vec<String> {
     let closest = shot.evidence().and_then(|evidence| evidence.closest.as_ref()).zip(shot.victims().first());
     let detail = match (verdict.kind, closest) {
         (VerdictKind::Miss, Some((closest, name))) => {
-            format!("{} from {name} {}", units.number(closest.distance), closest.hitbox)
+            format!("{} from {name} {}", units.format(closest.distance), closest.hitbox)
         }
         (VerdictKind::Splash, _) => format!("{} damage", shot.damage()),
         _ => output::detail(verdict, units),

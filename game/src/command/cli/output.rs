@@ -25,7 +25,7 @@ pub(super) fn json_line(value: &impl serde::Serialize) -> io::Result<()> {
 /// In a few words, without the verdict itself.
 pub(super) fn detail(verdict: &NamedVerdict, units: &Units) -> String {
     let hit = |NamedHit { character, hitbox, location, .. }: &NamedHit| {
-        format!("{character} {hitbox} at {}", location.map(|part| units.number(part)).join(", "))
+        format!("{character} {hitbox} at {}", location.map(|part| units.format(part)).join(", "))
     };
     let blocker = verdict.blocked_by.iter().map(|blocker| format!("by {blocker}"));
     verdict.hits.iter().map(hit).chain(blocker).chain(verdict.reason.clone()).collect::<Vec<_>>().join("; ")

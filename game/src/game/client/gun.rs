@@ -124,7 +124,10 @@ impl Gun {
 
     /// Moves the shots that move with their shooter, and returns the muzzle if there are any.
     pub(super) fn carry(&mut self, muzzle: impl FnOnce() -> Option<NetQuantize>) -> Option<NetQuantize> {
-        let muzzle = self.flights.iter().any(|shot| shot.flight.is_carried()).then(muzzle)??;
+        if !self.flights.iter().any(|shot| shot.flight.is_carried()) {
+            return None;
+        }
+        let muzzle = muzzle()?;
         self.flights.iter_mut().for_each(|shot| shot.flight.carry_to(|| Some(muzzle.point())));
         Some(muzzle)
     }

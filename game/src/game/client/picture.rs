@@ -39,11 +39,6 @@ impl Client {
         self.newest_snapshot().map(|snapshot| snapshot.own.health)
     }
 
-    /// Its team, if it has one.
-    pub fn team(&self) -> Option<u8> {
-        self.state(self.player?).team()
-    }
-
     /// A player's team and properties: its own as soon as they arrive, and another's as that player is drawn.
     pub fn state(&self, player: PlayerId) -> PlayerState {
         self.replicas.of(player)

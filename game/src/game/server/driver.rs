@@ -179,6 +179,8 @@ impl Server {
 
     /// Runs one tick: the calls that have arrived, then recording, then snapshots and replies.
     /// Each part has a `tracing` span at the trace level.
+    ///
+    /// A loop in real time should call [`catch_up`](Self::catch_up), which also recovers from a pause.
     pub fn tick(&mut self) {
         let started = self.stopwatch.map(|now| now());
         trace_span!("tick").in_scope(|| self.run_tick());
@@ -270,8 +272,8 @@ impl Server {
         measured.for_each(|ping| pings.add(ping));
         Status {
             players: self.players.len(),
-            tick_ms: std::mem::take(&mut self.tick_times).spread_ms(),
-            ping_ms: pings.spread_ms(),
+            tick_ms: std::mem::take(&mut self.tick_times).summary_ms(),
+            ping_ms: pings.summary_ms(),
             ..std::mem::take(&mut self.game.status)
         }
     }

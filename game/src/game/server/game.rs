@@ -187,7 +187,7 @@ impl Match {
     pub(super) fn move_player(&mut self, entity: Entity, command: &Command, turn: Turn) {
         let character = self.stage.world.query_one_mut::<&mut Character>(entity).expect(IN_MATCH);
         character.facing = command.facing;
-        character.motion.run(&self.rules, &self.terrain, turn.number, command.movement, turn.is_late);
+        character.motion.run(&self.rules, &self.terrain, turn.command, command.movement, turn.is_late);
     }
 
     pub(super) fn remove(&mut self, player: PlayerId) {

@@ -7,7 +7,7 @@ use hitreg::referee::Shot;
 use hitreg::{Level, Refusal, Verdict};
 
 use super::game::{Match, Shooter};
-use super::mode::{ConfirmedHit, Party};
+use super::mode::{Combatant, ConfirmedHit};
 use crate::game::protocol::{Damage, PlayerId, Reason, ShotId};
 use crate::game::weapons::{Flight, Outcome, Strike};
 
@@ -124,7 +124,7 @@ fn deal(game: &mut Match, shooter: PlayerId, shot: &Shot, strike: &Strike) -> Op
     if !gone {
         let rules = Arc::clone(&game.rules);
         let party =
-            |id: PlayerId| Party { id, seen: game.properties.seen_in(id, strike.hit.frames), now: game.state(id) };
+            |id: PlayerId| Combatant { id, seen: game.properties.seen_in(id, strike.hit.frames), now: game.state(id) };
         let confirmed = ConfirmedHit {
             shooter: party(shooter),
             victim: party(hit.victim),

@@ -30,5 +30,5 @@ pub(crate) use allowance::Allowance;
 pub use driver::{Server, ServerFull};
 pub use events::ServerEvent;
 pub use game::Match;
-pub use mode::{Caller, ConfirmedHit, GameMode, Party};
-pub use status::{Spread, Status};
+pub use mode::{Caller, Combatant, ConfirmedHit, GameMode};
+pub use status::{Status, Timing};

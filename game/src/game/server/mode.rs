@@ -68,9 +68,9 @@ pub trait GameMode: Any + Send {
 #[non_exhaustive]
 pub struct ConfirmedHit<'a> {
     /// Who fired.
-    pub shooter: Party,
+    pub shooter: Combatant,
     /// Who was hit.
-    pub victim: Party,
+    pub victim: Combatant,
     /// The weapon's name.
     pub weapon: &'a str,
     /// Which of the shooter's shots.
@@ -82,7 +82,7 @@ pub struct ConfirmedHit<'a> {
 /// One of the two players in a hit.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Party {
+pub struct Combatant {
     /// Who they are.
     pub id: PlayerId,
     /// Their team and properties at the moment that the shooter saw.

@@ -171,18 +171,18 @@ impl Player {
     }
 
     fn run_command(&mut self, game: &mut Match, command: &Command, turn: Turn) {
-        self.commands_run = turn.number.saturating_add(1);
+        self.commands_run = turn.command.saturating_add(1);
         self.cadence.note_view(&game.rules, game.tick, command.picture.view());
         trace_span!("movement").in_scope(|| game.move_player(self.entity, command, turn));
         let character = game.character(self.entity);
         let ride = character.motion.checked_ride(command.picture.ride);
-        character.sight = Sight { moment: turn.moment.map_err(Reason::from), ride };
+        character.sight = Sight { moment: turn.hit_time.map_err(Reason::from), ride };
         self.picture = command.picture;
         let firing = self.shooter(command.trigger.and_then(|trigger| trigger.frame.unwrap_or(command.picture).ride));
-        self.rides.note(turn.number, ride, firing.ride);
-        self.recorder.hear_command(game, firing, command, turn.number);
+        self.rides.note(turn.command, ride, firing.ride);
+        self.recorder.hear_command(game, firing, command, turn.command);
         if let Some(trigger) = command.trigger {
-            self.pull_trigger(game, firing, command, trigger, turn.number);
+            self.pull_trigger(game, firing, command, trigger, turn.command);
         }
         let muzzle = self.checked_muzzle(game, ride, command);
         // Only now, since the shot's frame was drawn before the client took these snapshots in.

@@ -19,9 +19,9 @@ pub struct Status {
     /// Ticks that were [skipped](crate::Server::catch_up).
     pub skipped_ticks: u64,
     /// How long those that were run took, if they are [timed](crate::Server::time_ticks).
-    pub tick_ms: Option<Spread>,
+    pub tick_ms: Option<Timing>,
     /// The players' round trips now, if any has been measured.
-    pub ping_ms: Option<Spread>,
+    pub ping_ms: Option<Timing>,
     /// Trigger pulls, whatever came of them.
     pub shots: u64,
     /// Shots that hit someone.
@@ -33,7 +33,7 @@ pub struct Status {
 /// The middle and the greatest of some measurements.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Spread {
+pub struct Timing {
     /// Of an even count, the greater of the two in the middle.
     pub median: f64,
     /// The greatest.
@@ -49,7 +49,7 @@ impl Timings {
         *self.0.entry(duration.as_micros() as u64).or_default() += 1;
     }
 
-    pub(super) fn spread_ms(&self) -> Option<Spread> {
+    pub(super) fn summary_ms(&self) -> Option<Timing> {
         let half = self.0.values().sum::<u64>() / 2;
         let mut counted = 0;
         let (&median, _) = self.0.iter().find(|&(_, count)| {
@@ -57,7 +57,7 @@ impl Timings {
             counted > half
         })?;
         let (&worst, _) = self.0.last_key_value()?;
-        Some(Spread { median: median as f64 / 1000.0, worst: worst as f64 / 1000.0 })
+        Some(Timing { median: median as f64 / 1000.0, worst: worst as f64 / 1000.0 })
     }
 }
 
@@ -70,13 +70,13 @@ impl Status {
 impl fmt::Display for Status {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{} players; {} ticks", self.players, self.ticks)?;
-        if let Some(Spread { median, worst }) = self.tick_ms {
+        if let Some(Timing { median, worst }) = self.tick_ms {
             write!(formatter, " of {median:.2} ms, worst {worst:.2}")?;
         }
         if self.skipped_ticks > 0 {
             write!(formatter, ", and {} skipped", self.skipped_ticks)?;
         }
-        if let Some(Spread { median, worst }) = self.ping_ms {
+        if let Some(Timing { median, worst }) = self.ping_ms {
             write!(formatter, "; ping {median:.0} ms, worst {worst:.0}")?;
         }
         write!(formatter, "; {} shots, {} hits", self.shots, self.hits)?;

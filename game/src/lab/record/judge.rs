@@ -119,12 +119,12 @@ impl Scene {
         if let Ok(volley) = request.volley() {
             notes.volley(request.trace_start, &volley, request.last_step());
         }
-        notes.moment(claim.hit_time, claim.stepped_from.map(HitTime::from));
+        notes.hit_time(claim.hit_time, claim.stepped_from.map(HitTime::from));
         match verdicts {
             Ok(verdicts) => notes.verdicts(&verdicts, &names),
             Err(refusal) => notes.foul(refusal),
         }
-        notes.look(|hit_time| self.timeline.past(self.viewpoint(claim, hit_time)?, &self.physics), &names);
+        notes.gather_evidence(|hit_time| self.timeline.past(self.viewpoint(claim, hit_time)?, &self.physics), &names);
         notes.finish()
     }
 }

@@ -143,7 +143,7 @@ impl OpenRecord {
         dealt.overruled.iter().for_each(|strike| self.notes.hit(strike.pellet, &strike.hit, Effect::Overruled, &names));
         for (strike, damage) in &dealt.damage {
             self.has_counted = true;
-            self.notes.flight = f64::from(damage.step) * game.rules.tick_seconds();
+            self.notes.flight_time = f64::from(damage.step) * game.rules.tick_seconds();
             let amount = (!damage.gone).then_some(damage.amount);
             match amount {
                 _ if damage.splash => self.notes.splash(&strike.hit, amount, &names),
@@ -166,7 +166,7 @@ impl OpenRecord {
     }
 
     /// Takes the picture, unless a better one may come before this one's moment leaves the history.
-    pub(super) fn look(&mut self, game: &Match, is_over: bool) {
+    pub(super) fn gather_evidence(&mut self, game: &Match, is_over: bool) {
         let source = self.source(game);
         let moment = self.moment_of(source);
         let may_improve = match source {
@@ -191,9 +191,9 @@ impl OpenRecord {
             _ => {}
         }
         let shooter = moment.map_or(self.shooter, |moment| moment.shooter);
-        self.notes.look(|hit_time| game.past(shooter, hit_time), &MatchNames(game));
+        self.notes.gather_evidence(|hit_time| game.past(shooter, hit_time), &MatchNames(game));
         if let Some(screen) = self.moment_on_screen(source).and_then(|moment| moment.past(game).ok()) {
-            self.notes.look_at_screen(&screen);
+            self.notes.gather_screen(&screen);
         }
     }
 

@@ -150,7 +150,7 @@ impl Recorder {
                 }
             };
             let is_watched = has_ended && game.watched.get(self.player, ShotId(command)).is_some();
-            open.look(game, has_ended && (is_over || is_watched));
+            open.gather_evidence(game, has_ended && (is_over || is_watched));
             let record = is_watched.then(|| open.record(game));
             if let Some((watch, record)) = game.watched.get(self.player, ShotId(command)).zip(record) {
                 watch.record = Some(record);
@@ -178,7 +178,7 @@ impl Recorder {
 
     fn close(&mut self, game: &mut Match, command: u32) {
         if let Some(mut open) = self.open.remove(&command).filter(|_| game.keeps_records) {
-            open.look(game, true);
+            open.gather_evidence(game, true);
             game.report(ServerEvent::Recorded(Box::new(open.record(game))));
         }
     }

@@ -73,7 +73,7 @@ impl Moment {
     /// Notes `shot` as far as this step.
     pub(super) fn note(&self, game: &Match, shot: &Shot, notes: &mut ShotNotes) {
         notes.volley(shot.muzzle, &shot.volley, self.last_step);
-        notes.moment(self.hit_time, self.stepped_from);
+        notes.hit_time(self.hit_time, self.stepped_from);
         notes.arrived = self.arrived;
         notes.asked_for = self.time(game);
     }

@@ -40,7 +40,7 @@ impl ThroughCover {
 
 impl Flight {
     /// Returns whether there is anything left to claim.
-    fn look(&mut self, past: &Past, stage: &Stage, victim: PlayerId) -> bool {
+    fn fly_step(&mut self, past: &Past, stage: &Stage, victim: PlayerId) -> bool {
         let Some(step) = self.path.step(self.step) else { return false };
         match past.trace(&step) {
             Some(Impact::Character(hit)) if stage.player(hit.victim) == Some(victim) => {
@@ -58,7 +58,7 @@ impl Trick for ThroughCover {
     fn play(&mut self, client: &mut Client, controls: &mut Controls) {
         let muzzle = self.marksman.start_tick(client);
         if let Some((past, stage)) = client.draw() {
-            self.flights.retain_mut(|flight| flight.look(&past, stage, self.victim));
+            self.flights.retain_mut(|flight| flight.fly_step(&past, stage, self.victim));
         }
         client.send_through(controls, |command, mut server| {
             let Some((mut command, muzzle)) = command.zip(muzzle) else { return };
