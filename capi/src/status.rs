@@ -11,7 +11,7 @@ use hitreg::{LayoutError, PoseError, RecordError, Refusal, SettingsError};
 use crate::arguments::c_text;
 
 /// The version of this header: 10,000 times the major, plus 100 times the minor, plus the patch.
-pub const HITREG_VERSION: u32 = 100;
+pub const HITREG_VERSION: u32 = 200;
 
 /// How a call ended.
 #[repr(C)]
