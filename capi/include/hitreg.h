@@ -179,7 +179,7 @@ typedef struct HitregArmoury HitregArmoury;
 // A set of hitboxes. Make one for each kind of character.
 typedef struct HitregLayout HitregLayout;
 
-// What is known of one shot. Pass it to each call of the referee about that shot, and then to the writer.
+// What is known of one shot. Pass it to each call of the referee about that shot, and then to the record writer.
 typedef struct HitregNotes HitregNotes;
 
 // Chooses the view that a client draws, and keeps it within what a referee with the same rulebook accepts.
@@ -324,7 +324,7 @@ typedef struct {
 typedef struct {
     // The shooter is neither rewound nor hit. Default: HITREG_NOBODY.
     HitregId shooter;
-    // The moment to rewind to. A referee and a writer ignore this and the next, and use the shot's own.
+    // The moment to rewind to. A referee and a record writer ignore this and the next, and use the shot's own.
     HitregTime time;
     // For one step of a projectile: the moment of the step before. Each hitbox is then met as it moves from there.
     HitregTime stepped_from;
@@ -794,10 +794,10 @@ HitregStatus hitreg_referee_handle_reload(HitregReferee *referee, uint32_t weapo
 // Checks the view of its own that a client gives for one character, along with the `frame` of its latest command or
 // shot. `context` may be NULL.
 HitregStatus hitreg_referee_check_entity_view(const HitregReferee *referee,
-                                           HitregView frame,
-                                           HitregView own,
-                                           HitregIsInSnapshot is_in,
-                                           void *context);
+                                              HitregView frame,
+                                              HitregView own,
+                                              HitregIsInSnapshot is_in,
+                                              void *context);
 
 // The first weapon, with no aim.
 HitregTrigger hitreg_default_trigger(void);
@@ -901,9 +901,9 @@ HitregStatus hitreg_playback_frame(HitregPlayback *playback, double seconds, Hit
 // Gives the view of a character that only some snapshots hold, at the time of the latest command or frame. Set
 // `max_entity_gap` to use this. `context` may be NULL.
 HitregStatus hitreg_playback_entity_view(const HitregPlayback *playback,
-                                      HitregIsInSnapshot is_in,
-                                      void *context,
-                                      HitregView *view);
+                                         HitregIsInSnapshot is_in,
+                                         void *context,
+                                         HitregView *view);
 
 // `seed` is the one that the server gave this client's referee.
 HitregStatus hitreg_armoury_create(const HitregRulebook *rulebook, uint64_t seed, HitregArmoury **armoury);
@@ -942,9 +942,9 @@ HitregStatus hitreg_record_writer_destroy(HitregRecordWriter *writer);
 // Appends a shot, with the frames and walls that bear on it. Call it when nothing more can happen to the shot, and while
 // its moment is still in the history. It takes up to a millisecond, and waits for the disk.
 HitregStatus hitreg_record_writer_write(HitregRecordWriter *writer,
-                                   const HitregWorld *world,
-                                   const HitregViewpoint *viewpoint,
-                                   const HitregNotes *notes);
+                                        const HitregWorld *world,
+                                        const HitregViewpoint *viewpoint,
+                                        const HitregNotes *notes);
 
 // For a shot of the weapon of this name, which has arrived `now`. `shooter` may be HITREG_NOBODY.
 HitregStatus hitreg_notes_create(const HitregRecordWriter *writer,
