@@ -12,7 +12,9 @@ use hitreg_game::record::ShotRecord;
 use hitreg_game::{Aim, Arena, Client, ClientEvent, Controls, Harness, Link, RewindBy, Rules, ServerEvent, Weapons};
 use hitreg_net::quic::{Endpoint, Fingerprint};
 
-/// Where each bot strafes, and the seconds of each sweep.
+use crate::placing;
+
+/// Where each bot strafes in the yard, and the seconds of each sweep.
 const BOTS: [([f32; 3], f64); 4] = [
     ([-750.0, -190.0, 0.0], 1.3),
     ([-300.0, 350.0, 0.0], 1.9),
@@ -31,6 +33,8 @@ pub(crate) struct Options {
 
 pub(crate) struct Game {
     pub(crate) rules: Rules,
+    /// The way to look at the start, which is towards the bots.
+    pub(crate) first_aim: Rotator,
     kind: Kind,
 }
 
@@ -48,8 +52,10 @@ impl Options {
 impl Game {
     pub(crate) fn new(options: &Options, weapons: &Weapons, feet: Option<Point3<f32>>) -> Result<Self, Box<dyn Error>> {
         let mut rules = Range::default().rules;
-        (rules.weapons, rules.rewind_by) = (weapons.clone(), options.rewind_by);
+        rules.weapons = weapons.clone();
+        rules.rewind_by = options.rewind_by;
         rules.arena = options.level.clone().unwrap_or(rules.arena);
+        let mut first_aim = Rotator::default();
         let kind = if let Some((address, fingerprint)) = options.remote {
             let secret = std::env::var("HITREG_SECRET").unwrap_or_default();
             let (mut endpoint, transport) = Endpoint::connect(address, fingerprint, secret.trim(), Instant::now())?;
@@ -62,20 +68,22 @@ impl Game {
         } else {
             let mut harness = Box::new(Harness::new(rules.clone(), 1)?);
             harness.server().keep_records(true);
-            let spawn = |index: usize, in_yard: [f32; 3], harness: &mut Harness| match options.level {
-                Some(_) => harness.server().spawn_point(index as u32),
-                None => in_yard.into(),
+            let in_yard = Point3::new(-1300.0, 0.0, 0.0);
+            let first = if options.level.is_some() { harness.server().spawn_point(0) } else { in_yard };
+            let player = harness.join(options.link(), feet.unwrap_or(first));
+            let places = match options.level {
+                Some(_) => start_on_level(&mut harness, player, feet)?,
+                None => BOTS.map(|(place, _)| place.into()).to_vec(),
             };
-            let feet = feet.unwrap_or(spawn(0, [-1300.0, 0.0, 0.0], &mut harness));
-            let player = harness.join(options.link(), feet);
-            let mut bots = Vec::new();
-            for (index, (in_yard, _)) in BOTS.into_iter().enumerate() {
-                let feet = spawn(index + 1, in_yard, &mut harness);
-                bots.push(harness.join(Link::with_ping_ms(30.0), feet));
+            if options.level.is_some() {
+                let to_bot = places[0] - harness.server().position(player).unwrap_or(first);
+                first_aim = Rotator::facing(to_bot);
             }
+            let places = places.into_iter().cycle().take(BOTS.len());
+            let bots = places.map(|place| harness.join(Link::with_ping_ms(30.0), place)).collect();
             Kind::Local { harness, player, bots }
         };
-        Ok(Self { rules, kind })
+        Ok(Self { rules, first_aim, kind })
     }
 
     pub(crate) fn tick_seconds(&self) -> f32 {
@@ -141,4 +149,23 @@ impl Game {
             }
         }
     }
+}
+
+/// Moves the player to a good place unless they have `feet` to keep, and returns at least one place for bots.
+fn start_on_level(
+    harness: &mut Harness,
+    player: PlayerId,
+    feet: Option<Point3<f32>>,
+) -> Result<Vec<Point3<f32>>, Box<dyn Error>> {
+    // The level can be traced only once the server has a history.
+    harness.tick();
+    let server = harness.server();
+    let spawns: Vec<Point3<f32>> = (0..200).map(|index| server.spawn_point(index)).collect();
+    let level = server.past_of(player).map_err(|reason| reason.to_string())?;
+    let stand = feet.or_else(|| placing::best_stand(&level, &spawns)).unwrap_or(spawns[0]);
+    let places = placing::for_bots(&level, &spawns, stand);
+    if feet.is_none() {
+        server.teleport(player, stand);
+    }
+    Ok(if places.is_empty() { vec![stand] } else { places })
 }

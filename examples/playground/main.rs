@@ -1,9 +1,9 @@
 //! Walk and shoot at bots through the real client and server, and feel the lag.
 //!
 //! ```sh
-//! cargo run --release --example playground [WEAPONS.toml]
-//! cargo run --release --example playground -- --level NAME_OR_FILE [--level-scale CM] [WEAPONS.toml]
-//! cargo run --release --example playground -- --join ADDRESS FINGERPRINT [WEAPONS.toml]
+//! cargo run --example playground [WEAPONS.toml]
+//! cargo run --example playground -- --level NAME_OR_FILE [--level-scale CM] [WEAPONS.toml]
+//! cargo run --example playground -- --join ADDRESS FINGERPRINT [WEAPONS.toml]
 //! ```
 
 mod arsenal;
@@ -14,6 +14,7 @@ mod drawing;
 mod effects;
 mod game;
 mod hud;
+mod placing;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -98,10 +99,10 @@ fn start() -> Result<Playground, Box<dyn Error>> {
         Options { ping: if remote.is_some() { 0.0 } else { 200.0 }, loss: 0.0, rewind_by: METHODS[0], remote, level };
     let game = Game::new(&options, &arsenal.weapons, None)?;
     Ok(Playground {
+        aim: game.first_aim,
         game,
         arsenal,
         options,
-        aim: Rotator::default(),
         markers: [f64::MIN; 2],
         last_shot: None,
         explanation: Vec::new(),
