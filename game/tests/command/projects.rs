@@ -183,3 +183,45 @@ fn redirectors_in_a_circle_cost_only_the_weapon_that_needs_them() {
     assert_eq!(code, 0);
     assert_has(&notes, &["BP_Gun.uasset", "lead in a circle", "weapons: Base, Lobber"]);
 }
+
+/// Imports the project with these changes to its C++, and returns the notes.
+fn import_changed(folder: &Path, header: &[(&str, &str)], code: &str) -> String {
+    let header = header.iter().fold(HEADER.to_owned(), |text, (from, to)| text.replace(from, to));
+    std::fs::write(folder.join("Source/Siege.h"), header).unwrap();
+    std::fs::write(folder.join("Source/Siege.cpp"), code).unwrap();
+    let (status, notes) = import(folder, &["--force"]);
+    assert_eq!(status, 0, "{notes}");
+    notes
+}
+
+#[test]
+fn a_projectile_without_damage_takes_what_its_weapon_hands_to_a_setter_or_gets_a_note() {
+    let folder = project("setter", Engine::V5_1);
+    let header = [("float Damage = 70.f;", "float Damage;")];
+    assert_has(&import_changed(&folder, &header, CODE), &["Lobber: it does no damage"]);
+    let setter = "void ABomb::Arm(int Team, float Given) { Damage = Given; }
+        void AProjectileWeapon::Fire() { Bomb->Arm(1, Damage); }";
+    let notes = import_changed(&folder, &header, &format!("{CODE}{setter}"));
+    assert!(!notes.contains("no damage"), "{notes}");
+    assert_has(
+        &written(&folder, "weapons.toml"),
+        &["damage = 11  # Damage in Siege.h:7, handed on", "least_damage = 5 "],
+    );
+}
+
+#[test]
+fn a_multiplier_a_burst_and_a_constructors_helper_are_read() {
+    let folder = project("idioms", Engine::V5_1);
+    let burst = "float FireDelay = .75f; float BurstDelay = .1f; int BurstCount = 4; EMode FireMode = EMode::Burst;";
+    let header = [
+        ("9000.f", "9000.f;"),
+        ("float HeadShotDamage = Twice(Damage);", "float HeadshotMultiplier = 3.f;"),
+        ("float FireDelay{.25f};", burst),
+    ];
+    let code =
+        CODE.replace("ASentry::ASentry() {", "ASentry::ASentry() { Dress(); }\nvoid ASentry::Dress() { Dress();");
+    import_changed(&folder, &header, &code);
+    // Three gaps of 0.1 s leave 0.45 s of the 0.75.
+    assert_has(&written(&folder, "weapons.toml"), &["head_damage = 52.5 ", "range = 9000 ", "burst_pause = 0.45 "]);
+    assert_has(&written(&folder, "rig.toml"), &["bone = \"crown\""]);
+}

@@ -28,8 +28,7 @@ impl NativeClass {
     /// `variables` has the name of the component that each member points to, and gains this class's.
     pub(in crate::command::import) fn apply_to(&self, class: &mut Class, variables: &mut BTreeMap<String, String>) {
         self.members.iter().for_each(|member| class.defaults.set(member.clone()));
-        // What is within further braces may not always run.
-        for statement in self.constructor.iter().filter(|statement| statement.depth == 0) {
+        for statement in self.construction() {
             let component_of = |variable: &str| variables.get(variable).cloned();
             match &statement.texts()[..] {
                 [variable, "=", "CreateDefaultSubobject", "<", kind, ">", call @ ..] => {
@@ -47,6 +46,24 @@ impl NativeClass {
                 _ => {}
             }
         }
+    }
+
+    /// The constructor's statements, with those of each method of its own that it calls with no arguments.
+    fn construction(&self) -> Vec<&Statement> {
+        // What is within further braces may not always run.
+        let always_runs = |statement: &&Statement| statement.depth == 0;
+        let mut uncalled: BTreeMap<&str, &[Statement]> =
+            self.methods.iter().map(|(name, statements)| (name.as_str(), &statements[..])).collect();
+        let mut statements = Vec::new();
+        for statement in self.constructor.iter().filter(always_runs) {
+            match statement.texts()[..] {
+                [method, "(", ")"] => {
+                    statements.extend(uncalled.remove(method).into_iter().flatten().filter(always_runs))
+                }
+                _ => statements.push(statement),
+            }
+        }
+        statements
     }
 }
 

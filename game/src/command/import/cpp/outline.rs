@@ -65,7 +65,7 @@ impl Sources {
     fn add_define(&mut self, file: &str, directive: &Token) {
         let words: Vec<&str> = tokens(&directive.text[1..]).iter().map(|token| token.text).collect();
         if let ["define", name, value @ ..] = &words[..]
-            && let Some(value) = literal(value)
+            && let Some(value) = literal(value.strip_suffix(&[";"]).unwrap_or(value))
         {
             self.defines.set(Fact::new(name, value, format!("{file}:{}", directive.line)));
         }

@@ -42,8 +42,8 @@ impl Project {
         }
         let mut draft = draft.finished("it has no box, sphere or capsule on a bone of a character")?;
         if draft.shapes.iter().any(|shape| shape.sources.bone.starts_with("assumed")) {
-            let missing = class.lineage.last().map_or("", String::as_str);
-            draft.notes.push(format!("the C++ of {missing} is missing, so each box is on the bone of its own name"));
+            let note = "a box that no constructor was seen to attach is on the bone of its own name";
+            draft.notes.push(note.to_owned());
         }
 
         let own = |name: &str| class.components.get(&name.to_ascii_lowercase()).map(|component| &component.facts);

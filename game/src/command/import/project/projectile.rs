@@ -1,9 +1,11 @@
 //! A projectile's Blueprint as the keys of a weapon file.
 
+use std::collections::BTreeSet;
+
 use hitreg::FileError;
 
 use super::sheet::{Names, Sheet, Sourced, Usual};
-use super::weapon::{DAMAGE, HEAD_DAMAGE};
+use super::weapon::{DAMAGE, HEAD_DAMAGE, HEAD_MULTIPLIER, usual_head_damage};
 use crate::command::import::GRAVITY;
 use crate::command::import::class::{Class, Fact, Facts};
 use crate::command::import::cpp::{Statement, literal};
@@ -38,12 +40,12 @@ impl Reader<'_> {
     /// The course's firing code gives the projectile its weapon's damage, and some projects' does not.
     fn member(&mut self, names: Names, usual: Usual) -> Option<Sourced> {
         let name = self.bullet.defaults.get(names).map_or(names[0], |fact| &fact.name);
-        let overwrites = |statement: &&Statement| matches!(statement.texts()[..], [_, "->", member, "=", _] if member.eq_ignore_ascii_case(name));
+        let setters = setters_of(self.bullet, name);
         let own = self.sheet.number(self.bullet, &self.bullet.defaults, names, usual);
         let Some(weapon) = self.weapon else { return own };
-        match weapon.statements().find(overwrites) {
-            Some(statement) => {
-                let given = self.value(weapon, &statement.texts()[4..], statement)?;
+        match weapon.statements().find_map(|statement| Some((statement, handed_on(statement, name, &setters)?))) {
+            Some((statement, word)) => {
+                let given = self.value(weapon, &[word], statement)?;
                 Some(Sourced { source: format!("{}, handed on in {}", given.source, statement.origin()), ..given })
             }
             None if !weapon.has_source && self.bullet.defaults.get(names).is_none() => {
@@ -88,16 +90,17 @@ impl Reader<'_> {
                 [self.member(DAMAGE, Usual::Course(20.0)), Some(least), inner, outer]
             }
             None => {
-                for (key, names, usual) in [("damage", DAMAGE, 20.0), ("head_damage", HEAD_DAMAGE, 40.0)] {
-                    let value = self.member(names, Usual::Course(usual));
-                    self.sheet.put_number(key, value);
-                }
+                let damage = self.member(DAMAGE, Usual::Course(20.0));
+                let multiplier = self.member(HEAD_MULTIPLIER, Usual::Nothing);
+                let in_head = self.member(HEAD_DAMAGE, usual_head_damage(multiplier.as_ref()));
+                self.sheet.put_damage(damage, in_head, multiplier);
                 return false;
             }
         };
         let least = least.filter(|least| damage.as_ref().is_some_and(|damage| least.number <= damage.number));
-        let keys = ["damage", "blast_least_damage", "blast_inner", "blast_outer"];
-        keys.into_iter().zip([damage, least, inner, outer]).for_each(|(key, value)| self.sheet.put_number(key, value));
+        self.sheet.put_damage(damage, None, None);
+        let keys = ["blast_least_damage", "blast_inner", "blast_outer"];
+        keys.into_iter().zip([least, inner, outer]).for_each(|(key, value)| self.sheet.put_number(key, value));
         self.sheet.put_number("self_damage", Some(Sourced::assumed(1.0, "radial damage does not spare its owner")));
         true
     }
@@ -159,6 +162,25 @@ impl Reader<'_> {
             sheet.put("bounces_off_players", true, "assumed: the course's grenade goes off by its fuse alone");
         }
         Ok(())
+    }
+}
+
+/// The methods of `class` that assign to its `member`.
+fn setters_of<'a>(class: &'a Class, member: &str) -> BTreeSet<&'a str> {
+    let assigns = |statement: &Statement| matches!(statement.texts()[..], [left, "=", _] if left == member);
+    let setters = class.methods.iter().filter(|(_, statements)| statements.iter().any(assigns));
+    setters.map(|(name, _)| name.as_str()).collect()
+}
+
+/// What `statement` gives to another object's `member`: by assignment, or as a setter's argument of the same name.
+fn handed_on<'a>(statement: &'a Statement, member: &str, setters: &BTreeSet<&str>) -> Option<&'a str> {
+    match statement.texts()[..] {
+        [_, "->", name, "=", value] if name.eq_ignore_ascii_case(member) => Some(value),
+        [_, "->", method, "(", ..] if setters.contains(method) => {
+            let arguments = statement.call(method)?;
+            arguments.iter().find(|words| words[..] == [member]).map(|words| words[0])
+        }
+        _ => None,
     }
 }
 

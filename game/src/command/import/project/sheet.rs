@@ -82,15 +82,36 @@ impl Sheet {
         }
     }
 
+    /// The `multiplier` gives the damage of a headshot unless `in_head` does.
+    pub(super) fn put_damage(
+        &mut self,
+        damage: Option<Sourced>,
+        in_head: Option<Sourced>,
+        multiplier: Option<Sourced>,
+    ) {
+        let multiplied = damage.as_ref().zip(multiplier).map(|(damage, multiplier)| Sourced {
+            number: damage.number * multiplier.number,
+            source: format!("the damage times {} ({})", multiplier.number, multiplier.source),
+        });
+        if let Some(none) = damage.as_ref().filter(|damage| damage.number == 0.0) {
+            self.notes.push(format!("it does no damage ({}); if your code sets that in play, edit it", none.source));
+        }
+        self.put_number("damage", damage);
+        self.put_number("head_damage", in_head.or(multiplied));
+    }
+
     pub(super) fn remark(&mut self, text: &str) {
         self.lines.push(commented("", text));
     }
 
-    /// Lists the numbers and flags that a Blueprint of `class` sets, and that nothing has looked at.
+    /// Lists the numbers, flags and curves that a Blueprint of `class` sets, and that nothing has looked at.
     pub(super) fn remark_on_unused(&mut self, class: &Class) {
         let is_unused = |fact: &&Fact| {
             let is_plain = fact.number().is_some() || fact.flag().is_some();
-            is_plain && class.lineage.contains(&fact.origin) && !self.used.contains(&fact.name.to_ascii_lowercase())
+            let is_curve = fact.object().is_some() && fact.name.ends_with("Curve");
+            (is_plain || is_curve)
+                && class.lineage.contains(&fact.origin)
+                && !self.used.contains(&fact.name.to_ascii_lowercase())
         };
         let unused: Vec<&str> = class.defaults.iter().filter(is_unused).map(|fact| fact.name.as_str()).collect();
         if !unused.is_empty() {

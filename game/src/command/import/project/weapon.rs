@@ -11,6 +11,7 @@ use crate::game::weapons::SCATTER_DISTANCE;
 /// The course's name for each property, and then those that authors have given it.
 pub(super) const DAMAGE: Names = &["Damage", "BaseDamage", "BodyDamage", "WeaponDamage"];
 pub(super) const HEAD_DAMAGE: Names = &["HeadShotDamage", "HeadDamage"];
+pub(super) const HEAD_MULTIPLIER: Names = &["HeadShotMultiplier", "HeadShotDamageMultiplier", "HeadDamageMultiplier"];
 const DELAY: Names = &["FireDelay", "FireInterval", "TimeBetweenShots", "ShotDelay"];
 const AUTOMATIC: Names = &["bAutomatic", "bAutomaticFireMode", "bIsAutomatic", "bAutomaticFire"];
 const FIRE_TYPE: Names = &["FireType", "FireMode"];
@@ -62,16 +63,20 @@ pub(super) fn read(project: &Project, class: &Class) -> Result<Sheet, FileError>
 }
 
 fn rays(sheet: &mut Sheet, project: &Project, class: &Class, is_shotgun: bool) {
-    let mut number = |names: Names, usual: f64| sheet.number(class, &class.defaults, names, Usual::Course(usual));
-    let damage = number(DAMAGE, 20.0);
-    let head_damage = number(HEAD_DAMAGE, 40.0);
-    let pellets =
-        is_shotgun.then(|| number(PELLETS, 10.0).unwrap_or(Sourced::assumed(10.0, "no count of pellets was found")));
-    sheet.put_number("damage", damage);
-    sheet.put_number("head_damage", head_damage);
+    let mut number = |names: Names, usual: Usual| sheet.number(class, &class.defaults, names, usual);
+    let damage = number(DAMAGE, Usual::Course(20.0));
+    let multiplier = number(HEAD_MULTIPLIER, Usual::Nothing);
+    let head_damage = number(HEAD_DAMAGE, usual_head_damage(multiplier.as_ref()));
+    let pellets = is_shotgun.then(|| number(PELLETS, Usual::Course(10.0)));
+    let pellets = pellets.map(|found| found.unwrap_or(Sourced::assumed(10.0, "no count of pellets was found")));
+    sheet.put_damage(damage, head_damage, multiplier);
     sheet.put_number("pellets", pellets);
     let range = sheet.find(&project.sources.defines, &["TRACE_LENGTH"]).and_then(Sourced::of);
     sheet.put_number("range", range.or(Some(Sourced::assumed(80_000.0, "the course's TRACE_LENGTH"))));
+}
+
+pub(super) fn usual_head_damage(multiplier: Option<&Sourced>) -> Usual {
+    if multiplier.is_some() { Usual::Nothing } else { Usual::Course(40.0) }
 }
 
 /// `burst` says that it fires in bursts.
@@ -83,9 +88,11 @@ fn pace(sheet: &mut Sheet, class: &Class, burst: Option<&Fact>) {
     if let Some(burst) = burst {
         sheet.put("fire_mode", "\"burst\"", &burst.source());
         let [shots, within] = [BURST_SHOTS, BURST_DELAY].map(|names| sheet.number(class, own, names, Usual::Nothing));
-        sheet.put_number("fire_delay", within.or(delay.clone()));
+        let within = within.or(delay.clone());
+        let pause = delay.zip(within.as_ref()).map(|(delay, within)| burst_pause(&delay, within, shots.as_ref()));
+        sheet.put_number("fire_delay", within);
         sheet.put_number("burst_shots", shots);
-        sheet.put_number("burst_pause", delay);
+        sheet.put_number("burst_pause", pause);
     } else {
         sheet.put_number("fire_delay", delay);
         let mode = if automatic.and_then(Fact::flag) == Some(false) { "\"semi\"" } else { "\"auto\"" };
@@ -97,6 +104,13 @@ fn pace(sheet: &mut Sheet, class: &Class, burst: Option<&Fact>) {
     sheet.put_number("magazine", Some(magazine));
     let reload = sheet.number(class, own, RELOAD, Usual::Nothing);
     sheet.put_number("reload_time", reload.or(Some(Sourced::assumed(1.5, "it is the length of an animation"))));
+}
+
+/// The course starts its timer at the trigger pull, and our pause starts at a burst's last shot.
+fn burst_pause(delay: &Sourced, within: &Sourced, shots: Option<&Sourced>) -> Sourced {
+    let length = within.number * (shots.map_or(3.0, |shots| shots.number) - 1.0);
+    let why = format!("{} ({}) runs from a burst's first shot", delay.number, delay.source);
+    Sourced::assumed((delay.number - length).max(within.number), &why)
 }
 
 /// The course's shotgun scatters whatever its flag says.
@@ -112,7 +126,10 @@ fn scatter(sheet: &mut Sheet, class: &Class, is_shotgun: bool) {
             let number = radius.number * f64::from(SCATTER_DISTANCE) / distance.number;
             sheet.put_number("scatter", Some(Sourced { number, source }));
         }
-        None => sheet.put_number("scatter", Some(Sourced::assumed(75.0, "its radius or distance was not found"))),
+        None => {
+            sheet.notes.push("its scatter was not found, so it gets the usual 75".to_owned());
+            sheet.put_number("scatter", Some(Sourced::assumed(75.0, "its radius or distance was not found")));
+        }
     }
 }
 
