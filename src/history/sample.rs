@@ -125,6 +125,11 @@ impl<'a> Sample<'a> {
         &self.older.form.layout
     }
 
+    /// Larger for one whose component was made later.
+    pub(crate) fn character(&self) -> u64 {
+        self.character
+    }
+
     pub(crate) fn form(&self) -> &'a Arc<Form> {
         &self.older.form
     }

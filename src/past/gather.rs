@@ -38,7 +38,7 @@ impl<'a> Past<'a> {
                     let is_cover = sample.layout().hitboxes()[index].is_cover();
                     let counts = |contact: &Contact| is_cover || !self.is_behind_start(trace, &sample, contact);
                     for contact in entries(solid).into_iter().filter(counts) {
-                        let rank = Rank::of_hitbox(contact.distance, solid, &trace.origin);
+                        let rank = Rank::of_hitbox(contact.distance, &sample, solid, &trace.origin);
                         contacts.push((rank, Target::Hitbox(sample, index), contact));
                     }
                 });
@@ -117,7 +117,7 @@ impl<'a> Past<'a> {
             let own = sample.enabled().filter_map(|(index, _)| {
                 Blended.with_solid(&sample, index, |solid| {
                     let touch = turning.meet(solid)?;
-                    let rank = Rank::of_hitbox(touch.share.into(), solid, &bounds.origin);
+                    let rank = Rank::of_hitbox(touch.share.into(), &sample, solid, &bounds.origin);
                     Some((rank, Target::Hitbox(sample, index), touch))
                 })
             });
@@ -156,8 +156,8 @@ impl<'a> Past<'a> {
             Blended.with_solid(&sample, index, |solid| {
                 // Low cover hides the nearest point of a hitbox that stands well clear of it.
                 let middle = Some(solid.centre()).filter(|middle| area.needs_line_of_sight && area.holds(middle));
-                let ranked =
-                    |point: Vector3<f64>| (Rank::of_hitbox((point - origin).norm(), solid, &origin), target, point);
+                let rank = |point: Vector3<f64>| Rank::of_hitbox((point - origin).norm(), &sample, solid, &origin);
+                let ranked = |point: Vector3<f64>| (rank(point), target, point);
                 [area.touch(solid).map(ranked), middle.map(ranked)]
             })
         });

@@ -39,6 +39,7 @@ pub(crate) enum Target<'a> {
 pub(super) struct Rank {
     pub(super) distance: f64,
     tie_breaker: f64,
+    character: u64,
 }
 
 /// The nearest contact along one trace so far.
@@ -60,26 +61,29 @@ impl Target<'_> {
 }
 
 /// A query can start inside several solids. Client and server visit them in different orders,
-/// so the tie goes by geometry: a wall first, then the nearest centre.
+/// so the tie goes by geometry: a wall first, then the nearest centre. Of two characters in the very same pose,
+/// as on one spawn point, the one who was made first wins.
 impl Rank {
     pub(super) fn of_wall(distance: f64) -> Self {
-        Self { distance, tie_breaker: -1.0 }
+        Self { distance, tie_breaker: -1.0, character: 0 }
     }
 
     #[inline]
-    pub(super) fn of_hitbox(distance: f64, solid: &Solid, origin: &Vector3<f64>) -> Self {
-        Self { distance, tie_breaker: (solid.centre() - origin).norm_squared() }
+    pub(super) fn of_hitbox(distance: f64, sample: &Sample, solid: &Solid, origin: &Vector3<f64>) -> Self {
+        Self { distance, tie_breaker: (solid.centre() - origin).norm_squared(), character: sample.character() }
     }
 
     pub(super) fn order(&self, other: &Self) -> Ordering {
-        self.distance.total_cmp(&other.distance).then(self.tie_breaker.total_cmp(&other.tie_breaker))
+        let by_geometry = self.distance.total_cmp(&other.distance).then(self.tie_breaker.total_cmp(&other.tie_breaker));
+        by_geometry.then(self.character.cmp(&other.character))
     }
 }
 
 impl<'a> Nearest<'a> {
     #[inline]
     pub(crate) fn along(trace: &Trace) -> Self {
-        Self { trace: *trace, rank: Rank { distance: trace.length, tie_breaker: f64::INFINITY }, found: None }
+        let rank = Rank { distance: trace.length, tie_breaker: f64::INFINITY, character: 0 };
+        Self { trace: *trace, rank, found: None }
     }
 
     pub(super) fn distance(&self) -> f64 {

@@ -204,7 +204,7 @@ impl<'a> Past<'a> {
                 && (sample.layout().hitboxes()[index].is_cover()
                     || !self.is_behind_start(&nearest.trace, sample, &contact))
             {
-                let rank = Rank::of_hitbox(contact.distance, solid, &nearest.trace.origin);
+                let rank = Rank::of_hitbox(contact.distance, sample, solid, &nearest.trace.origin);
                 nearest.offer(Target::Hitbox(*sample, index), rank, contact);
             }
         });

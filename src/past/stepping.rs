@@ -92,7 +92,7 @@ fn meet_moving(
     let meet = |solid: &Solid| {
         let contact = solid.cast(&relative)?;
         let distance = step.length * (contact.distance / relative.length.max(f64::MIN_POSITIVE)).min(1.0);
-        Some((Rank::of_hitbox(distance, solid, &relative.origin), Contact { distance, ..contact }))
+        Some((Rank::of_hitbox(distance, sample, solid, &relative.origin), Contact { distance, ..contact }))
     };
     relative.may_reach_sphere(&centre, reach).then(|| hitboxes.with_solid(sample, index, meet))?
 }

@@ -68,3 +68,17 @@ fn the_range_plays_a_users_rig() {
         clip = [{ name = 'run', rotation.ball = [[40, 0, 0], [-40, 0, 20]] }]";
     assert_agrees(&run("pistol", 400, |range| range.rules.rig = hitreg::rig::Rig::from_toml(rig).unwrap()));
 }
+
+const PIERCER: &str = "weapon = { name = 'piercer', kind = 'hitscan', damage = 5, fire_delay = 0.1, penetration = 4 }";
+
+#[test]
+fn bots_that_share_a_spawn_are_hit_in_the_same_order_on_both_ends() {
+    let level = "floor = true\nspawn = [{ location = [0, 0, 0] }, { location = [900, 0, 0] }]";
+    for weapon in ["pistol", "piercer"] {
+        assert_agrees(&run(weapon, 100, |range| {
+            range.players = 24;
+            range.rules.arena = hitreg_game::Arena::from_toml(level).unwrap();
+            range.rules.weapons.add(PIERCER).unwrap();
+        }));
+    }
+}
