@@ -93,12 +93,16 @@ pub struct Comparison {
     pub agreement: Agreement,
 }
 
-/// `refusal` is the code of the reason for which the shot, or the rest of it, was refused.
+/// `refusal` is the code of the reason for which the shot, or the rest of it, was refused. Unless the shot
+/// `has_pellets`, the numbers only count its victims, and a victim is the same hit under any number.
 pub fn compare<Victim: PartialEq, Part: PartialEq>(
     seen: &[Bullet<Victim, Part>],
     found: &[(Bullet<Victim, Part>, Effect)],
     refusal: Option<&str>,
+    has_pellets: bool,
 ) -> Comparison {
+    let mut all = seen.iter().chain(found.iter().map(|(hit, _)| hit));
+    let counts_victims = !has_pellets && all.any(|hit| hit.pellet > Some(0));
     let mut fates = vec![Fate::Lost; seen.len()];
     let mut is_taken = vec![false; found.len()];
     // The same boxes are paired first, which matters where pellets have no numbers.
@@ -106,7 +110,8 @@ pub fn compare<Victim: PartialEq, Part: PartialEq>(
         for (seen, fate) in seen.iter().zip(&mut fates).filter(|(_, fate)| **fate == Fate::Lost) {
             let fits = |index: &usize| {
                 let (hit, effect) = &found[*index];
-                let is_same_bullet = seen.victim == hit.victim && may_be_same(&seen.pellet, &hit.pellet);
+                let is_same_bullet =
+                    seen.victim == hit.victim && (counts_victims || may_be_same(&seen.pellet, &hit.pellet));
                 let is_free = !is_taken[*index] && *effect != Effect::Unclaimed;
                 is_same_bullet && is_free && may_be_same(&seen.hitbox, &hit.hitbox) == wants_same_box
             };
@@ -139,7 +144,7 @@ pub fn compare<Victim: PartialEq, Part: PartialEq>(
         gone: count(Fate::Gone),
         lost: count(Fate::Lost) + ruled_out,
         ruled_out,
-        phantom: count_unseen(seen, unpaired),
+        phantom: count_unseen(seen, unpaired, counts_victims),
     };
     Comparison { fates, agreement }
 }
@@ -152,10 +157,12 @@ fn may_be_same<T: PartialEq>(one: &Option<T>, other: &Option<T>) -> bool {
 fn count_unseen<'a, Victim: PartialEq + 'a, Part: 'a>(
     seen: &[Bullet<Victim, Part>],
     unpaired: impl Iterator<Item = &'a Bullet<Victim, Part>>,
+    counts_victims: bool,
 ) -> u64 {
     let mut pellets: Vec<Option<u8>> = Vec::new();
     for hit in unpaired {
         let covers = |seen: &Bullet<Victim, Part>| match seen.pellet {
+            Some(_) if counts_victims => seen.victim == hit.victim,
             Some(_) => seen.pellet == hit.pellet,
             None => seen.hitbox.is_none() && seen.victim == hit.victim,
         };

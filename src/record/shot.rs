@@ -185,7 +185,8 @@ impl ShotRecord {
             Some(claimed) => claimed.into(),
             None => self.retraced.as_ref()?.iter().map(unnumbered).collect(),
         };
-        let comparison = compare(&seen, &self.found(), self.refusal_code());
+        let has_pellets = self.spread.len() > 1 || self.request.iter().any(|request| request.directions().len() > 1);
+        let comparison = compare(&seen, &self.found(), self.refusal_code(), has_pellets);
         Some((seen, comparison))
     }
 

@@ -110,6 +110,8 @@ struct Account {
     fired_after_pause: Option<Duration>,
     has_reply: bool,
     was_riding: bool,
+    /// It is one bullet or one swing.
+    is_single: bool,
     refusal: Option<Reason>,
     seen: Vec<BulletHit>,
     damaged: Vec<Damage>,
@@ -170,6 +172,7 @@ impl Tally {
             ClientEvent::Fired(shot) => {
                 score.shots += 1;
                 let account = self.accounts.entry(shot.id).or_default();
+                account.is_single = shot.hit_locations.len() <= 1;
                 account.fired_after_pause = self.since_pause;
                 account.was_riding = self.body.is_some_and(|body| body.ride.is_some());
                 while let Some(old) =
@@ -232,7 +235,7 @@ impl Account {
         let audited = self.audited.iter().map(|hit| (bullet(hit), Effect::Unclaimed));
         let found: Vec<_> = damaged.chain(overruled).chain(audited).collect();
         let seen: Vec<_> = self.seen.iter().map(bullet).collect();
-        let agreement = compare(&seen, &found, self.refusal.map(Reason::code)).agreement;
+        let agreement = compare(&seen, &found, self.refusal.map(Reason::code), !self.is_single).agreement;
         score.add(agreement);
         score.riding += if self.was_riding { agreement.seen_hits } else { 0 };
         if let Some(after) = self.fired_after_pause.filter(|_| agreement.lost > 0) {
@@ -248,6 +251,22 @@ fn bullet(hit: &BulletHit) -> Bullet<PlayerId, u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_victim_of_one_bullet_is_confirmed_whoever_it_went_through_before() {
+        let hit = |pellet, victim| BulletHit { pellet, victim: PlayerId(victim), hitbox: 5 };
+        let damage =
+            |hit| Damage { hit, amount: 1.0, gone: false, splash: false, trade: false, behind_cover_ms: 0, step: 0 };
+        let account = Account {
+            is_single: true,
+            seen: vec![hit(0, 1), hit(1, 2)],
+            damaged: vec![damage(hit(0, 2)), damage(hit(1, 3))],
+            ..Account::default()
+        };
+        let mut score = Score::default();
+        account.settle(&mut score);
+        assert_eq!([score.confirmed, score.lost, score.phantom], [1, 1, 1]);
+    }
 
     #[test]
     fn each_pellet_lands_in_one_column() {
