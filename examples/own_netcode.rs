@@ -1,7 +1,8 @@
 //! The library alone on both ends of your own netcode, with every check on.
 //!
 //! The server ticks 60 times a second and sends 20 snapshots, some of which are lost. The ping is 100 ms, and the
-//! client draws 144 frames a second. It plays one honest match, and then one for each of five forgeries.
+//! client draws 144 frames a second, with a clock that is 2% fast. It plays one honest match, and then one for each of
+//! five forgeries.
 //!
 //! It records every shot in metres, with Y up, for `hitreg explain`. That takes the feature `record`. Give it the name
 //! of a new file, or it uses `own_netcode.jsonl` in the temporary folder.
@@ -33,6 +34,8 @@ type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 struct Snapshot {
     tick: Tick,
     target_x: f32,
+    /// The latest command that was run, if the next ones are waiting because the client is ahead.
+    ahead_after: Option<u32>,
 }
 
 /// One for each of the client's ticks. Send these reliably and in order.
@@ -95,6 +98,7 @@ struct Server {
     stage: Stage,
     referee: Referee,
     inbox: VecDeque<Command>,
+    latest_command: Option<u32>,
     confirmed: usize,
     fouls: Vec<Foul>,
     records: Vec<ShotRecord>,
@@ -105,6 +109,7 @@ impl Server {
     fn run_commands(&mut self, now: ServerTime) {
         while let Some(command) = self.inbox.front() {
             let Some(turn) = self.referee.handle_command(now, &command.acknowledged, command.view) else { break };
+            self.latest_command = Some(turn.command);
             let Some(pull) = self.inbox.pop_front().and_then(|command| command.pull) else { continue };
             let mut notes = ShotNotes::new("pistol", Some("alice"), now, Units::METRES_Y_UP);
             if let Err(foul) = self.judge(now, turn.command, &pull, &mut notes) {
@@ -139,7 +144,8 @@ impl Server {
 
     /// Records the tick, and returns its snapshot if one is to be sent.
     fn record(&mut self, tick: Tick) -> Fallible<Option<Snapshot>> {
-        let snapshot = Snapshot { tick, target_x: (tick.0 as f32 / 20.0).sin() * 3.0 };
+        let ahead_after = self.latest_command.filter(|_| self.inbox.len() > 1);
+        let snapshot = Snapshot { tick, target_x: (tick.0 as f32 / 20.0).sin() * 3.0, ahead_after };
         self.stage.record(&snapshot)?;
         if !tick.0.is_multiple_of(3) {
             return Ok(None);
@@ -154,19 +160,39 @@ struct Client {
     playback: Playback<Snapshot>,
     armoury: Armoury,
     commands_sent: u32,
+    /// The count of commands when it last sat out a tick.
+    sat_out_at: u32,
+    is_ahead: bool,
+    /// From its own clock to the time of a snapshot that would arrive now.
+    clock_offset: Option<f64>,
+    acknowledged: Vec<Tick>,
     /// It leaves with the next command.
     pull: Option<Pull>,
     seen: usize,
 }
 
 impl Client {
-    /// `arriving` is the client's estimate of the server's clock, less one trip.
-    fn tick(&mut self, received: Option<Snapshot>, arriving: ServerTime) -> Command {
-        let kept = received.filter(|&snapshot| self.playback.insert(snapshot.tick, time_of(snapshot.tick), snapshot));
-        self.playback.advance(1.0 / TICK_RATE, arriving);
+    fn receive(&mut self, snapshot: Snapshot, own_time: f64) {
+        let offset = time_of(snapshot.tick).0 - own_time;
+        let smoothed = self.clock_offset.get_or_insert(offset);
+        *smoothed += (offset - *smoothed) * 0.1;
+        // Until the server has run a later command, it cannot have noticed the last tick that was sat out.
+        self.is_ahead |= snapshot.ahead_after >= Some(self.sat_out_at);
+        if self.playback.insert(snapshot.tick, time_of(snapshot.tick), snapshot) {
+            self.acknowledged.push(snapshot.tick);
+        }
+    }
+
+    /// `None` if it sits this tick out.
+    fn tick(&mut self, own_time: f64) -> Option<Command> {
+        if std::mem::take(&mut self.is_ahead) {
+            self.sat_out_at = self.commands_sent;
+            return None;
+        }
+        self.playback.advance(1.0 / TICK_RATE, ServerTime(own_time + self.clock_offset.unwrap_or_default()));
         self.commands_sent += 1;
-        let acknowledged = kept.iter().map(|kept| kept.tick).collect();
-        Command { acknowledged, view: self.playback.view(), pull: self.pull.take() }
+        let acknowledged = std::mem::take(&mut self.acknowledged);
+        Some(Command { acknowledged, view: self.playback.view(), pull: self.pull.take() })
     }
 
     /// Draws a frame, and fires at the head in it if the pistol is ready.
@@ -197,6 +223,7 @@ fn play(forge: fn(&mut Command)) -> Fallible<(Client, Server)> {
         stage: Stage::new()?,
         referee: Referee::new(&rulebook, SCATTER_SEED, time_of(Tick(0)))?,
         inbox: VecDeque::new(),
+        latest_command: None,
         confirmed: 0,
         fouls: Vec::new(),
         records: Vec::new(),
@@ -206,22 +233,28 @@ fn play(forge: fn(&mut Command)) -> Fallible<(Client, Server)> {
         playback: Playback::new(&rulebook.history, rulebook.interpolation_delay.clone()),
         armoury: Armoury::new(&rulebook, SCATTER_SEED)?,
         commands_sent: 0,
+        sat_out_at: 0,
+        is_ahead: false,
+        clock_offset: None,
+        acknowledged: Vec::new(),
         pull: None,
         seen: 0,
     };
     let mut down: VecDeque<Option<Snapshot>> = (0..TICKS_A_TRIP).map(|_| None).collect();
-    let mut up: VecDeque<Option<Command>> = (0..TICKS_A_TRIP).map(|_| None).collect();
+    let mut up: VecDeque<Vec<Command>> = (0..TICKS_A_TRIP).map(|_| Vec::new()).collect();
     let mut frames = (0..1440).map(|frame| f64::from(frame) / FRAME_RATE).peekable();
     for tick in (0..610).map(Tick) {
-        server.inbox.extend(up.pop_front().flatten());
+        server.inbox.extend(up.pop_front().unwrap_or_default());
         server.run_commands(time_of(tick));
         let is_lost = tick.0 % 31 < 6;
         down.push_back(server.record(tick)?.filter(|_| !is_lost));
 
-        let arriving = time_of(Tick(tick.0.saturating_sub(TICKS_A_TRIP)));
-        let mut command = client.tick(down.pop_front().flatten(), arriving);
-        forge(&mut command);
-        up.push_back(Some(command));
+        let own_time = time_of(tick).0 * 1.02;
+        down.pop_front().flatten().into_iter().for_each(|snapshot| client.receive(snapshot, own_time));
+        let own_ticks = if tick.0 % 50 == 49 { 2 } else { 1 };
+        let mut commands: Vec<Command> = (0..own_ticks).filter_map(|_| client.tick(own_time)).collect();
+        commands.iter_mut().for_each(forge);
+        up.push_back(commands);
         while let Some(frame_at) = frames.next_if(|&at| at < time_of(Tick(tick.0 + 1)).0) {
             client.draw_frame(frame_at - time_of(tick).0)?;
         }
@@ -258,6 +291,7 @@ fn main() -> Fallible {
     let (client, server) = play(|_| {})?;
     println!("{} of {} seen headshots were confirmed", server.confirmed, client.seen);
     assert!(server.confirmed == client.seen && server.fouls.is_empty());
+    assert!(server.inbox.len() < 4, "{} commands are waiting", server.inbox.len());
     server.records.iter().try_for_each(|record| writer.write(record))?;
 
     for (name, forge, expected) in [

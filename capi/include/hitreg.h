@@ -474,7 +474,8 @@ typedef struct {
     uint32_t command;
     // It came over half a second later than usual. Drop its movement, or a client could save time up for a dash.
     bool is_late;
-    // The code by which its view was refused, or an empty string. Its shot is then refused too.
+    // The code by which its view was refused, or an empty string. Its shot is then refused too. It is "wrong-time"
+    // for a client that has drawn nothing yet, which is no sign of cheating.
     char refusal[32];
     // Unless it was refused, the moment in which to judge anything of your own that it does.
     HitregTime time;

@@ -86,7 +86,8 @@ pub struct Referee {
 pub struct Turn {
     /// The command's number, which is the count of commands before it. A claim names its shot by this.
     pub command: u32,
-    /// The moment in which to judge anything of your own that it does.
+    /// The moment in which to judge anything of your own that it does. It is [`Foul::WrongTime`] for a client that has
+    /// drawn nothing yet, which is no sign of cheating.
     pub hit_time: Result<HitTime, Foul>,
     /// It came over half a second later than usual. Drop its movement, or a client could save time up for a dash.
     pub is_late: bool,
@@ -133,7 +134,8 @@ impl Referee {
     /// Takes in the client's next command, with the snapshots that it newly acknowledges and what it drew.
     ///
     /// `None` means that the command is ahead of the server's clock. Keep it and all that follows it, and offer it
-    /// again in the next tick.
+    /// again in the next tick. If commands keep waiting, tell the client to sit out a tick. Otherwise a hitch or a fast
+    /// clock delays all that it sends from then on, until its shots are too old.
     #[must_use]
     pub fn handle_command(&mut self, now: ServerTime, acknowledged: &[Tick], drawn: impl Into<Drawn>) -> Option<Turn> {
         if self.rulebook.checks.pacing && !self.clock.is_due(now) {

@@ -5,7 +5,8 @@ use crate::view_check::ViewError;
 
 /// Why the referee refused a command's view, a shot or a claim.
 ///
-/// An honest client can get [`Refusal::TooOld`] on a bad link, and [`AlreadyJudged`](Self::AlreadyJudged) on any.
+/// An honest client can get [`Refusal::TooOld`] on a bad link or in a hitch, [`AlreadyJudged`](Self::AlreadyJudged) on
+/// any link, and [`WrongTime`](Self::WrongTime) for the commands that it sends before it has drawn anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, thiserror::Error)]
 #[non_exhaustive]
 pub enum Foul {
