@@ -106,7 +106,8 @@ impl ShotRecord {
         let millis = self.rewound()? * 1000.0;
         let arrived = self.arrived.0;
         if self.verdict.kind == VerdictKind::Refused || self.shows_arrival() {
-            return Some(format!("It arrived at {arrived:.3} s, and asked for {millis:.0} ms before that."));
+            let side = if millis < 0.0 { "after" } else { "before" };
+            return Some(format!("It arrived at {arrived:.3} s, and asked for {:.0} ms {side} that.", millis.abs()));
         }
         let blend = self.view.filter(|view| view.older() != view.newer());
         let snapshots = blend.map(|view| format!(" (snapshots {} and {})", view.older().0, view.newer().0));

@@ -18,7 +18,7 @@ use crate::evidence::Mark;
 use crate::geometry::Trace;
 use crate::limits::MAX_PELLETS;
 use crate::past::{Hit, Impact};
-use crate::referee::{Claim, Foul, Shot, Trigger, Volley};
+use crate::referee::{Claim, Drawn, Foul, Shot, Trigger, Volley};
 use crate::rewind::Verdict;
 use crate::time::{HitTime, ServerTime};
 
@@ -127,8 +127,11 @@ impl ShotNotes {
         }
     }
 
-    /// Notes the aim, which gives the spread, and a line to draw if the shot is refused before it has a volley.
+    /// Notes the aim, which gives the spread, and a line and a moment to draw if the shot is refused before it has a volley.
     pub fn trigger(&mut self, trigger: &Trigger) {
+        if let (None, Some(Drawn::View(view))) = (self.moment, trigger.frame) {
+            self.moment = Some(view.into());
+        }
         self.aim = trigger.aim.try_normalize(0.0);
         if let Some(aim) = self.aim.filter(|_| self.record.request.is_none()) {
             let end = trigger.muzzle + aim * self.record.units.of_centimetres(AIM_LENGTH);

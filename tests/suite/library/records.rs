@@ -3,7 +3,7 @@
 use hitreg::evidence::Mark;
 use hitreg::nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use hitreg::record::{Cause, RecordReader, RecordWriter, Report, ShotNotes, ShotRecord, Units, VerdictKind};
-use hitreg::referee::{Claim, Volley};
+use hitreg::referee::{Claim, Foul, Trigger, Volley};
 use hitreg::{Level, Trace, WallHit, Walls};
 use hitreg_game::record::Scene;
 use proptest::prelude::*;
@@ -258,4 +258,14 @@ proptest! {
         let corner = Point3::from(exact.extent);
         prop_assert!(rounded != exact && (rounded.pose() * corner - exact.pose() * corner).norm() < 0.3);
     }
+}
+
+#[test]
+fn a_pull_that_is_refused_before_it_is_a_shot_is_shown_in_its_own_frame() {
+    let (fixture, _) = metric();
+    let mut notes = ShotNotes::new("pistol", Some("alice"), fixture.at(2.0), Units::METRES_Y_UP);
+    notes.trigger(&Trigger::new(0, [0.0, 1.0, 0.0], [0.0, 0.0, -1.0]).in_frame(hitreg::View::holding(Tick(1))));
+    notes.foul(Foul::RateOfFire);
+    notes.gather_evidence(|hit_time| fixture.timeline.past(hit_time, &fixture.physics), &bob);
+    assert_eq!(notes.finish().evidence().unwrap().time, fixture.at(1.0));
 }
