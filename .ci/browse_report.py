@@ -148,7 +148,7 @@ def disputes(page: Page, shots: list[Json]) -> None:
     for cause in sorted(causes):
         disputed = [shot["shot"] for shot in shots if cause in shot["causes"]]
         page.select_option("#cause", cause)
-        expect(page.locator("#count")).to_contain_text(f"of {len(disputed)}")
+        expect(page.locator("#count")).to_contain_text(f", {len(disputed)} in all")
         for number in disputed[:: len(disputed) // 4 + 1]:
             assert "It is disputed, because" in show(page, number)
             expect(page.locator("#badges")).to_contain_text(cause.replace("-", " "))
@@ -205,8 +205,15 @@ def comparing(page: Page) -> None:
         assert lost == sorted(lost, reverse=descends)
 
 
+def first_screen(page: Page, shots: list[Json]) -> None:
+    """The disputes of a method that is there for comparison are kept apart from ours."""
+    counts = re.search(r"disputed: (\d+) by snapshots, (\d+) by single-trip", page.inner_text("#title"))
+    assert counts and int(counts[1]) < int(counts[2]) == len(numbers(shots, disputed=True)) - int(counts[1])
+    expect(page.locator("#shots tr[aria-selected=true]")).to_contain_text("snapshots")
+
+
 def filtering(page: Page, shots: list[Json]) -> None:
-    expect(page.locator("#count")).to_contain_text(f"of {len(shots)}")
+    expect(page.locator("#count")).to_contain_text(f", {len(shots)} in all")
     page.locator("#groups tbody tr", has_text="rocket").first.click()
     expect(page.locator("#headline")).to_contain_text("The rocket shot")
     page.select_option("#weapon", label="all weapons")
@@ -312,7 +319,7 @@ def main(browser: Browser, folder: Path) -> None:
         return
     report, shots = play(browser, folder, "deathmatch", "--shots", 150, "--rewind-by", "snapshots,single-trip", "--deathmatch")
     passing_on(browser, report, shots, folder)
-    for check in (disputes, slider, kinds, filtering):
+    for check in (first_screen, disputes, slider, kinds, filtering):
         check(visit(browser, report), shots)
     comparing(visit(browser, report))
     keys_and_mouse(visit(browser, report))

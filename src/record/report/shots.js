@@ -15,6 +15,7 @@ const SHOT_COLUMNS = [
   { title: "verdict", text: shot => shot.verdict, tone: shot => shot.verdict },
   { title: "disputed", text: shot => shot.causes.map(spoken).join(", "), style: "cause" },
   { title: "weapon", text: shot => shot.group.weapon },
+  ...(differ("method") ? [{ title: "rewind by", text: shot => shot.group.method }] : []),
   { title: "shooter", text: shot => shot.shooter },
   { title: "target", text: shot => shot.victims[0] },
   { title: "detail", text: shot => shot.what },
@@ -57,7 +58,7 @@ function turnTo(next) {
   const items = listed.slice(page * PAGE, (page + 1) * PAGE);
   const header = html("tr", {}, ...SHOT_COLUMNS.map(column => html("th", { class: column.style === "number" ? "number" : undefined }, column.title)));
   byId("shots").replaceChildren(html("thead", {}, header), html("tbody", {}, ...items.map(shot => choosableRow(SHOT_COLUMNS, shot, chooseRow))));
-  byId("count").textContent = items.length ? `${page * PAGE + 1} to ${page * PAGE + items.length} of ${listed.length}` : "none";
+  byId("count").textContent = items.length ? `page ${page + 1} of ${pages}, ${listed.length} in all` : "none";
   markChosen(byId("shots"), chosen);
 }
 
@@ -167,10 +168,20 @@ function chooseGroup(group) {
   refilter();
 }
 
+/** For each method of rewinding, if there are several. */
+function countDisputed() {
+  const disputed = shots.filter(shot => shot.causes.length);
+  if (!differ("method")) return disputed.length;
+  const methods = [...new Set(data.groups.map(group => group.method))];
+  return methods.map(method => `${disputed.filter(shot => shot.group.method === method).length} by ${method}`).join(", ");
+}
+
 async function followAddress() {
   const number = new URLSearchParams(location.hash.slice(1)).get("shot");
   if (number === null) {
-    const first = listed.find(shot => shot.causes.length) ?? listed.find(shot => shot.verdict === "hit") ?? listed[0];
+    // Any later method is there for comparison.
+    const own = listed.filter(shot => shot.group.method === data.groups[0].method);
+    const first = own.find(shot => shot.causes.length) ?? own.find(shot => shot.verdict === "hit") ?? listed[0];
     reveal(first);
     return show(first, "This report has no shots.");
   }
@@ -187,8 +198,7 @@ if (data.isSingle) {
   document.body.classList.add("single");
   byId("title").textContent = `${data.title}. This page has one shot of that report.`;
 } else {
-  const disputed = shots.filter(shot => shot.causes.length).length;
-  byId("title").textContent = `${data.title}. Shots: ${shots.length}, of which disputed: ${disputed}.`;
+  byId("title").textContent = `${data.title}. Shots: ${shots.length}, of which disputed: ${countDisputed()}.`;
   showWeapons(chooseGroup);
   showSweep();
   fillFilters();
