@@ -201,3 +201,13 @@ fn a_full_standard_error_changes_nothing() {
         assert_eq!(folder.run(&format!("{line} 2> /dev/full")).0, code, "{line}");
     }
 }
+
+#[test]
+fn a_surface_that_the_level_lacks_gets_a_warning_with_the_nearest() {
+    let gun = "weapon = { name = 'gun', kind = 'hitscan', damage = 9, fire_delay = 1, \
+        surface_penetration = { wod = 40, Metal = 4 } }";
+    let (code, _, warnings) =
+        hitreg(&["range", "--weapons", &saved("wod.toml", gun), "--level", "tower", "--shots", "1"]);
+    assert_eq!((code, warnings.lines().count()), (0, 1), "{warnings}");
+    assert!(warnings.contains("no surface \"wod\"; the nearest are \"wood\""), "{warnings}");
+}

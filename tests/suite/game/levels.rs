@@ -185,3 +185,23 @@ fn a_bolt_never_passes_through_a_target_that_comes_straight_at_it() {
         }
     }
 }
+
+#[test]
+fn a_level_in_metres_or_with_a_misplaced_spawn_gets_warnings_with_their_lines() {
+    let level = "floor = true
+        box = [{ location = [0, 0, 150], extent = [5, 300, 150] },
+            { extent = [0.05, 3, 1.5] }]
+        mover = { name = 'lift', path = [[0, 0, 0], [0, 0, 300]], speed = 1.5, box = { extent = [99, 99, 9] } }
+        spawn = [{ location = [0, 100, 0] },
+            { location = [200, 0, 900] },
+            { location = [200, 0, 0] }, { location = [0, 0, 300] }]";
+    let warnings: Vec<String> = Arena::from_toml(level).unwrap().warnings().iter().map(ToString::to_string).collect();
+    let expected = [(3, "only 6 cm long"), (4, "only 1.5 cm a second"), (5, "in a wall"), (6, "no ground")];
+    assert_eq!(warnings.len(), expected.len(), "{warnings:?}");
+    for (warning, (line, words)) in warnings.iter().zip(expected) {
+        assert!(warning.contains(&format!("line {line}")) && warning.contains(words), "{warning}");
+    }
+    for name in ["tower", "train"] {
+        assert!(Arena::named(name).unwrap().warnings().is_empty(), "{name}");
+    }
+}

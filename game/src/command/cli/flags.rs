@@ -133,6 +133,9 @@ pub(super) fn chosen_weapons(
     usual: Vec<String>,
 ) -> Result<Vec<String>, Box<dyn Error>> {
     if let Some(unknown) = asked.iter().find(|name| rules.weapons.get(name).is_none()) {
+        if Path::new(unknown).is_file() {
+            return Err(format!("--weapon takes a name; give the file {unknown:?} to --weapons").into());
+        }
         let all: Vec<&str> = rules.weapons.names().collect();
         return Err(format!("--weapon: there is no weapon named {unknown:?}; choose from {}", all.join(", ")).into());
     }
@@ -153,7 +156,11 @@ impl MatchFlags {
                 return Err(format!("{}: {cause}; import it with --model", path.display()).into());
             }
         }
-        self.weapons.as_ref().map(|path| add_weapons(rules, path)).transpose()
+        let names = self.weapons.as_ref().map(|path| add_weapons(rules, path)).transpose()?;
+        if let (Some(names), Some(_)) = (&names, &self.level) {
+            super::level::check_surfaces(rules, names);
+        }
+        Ok(names)
     }
 
     /// The files that were read for `rules`.

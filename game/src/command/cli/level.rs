@@ -1,9 +1,13 @@
 //! `--level`.
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::Path;
 
+use hitreg::internal::unknown;
+
 use super::output;
+use crate::Rules;
 use crate::game::level::Arena;
 use crate::game::world::MovementSettings;
 
@@ -24,6 +28,7 @@ pub(super) fn load(level: &Path, scale: Option<f32>, player: &MovementSettings) 
         None => {}
     }
     let arena = Arena::load(level, scale)?;
+    arena.warnings().iter().for_each(|warning| output::aside("warning", &warning.to_string()));
     if let Some((mesh, paths)) = arena.mesh().zip(arena.paths(player)) {
         let size = mesh.bounds().extents();
         let width = size.truncate().max_element() / player.height;
@@ -37,4 +42,15 @@ pub(super) fn load(level: &Path, scale: Option<f32>, player: &MovementSettings) 
         }
     }
     Ok(arena)
+}
+
+/// Warns of each surface that one of `weapons` names, and that the level lacks.
+pub(super) fn check_surfaces(rules: &Rules, weapons: &[String]) {
+    let known: BTreeSet<String> = rules.arena.surfaces().map(str::to_ascii_lowercase).collect();
+    for weapon in weapons.iter().filter_map(|name| rules.weapons.by_name(name)) {
+        for surface in weapon.penetrated_surfaces().filter(|&surface| !known.contains(surface)) {
+            let cause = unknown("surface", surface, known.iter().map(String::as_str));
+            output::aside("warning", &format!("{}: on this level {cause}", weapon.name()));
+        }
+    }
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use hitreg::nalgebra::{Isometry3, Point3, Vector3};
 use hitreg::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld, SharedShape};
 use hitreg::unreal::Rotator;
-use hitreg::{BoxInformation, Impact, ServerTime};
+use hitreg::{BoxInformation, FileError, Impact, ServerTime};
 
 use super::block::Block;
 use super::mesh::{Mesh, MeshBuilder};
@@ -43,6 +43,8 @@ pub(super) struct Scenery {
     pub(super) spawns: Vec<Spawn>,
     pub(super) has_floor: bool,
     pub(super) sources: Vec<PathBuf>,
+    /// What can hardly be meant in the file.
+    pub(super) doubts: Vec<FileError>,
     /// The last that were found, with a digest of the walls and the settings that they were found for.
     pub(super) paths: Mutex<Option<(u64, Arc<Paths>)>>,
 }
@@ -62,6 +64,7 @@ impl Default for Scenery {
             spawns: Vec::new(),
             has_floor: true,
             sources: Vec::new(),
+            doubts: Vec::new(),
             paths: Mutex::default(),
         }
     }
@@ -211,6 +214,14 @@ impl Arena {
         let found = self.paths(settings).and_then(|paths| paths.place_to_stand(turn / 360.0));
         // Otherwise a ring outside the yard's cover.
         found.unwrap_or_else(|| (Rotator::new(0.0, turn as f32, 0.0).forward() * 1350.0).into())
+    }
+
+    /// Every name that [`Step::surface`](crate::Step::surface) can give on it.
+    #[cfg(feature = "command")]
+    pub(crate) fn surfaces(&self) -> impl Iterator<Item = &str> {
+        let own = self.mesh().into_iter().flat_map(|mesh| &mesh.materials);
+        let named = own.chain(self.movers().iter().flat_map(Mover::surfaces)).map(String::as_str);
+        named.filter(|name| !name.is_empty()).chain(["door", "cover"])
     }
 
     /// A digest of what came from its file.

@@ -9,6 +9,7 @@ use hitreg::unreal::Rotator;
 
 use super::arena::{Arena, Scenery, Spawn};
 use super::block::Block;
+use super::doubts;
 use super::mesh::{Mesh, MeshBuilder};
 use super::mover::{Mover, Route};
 
@@ -39,11 +40,17 @@ impl Arena {
             let read = |text: &str| parse(text, path.parent().unwrap_or(path), scale);
             let mut scenery = internal::load(path, MAX_FILE_MIB, read)?;
             scenery.sources.push(path.to_owned());
+            scenery.doubts = scenery.doubts.into_iter().map(|doubt| doubt.in_file(path)).collect();
             return Ok(scenery.into());
         }
         let mut builder = MeshBuilder::default();
         builder.add_file(path, scale)?;
         Scenery::of(builder).map(Into::into).map_err(|error| error.in_file(path))
+    }
+
+    /// What can hardly be meant in the file that it was read from, such as a spawn in a wall.
+    pub fn warnings(&self) -> &[FileError] {
+        &self.scenery.doubts
     }
 
     /// Reads a level file's text. Any mesh is relative to the working folder.
@@ -77,9 +84,9 @@ fn parse(text: &str, folder: &Path, scale: Option<f32>) -> Result<Scenery, FileE
     let movers = file.tables("mover")?;
     let spawns = file.tables("spawn")?;
     file.finish("a level")?;
-    boxes.into_iter().try_for_each(|keys| add_box(keys, &mut builder).map(drop))?;
-
     let mut scenery = Scenery { has_floor, sources: std::mem::take(&mut builder.sources), ..Scenery::default() };
+    boxes.into_iter().try_for_each(|keys| add_box(keys, &mut builder, &mut scenery.doubts).map(drop))?;
+
     scenery.mesh = builder.build();
     if !has_floor && scenery.mesh.is_none() {
         return Err(FileError::new("a level needs a `mesh`, a [[box]] or `floor = true`"));
@@ -91,7 +98,7 @@ fn parse(text: &str, folder: &Path, scale: Option<f32>) -> Result<Scenery, FileE
         }
         add_mover(keys, folder, &mut scenery)?;
     }
-    scenery.spawns = spawns.into_iter().map(|keys| spawn(keys, &scenery.movers)).collect::<Result<_, _>>()?;
+    spawns.into_iter().try_for_each(|keys| add_spawn(keys, &mut scenery))?;
     Ok(scenery)
 }
 
@@ -102,10 +109,16 @@ fn add_mesh(keys: &mut Keys, folder: &Path, scale: Option<f32>, builder: &mut Me
 }
 
 /// Returns the box or its steps, with their surface.
-fn add_box(mut keys: Keys, builder: &mut MeshBuilder) -> Result<Vec<(Block, String)>, FileError> {
+fn add_box(
+    mut keys: Keys,
+    builder: &mut MeshBuilder,
+    doubted: &mut Vec<FileError>,
+) -> Result<Vec<(Block, String)>, FileError> {
     let location = keys.triple("location", XYZ)?.unwrap_or_default();
     let extent = keys.triple("extent", XYZ)?;
     let extent = keys.required(extent);
+    doubts::of_extent(&mut keys, extent);
+    doubted.append(&mut keys.take_doubts());
     let [pitch, yaw, roll] = keys.triple("rotation", ["pitch", "yaw", "roll"])?.unwrap_or_default();
     let steps = keys.count("steps", 1..=64)?.unwrap_or(1);
     let surface = keys.name("surface")?.unwrap_or_default();
@@ -141,6 +154,8 @@ fn add_mover(mut keys: Keys, folder: &Path, scenery: &mut Scenery) -> Result<(),
     let path = keys.required(path);
     let speed = keys.number("speed", 1.0..=10_000.0)?;
     let speed = keys.required(speed);
+    doubts::of_speed(&mut keys, speed);
+    scenery.doubts.append(&mut keys.take_doubts());
     let wait = keys.number("wait", 0.0..=3600.0)?.unwrap_or(0.0);
     let loops = keys.flag("loops")?.unwrap_or(false);
     let turns = keys.flag("turns")?.unwrap_or(false);
@@ -159,20 +174,27 @@ fn add_mover(mut keys: Keys, folder: &Path, scenery: &mut Scenery) -> Result<(),
     let mesh = builder.build();
     let mut whole = MeshBuilder::default();
     mesh.iter().flat_map(Mesh::triangles).try_for_each(|triangle| whole.add("", triangle))?;
-    let boxes = box_tables.into_iter().map(|keys| add_box(keys, &mut whole)).collect::<Result<Vec<_>, _>>()?.concat();
+    let boxes = box_tables.into_iter().map(|keys| add_box(keys, &mut whole, &mut scenery.doubts));
+    let boxes = boxes.collect::<Result<Vec<_>, _>>()?.concat();
     let whole = whole.build().ok_or_else(|| keys.error("a mover needs a `mesh` or a [[mover.box]]"))?;
     scenery.movers.push(Mover::new(name, route, boxes, mesh, whole).map_err(|error| keys.error(error))?);
     Ok(())
 }
 
-fn spawn(mut keys: Keys, movers: &[Mover]) -> Result<Spawn, FileError> {
+fn add_spawn(mut keys: Keys, scenery: &mut Scenery) -> Result<(), FileError> {
     let location = keys.triple("location", XYZ)?;
     let feet = keys.required(location).into();
     let name = keys.name("on")?;
     keys.finish("a spawn")?;
+    if name.is_none() {
+        doubts::of_spawn(&mut keys, feet, scenery);
+        scenery.doubts.append(&mut keys.take_doubts());
+    }
+    let movers = &scenery.movers;
     let find = |name: String| {
         let unknown = || keys.error(internal::unknown("mover", &name, movers.iter().map(|mover| mover.name.as_str())));
         movers.iter().position(|mover| mover.name.eq_ignore_ascii_case(&name)).ok_or_else(unknown)
     };
-    Ok(Spawn { feet, mover: name.map(find).transpose()? })
+    scenery.spawns.push(Spawn { feet, mover: name.map(find).transpose()? });
+    Ok(())
 }

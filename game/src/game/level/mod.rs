@@ -2,6 +2,7 @@
 
 mod arena;
 mod block;
+mod doubts;
 mod file;
 mod mesh;
 mod mesh_file;

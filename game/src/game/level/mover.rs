@@ -97,6 +97,11 @@ impl Mover {
         self.surfaces.get(hitbox).map(String::as_str).or_else(|| self.own_mesh.as_ref()?.surface(piece?))
     }
 
+    #[cfg(feature = "command")]
+    pub(super) fn surfaces(&self) -> impl Iterator<Item = &String> {
+        self.surfaces.iter().chain(self.own_mesh.iter().flat_map(|mesh| &mesh.materials))
+    }
+
     pub(crate) fn pose_at(&self, time: ServerTime) -> Isometry3<f64> {
         let distance = self.route.distance_at(time);
         let heading = if self.route.turns { self.route.heading_at(distance) } else { UnitQuaternion::identity() };

@@ -1,5 +1,6 @@
 //! The one trait that every kind of weapon implements.
 
+use std::any::Any;
 use std::fmt;
 use std::panic::AssertUnwindSafe;
 
@@ -58,7 +59,7 @@ pub trait WeaponKind: fmt::Debug + Send + Sync + 'static {
     fn step(&mut self, step: &mut Step) -> Result<(), Refusal>;
 }
 
-trait Copyable: WeaponKind {
+trait Copyable: WeaponKind + Any {
     fn copy(&self) -> Box<dyn Copyable>;
 }
 
@@ -78,6 +79,11 @@ impl AnyKind {
 
     pub(super) fn get(&self) -> &dyn WeaponKind {
         &**self.0
+    }
+
+    #[cfg(feature = "command")]
+    pub(super) fn downcast<K: WeaponKind>(&self) -> Option<&K> {
+        (&**self.0 as &dyn Any).downcast_ref()
     }
 
     pub(super) fn get_mut(&mut self) -> &mut dyn WeaponKind {

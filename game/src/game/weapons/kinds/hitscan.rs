@@ -35,6 +35,14 @@ pub(super) fn read(keys: &mut Keys, _damage: f32) -> Result<AnyKind, FileError> 
     Ok(AnyKind::new(Hitscan { range: super::range(keys)?, players, kept: kept.unwrap_or(0.5) as f32, wall, surfaces }))
 }
 
+#[cfg(feature = "command")]
+impl crate::game::weapons::Weapon {
+    /// Those that its `surface_penetration` names, in lower case.
+    pub(crate) fn penetrated_surfaces(&self) -> impl Iterator<Item = &str> {
+        self.kind.downcast::<Hitscan>().into_iter().flat_map(|kind| kind.surfaces.keys()).map(String::as_str)
+    }
+}
+
 impl Hitscan {
     fn penetrates(&self) -> bool {
         self.players > 0 || self.wall > 0.0 || !self.surfaces.is_empty()
