@@ -80,3 +80,11 @@ fn it_gives_each_hit_group_a_bullets_flight_and_nothing_for_what_is_out_of_reach
     assert!(code == 0 && output.contains("0  head   2 in 1.00") && output.contains("6  head   -"), "{output}");
     assert!(errors.contains("doubtful.toml: line 6: `range = 500` is only 5 m"), "{errors}");
 }
+
+#[test]
+fn a_grenade_has_no_flight_beyond_its_fuse_and_its_dashes_are_explained() {
+    let grenade = "weapon = { name = 'frag', kind = 'projectile', damage = 100, fire_delay = 1, speed = 1000, fuse = 2, \
+        bounces = 5, bounces_off_players = true, blast_outer = 500 }";
+    let (_, table, _) = hitreg(&["ttk", "--weapons", &saved("frag.toml", grenade), "--distance", "10,50"]);
+    assert!(table.contains("1.000 s") && !table.contains("5.000 s") && table.contains("A dash means"), "{table}");
+}

@@ -66,6 +66,11 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     side_by_side(&weapons.iter().collect::<Vec<_>>(), true, |line| {
         Some(format!("{} in {:.2}", line.shots?, line.seconds?))
     })?;
+    if weapons.iter().flatten().any(|line| line.shots.is_none()) {
+        output::line(
+            "\nA dash means that direct hits do not kill there. A blast is not counted; `hitreg range` measures it.",
+        )?;
+    }
     let projectiles: Vec<_> = weapons.iter().filter(|lines| lines.iter().any(|line| line.flight_s.is_some())).collect();
     if !projectiles.is_empty() {
         output::line("\nFlight and drop, fired level\n")?;
@@ -82,7 +87,7 @@ fn lines(rules: &Rules, name: &str, distances: &[f64]) -> Option<Vec<Line>> {
     for &distance_m in distances {
         // A flight of no length has no steps to count.
         let distance = (distance_m as f32 * 100.0).max(0.001);
-        let level = weapon.profile.passing(0.0, distance);
+        let level = weapon.profile.passing(0.0, distance).filter(|level| level.seconds <= weapon.profile.lifetime);
         for hitbox in one_of_each_group(rules) {
             let kill = barrage.kill(hitbox, distance);
             lines.push(Line {

@@ -231,13 +231,18 @@ impl Harness {
     /// # Panics
     ///
     /// If the rig has no such hitbox.
+    #[track_caller]
     pub fn aim_at(&mut self, shooter: PlayerId, target: PlayerId, hitbox: &str) {
-        let index = self.rules.rig.layout().index_of(hitbox);
-        self.controls(shooter).aim =
-            Aim::AtHitbox(target, index.unwrap_or_else(|| panic!("the rig has no hitbox named {hitbox:?}")));
+        let layout = self.rules.rig.layout();
+        let Some(index) = layout.index_of(hitbox) else {
+            let names: Vec<&str> = layout.hitboxes().iter().map(|hitbox| hitbox.name()).collect();
+            panic!("the rig has no hitbox named {hitbox:?}; it has {}", names.join(", "));
+        };
+        self.controls(shooter).aim = Aim::AtHitbox(target, index);
     }
 
     /// Runs one tick with the trigger of `weapon` held. For one that charges, it then runs another with it let go.
+    /// Of a burst it returns the first shot, and the others follow in later ticks.
     pub fn fire(&mut self, shooter: PlayerId, weapon: &str) -> Result<Shot, FireError> {
         let seat = self.seat(shooter);
         seat.client.can_fire(weapon)?;

@@ -75,7 +75,21 @@ impl Harness {
     #[track_caller]
     pub fn expect_refusal(&mut self, shooter: PlayerId, shot: ShotId, reason: Reason) {
         let is_refused = self.settle(shooter, shot) == Some(Reply::Refused(reason));
-        assert!(is_refused, "expected a refusal as {}, but:\n{}", reason.code(), self.explain(shooter, shot));
+        assert!(
+            is_refused,
+            "expected a refusal as {}, but:\n{}{}",
+            reason.code(),
+            self.explain(shooter, shot),
+            self.refusals_in_words(shooter)
+        );
+    }
+
+    /// A forged request can be refused while the honest shot that it names still counts.
+    fn refusals_in_words(&mut self, shooter: PlayerId) -> String {
+        let line = |(reason, count): (Reason, u64)| {
+            format!("\nOf all this shooter's requests, the server has refused {count} as {}: {reason}.", reason.code())
+        };
+        self.server().refusals(shooter).map(line).collect()
     }
 
     /// Runs until a shot is settled, and says what became of it, as `hitreg explain` would.
