@@ -46,6 +46,9 @@ struct Line {
     flight_s: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     drop_cm: Option<f64>,
+    /// Whether its lifetime or fuse is over before it has flown so far.
+    #[serde(skip)]
+    ends_short: bool,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
@@ -74,7 +77,10 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     let projectiles: Vec<_> = weapons.iter().filter(|lines| lines.iter().any(|line| line.flight_s.is_some())).collect();
     if !projectiles.is_empty() {
         output::line("\nFlight and drop, fired level\n")?;
-        side_by_side(&projectiles, false, |line| Some(format!("{:.3} s, {:.1} cm", line.flight_s?, line.drop_cm?)))?;
+        side_by_side(&projectiles, false, |line| {
+            let flight = format!("{:.3} s, {:.1} cm", line.flight_s?, line.drop_cm?);
+            Some(if line.ends_short { "it ends before".to_owned() } else { flight })
+        })?;
     }
     Ok(())
 }
@@ -87,7 +93,7 @@ fn lines(rules: &Rules, name: &str, distances: &[f64]) -> Option<Vec<Line>> {
     for &distance_m in distances {
         // A flight of no length has no steps to count.
         let distance = (distance_m as f32 * 100.0).max(0.001);
-        let level = weapon.profile.passing(0.0, distance).filter(|level| level.seconds <= weapon.profile.lifetime);
+        let level = weapon.profile.passing(0.0, distance);
         for hitbox in one_of_each_group(rules) {
             let kill = barrage.kill(hitbox, distance);
             lines.push(Line {
@@ -98,6 +104,7 @@ fn lines(rules: &Rules, name: &str, distances: &[f64]) -> Option<Vec<Line>> {
                 seconds: kill.map(|kill| rounded(kill.seconds)),
                 flight_s: level.map(|level| rounded(level.seconds)),
                 drop_cm: level.map(|level| rounded((-level.height).into())),
+                ends_short: level.is_some_and(|level| level.seconds > weapon.profile.lifetime),
             });
         }
     }
