@@ -235,3 +235,15 @@ fn a_box_is_fitted_to_the_vertices_of_its_bone() {
     assert!(matches!(rig.layout().hitboxes(), [only] if only.name() == "node0" && only.is_head()));
     assert_eq!((boxes[0].location.map(f32::round), boxes[0].extent), ([0.0, 0.0, 150.0].into(), [20.0; 3].into()));
 }
+
+#[test]
+fn an_empty_damage_column_is_named_and_a_type_of_blade_is_melee() {
+    let import = |table: &str| hitreg(&["import", "weapons", &saved("types.csv", table), "--set", "rpm=60"]);
+    let (code, _, error) = import("---,Damage\nRifle,\n");
+    assert!(code == 2 && error.contains("`Damage` is empty in every row"), "{error}");
+    let (_, weapons, _) = import("---,Type,Damage\nCleaver,Two Handed Axe,50\nSting,Pistol,20\n");
+    assert!(
+        weapons.contains("\"Cleaver\"\nkind = \"melee\"") && weapons.contains("\"Sting\"\nkind = \"hitscan\""),
+        "{weapons}"
+    );
+}

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use hitreg::{FileError, internal};
 
 use super::data_table::DataTable;
+use super::weapon_draft::KINDS;
 use crate::lab::reading::csv_table::{folded, parse_number};
 
 /// The longest `fire_delay`. A greater rate cannot be one.
@@ -95,6 +96,8 @@ impl Choices {
         if !columns.contains_key("kind") && !given.contains_key("kind") {
             let is_free = |column: usize| columns.values().all(|&used| used != column);
             let found = (0..own.len()).find(|&column| is_free(column) && holds_kinds(table, column));
+            let by_blades = || (0..own.len()).find(|&column| is_free(column) && is_type_with_blades(table, column));
+            let found = found.or_else(by_blades);
             columns.extend(found.map(|column| ("kind", column)));
         }
         require(&columns, "name", &["name"], &own)?;
@@ -102,9 +105,11 @@ impl Choices {
         if let Some(column) = columns.remove(RATE) {
             columns.insert(unit_of_rate(table, column)?, column);
         }
-        // A column with nothing in it gives nothing.
         let is_empty = |column: usize| table.rows.iter().all(|row| row.text(column).is_empty());
-        columns.retain(|&field, &mut column| field != "damage" || !is_empty(column));
+        if let Some(&column) = columns.get("damage").filter(|&&column| is_empty(column)) {
+            let remedy = "give it with --set damage=VALUE, or name another column with --map damage=COLUMN";
+            return Err(FileError::new(format_args!("`{}` is empty in every row; {remedy}", table.columns[column])));
+        }
         require(&columns, "damage", &["damage"], &own)?;
         require(&columns, "fire_delay (or rpm)", &RATES, &own)?;
         Ok(columns)
@@ -188,6 +193,12 @@ fn holds_names(table: &DataTable, column: usize) -> bool {
 fn holds_kinds(table: &DataTable, column: usize) -> bool {
     let is_kind = |cell: &str| ["melee", "hitscan", "projectile"].iter().any(|kind| kind.eq_ignore_ascii_case(cell));
     table.rows.iter().any(|row| is_kind(row.text(column)))
+}
+
+/// As in `Two Handed Axe`. A column called `Type` may also be anything else.
+fn is_type_with_blades(table: &DataTable, column: usize) -> bool {
+    let is_blade = |cell: &str| KINDS.iter().any(|&(word, kind)| kind == "melee" && folded(cell).contains(word));
+    key_of(&table.columns[column]) == "type" && table.rows.iter().any(|row| is_blade(row.text(column)))
 }
 
 fn require(columns: &Columns, what: &str, fields: &[&str], names: &[String]) -> Result<(), FileError> {

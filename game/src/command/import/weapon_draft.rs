@@ -15,7 +15,7 @@ const MAX_FILE_MIB: u64 = 16;
 /// The seconds that a projectile can be given.
 const LIFETIMES: [f64; 2] = [0.01, 15.0];
 /// Words in a weapon's type that tell its kind. The first that fits counts.
-const KINDS: [(&str, &str); 12] = [
+pub(super) const KINDS: [(&str, &str); 12] = [
     ("shotgun", "shotgun"),
     ("hitscan", "hitscan"),
     ("projectile", "projectile"),
