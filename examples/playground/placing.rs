@@ -25,6 +25,6 @@ pub(crate) fn for_bots(level: &Past, spawns: &[Point3<f32>], stand: Point3<f32>)
 }
 
 fn is_in_sight(level: &Past, from: Point3<f32>, to: Point3<f32>) -> bool {
-    let is_clear = Trace::ray(from + EYE, to + EYE).is_ok_and(|line| level.trace(&line).is_none());
-    is_clear && (to.z - from.z).abs() < SAME_FLOOR && GOOD_RANGE.contains(&(to - from).norm())
+    let is_near = (to.z - from.z).abs() < SAME_FLOOR && GOOD_RANGE.contains(&(to - from).norm());
+    is_near && Trace::ray(from + EYE, to + EYE).is_ok_and(|line| level.trace(&line).is_none())
 }

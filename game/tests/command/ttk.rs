@@ -86,5 +86,5 @@ fn a_grenade_has_no_flight_beyond_its_fuse_and_its_dashes_are_explained() {
     let grenade = "weapon = { name = 'frag', kind = 'projectile', damage = 100, fire_delay = 1, speed = 1000, fuse = 2, \
         bounces = 5, bounces_off_players = true, blast_outer = 500 }";
     let (_, table, _) = hitreg(&["ttk", "--weapons", &saved("frag.toml", grenade), "--distance", "10,50"]);
-    assert!(["1.000 s", "50  it ends before", "A dash means"].iter().all(|part| table.contains(part)), "{table}");
+    assert!(["1.000 s", "50  out of range", "A dash means"].iter().all(|part| table.contains(part)), "{table}");
 }

@@ -27,8 +27,8 @@ const AIM_LENGTH: f32 = 300.0;
 
 /// What a server notes of one shot as it judges it, to [`finish`](Self::finish) as a [`ShotRecord`].
 ///
-/// Note whatever you know, in any order, and then call [`gather_evidence`](Self::gather_evidence) while the shot's moment is still in the
-/// history. Numbers that are not finite are left out, and so is all beyond 256 hits.
+/// Note whatever you know, in any order, and then call [`gather_evidence`](Self::gather_evidence) while the shot's
+/// moment is still in the history. Numbers that are not finite are left out, and so is all beyond 256 hits.
 ///
 /// ```
 /// use hitreg::record::{Cause, ShotNotes, Units};
@@ -127,7 +127,8 @@ impl ShotNotes {
         }
     }
 
-    /// Notes the aim, which gives the spread, and a line and a moment to draw if the shot is refused before it has a volley.
+    /// Notes the aim, which gives the spread. If the shot is refused before it has a volley, it is drawn along that
+    /// aim, in the trigger's frame.
     pub fn trigger(&mut self, trigger: &Trigger) {
         if let (None, Some(Drawn::View(view))) = (self.moment, trigger.frame) {
             self.moment = Some(view.into());

@@ -196,11 +196,12 @@ fn a_level_in_metres_or_with_a_misplaced_spawn_gets_warnings_with_their_lines() 
             { location = [200, 0, 900] },
             { location = [200, 0, 0] }, { location = [0, 0, 300] }]";
     let warnings: Vec<String> = Arena::from_toml(level).unwrap().warnings().iter().map(ToString::to_string).collect();
-    let expected = [(3, "only 6 cm long"), (4, "only 1.5 cm a second"), (5, "in a wall"), (6, "no ground")];
+    let expected = [(3, "only 6 cm long"), (4, "only 0.015 m/s"), (5, "in a wall"), (6, "no ground")];
     assert_eq!(warnings.len(), expected.len(), "{warnings:?}");
     for (warning, (line, words)) in warnings.iter().zip(expected) {
         assert!(warning.contains(&format!("line {line}")) && warning.contains(words), "{warning}");
     }
+    assert_eq!(Arena::from_toml(&"[[box]]\nextent = [1, 1, 1]\n".repeat(100)).unwrap().warnings().len(), 20);
     for name in ["tower", "train"] {
         assert!(Arena::named(name).unwrap().warnings().is_empty(), "{name}");
     }

@@ -77,3 +77,24 @@ fn compare_with_every_sample(window: f64, ticks_back: u32) {
     }
     assert!(hits > 3000, "{hits}");
 }
+
+#[test]
+fn of_two_characters_in_one_pose_the_one_made_first_is_met_first_in_whichever_order_they_are_spawned() {
+    let layout = Layout::new([Hitbox::sphere("head", 10.0)]).unwrap();
+    for spawn_order in [[0, 1], [1, 0]] {
+        let mut components = [(); 2].map(|()| Some(LagCompensation::new(&layout)));
+        let mut fixture = Fixture::default();
+        let mut entities = [Entity::DANGLING; 2];
+        for index in spawn_order {
+            let mut component = components[index].take().unwrap();
+            component.place([100.0, 0.0, 0.0]).unwrap();
+            entities[index] = fixture.world.spawn((component,));
+        }
+        fixture.idle_to(2);
+        let past = fixture.timeline.past(Tick(1), Level::EMPTY).unwrap();
+        let ray = Trace::ray(point(0.0, 0.0, 0.0), point(200.0, 0.0, 0.0)).unwrap();
+        let victim = |impact: hitreg::Impact| impact.into_hit().unwrap().victim;
+        assert_eq!(past.trace(&ray).map(victim), Some(entities[0]));
+        assert_eq!(past.trace_all(&ray).into_iter().map(victim).collect::<Vec<_>>(), entities);
+    }
+}

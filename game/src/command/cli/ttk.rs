@@ -79,7 +79,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         output::line("\nFlight and drop, fired level\n")?;
         side_by_side(&projectiles, false, |line| {
             let flight = format!("{:.3} s, {:.1} cm", line.flight_s?, line.drop_cm?);
-            Some(if line.ends_short { "it ends before".to_owned() } else { flight })
+            Some(if line.ends_short { "out of range".to_owned() } else { flight })
         })?;
     }
     Ok(())

@@ -43,7 +43,7 @@ pub(super) struct Scenery {
     pub(super) spawns: Vec<Spawn>,
     pub(super) has_floor: bool,
     pub(super) sources: Vec<PathBuf>,
-    /// What can hardly be meant in the file.
+    /// Probable mistakes in the file.
     pub(super) doubts: Vec<FileError>,
     /// The last that were found, with a digest of the walls and the settings that they were found for.
     pub(super) paths: Mutex<Option<(u64, Arc<Paths>)>>,

@@ -1,4 +1,4 @@
-//! What a level allows, but can hardly mean.
+//! Warnings about values in a level file that are allowed, but are probably mistakes.
 
 use hitreg::internal::Keys;
 use hitreg::nalgebra::{Isometry3, Point3, Vector3};
@@ -6,7 +6,9 @@ use hitreg::nalgebra::{Isometry3, Point3, Vector3};
 use super::arena::Scenery;
 
 /// Centimetres, or centimetres a second, below which metres were probably meant.
-const LEAST_LIKELY: f64 = 10.0;
+pub(super) const LEAST_LIKELY: f64 = 10.0;
+/// A level in metres would get one for each box, and each takes a pass over the file to find its line.
+pub(super) const MAX_DOUBTS: usize = 20;
 /// Centimetres of a player's chest: its height, and a radius that any player has.
 const CHEST: f32 = 120.0;
 const CHEST_RADIUS: f32 = 10.0;
@@ -20,13 +22,7 @@ pub(super) fn of_extent(keys: &mut Keys, extent: [f32; 3]) {
     }
 }
 
-pub(super) fn of_speed(keys: &mut Keys, speed: f64) {
-    if speed < LEAST_LIKELY {
-        keys.doubt(format_args!("`speed = {speed}` is only {speed} cm a second, since lengths are in centimetres"));
-    }
-}
-
-/// For one that is on no mover.
+/// Only for a spawn that is on no mover.
 pub(super) fn of_spawn(keys: &mut Keys, feet: Point3<f32>, scenery: &Scenery) {
     let chest = feet + Vector3::z() * CHEST;
     let lowest = feet - Vector3::z() * LONGEST_DROP;

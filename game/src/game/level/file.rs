@@ -9,9 +9,10 @@ use hitreg::unreal::Rotator;
 
 use super::arena::{Arena, Scenery, Spawn};
 use super::block::Block;
-use super::doubts;
+use super::doubts::{self, LEAST_LIKELY, MAX_DOUBTS};
 use super::mesh::{Mesh, MeshBuilder};
 use super::mover::{Mover, Route};
+use crate::game::weapons::mistakes::centimetres;
 
 const VERSION: u32 = 1;
 const MAX_FILE_MIB: u64 = 1;
@@ -48,7 +49,7 @@ impl Arena {
         Scenery::of(builder).map(Into::into).map_err(|error| error.in_file(path))
     }
 
-    /// What can hardly be meant in the file that it was read from, such as a spawn in a wall.
+    /// The first of the probable mistakes in its level file, such as a spawn in a wall.
     pub fn warnings(&self) -> &[FileError] {
         &self.scenery.doubts
     }
@@ -117,8 +118,10 @@ fn add_box(
     let location = keys.triple("location", XYZ)?.unwrap_or_default();
     let extent = keys.triple("extent", XYZ)?;
     let extent = keys.required(extent);
-    doubts::of_extent(&mut keys, extent);
-    doubted.append(&mut keys.take_doubts());
+    if doubted.len() < MAX_DOUBTS {
+        doubts::of_extent(&mut keys, extent);
+        doubted.append(&mut keys.take_doubts());
+    }
     let [pitch, yaw, roll] = keys.triple("rotation", ["pitch", "yaw", "roll"])?.unwrap_or_default();
     let steps = keys.count("steps", 1..=64)?.unwrap_or(1);
     let surface = keys.name("surface")?.unwrap_or_default();
@@ -152,9 +155,8 @@ fn add_mover(mut keys: Keys, folder: &Path, scenery: &mut Scenery) -> Result<(),
     let name = keys.required(name);
     let path = keys.triples("path", XYZ)?;
     let path = keys.required(path);
-    let speed = keys.number("speed", 1.0..=10_000.0)?;
+    let speed = centimetres(&mut keys, "speed", 1.0..=10_000.0, LEAST_LIKELY)?;
     let speed = keys.required(speed);
-    doubts::of_speed(&mut keys, speed);
     scenery.doubts.append(&mut keys.take_doubts());
     let wait = keys.number("wait", 0.0..=3600.0)?.unwrap_or(0.0);
     let loops = keys.flag("loops")?.unwrap_or(false);
@@ -186,7 +188,7 @@ fn add_spawn(mut keys: Keys, scenery: &mut Scenery) -> Result<(), FileError> {
     let feet = keys.required(location).into();
     let name = keys.name("on")?;
     keys.finish("a spawn")?;
-    if name.is_none() {
+    if name.is_none() && scenery.doubts.len() < MAX_DOUBTS {
         doubts::of_spawn(&mut keys, feet, scenery);
         scenery.doubts.append(&mut keys.take_doubts());
     }

@@ -123,11 +123,11 @@ fn deal(game: &mut Match, shooter: PlayerId, shot: &Shot, strike: &Strike) -> Op
     let mut amount = strike.damage;
     if !gone {
         let rules = Arc::clone(&game.rules);
-        let party =
+        let combatant =
             |id: PlayerId| Combatant { id, seen: game.properties.seen_in(id, strike.hit.frames), now: game.state(id) };
         let confirmed = ConfirmedHit {
-            shooter: party(shooter),
-            victim: party(hit.victim),
+            shooter: combatant(shooter),
+            victim: combatant(hit.victim),
             weapon: rules.weapons.at(shot.weapon).name(),
             shot: ShotId(shot.command),
             strike,

@@ -75,7 +75,7 @@ pub(super) fn doubt_if_idle(keys: &mut Keys, key: &str, given: Option<f64>, (oth
 }
 
 /// Reads centimetres, or centimetres a second, and doubts a number above 0 and under `likely`.
-pub(super) fn centimetres(
+pub(crate) fn centimetres(
     keys: &mut Keys,
     key: &'static str,
     range: std::ops::RangeInclusive<f64>,

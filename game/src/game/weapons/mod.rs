@@ -5,7 +5,7 @@ mod fire_error;
 mod flight;
 mod kind;
 mod kinds;
-mod mistakes;
+pub(super) mod mistakes;
 mod numbers;
 mod profile;
 mod stats;

@@ -42,7 +42,7 @@ impl Project {
         }
         let mut draft = draft.finished("it has no box, sphere or capsule on a bone of a character")?;
         if draft.shapes.iter().any(|shape| shape.sources.bone.starts_with("assumed")) {
-            let note = "a box that no constructor was seen to attach is on the bone of its own name";
+            let note = "no C++ was found that attaches some boxes, so each of those is on the bone of its own name";
             draft.notes.push(note.to_owned());
         }
 

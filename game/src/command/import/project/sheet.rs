@@ -93,8 +93,8 @@ impl Sheet {
             number: damage.number * multiplier.number,
             source: format!("the damage times {} ({})", multiplier.number, multiplier.source),
         });
-        if let Some(none) = damage.as_ref().filter(|damage| damage.number == 0.0) {
-            self.notes.push(format!("it does no damage ({}); if your code sets that in play, edit it", none.source));
+        if let Some(zero) = damage.as_ref().filter(|damage| damage.number == 0.0) {
+            self.notes.push(format!("it does no damage ({}); if your code sets it later, write it in", zero.source));
         }
         self.put_number("damage", damage);
         self.put_number("head_damage", in_head.or(multiplied));
