@@ -27,16 +27,18 @@
 //! in a file, explains them and writes reports.
 #![forbid(unsafe_code)]
 
+mod component;
 pub mod evidence;
 mod flight;
+mod frame;
 mod geometry;
 mod history;
+mod layout;
 pub mod limits;
 mod past;
 mod playback;
 #[cfg(any(feature = "rig-file", feature = "record"))]
 mod reading;
-mod recent;
 #[cfg(feature = "record")]
 pub mod record;
 pub mod referee;
@@ -46,33 +48,32 @@ mod rewind;
 pub mod rig;
 mod roster;
 mod settings;
-mod state;
+mod state_history;
 mod time;
 mod timeline;
 pub mod unreal;
-mod view_check;
 
+pub use component::{LagCompensation, PoseError};
 pub use flight::{Drag, DragModel, FreeFlight};
+pub use frame::{BoxInformation, FramePackage, Life};
 pub use geometry::{Area, Ballistics, ProjectilePath, Trace};
 pub use hecs;
-pub use history::{
-    BoxInformation, FramePackage, FramesUsed, Hitbox, HitboxShape, LagCompensation, Layout, LayoutError, Life,
-    PoseError, RecordError, Sample,
-};
+pub use history::{FramesUsed, RecordError, Sample};
+pub use layout::{Hitbox, HitboxShape, Layout, LayoutError};
 pub use nalgebra;
 pub use past::{Hit, Impact, Level, Past, Viewpoint, WallHit, Walls};
 pub use playback::Playback;
 pub use rapier3d;
 #[cfg(any(feature = "rig-file", feature = "record"))]
 pub use reading::FileError;
+pub use referee::views::ViewError;
 pub use refusal::Refusal;
 pub use rewind::{PelletCount, RapierQueries, Rewind, ShotgunVerdict, Verdict};
 pub use roster::Roster;
 pub use settings::{OutsideWindow, Sampling, Settings, SettingsError, Window};
-pub use state::StateHistory;
+pub use state_history::StateHistory;
 pub use time::{Compensated, HitTime, ServerTime, Tick, View};
 pub use timeline::Timeline;
-pub use view_check::{ViewCheck, ViewError};
 
 /// What `hitreg-game` shares with us, and pins our version for. It is not part of the API.
 #[doc(hidden)]

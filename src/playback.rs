@@ -6,8 +6,9 @@ use std::ops::RangeInclusive;
 use crate::limits::MAX_WINDOW_SECONDS;
 use crate::settings::Settings;
 use crate::time::{ServerTime, Tick, View};
-use crate::view_check::TRAIL_TOLERANCE;
 
+/// Seconds by which a view may trail the newest acknowledged snapshot, beyond the greatest interpolation delay.
+pub(crate) const TRAIL_TOLERANCE: f64 = 0.032;
 /// How much faster or slower than real time the view may run to reach its delay. Servers allow 5%.
 const MAX_SLEW: f64 = 0.04;
 /// A view that has fallen this many seconds behind jumps instead.
@@ -23,7 +24,7 @@ const MAX_BUFFERED: usize = 1024;
 /// A client's buffer of snapshots, and the [`View`] that moves through them.
 ///
 /// Call [`advance`](Self::advance) before each command, and [`frame`](Self::frame) before drawing between two. Given
-/// the same settings and greatest delay, a server's [`ViewCheck`](crate::ViewCheck) accepts every view of this, through
+/// the same settings and greatest delay, a server's [`Referee`](crate::referee::Referee) accepts every view of this, through
 /// loss, reordering, stalls and a clock that jumps. `S` is your own snapshot.
 ///
 /// ```

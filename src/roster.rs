@@ -6,7 +6,8 @@ use std::hash::Hash;
 use foldhash::HashMap;
 use hecs::{Entity, World};
 
-use crate::history::{LagCompensation, RecordError};
+use crate::component::LagCompensation;
+use crate::history::RecordError;
 use crate::time::{ServerTime, Tick};
 use crate::timeline::Timeline;
 

@@ -16,28 +16,32 @@
 //! [`hitreg_net`]. Tests need neither.
 #![forbid(unsafe_code)]
 
+mod client;
 #[cfg(feature = "command")]
 mod command;
-mod game;
 mod lab;
+mod level;
+mod metronome;
+pub mod protocol;
+mod rules;
+mod server;
+mod weapons;
+mod world;
 
+pub use client::{Aim, Client, ClientEvent, Controls, Shot};
 #[cfg(feature = "command")]
 #[doc(hidden)]
 pub use command::cli::run_command;
-pub use game::client::{Aim, Client, ClientEvent, Controls, Shot};
-pub use game::level::Arena;
-pub use game::metronome::Metronome;
-pub use game::protocol;
-pub use game::rules::{Checks, RewindBy, Rules, RulesError};
-pub use game::server::{
-    Caller, Combatant, ConfirmedHit, GameMode, Match, Server, ServerEvent, ServerFull, Status, Timing,
-};
-pub use game::weapons::{FireError, Mark, Profile, Pull, Step, Strike, WeaponKind, WeaponStats, Weapons};
-pub use game::world::MovementSettings;
 pub use hitreg;
 pub use hitreg_net::{self, Link};
 pub use lab::harness::Harness;
 pub use lab::{range, record};
+pub use level::Arena;
+pub use metronome::Metronome;
+pub use rules::{Checks, RewindBy, Rules, RulesError};
+pub use server::{Caller, Combatant, ConfirmedHit, GameMode, Match, Server, ServerEvent, ServerFull, Status, Timing};
+pub use weapons::{FireError, Mark, Profile, Pull, Step, Strike, WeaponKind, WeaponStats, Weapons};
+pub use world::MovementSettings;
 
 /// For the fuzzer: the rig file that Unreal's text imports to.
 #[cfg(fuzzing)]

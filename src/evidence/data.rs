@@ -3,7 +3,8 @@
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use crate::history::{BoxInformation, HitboxShape};
+use crate::frame::BoxInformation;
+use crate::layout::HitboxShape;
 use crate::time::ServerTime;
 
 /// The frames and walls that bear on one shot. It owns its data, and serializes with serde.

@@ -5,8 +5,10 @@ use hecs::Entity;
 use super::data::{Body, Closest, Evidence, Part, Posture};
 use super::mark::Mark;
 use super::reach::Reach;
+use crate::frame::FramePackage;
 use crate::geometry::Trace;
-use crate::history::{FramePackage, Hitbox, Sample};
+use crate::history::Sample;
+use crate::layout::Hitbox;
 use crate::past::Past;
 use crate::time::ServerTime;
 

@@ -6,7 +6,8 @@ use nalgebra::Vector3;
 use super::mark::Mark;
 use super::region::{Gap, Region};
 use crate::geometry::{Solid, Trace};
-use crate::history::{Hitbox, Sample};
+use crate::history::Sample;
+use crate::layout::Hitbox;
 use crate::past::{Blended, Hitboxes, Past, relative_step};
 
 /// All that a shot can strike with.

@@ -6,8 +6,8 @@ use nalgebra::{Point3, Vector3};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::shape::{Cuboid, Triangle};
 
+use crate::frame::BoxInformation;
 use crate::geometry::{Bounds, Composite, Piece, Solid, Trace};
-use crate::history::BoxInformation;
 use crate::past::{Impact, Past};
 
 const MAX_PIECES: usize = 128;

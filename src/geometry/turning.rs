@@ -7,7 +7,8 @@ use rapier3d::parry::shape::{Cuboid, Shape, Triangle};
 use super::composite::{Composite, Piece};
 use super::solid::{Solid, narrow, widen};
 use super::trace::Trace;
-use crate::history::{is_pose, slerp};
+use crate::frame::slerp;
+use crate::layout::is_pose;
 use crate::refusal::Refusal;
 
 /// The gap that counts as touching, as a share of the shape's reach or of its travel, whichever is longer.

@@ -2,8 +2,7 @@
 
 use wide::f32x4;
 
-use super::frame::FramePackage;
-use super::storage::{Place, Size};
+use crate::frame::{FramePackage, Place, Size};
 use crate::geometry::{FourBoxes, Probe, take_nearest};
 
 /// The hitboxes that one word has bits for.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use hecs::{Entity, World};
 use rapier3d::prelude::ColliderHandle;
 
-use super::component::LagCompensation;
 use super::index::Index;
 use super::moment::{Moment, Ticks};
 use super::sample::Sample;
 use super::track::Track;
+use crate::component::LagCompensation;
 use crate::geometry::{Bounds, Probe};
 use crate::refusal::Refusal;
 use crate::settings::Settings;

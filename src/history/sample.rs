@@ -6,10 +6,9 @@ use hecs::Entity;
 use nalgebra::{Isometry3, Point3};
 
 use super::culling::Blend;
-use super::frame::{BoxInformation, FramePackage, Life, lerp, nlerp, slerp};
-use super::layout::{Hitbox, Layout};
-use super::storage::Form;
+use crate::frame::{BoxInformation, Form, FramePackage, Life, lerp, nlerp, slerp};
 use crate::geometry::{Bounds, Probe, Sphere};
+use crate::layout::{Hitbox, Layout};
 use crate::settings::Sampling;
 use crate::time::ServerTime;
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use hecs::Entity;
 use rapier3d::prelude::ColliderHandle;
 
-use super::component::Frames;
-use super::frame::FramePackage;
 use super::moment::{Extrapolation, Moment, Span, Ticks};
 use super::sample::Sample;
+use crate::component::Frames;
+use crate::frame::FramePackage;
 use crate::settings::Sampling;
 use crate::time::ServerTime;
 

@@ -8,7 +8,8 @@ use super::nearest::{Blended, Hitboxes, Nearest, Rank, Target};
 use super::query::Past;
 use super::walls;
 use crate::geometry::{Area, Composite, Contact, Probe, Solid, Touch, Trace, Turning};
-use crate::history::{Sample, is_pose};
+use crate::history::Sample;
+use crate::layout::is_pose;
 use crate::refusal::Refusal;
 use crate::time::HitTime;
 

@@ -7,8 +7,11 @@ use hecs::{Entity, World};
 use nalgebra::{Point3, Vector3};
 use rapier3d::prelude::ColliderHandle;
 
+use crate::component::LagCompensation;
+use crate::frame::{Form, Life};
 use crate::geometry::{Contact, Trace};
-use crate::history::{Form, FramesUsed, Hitbox, LagCompensation, Life, Sample};
+use crate::history::{FramesUsed, Sample};
+use crate::layout::Hitbox;
 
 /// A hitbox that was hit.
 #[derive(Clone)]

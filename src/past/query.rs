@@ -13,7 +13,8 @@ use super::nearest::{Blended, Hitboxes, Nearest, Rank, Target};
 use super::viewpoint::{Viewpoint, Whose};
 use super::walls;
 use crate::geometry::{Bounds, Contact, Probe, Solid, Trace};
-use crate::history::{Carry, Moment, Recording, Sample, is_pose};
+use crate::history::{Carry, Moment, Recording, Sample};
+use crate::layout::is_pose;
 use crate::refusal::Refusal;
 use crate::time::{HitTime, ServerTime};
 

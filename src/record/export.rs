@@ -8,7 +8,8 @@ use super::shot::ShotRecord;
 use super::stage::{Character, Stage};
 use super::verdict::{NamedHit, NamedVerdict, VerdictKind};
 use crate::evidence::{Body, Part};
-use crate::history::{BoxInformation, HitboxShape};
+use crate::frame::BoxInformation;
+use crate::layout::HitboxShape;
 use crate::time::ServerTime;
 use crate::unreal::Rotator;
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rounding::{Grid, Steps};
 use super::shot::ShotRecord;
-use crate::history::BoxInformation;
+use crate::frame::BoxInformation;
 
 /// A shot whose lists of boxes are empty, and those lists.
 #[derive(Serialize, Deserialize)]

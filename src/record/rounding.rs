@@ -6,8 +6,9 @@ use rapier3d::prelude::Cuboid;
 use super::shot::ShotRecord;
 use super::units::Units;
 use crate::evidence::Body;
+use crate::frame::BoxInformation;
 use crate::geometry::{Solid, Trace};
-use crate::history::{BoxInformation, HitboxShape};
+use crate::layout::HitboxShape;
 
 /// Centimetres that one step of a location is at most.
 const LONGEST_STEP: f32 = 0.2;

@@ -12,7 +12,7 @@ use super::units::Units;
 use super::verdict::{NamedHit, NamedVerdict};
 use super::way::Contact;
 use crate::evidence::{Body, Closest, Evidence, Mark};
-use crate::history::BoxInformation;
+use crate::frame::BoxInformation;
 use crate::time::{ServerTime, View};
 
 /// Of each list of a shot that is compared with another.

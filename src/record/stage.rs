@@ -8,9 +8,11 @@ use rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
 
 use super::request::{Request, RequestKind};
 use super::verdict::NamedVerdict;
+use crate::component::LagCompensation;
 use crate::evidence::Part;
+use crate::frame::BoxInformation;
 use crate::geometry::Ballistics;
-use crate::history::{BoxInformation, Hitbox, HitboxShape, LagCompensation, Layout, is_pose};
+use crate::layout::{Hitbox, HitboxShape, Layout, is_pose};
 use crate::limits::in_range;
 use crate::past::Viewpoint;
 use crate::refusal::Refusal;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use nalgebra::{Matrix3, Point3, Rotation3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
-use crate::history::BoxInformation;
+use crate::frame::BoxInformation;
 
 /// A world's unit of length and its axes, so that a record speaks in them and a picture stands upright.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
+use super::recent;
 use super::rulebook::Rulebook;
 use crate::limits::MAX_WINDOW_TICKS;
-use crate::recent;
 use crate::time::{ServerTime, Tick};
 
 /// Seconds of late commands whose movement may still be run.

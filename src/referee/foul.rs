@@ -1,7 +1,7 @@
 //! Why the referee refused something.
 
+use super::views::ViewError;
 use crate::refusal::Refusal;
-use crate::view_check::ViewError;
 
 /// Why the referee refused a command's view, a shot or a claim.
 ///

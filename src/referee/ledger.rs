@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use super::foul::Foul;
 use super::moments::Drawn;
+use super::recent;
 use super::rulebook::Rulebook;
 use super::shot::Shot;
-use crate::recent;
 use crate::time::HitTime;
 
 /// Seconds of commands for which a claim can still come.

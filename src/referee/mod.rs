@@ -14,10 +14,12 @@ mod foul;
 mod ledger;
 mod moments;
 mod muzzle;
+mod recent;
 mod recoil;
 mod requests;
 mod rulebook;
 mod shot;
+pub(crate) mod views;
 mod volley;
 mod weapon;
 

@@ -2,9 +2,9 @@
 
 use super::foul::Foul;
 use super::rulebook::{Method, Rulebook};
+use super::views::{ROUNDING, ViewCheck, ViewError};
 use crate::playback::MAX_DELAY_GROWTH;
 use crate::time::{HitTime, ServerTime, Tick, View};
-use crate::view_check::{ROUNDING, ViewCheck, ViewError};
 
 /// What a client says about the moment that it drew. The rulebook's [`Method`] decides which kind is taken.
 #[derive(Clone, Copy, Debug, PartialEq)]

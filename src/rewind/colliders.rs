@@ -8,8 +8,10 @@ use rapier3d::prelude::{
     Collider, ColliderBuilder, ColliderHandle, ColliderSet, QueryFilter, QueryPipeline, RigidBodySet,
 };
 
+use crate::frame::BoxInformation;
 use crate::geometry::Solid;
-use crate::history::{BoxInformation, Geometry, Hitbox, Sample};
+use crate::history::Sample;
+use crate::layout::{Geometry, Hitbox};
 use crate::past::Hitboxes;
 
 /// A collider set that is never stepped: as live colliders, hitboxes would cost more than the rest of physics.

@@ -2,7 +2,8 @@
 
 use hecs::{Entity, World};
 
-use crate::history::{LagCompensation, Life};
+use crate::component::LagCompensation;
+use crate::frame::Life;
 use crate::past::{Hit, Impact};
 
 /// What became of one bullet or pellet. These three cover every case, so there will be no more.

@@ -10,7 +10,7 @@ use super::clip::{Channel, Clip, Interpolation, Track, find_clip};
 use super::posing::{Parts, Rig};
 use super::reach;
 use super::skeleton::{Local, Node, find_name};
-use crate::history::{Hitbox, Layout};
+use crate::layout::{Hitbox, Layout};
 use crate::reading::{self, Entry, FileError, Keys};
 use crate::unreal::Rotator;
 

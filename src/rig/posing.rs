@@ -7,8 +7,10 @@ use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
 
 use super::clip::Clip;
 use super::skeleton::{self, Node, Placed, find_name};
+use crate::component::{LagCompensation, PoseError};
+use crate::frame::{BoxInformation, ClipTime, PoseInputs, Poser};
 use crate::geometry::Sphere;
-use crate::history::{BoxInformation, ClipTime, LagCompensation, Layout, PoseError, PoseInputs, Poser};
+use crate::layout::Layout;
 
 const AT_REST: ClipTime = ClipTime { clip: u32::MAX, seconds: 0.0 };
 

@@ -158,7 +158,7 @@ mod tests {
     use rand_pcg::Pcg64Mcg;
 
     use super::*;
-    use crate::history::{ClipTime, PoseInputs, Poser};
+    use crate::frame::{ClipTime, PoseInputs, Poser};
     use crate::rig::clip::Clip;
     use crate::rig::skeleton::{Local, Node};
     use crate::{Hitbox, Layout};

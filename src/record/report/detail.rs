@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::level::Level;
 use crate::evidence::{Body, Evidence, Mark};
+use crate::frame::BoxInformation;
 use crate::geometry::{Solid, Trace};
-use crate::history::BoxInformation;
 use crate::record::agreement::{Bullet, Effect};
 use crate::record::request::RequestKind;
 use crate::record::shot::ShotRecord;

@@ -1,17 +1,37 @@
-use hitreg::{Playback, View, ViewCheck, ViewError};
+use hitreg::referee::{Foul, Referee, Rulebook};
+use hitreg::{Playback, View, ViewError};
 use proptest::prelude::*;
 
 use super::*;
 
-/// A tick is 10 ms, and the greatest delay 150 ms.
-fn having(ticks: impl IntoIterator<Item = u32>) -> ViewCheck {
-    let mut check = ViewCheck::new(&Settings::default(), 0.15);
-    ticks.into_iter().for_each(|tick| acknowledge(&mut check, tick));
-    check
+/// A referee that is sent commands with nothing but views, all at one time.
+struct Views {
+    referee: Referee,
+    tick_rate: f64,
+    acknowledged: Vec<Tick>,
 }
 
-fn acknowledge(check: &mut ViewCheck, tick: u32) {
-    check.acknowledge(Tick(tick), ServerTime(f64::from(tick) / 100.0));
+impl Views {
+    fn new(settings: Settings, tick_rate: f64, max_delay: f64) -> Self {
+        let mut rulebook = Rulebook::new(tick_rate, 0.0..=max_delay, []);
+        (rulebook.history, rulebook.checks.age, rulebook.checks.pacing) = (settings, false, false);
+        let mut referee = Referee::new(&rulebook, 1, ServerTime(0.0)).unwrap();
+        (0..300).for_each(|tick| referee.handle_snapshot(Tick(tick), ServerTime(f64::from(tick) / tick_rate)));
+        Self { referee, tick_rate, acknowledged: Vec::new() }
+    }
+
+    fn check(&mut self, view: View) -> Result<(), ViewError> {
+        let now = ServerTime(300.0 / self.tick_rate);
+        match self.referee.handle_command(now, &std::mem::take(&mut self.acknowledged), view).unwrap().hit_time {
+            Err(Foul::View(error)) => Err(error),
+            hit_time => hit_time.map(drop).map_err(|foul| panic!("{foul}")),
+        }
+    }
+}
+
+/// A tick is 10 ms, and the greatest delay 150 ms.
+fn having(ticks: impl IntoIterator<Item = u32>) -> Views {
+    Views { acknowledged: ticks.into_iter().map(Tick).collect(), ..Views::new(Settings::default(), 100.0, 0.15) }
 }
 
 fn view(older: u32, newer: u32, fraction: f32) -> View {
@@ -51,20 +71,13 @@ fn a_view_keeps_up_within_5_percent_and_may_jump_forward() {
     ] {
         let mut check = having(0..=10);
         check.check(view(4, 4, 0.0)).unwrap();
-        check.advance(0.01);
         assert_eq!(check.check(next), expected, "{next:?}");
     }
 }
 
 #[test]
 fn a_view_holds_on_the_newest_snapshot_for_ever_and_before_a_long_gap_until_that_is_crossed() {
-    let holds_for = |mut check: ViewCheck| {
-        let mut hold = || {
-            check.advance(0.01);
-            check.check(view(10, 10, 0.0)).is_ok()
-        };
-        (0..1000).take_while(|_| hold()).count()
-    };
+    let holds_for = |mut check: Views| (0..1000).take_while(|_| check.check(view(10, 10, 0.0)).is_ok()).count();
     // 150 ms at 9.5 ms a command, after the first.
     assert_eq!([having([10]), having([10, 25]), having([10, 22])].map(holds_for), [1000, 16, 1]);
 }
@@ -73,7 +86,7 @@ fn a_view_holds_on_the_newest_snapshot_for_ever_and_before_a_long_gap_until_that
 fn a_snapshot_that_is_acknowledged_after_it_was_blended_across_does_not_count() {
     let mut check = having([10, 14]);
     check.check(view(10, 14, 0.1)).unwrap();
-    acknowledge(&mut check, 12);
+    check.acknowledged.push(Tick(12));
     assert_eq!(check.check(view(10, 12, 0.9)), Err(ViewError::Unacknowledged));
 }
 
@@ -110,17 +123,16 @@ proptest! {
         let mut settings = Settings::default();
         settings.max_extrapolation = max_extrapolation;
         let mut playback = Playback::new(&settings, 0.05..=max_delay);
-        let mut check = ViewCheck::new(&settings, max_delay);
+        let mut check = Views::new(settings, 60.0, max_delay);
         let mut clock_error = 0.0;
         for (now, &(_, jump)) in ticks.iter().enumerate() {
             for sent in (0..=now).step_by(ticks_a_snapshot).filter(|&sent| ticks[sent].0 == Some(now - sent)) {
                 if playback.insert(Tick(sent as u32), time_of(sent), Tick(sent as u32)) {
-                    check.acknowledge(Tick(sent as u32), time_of(sent));
+                    check.acknowledged.push(Tick(sent as u32));
                 }
             }
             clock_error = jump.unwrap_or(clock_error);
             playback.advance(1.0 / 60.0, ServerTime(time_of(now).0 + clock_error));
-            check.advance(1.0 / 60.0);
             if let Some(view) = playback.view() {
                 prop_assert_eq!(check.check(view), Ok(()), "tick {}: {:?}", now, view);
                 prop_assert_eq!(playback.drawn(), Some([&view.older(), &view.newer()]));

@@ -3,9 +3,9 @@
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hitreg::record::Cause;
 
-use crate::game::rules::RewindBy;
 use crate::lab::range::Cheat;
 use crate::lab::record::VerdictKind;
+use crate::rules::RewindBy;
 
 /// Each value, its name and its help.
 type Choices<T> = &'static [(T, &'static str, &'static str)];

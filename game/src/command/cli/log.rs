@@ -11,7 +11,7 @@ use tracing_appender::non_blocking::WorkerGuard;
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::util::SubscriberInitExt;
 
-use crate::game::server::Allowance;
+use crate::server::Allowance;
 
 const COUNT_LEFT_OUT_EVERY: Duration = Duration::from_secs(5);
 

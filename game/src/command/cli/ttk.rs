@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::flags::{add_weapons, chosen_weapons, up_to, within};
 use super::{Outcome, output};
 use crate::Rules;
-use crate::game::weapons::Barrage;
+use crate::weapons::Barrage;
 
 /// Give the shots and time to kill, with every shot on target
 #[derive(clap::Args)]

@@ -8,8 +8,8 @@ use hitreg::{FileError, internal};
 use super::columns::{Choices, Columns};
 use super::data_table::{DataTable, Record};
 use super::{GRAVITY, quoted};
-use crate::game::weapons::{SCATTER_DISTANCE, Weapons};
 use crate::lab::reading::csv_table::folded;
+use crate::weapons::{SCATTER_DISTANCE, Weapons};
 
 const MAX_FILE_MIB: u64 = 16;
 /// The seconds that a projectile can be given.

@@ -10,12 +10,12 @@ use hitreg_net::{Link, LinkControl, VirtualClock};
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::game::client::{Aim, Client, ClientEvent, Controls, Shot};
-use crate::game::protocol::{BulletHit, PlayerId, Reply, ReportedTime, ShotId};
-use crate::game::rules::{Rules, RulesError};
-use crate::game::server::Server;
-use crate::game::weapons::{FireError, FireMode};
+use crate::client::{Aim, Client, ClientEvent, Controls, Shot};
 use crate::lab::harness::{FRAME_RATES, FrameTimes};
+use crate::protocol::{BulletHit, PlayerId, Reply, ReportedTime, ShotId};
+use crate::rules::{Rules, RulesError};
+use crate::server::Server;
+use crate::weapons::{FireError, FireMode};
 
 /// A server and its clients on a simulated network, in virtual time. The same seed gives the same match.
 ///

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::driver::Harness;
-use crate::game::protocol::{Damage, PlayerId, Reason, Reply, ShotId};
+use crate::protocol::{Damage, PlayerId, Reason, Reply, ShotId};
 
 /// Virtual time, which is longer than any flight and any stall that a client survives by default.
 const PATIENCE: Duration = Duration::from_secs(60);

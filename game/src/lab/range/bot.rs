@@ -7,10 +7,10 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::roaming::Roaming;
-use crate::game::client::{Aim, Client, Controls};
-use crate::game::protocol::PlayerId;
-use crate::game::rules::Rules;
-use crate::game::weapons::{FireMode, Weapon};
+use crate::client::{Aim, Client, Controls};
+use crate::protocol::PlayerId;
+use crate::rules::Rules;
+use crate::weapons::{FireMode, Weapon};
 
 /// Bots turn back this far from the centre.
 const ROAM: f32 = 1400.0;

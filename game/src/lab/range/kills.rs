@@ -2,10 +2,10 @@
 
 use hitreg::internal::{Blow, Engagements};
 
-use crate::game::client::ClientEvent;
-use crate::game::protocol::{PlayerId, Reply};
-use crate::game::rules::Rules;
-use crate::game::weapons::Weapon;
+use crate::client::ClientEvent;
+use crate::protocol::{PlayerId, Reply};
+use crate::rules::Rules;
+use crate::weapons::Weapon;
 
 pub(super) struct Kills {
     full_health: f32,

@@ -8,9 +8,9 @@ use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::unreal::Rotator;
 use hitreg::{FileError, internal};
 
-use crate::game::protocol::PlayerId;
-use crate::game::server::{Server, ServerFull};
 use crate::lab::reading::csv_table::{Table, check_line_count};
+use crate::protocol::PlayerId;
+use crate::server::{Server, ServerFull};
 
 const MAX_FILE_MIB: u64 = 256;
 const MAX_LINES: usize = 8_000_000;

@@ -10,11 +10,11 @@ use super::bot::Bot;
 use super::kills::Kills;
 use super::setup::{PATIENCE, Range, RangeError};
 use super::tally::{Score, Tally};
-use crate::game::client::{Client, Controls};
-use crate::game::metronome::Metronome;
-use crate::game::protocol::Ending;
-use crate::game::weapons::Weapon;
+use crate::client::{Client, Controls};
 use crate::lab::harness::FrameTimes;
+use crate::metronome::Metronome;
+use crate::protocol::Ending;
+use crate::weapons::Weapon;
 
 const AGE_SECONDS: u64 = 5;
 

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use hitreg::nalgebra::{Point3, Vector2};
 
-use crate::game::client::Client;
-use crate::game::level::Paths;
-use crate::game::rules::Rules;
+use crate::client::Client;
+use crate::level::Paths;
+use crate::rules::Rules;
 
 /// Centimetres within which a place on a route has been reached.
 const NEAR: f32 = 45.0;

@@ -11,13 +11,13 @@ use super::cheats::Cheater;
 use super::kills::Kills;
 use super::setup::{PATIENCE, Range, RangeError};
 use super::tally::{Score, Tally};
-use crate::game::client::{Client, Controls};
-use crate::game::protocol::PlayerId;
-use crate::game::rules::RulesError;
-use crate::game::server::ServerEvent;
-use crate::game::weapons::Weapon;
+use crate::client::{Client, Controls};
 use crate::lab::harness::{Harness, Pilot};
 use crate::lab::record::ShotRecord;
+use crate::protocol::PlayerId;
+use crate::rules::RulesError;
+use crate::server::ServerEvent;
+use crate::weapons::Weapon;
 
 /// Each bot is teleported and resupplied about this often.
 const SECONDS_BETWEEN_TELEPORTS: f64 = 8.0;

@@ -7,10 +7,10 @@ use hitreg_net::{Link, RoundTrips};
 use super::cheats::Cheat;
 use super::moves::Moves;
 use super::tally::Score;
-use crate::game::level::Arena;
-use crate::game::rules::{Rules, RulesError};
-use crate::game::weapons::Weapon;
 use crate::lab::harness::FRAME_RATES;
+use crate::level::Arena;
+use crate::rules::{Rules, RulesError};
+use crate::weapons::Weapon;
 
 const MAX_PLAYERS: u32 = 256;
 /// The run fails if nobody can fire for this much longer than the weapon's own waits.

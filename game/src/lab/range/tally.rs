@@ -11,9 +11,9 @@ use serde::{Serialize, Serializer};
 use super::cheats::CheatScore;
 use super::kills::Kills;
 use super::trace::TraceSummary;
-use crate::game::client::ClientEvent;
-use crate::game::protocol::{Body, BulletHit, Damage, PlayerId, Reason, Reply, ShotId};
-use crate::game::rules::RewindBy;
+use crate::client::ClientEvent;
+use crate::protocol::{Body, BulletHit, Damage, PlayerId, Reason, Reply, ShotId};
+use crate::rules::RewindBy;
 
 /// A shot this many commands old can get no more replies: its flight is over, and the connection's queues are shorter.
 const SETTLED_AFTER: u32 = 16_384;

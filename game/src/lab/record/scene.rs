@@ -15,8 +15,8 @@ use hitreg::{
 };
 
 use super::request::{Request, RequestKind};
-use crate::game::level::{Landmarks, Mesh, MeshBuilder};
 use crate::lab::reading::json::{Json, MAX_NAME_BYTES, Node, last_segment};
+use crate::level::{Landmarks, Mesh, MeshBuilder};
 
 const VERSION: f64 = 1.0;
 const MAX_FILE_MIB: u64 = 64;

@@ -12,7 +12,7 @@ use super::weapon;
 use crate::command::import::class::{Class, Fact};
 use crate::command::import::uasset::Package;
 use crate::command::import::{RigDraft, commented};
-use crate::game::weapons::Weapons;
+use crate::weapons::Weapons;
 
 /// The properties of a character or its components that a game must be given in code, and where each goes.
 const SETTINGS: [(&str, &str); 4] = [

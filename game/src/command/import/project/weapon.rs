@@ -6,7 +6,7 @@ use super::folder::Project;
 use super::projectile;
 use super::sheet::{Names, Sheet, Sourced, Usual};
 use crate::command::import::class::{Class, Fact};
-use crate::game::weapons::SCATTER_DISTANCE;
+use crate::weapons::SCATTER_DISTANCE;
 
 /// The course's name for each property, and then those that authors have given it.
 pub(super) const DAMAGE: Names = &["Damage", "BaseDamage", "BodyDamage", "WeaponDamage"];

@@ -12,11 +12,11 @@ use super::lag_switch::LagSwitch;
 use super::speed_hack::SpeedHack;
 use super::stale_view::StaleView;
 use super::through_cover::ThroughCover;
-use crate::game::client::{Client, Controls};
-use crate::game::protocol::PlayerId;
-use crate::game::rules::Rules;
-use crate::game::server::ServerEvent;
+use crate::client::{Client, Controls};
 use crate::lab::harness::Harness;
+use crate::protocol::PlayerId;
+use crate::rules::Rules;
+use crate::server::ServerEvent;
 
 /// One way to cheat.
 pub(super) trait Trick {

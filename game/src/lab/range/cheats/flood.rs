@@ -7,9 +7,9 @@ use hitreg::nalgebra::Vector2;
 
 use super::cheater::{Setup, Trick};
 use super::kinds::CheatScore;
-use crate::game::client::{Client, Controls};
-use crate::game::protocol::{Command, PlayerId};
+use crate::client::{Client, Controls};
 use crate::lab::harness::Harness;
+use crate::protocol::{Command, PlayerId};
 
 /// The commands that it saves up in the first round, and in each later one. The server runs 256 in a tick.
 const SAVED: [u32; 2] = [128, 256];

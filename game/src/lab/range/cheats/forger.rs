@@ -9,11 +9,11 @@ use hitreg::{Impact, Past, Tick, Trace, View};
 use super::cheater::{Setup, Trick};
 use super::kinds::{Cheat, CheatScore};
 use super::marksman::{self, Marksman, is_hitscan};
-use crate::game::client::{Client, Controls, Shot};
-use crate::game::protocol::{Command, PlayerId, ReportedTime, ServerStub};
-use crate::game::rules::Rules;
-use crate::game::server::ServerEvent;
-use crate::game::weapons::Profile;
+use crate::client::{Client, Controls, Shot};
+use crate::protocol::{Command, PlayerId, ReportedTime, ServerStub};
+use crate::rules::Rules;
+use crate::server::ServerEvent;
+use crate::weapons::Profile;
 
 /// The milliseconds by which it backtracks, in turn.
 const BACKTRACKS: [f64; 4] = [50.0, 100.0, 150.0, 200.0];
@@ -164,8 +164,8 @@ mod tests {
     use hitreg_net::Link;
 
     use super::*;
-    use crate::game::protocol::Picture;
     use crate::lab::harness::{Harness, Pilot};
+    use crate::protocol::Picture;
 
     /// The first player names a view `shift` seconds early, as its command's own or as its shot's frame.
     struct Backtracking {

@@ -5,9 +5,9 @@ use hitreg::nalgebra::Point3;
 use super::cheater::{Setup, Trick};
 use super::kinds::CheatScore;
 use super::marksman::{self, Marksman, is_hitscan};
-use crate::game::client::{Client, Controls, Shot};
-use crate::game::protocol::{Command, PlayerId, ReportedTime, ServerStub};
-use crate::game::server::ServerEvent;
+use crate::client::{Client, Controls, Shot};
+use crate::protocol::{Command, PlayerId, ReportedTime, ServerStub};
+use crate::server::ServerEvent;
 
 /// Seconds for which it stores commands, beyond the window, and for which it then plays honestly.
 const STORING: f64 = 1.5;

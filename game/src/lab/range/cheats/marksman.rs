@@ -9,11 +9,11 @@ use hitreg::unreal::Rotator;
 
 use super::cheater::Setup;
 use super::kinds::CheatScore;
-use crate::game::client::{Client, Shot};
-use crate::game::protocol::{Command, PlayerId, Reply, ServerStub, ShotId, Trigger, WeaponId};
-use crate::game::rules::Rules;
-use crate::game::server::ServerEvent;
-use crate::game::weapons::{Profile, Weapon};
+use crate::client::{Client, Shot};
+use crate::protocol::{Command, PlayerId, Reply, ServerStub, ShotId, Trigger, WeaponId};
+use crate::rules::Rules;
+use crate::server::ServerEvent;
+use crate::weapons::{Profile, Weapon};
 
 /// Forged shots that are watched at once. An older one has had its reply, or will get none.
 const MAX_WATCHED: usize = 4096;

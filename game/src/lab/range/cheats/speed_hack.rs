@@ -6,10 +6,10 @@ use hitreg::nalgebra::{Point3, Vector2};
 
 use super::cheater::{Setup, Trick};
 use super::kinds::CheatScore;
-use crate::game::client::{Client, Controls, Prediction};
-use crate::game::protocol::{Command, Movement, PlayerId, Stop, Stride};
-use crate::game::rules::Rules;
+use crate::client::{Client, Controls, Prediction};
 use crate::lab::harness::Harness;
+use crate::protocol::{Command, Movement, PlayerId, Stop, Stride};
+use crate::rules::Rules;
 
 /// It stands for this long first, to save up what it can.
 const REST_SECONDS: f64 = 2.0;

@@ -8,10 +8,10 @@ use hitreg::{Playback, ServerTime, Tick, View};
 use super::cheater::{Setup, Trick};
 use super::kinds::CheatScore;
 use super::marksman::{self, Marksman, is_hitscan};
-use crate::game::client::{Aim, Client, Controls};
-use crate::game::protocol::{Command, PlayerId, Reply, ReportedTime};
-use crate::game::rules::Rules;
-use crate::game::server::ServerEvent;
+use crate::client::{Aim, Client, Controls};
+use crate::protocol::{Command, PlayerId, Reply, ReportedTime};
+use crate::rules::Rules;
+use crate::server::ServerEvent;
 
 /// Seconds of the window that a held view leaves for jitter.
 const MARGIN: f64 = 0.04;

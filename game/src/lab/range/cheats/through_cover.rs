@@ -7,10 +7,10 @@ use hitreg::{Impact, Past, ProjectilePath};
 use super::cheater::{Setup, Trick};
 use super::kinds::CheatScore;
 use super::marksman::Marksman;
-use crate::game::client::{Client, Controls, Shot};
-use crate::game::protocol::PlayerId;
-use crate::game::server::ServerEvent;
-use crate::game::world::Stage;
+use crate::client::{Client, Controls, Shot};
+use crate::protocol::PlayerId;
+use crate::server::ServerEvent;
+use crate::world::Stage;
 
 /// Fires at a dummy 10 m away, past another at 5 m.
 pub(super) struct ThroughCover {
@@ -81,7 +81,7 @@ impl Trick for ThroughCover {
 
     /// Where the server traces the shot itself, it hurts whoever stopped it, which is no success.
     fn note(&mut self, event: &ServerEvent) {
-        if let ServerEvent::Judged { reply: crate::game::protocol::Reply::Hit(damage), .. } = event
+        if let ServerEvent::Judged { reply: crate::protocol::Reply::Hit(damage), .. } = event
             && damage.iter().any(|damage| damage.hit.victim == self.victim)
         {
             self.marksman.note(event);

@@ -1,0 +1,115 @@
+//! What a client reports to whoever runs it.
+
+use hitreg::referee::Volley;
+use hitreg::unreal::{NetQuantize, NetQuantize100};
+use hitreg_net::{Call, DecodeError};
+
+use crate::protocol::{BulletHit, PlayerId, PlayerState, Reason, Reply, ReportedTime, ShotId};
+
+/// A shot that a client fired, with the arguments that its score request needs.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shot {
+    /// Its name in requests and replies.
+    pub id: ShotId,
+    /// The muzzle.
+    pub trace_start: NetQuantize,
+    /// A point on the ray of each bullet or pellet. A projectile or a swing has none.
+    pub hit_locations: Vec<NetQuantize>,
+    /// A projectile's velocity. Otherwise zero.
+    pub initial_velocity: NetQuantize100,
+    /// The moment that the client was drawing. A projectile is claimed at the one in [`ClientEvent::Landed`].
+    pub hit_time: ReportedTime,
+}
+
+impl Shot {
+    pub(crate) fn new(id: ShotId, trace_start: NetQuantize, volley: &Volley, hit_time: ReportedTime) -> Self {
+        let mut shot =
+            Self { id, trace_start, hit_locations: Vec::new(), initial_velocity: NetQuantize100::default(), hit_time };
+        match volley {
+            Volley::Rays(locations) => shot.hit_locations.extend(locations.iter().copied().map(NetQuantize::from)),
+            Volley::Projectile(path) => shot.initial_velocity = path.initial_velocity().into(),
+            _ => {}
+        }
+        shot
+    }
+}
+
+/// Something that happened on a client.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ClientEvent {
+    /// It fired.
+    Fired(Shot),
+    /// These bullets of a shot hit on its screen.
+    Seen(ShotId, Vec<BulletHit>),
+    /// One of its projectiles met something on its screen. The fields are what a claim of that hit needs.
+    #[non_exhaustive]
+    Landed {
+        /// The shot that launched it.
+        shot: ShotId,
+        /// The step of the flight that ended it, counted from 0.
+        last_step: u32,
+        /// The moment that the client was drawing in that step.
+        hit_time: ReportedTime,
+    },
+    /// The server judged a shot.
+    Judged(ShotId, Reply),
+    /// The server says what a shot would have hit. See [`Rules::audit_shots`](crate::Rules::audit_shots).
+    Audited(ShotId, Vec<BulletHit>),
+    /// Its prediction was wrong, other than by a teleport.
+    #[non_exhaustive]
+    Corrected {
+        /// By how many centimetres.
+        distance: f32,
+        /// It was beyond the [slack](crate::Rules::slack), so the player jumped there instead of being eased.
+        snapped: bool,
+    },
+    /// The server sent something that could not be read, and it was dropped.
+    Malformed(DecodeError),
+    /// Bullets that it had [`Seen`](Self::Seen) hit did not count, so take their hit markers back.
+    #[non_exhaustive]
+    Denied {
+        /// The shot that they are of.
+        shot: ShotId,
+        /// Which of them.
+        hits: Vec<BulletHit>,
+        /// What the server said of the shot.
+        reply: Reply,
+    },
+    /// It was hit. One player's hits in one tick come as one event.
+    #[non_exhaustive]
+    #[doc(alias = "OnTakeAnyDamage")]
+    Hurt {
+        /// Who did it.
+        by: PlayerId,
+        /// The health that it cost, which the [game's rules](crate::GameMode::on_hit) may have made 0.
+        amount: f32,
+        /// The health that was left. At 0 it has died.
+        health: f32,
+    },
+    /// A player's team or [property](crate::protocol::Property) has changed in [`Client::state`](crate::Client::state).
+    #[non_exhaustive]
+    #[doc(alias = "OnRep", alias = "ReplicatedUsing")]
+    Replicated {
+        /// Whose.
+        player: PlayerId,
+        /// Its name.
+        property: String,
+        /// What they had until now.
+        before: PlayerState,
+    },
+    /// The server has made a call of your own. Pass it to your handler's `dispatch`.
+    Call(Call),
+    /// The game's rules refused hits of a shot, or the server refused the rest of one that had done damage. Its
+    /// [`Judged`](Self::Judged) follows.
+    #[non_exhaustive]
+    HitsRefused {
+        /// The shot that they are of.
+        shot: ShotId,
+        /// Why.
+        reason: Reason,
+        /// The hits that the server found, and that the game's rules or its cover limit did not let count.
+        overruled: Vec<BulletHit>,
+    },
+}

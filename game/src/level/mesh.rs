@@ -1,0 +1,125 @@
+//! Triangles that stop players and shots, and what each is made of.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use hitreg::FileError;
+use hitreg::nalgebra::{Isometry3, Point3, Vector3};
+use hitreg::rapier3d::parry::bounding_volume::Aabb;
+use hitreg::rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
+use hitreg::rapier3d::prelude::{Ball, Pose, SharedShape, TriMesh, Vector};
+
+use super::arena::REACH;
+use crate::protocol::digest_bytes;
+
+const MAX_TRIANGLES: usize = 4_000_000;
+
+/// Its front is the side that the cross product of its first two edges points to.
+pub(crate) type Triangle = [Point3<f32>; 3];
+
+/// It has at least one triangle. Both ends, their shots and their movement share its one tree.
+pub(crate) struct Mesh {
+    pub(crate) shape: SharedShape,
+    /// For each triangle, a position in `materials`.
+    made_of: Vec<u32>,
+    /// Their names as surfaces, which may be empty.
+    pub(super) materials: Vec<String>,
+    pub(super) digest: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct MeshBuilder {
+    corners: Vec<Point3<f32>>,
+    made_of: Vec<u32>,
+    materials: HashMap<String, u32>,
+    /// With those of no area.
+    offered: usize,
+    /// The files that were read for it.
+    pub(crate) sources: Vec<PathBuf>,
+}
+
+impl MeshBuilder {
+    /// A triangle of no area is left out.
+    pub(crate) fn add(&mut self, material: &str, triangle: Triangle) -> Result<(), FileError> {
+        self.offered += 1;
+        if self.offered > MAX_TRIANGLES {
+            return Err(FileError::new(format_args!("there are over {MAX_TRIANGLES} triangles")));
+        }
+        if let Some(corner) = triangle.iter().find(|corner| !corner.iter().all(|part| part.abs() <= REACH)) {
+            let [x, y, z] = <[f32; 3]>::from(*corner);
+            return Err(FileError::new(format_args!(
+                "a corner at ({x}, {y}, {z}) cm is not within 10 km of the origin; is the scale right?"
+            )));
+        }
+        if normal_of(&triangle) != Vector3::zeros() {
+            let count = self.materials.len() as u32;
+            let known = self.materials.get(material).copied();
+            self.made_of.push(known.unwrap_or_else(|| *self.materials.entry(material.to_owned()).or_insert(count)));
+            self.corners.extend(triangle);
+        }
+        Ok(())
+    }
+
+    /// `None` if it has no triangle.
+    pub(crate) fn build(self) -> Option<Mesh> {
+        let indices = (0..self.made_of.len() as u32).map(|triangle| [0, 1, 2].map(|corner| 3 * triangle + corner));
+        let digest =
+            digest_bytes(self.corners.iter().flat_map(|corner| corner.iter()).flat_map(|part| part.to_le_bytes()));
+        let shape = SharedShape::trimesh(self.corners.into_iter().map(Into::into).collect(), indices.collect()).ok()?;
+        let mut materials = vec![String::new(); self.materials.len()];
+        self.materials.into_iter().for_each(|(name, index)| materials[index as usize] = name);
+        Some(Mesh { shape, made_of: self.made_of, materials, digest })
+    }
+}
+
+/// Out of its front, and as long as twice its area.
+pub(super) fn normal_of(triangle: &Triangle) -> Vector3<f64> {
+    let [a, b, c] = triangle.map(|corner| corner.coords.cast::<f64>());
+    (b - a).cross(&(c - a))
+}
+
+impl fmt::Debug for Mesh {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Mesh").field("triangles", &self.made_of.len()).finish_non_exhaustive()
+    }
+}
+
+impl Mesh {
+    /// The share of the way at which a ball meets it, when it stands at `pose`.
+    pub(crate) fn stops_ball(
+        &self,
+        pose: Isometry3<f32>,
+        from: Point3<f32>,
+        to: Point3<f32>,
+        radius: f32,
+    ) -> Option<f32> {
+        let start = Pose::from_translation(from.into());
+        let options = ShapeCastOptions::with_max_time_of_impact(1.0);
+        let way = (to - from).into();
+        let hit = cast_shapes(&start, way, &Ball::new(radius), &pose.into(), Vector::ZERO, &*self.shape, options);
+        Some(hit.ok()??.time_of_impact)
+    }
+
+    fn tree(&self) -> &TriMesh {
+        self.shape.as_trimesh().expect("it was made as one")
+    }
+
+    pub(crate) fn bounds(&self) -> Aabb {
+        self.tree().local_aabb()
+    }
+
+    pub(crate) fn triangles(&self) -> impl Iterator<Item = Triangle> {
+        self.tree().vertices().as_chunks().0.iter().map(|corners: &[_; 3]| corners.map(Point3::from))
+    }
+
+    /// Calls `visit` with those whose bounds touch `region`.
+    pub(crate) fn visit_near(&self, region: &Aabb, mut visit: impl FnMut(Triangle)) {
+        let triangles: &[[_; 3]] = self.tree().vertices().as_chunks().0;
+        self.tree().bvh().intersect_aabb(region).for_each(|index| visit(triangles[index as usize].map(Point3::from)));
+    }
+
+    pub(crate) fn surface(&self, triangle: u32) -> Option<&str> {
+        Some(self.materials[*self.made_of.get(triangle as usize)? as usize].as_str()).filter(|name| !name.is_empty())
+    }
+}

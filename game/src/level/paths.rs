@@ -1,0 +1,198 @@
+//! Where in a mesh players can walk, found by walking it.
+
+use std::collections::{HashMap, VecDeque};
+
+use hitreg::nalgebra::{Point3, Vector2, Vector3};
+
+use super::arena::Arena;
+use super::mesh::{Mesh, normal_of};
+use crate::world::{MovementSettings, Terrain};
+
+/// The least distance between neighbouring places, in radii of a player.
+const SPACING: f32 = 3.0;
+/// The most places along one side of a level, and in all.
+const MAX_ACROSS: f32 = 250.0;
+const MAX_PLACES: usize = 150_000;
+/// The largest floors, from which the search starts where a level has no spawns.
+const MAX_SEEDS: usize = 400;
+
+/// Places on a grid, each joined to the neighbours that a player can walk to without a fall or a jump.
+#[derive(Debug)]
+pub(crate) struct Paths {
+    places: Vec<Place>,
+    /// The place in each column and storey.
+    cells: HashMap<[i32; 3], u32>,
+    spacing: f32,
+    storey: f32,
+    /// The places of the best region, in the open.
+    standing: Vec<u32>,
+}
+
+#[derive(Debug)]
+struct Place {
+    feet: Point3<f32>,
+    neighbours: Vec<u32>,
+    /// Of its four sides, those on which a player falls.
+    drops: usize,
+}
+
+impl Paths {
+    pub(super) fn find(arena: &Arena, mesh: &Mesh, settings: &MovementSettings, spawns: Vec<Point3<f32>>) -> Self {
+        let terrain = Terrain::new(arena, settings, 1.0);
+        let area = mesh.bounds();
+        let spacing = (SPACING * settings.radius).max(area.extents().truncate().max_element() / MAX_ACROSS);
+        let mut paths =
+            Self { places: Vec::new(), cells: HashMap::new(), spacing, storey: settings.height, standing: Vec::new() };
+        let seeds = if spawns.is_empty() { floors(mesh, arena.has_floor()) } else { spawns };
+        // An endless floor is walked only a little way out.
+        let is_inside = |feet: Point3<f32>| {
+            (0..2).all(|axis| (area.mins[axis] - 5.0 * spacing..area.maxs[axis] + 5.0 * spacing).contains(&feet[axis]))
+        };
+        let mut best = 0.0;
+        for seed in seeds.into_iter().filter_map(|seed| terrain.footing(seed)) {
+            let first = paths.places.len();
+            paths.place_at(seed);
+            paths.spread(first, &terrain, is_inside);
+            let region = first..paths.places.len();
+            let most = region.clone().map(|place| paths.places[place].neighbours.len()).max().unwrap_or(0);
+            let open: Vec<u32> = region
+                .filter(|&place| paths.places[place].neighbours.len() == most)
+                .map(|place| place as u32)
+                .collect();
+            let worth = open.len() as f32 * enclosure(&paths.places[first..]);
+            if worth > best {
+                best = worth;
+                paths.standing = open;
+            }
+        }
+        paths
+    }
+
+    fn cell_of(&self, feet: Point3<f32>) -> [i32; 3] {
+        [feet.x / self.spacing, feet.y / self.spacing, feet.z / self.storey].map(|cells| cells.round() as i32)
+    }
+
+    /// In the same column, and within a player's height.
+    fn known_at(&self, feet: Point3<f32>) -> Option<u32> {
+        let [x, y, z] = self.cell_of(feet);
+        let mut near = [z, z - 1, z + 1].into_iter().filter_map(|z| self.cells.get(&[x, y, z]).copied());
+        near.find(|&place| (self.feet(place).z - feet.z).abs() < self.storey)
+    }
+
+    fn place_at(&mut self, feet: Point3<f32>) -> u32 {
+        self.known_at(feet).unwrap_or_else(|| {
+            self.cells.insert(self.cell_of(feet), self.places.len() as u32);
+            self.places.push(Place { feet, neighbours: Vec::new(), drops: 0 });
+            self.places.len() as u32 - 1
+        })
+    }
+
+    /// Walks on from each place from `next` on, and from those that this finds.
+    fn spread(&mut self, mut next: usize, terrain: &Terrain, is_inside: impl Fn(Point3<f32>) -> bool) {
+        while next < self.places.len() && self.places.len() < MAX_PLACES {
+            let from = self.places[next].feet;
+            let [x, y, _] = self.cell_of(from);
+            for cell in [[x + 1, y], [x, y + 1], [x - 1, y], [x, y - 1]] {
+                let way = Vector2::from(cell.map(|cells| cells as f32 * self.spacing)) - from.coords.xy();
+                match terrain.stroll(from, way) {
+                    None => self.places[next].drops += 1,
+                    Some(feet) if self.cell_of(feet)[..2] == cell && is_inside(feet) => {
+                        let neighbour = self.place_at(feet);
+                        self.places[next].neighbours.push(neighbour);
+                    }
+                    Some(_) => {}
+                }
+            }
+            next += 1;
+        }
+    }
+
+    fn feet(&self, place: u32) -> Point3<f32> {
+        self.places[place as usize].feet
+    }
+
+    /// The square metres of open floor in its best region.
+    #[cfg(feature = "command")]
+    pub(crate) fn open_area(&self) -> f32 {
+        self.standing.len() as f32 * self.spacing * self.spacing / 1e4
+    }
+
+    /// The place that is `share` of the way through the best region.
+    pub(crate) fn place_to_stand(&self, share: f64) -> Option<Point3<f32>> {
+        self.standing.get((share * self.standing.len() as f64) as usize).map(|&place| self.feet(place))
+    }
+
+    fn nearest(&self, feet: Point3<f32>) -> Option<u32> {
+        let around = (0..9).map(|cell| Vector3::new(cell % 3 - 1, cell / 3 - 1, 0).cast::<f32>() * self.spacing);
+        let known = around.filter_map(|offset| self.known_at(feet + offset));
+        known.min_by(|&a, &b| (self.feet(a) - feet).norm().total_cmp(&(self.feet(b) - feet).norm()))
+    }
+
+    /// The shortest way from `feet` to any of `goals`, last place first.
+    pub(crate) fn route(
+        &self,
+        feet: Point3<f32>,
+        goals: impl Iterator<Item = Point3<f32>>,
+    ) -> Option<Vec<Point3<f32>>> {
+        let start = self.nearest(feet)?;
+        let goals: Vec<u32> = goals.filter_map(|goal| self.nearest(goal)).collect();
+        let mut came_from = vec![None; self.places.len()];
+        let mut open = VecDeque::from([start]);
+        let goal = loop {
+            let place = open.pop_front()?;
+            if goals.contains(&place) {
+                break place;
+            }
+            for &next in &self.places[place as usize].neighbours {
+                if next != start && came_from[next as usize].is_none() {
+                    came_from[next as usize] = Some(place);
+                    open.push_back(next);
+                }
+            }
+        };
+        Some(
+            std::iter::successors(Some(goal), |&place| came_from[place as usize])
+                .map(|place| self.feet(place))
+                .collect(),
+        )
+    }
+
+    /// A way of up to `steps` places from `feet` that keeps as near to `heading` as it can, last place first.
+    pub(crate) fn ramble(&self, feet: Point3<f32>, heading: Vector2<f32>, steps: usize) -> Option<Vec<Point3<f32>>> {
+        let aim = feet.coords.xy() + heading * self.spacing * steps as f32;
+        let miss = |&place: &u32| (self.feet(place).coords.xy() - aim).norm();
+        let mut way = vec![self.nearest(feet)?];
+        for _ in 0..steps {
+            let unvisited =
+                self.places[way[way.len() - 1] as usize].neighbours.iter().filter(|next| !way.contains(next));
+            let Some(&next) = unvisited.min_by(|a, b| miss(a).total_cmp(&miss(b))) else { break };
+            way.push(next);
+        }
+        Some(way.into_iter().rev().map(|place| self.feet(place)).collect())
+    }
+}
+
+/// 1 for a region with walls all round, and less as more of its edge is a drop. That tells a level's inside from its roof.
+fn enclosure(region: &[Place]) -> f32 {
+    let edges: usize = region.iter().map(|place| 4 - place.neighbours.len()).sum();
+    let drops: usize = region.iter().map(|place| place.drops).sum();
+    let walled = 1.0 - drops as f32 / edges.max(1) as f32;
+    // A platform in the void still beats the inside of a crate.
+    (4.0 * walled - 3.0).max(0.1)
+}
+
+/// The middles of the largest triangles that face up. The top of a ceiling does not, unless nothing else does.
+fn floors(mesh: &Mesh, has_floor: bool) -> Vec<Point3<f32>> {
+    let facing = |up: f64| -> Vec<(f64, Point3<f32>)> {
+        let floors = mesh.triangles().filter_map(|triangle| {
+            let normal = normal_of(&triangle) * up;
+            let middle = triangle.iter().map(|corner| corner.coords / 3.0).sum::<Vector3<f32>>();
+            (normal.z > 0.8 * normal.norm()).then_some((normal.z, middle.into()))
+        });
+        floors.collect()
+    };
+    let mut floors = Some(facing(1.0)).filter(|floors| !floors.is_empty()).unwrap_or_else(|| facing(-1.0));
+    floors.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let beside = has_floor.then(|| Point3::new(mesh.bounds().mins.x - 100.0, mesh.bounds().mins.y - 100.0, 0.0));
+    beside.into_iter().chain(floors.into_iter().take(MAX_SEEDS).map(|(_, middle)| middle)).collect()
+}

@@ -1,0 +1,199 @@
+//! What server code can ask of a match and do to its players.
+
+use hitreg::hecs::Entity;
+use hitreg::nalgebra::{Point3, Vector3};
+use hitreg::unreal::Rotator;
+use hitreg::{Past, ServerTime};
+use hitreg_net::{Outbox, SendError};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::character::Character;
+use super::events::ServerEvent;
+use super::mode::Notice;
+use super::state::Match;
+use crate::protocol::{MAX_PROPERTY_BYTES, PlayerId, PlayerState, Property, Reason, TEAM};
+use crate::rules::{MAX_HEALTH, Rules};
+
+impl Match {
+    /// Its rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The time of the tick that is running, or else of the next.
+    pub fn now(&self) -> ServerTime {
+        self.rules.time_of(self.tick)
+    }
+
+    /// Every player and target.
+    pub fn characters(&self) -> impl Iterator<Item = PlayerId> + use<> {
+        self.characters.keys().copied().collect::<Vec<_>>().into_iter()
+    }
+
+    /// A player's health. At 0 they are dead.
+    pub fn health(&self, player: PlayerId) -> Option<f32> {
+        self.read(player, |character| character.health)
+    }
+
+    /// Where a player's feet truly are.
+    pub fn position(&self, player: PlayerId) -> Option<Point3<f32>> {
+        self.read(player, |character| self.feet_of(&character.motion.body))
+    }
+
+    /// Where a player looked in their latest command.
+    pub fn aim(&self, player: PlayerId) -> Option<Rotator> {
+        self.read(player, |character| character.facing.rotator())
+    }
+
+    /// Where a shot would have started in that command.
+    pub fn muzzle(&self, player: PlayerId) -> Option<Point3<f32>> {
+        self.read(player, |character| self.terrain.muzzle_of(&character.motion.body, character.facing))
+    }
+
+    /// A player's team and properties.
+    pub fn state(&self, player: PlayerId) -> PlayerState {
+        self.properties.now(player)
+    }
+
+    /// The world as a player saw it in their latest command, without themselves. A target sees the present.
+    pub fn past_of(&self, player: PlayerId) -> Result<Past<'_>, Reason> {
+        let sight = self.read(player, |character| character.sight).ok_or(hitreg::Refusal::UnknownCharacter)?;
+        self.past_in(player, sight)
+    }
+
+    /// Whose entity that is, as in a [`Hit`](hitreg::Hit).
+    pub fn player_of(&self, entity: Entity) -> Option<PlayerId> {
+        self.stage.player(entity)
+    }
+
+    /// The entity to [sample](Past::sample) a player by.
+    pub fn entity_of(&self, player: PlayerId) -> Option<Entity> {
+        self.stage.entity(player)
+    }
+
+    /// The place that the level has for spawn number `index`, in the coming tick. Any number will do.
+    pub fn spawn_point(&self, index: u32) -> Point3<f32> {
+        self.rules.arena.spawn_point(index, self.now(), &self.rules.movement)
+    }
+
+    /// Sets a player's property, and has every client told if that changes it. A player has up to 256, whose name and
+    /// value take up to 1,000 bytes each. They last through a respawn.
+    pub fn set<T>(&mut self, player: PlayerId, property: Property<T>, value: T) -> Result<(), SendError>
+    where
+        T: Serialize + DeserializeOwned + Default,
+    {
+        let bytes = hitreg_net::to_bytes(&value)?;
+        let size = bytes.len() + property.name().len();
+        if size > MAX_PROPERTY_BYTES {
+            return Err(SendError::TooLarge(size + hitreg_net::MAX_CALL_BYTES - MAX_PROPERTY_BYTES));
+        }
+        let is_unset = self.state(player).bytes(property.name()).is_none();
+        let stays_default = is_unset && hitreg_net::to_bytes(&T::default()).is_ok_and(|default| default == bytes);
+        if self.characters.contains_key(&player) && !stays_default {
+            self.properties.set(self.tick, player, property.name(), bytes);
+        }
+        Ok(())
+    }
+
+    /// Puts a player on a team. What that means for a hit is for [your rules](crate::GameMode::on_hit) to say.
+    pub fn set_team(&mut self, player: PlayerId, team: Option<u8>) {
+        self.set(player, TEAM, team).expect("it is small");
+    }
+
+    /// Sets a living player's health, which may be above [`Rules::health`]. At 0 they die, by their own hand.
+    pub fn set_health(&mut self, player: PlayerId, health: f32) {
+        self.change_health(player, player, health);
+    }
+
+    /// Takes health from a living player, and tells them who did. It does not ask the [rules](crate::GameMode::on_hit).
+    #[doc(alias = "ApplyDamage")]
+    pub fn hurt(&mut self, victim: PlayerId, by: PlayerId, amount: f32) {
+        let Some(health) = self.health(victim).filter(|&health| health > 0.0 && !amount.is_nan()) else { return };
+        let left = (health - amount).max(if self.rules.lethal { 0.0 } else { health.min(1.0) });
+        let wound = self.wounds.entry((victim, by)).or_default();
+        wound.amount += amount;
+        wound.health = left;
+        self.change_health(victim, by, left);
+    }
+
+    fn change_health(&mut self, victim: PlayerId, killer: PlayerId, health: f32) {
+        let now = self.now();
+        let Some(character) = self.living(victim).filter(|_| !health.is_nan()) else { return };
+        character.health = health.clamp(0.0, MAX_HEALTH);
+        if character.health == 0.0 {
+            character.die(now);
+            self.report(ServerEvent::Died { victim, killer });
+            self.notify(Notice::Died { victim, killer });
+        }
+    }
+
+    /// Adds to a living player's velocity, up to 4,000 cm/s. The ground brakes them by 2,000 cm/s in each second.
+    /// It takes 100 cm/s to lift them off it. A target does not move.
+    #[doc(alias = "LaunchCharacter")]
+    pub fn push(&mut self, player: PlayerId, velocity: impl Into<Vector3<f32>>) {
+        if let Some(character) = self.living(player) {
+            character.motion.push(velocity.into());
+        }
+    }
+
+    /// Moves a player's feet at once. Nothing is blended across the move, and they ride any mover that is underfoot.
+    pub fn teleport(&mut self, player: PlayerId, feet: impl Into<Point3<f32>>) {
+        if let Some(&entity) = self.characters.get(&player) {
+            let body = self.body_at(feet.into());
+            self.character(entity).teleport(body);
+        }
+    }
+
+    /// Fills each of a player's weapons that has a `reserve`, as a pickup would.
+    pub fn resupply(&mut self, player: PlayerId) {
+        let tick = self.tick;
+        if let Some(character) = self.living(player) {
+            character.supplies.grant(tick);
+        }
+    }
+
+    /// Gives a player a new life with full health and reserves.
+    pub fn respawn(&mut self, player: PlayerId, feet: impl Into<Point3<f32>>) {
+        let Some(&entity) = self.characters.get(&player) else { return };
+        let now = self.now();
+        let animator = self.animator.clone();
+        let health = self.rules.health;
+        let body = self.body_at(feet.into());
+        let character = self.character(entity);
+        character.respawn(body, health);
+        // Shown at once, so that no claim which arrives before the next frame can reach the new life.
+        let state = character.state(&animator, now, body);
+        self.stage.show(&state, now);
+        self.resupply(player);
+        self.notify(Notice::Spawned(player));
+    }
+
+    /// Drops a player, once this tick's calls have been sent to them. `reason` is for the log.
+    pub fn kick(&mut self, player: PlayerId, reason: &str) {
+        if self.characters.contains_key(&player) && !self.kicks.contains_key(&player) {
+            self.kicks.insert(player, format!("it was kicked: {reason}"));
+            self.report(ServerEvent::Kicked { player, reason: reason.to_owned() });
+        }
+    }
+
+    /// For the stub of a call on one client. Its client gets a [`ClientEvent::Call`](crate::ClientEvent::Call).
+    pub fn client(&mut self, player: PlayerId) -> &mut dyn Outbox {
+        self.mail.addressed_to(Some(player))
+    }
+
+    /// For the stub of a call on every client. Unlike Unreal's, it does not run on the server too.
+    #[doc(alias = "NetMulticast")]
+    pub fn multicast(&mut self) -> &mut dyn Outbox {
+        self.mail.addressed_to(None)
+    }
+
+    pub(super) fn read<T>(&self, player: PlayerId, read: impl FnOnce(&Character) -> T) -> Option<T> {
+        Some(read(&self.read_character(*self.characters.get(&player)?)))
+    }
+
+    fn living(&mut self, player: PlayerId) -> Option<&mut Character> {
+        let entity = *self.characters.get(&player)?;
+        Some(self.character(entity)).filter(|character| character.died_at.is_none())
+    }
+}

@@ -1,0 +1,106 @@
+//! A character's state on the server.
+
+use hitreg::nalgebra::{Point3, Vector2};
+use hitreg::{HitTime, ServerTime};
+
+use super::motion::Motion;
+use super::state::Sight;
+use super::supplies::Supplies;
+use crate::protocol::{Body, CharacterState, Facing, Gait, PlayerId, Stride};
+use crate::world::{Animator, standing_at};
+
+const FADE_SECONDS: f64 = 0.15;
+/// Centimetres in a tick, below which a target that is moved from outside is shown at rest.
+const STILL: f32 = 0.3;
+
+/// A hecs component, beside the character's `LagCompensation`.
+pub(super) struct Character {
+    pub(super) id: PlayerId,
+    pub(super) motion: Motion,
+    pub(super) facing: Facing,
+    pub(super) sight: Sight,
+    pub(super) supplies: Supplies,
+    pub(super) health: f32,
+    pub(super) died_at: Option<ServerTime>,
+    respawns: u8,
+    /// The gait that is playing and the one before, each with the time at which it began.
+    gaits: [(Gait, f64); 2],
+}
+
+impl Character {
+    pub(super) fn new(id: PlayerId, body: Body, health: f32) -> Self {
+        let motion = Motion::new(body);
+        Self {
+            id,
+            motion,
+            facing: Facing::default(),
+            sight: Sight { moment: Ok(HitTime::Present), ride: None },
+            supplies: Supplies::default(),
+            health,
+            died_at: None,
+            respawns: 0,
+            gaits: [(Gait::Idle, -FADE_SECONDS); 2],
+        }
+    }
+
+    /// Takes only its place from `to`.
+    pub(super) fn teleport(&mut self, to: Body) {
+        let Body { dead, teleports, jolts, clock, .. } = self.motion.body;
+        let [teleports, jolts] = [teleports, jolts].map(|count| count.wrapping_add(1));
+        self.motion.correct(Body { dead, teleports, jolts, clock, ..to });
+    }
+
+    /// Moves a target, which has no commands, and gives it the gait that the move suggests.
+    pub(super) fn glide(&mut self, feet: Point3<f32>, facing: Facing) {
+        let body = &mut self.motion.body;
+        let feet = standing_at(feet).feet;
+        let way = feet - body.feet;
+        body.ride = None;
+        (body.feet, body.grounded, self.facing) = (feet, way.z.abs() <= way.xy().norm() / 2.0 + STILL, facing);
+        self.motion.stride =
+            Stride::new(if way.xy().norm() > STILL { way.xy() } else { Vector2::zeros() }, false, false);
+    }
+
+    pub(super) fn die(&mut self, now: ServerTime) {
+        self.died_at = Some(now);
+        self.motion.correct(Body { dead: true, ..self.motion.body });
+    }
+
+    pub(super) fn respawn(&mut self, to: Body, health: f32) {
+        self.teleport(to);
+        (self.motion.body.dead, self.died_at, self.health) = (false, None, health);
+        self.respawns = self.respawns.wrapping_add(1);
+    }
+
+    /// What others are sent, and what is recorded, if it is shown in the place of `shown`.
+    pub(super) fn state(&mut self, animator: &Animator, now: ServerTime, shown: Body) -> CharacterState {
+        let Body { grounded, crouched, dead, teleports, .. } = self.motion.body;
+        let gait = match (grounded, crouched, self.motion.stride.is_walking()) {
+            (_, true, false) => Gait::Crouch,
+            (_, true, true) => Gait::CrouchWalk,
+            (false, ..) => Gait::Jump,
+            (true, _, false) => Gait::Idle,
+            (true, _, true) => Gait::Run,
+        };
+        if gait != self.gaits[0].0 {
+            self.gaits = [(gait, now.0), self.gaits[0]];
+        }
+        let [playing, earlier] = self.gaits.map(|(gait, began)| animator.playing(gait, now.0 - began));
+        let weight = ((1.0 - (now.0 - self.gaits[0].1) / FADE_SECONDS) * 256.0) as u8;
+        let id = self.id;
+        let facing = self.facing;
+        let respawns = self.respawns;
+        let fading = (weight > 0).then_some((earlier, weight));
+        CharacterState {
+            id,
+            feet: shown.feet.into(),
+            ride: shown.ride,
+            facing,
+            playing,
+            fading,
+            teleports,
+            respawns,
+            dead,
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! A character's true movement.
+
+use hitreg::Tick;
+use hitreg::nalgebra::Vector3;
+use hitreg::referee::MuzzleZone;
+
+use super::predictions::{Predictions, Stepped};
+use crate::protocol::{Body, Facing, Movement, Ride, Stop, Stride};
+use crate::rules::Rules;
+use crate::world::{Terrain, pushed};
+
+/// Centimetres by which a muzzle may differ from the server's, for machines that round movement differently.
+const MUZZLE_TOLERANCE: f32 = 10.0;
+/// The share of the slack that can be saved up by not running. The rest leaves room for what jitter lets a fast
+/// clock gain, and is earned only by movement that the server dropped.
+const IDLE_SHARE: f32 = 0.75;
+/// Ticks of lateness that are forgiven each tick, so that a link which has become slower stops counting as late.
+const FORGIVEN: f32 = 0.02;
+
+pub(super) struct Motion {
+    pub(super) body: Body,
+    pub(super) stride: Stride,
+    /// Its body before the last command.
+    before: Body,
+    predictions: Predictions,
+    pub(super) steps_run: u64,
+    /// Centimetres that it had the time to run and did not, which pay for stops.
+    unspent: f32,
+    last_stop: Option<u32>,
+    /// How far the last command took it, apart from what carried it.
+    last_step: Vector3<f32>,
+    /// Ticks for which no command has come. `None` before the first.
+    owed: Option<f32>,
+}
+
+impl Motion {
+    pub(super) fn new(body: Body) -> Self {
+        Self {
+            body,
+            stride: Stride::default(),
+            before: body,
+            predictions: Predictions::default(),
+            steps_run: 0,
+            unspent: 0.0,
+            last_stop: None,
+            last_step: Vector3::zeros(),
+            owed: None,
+        }
+    }
+
+    /// Runs the movement of command `number`. One that `is_late` only counts as time.
+    pub(super) fn run(&mut self, rules: &Rules, terrain: &Terrain, number: u32, movement: Movement, is_late: bool) {
+        self.before = self.body;
+        self.stride = movement.stride();
+        if is_late {
+            self.predictions.add(self.body);
+            self.body = self.body.a_tick_later();
+        } else {
+            self.body = terrain.step(&self.body, self.stride);
+            self.steps_run += 1;
+        }
+        let Stepped { steps, stopped } = self.predictions.step(rules, terrain, movement);
+        self.steps_run += steps;
+        self.last_step = terrain.feet_of(&self.body) - terrain.feet_of(&self.before.a_tick_later());
+        self.owed = Some((self.owed.unwrap_or(0.0) - 1.0).max(-1.0));
+
+        // A push can take it further than it could run.
+        let earned = (rules.movement.run_speed * rules.tick_seconds() as f32 - self.last_step.xy().norm()).max(0.0);
+        let most = if is_late { rules.slack } else { self.unspent.max(rules.slack * IDLE_SHARE) };
+        self.unspent = (self.unspent + earned).min(most);
+        if let Movement::Stop(stop) = movement
+            && !self.accept(rules, terrain, number, &stop)
+            && let Some(stopped) = stopped
+        {
+            // Its owner goes on predicting that the stop was accepted.
+            self.predictions.add(stopped);
+        }
+    }
+
+    fn accept(&mut self, rules: &Rules, terrain: &Terrain, number: u32, stop: &Stop) -> bool {
+        let distance = (stop.feet - self.body.feet).norm();
+        let is_affordable = rules.may_stop(self.last_stop, number) && distance <= self.unspent.max(0.0);
+        if rules.checks.speed && !is_affordable {
+            return false;
+        }
+        // One that a wall refuses counts too, or a client could have the server try one in every command.
+        self.last_stop = Some(number);
+        self.steps_run += 1;
+        let Some(stopped) = terrain.stop(&self.body, stop, rules.slack) else { return false };
+        self.body = stopped;
+        self.unspent -= distance;
+        true
+    }
+
+    /// Changes the body in a way that its owner cannot predict.
+    pub(super) fn correct(&mut self, body: Body) {
+        self.predictions.add_correction(self.body);
+        self.body = body;
+        self.last_step = Vector3::zeros();
+    }
+
+    /// Does nothing before its first command, and so never to a target.
+    pub(super) fn push(&mut self, velocity: Vector3<f32>) {
+        if self.owed.is_some() {
+            self.correct(pushed(&self.body, velocity));
+            // Or a stop could take it straight back.
+            self.unspent = 0.0;
+        }
+    }
+
+    /// Notes that the owner is sent the true body in `snapshot`.
+    pub(super) fn tell(&mut self, snapshot: Tick) {
+        self.predictions.tell(snapshot);
+    }
+
+    pub(super) fn acknowledge(&mut self, snapshot: Tick) {
+        self.body.acknowledge(snapshot);
+        self.predictions.acknowledge(snapshot);
+    }
+
+    /// Where the muzzle went in the last command: truly, and as an honest owner may have predicted it.
+    /// Only those count on which its owner can have drawn `ride`.
+    pub(super) fn muzzles(
+        &self,
+        terrain: &Terrain,
+        ride: Option<Ride>,
+        facing: Facing,
+    ) -> impl Iterator<Item = MuzzleZone> {
+        let zone = move |[from, to]: [Body; 2]| {
+            MuzzleZone::along(terrain.muzzle_of(&from, facing), terrain.muzzle_of(&to, facing), MUZZLE_TOLERANCE)
+        };
+        self.ways_with(ride).map(zone)
+    }
+
+    /// `ride`, or its true one if its owner cannot have drawn that.
+    pub(super) fn checked_ride(&self, ride: Option<Ride>) -> Option<Ride> {
+        if self.can_have_drawn(ride) { ride } else { self.body.ride_at(0) }
+    }
+
+    fn can_have_drawn(&self, ride: Option<Ride>) -> bool {
+        self.ways_with(ride).next().is_some()
+    }
+
+    fn ways_with(&self, ride: Option<Ride>) -> impl Iterator<Item = [Body; 2]> {
+        let ways = std::iter::once([self.before, self.body]).chain(self.predictions.ways());
+        ways.filter(move |[from, to]| from.ride_at(ride.map_or(0, |ride| ride.share)) == ride || to.ride_at(0) == ride)
+    }
+
+    /// Whether an honest owner may be somewhere that [`muzzles`](Self::muzzles) does not give.
+    pub(super) fn has_lost_track(&self) -> bool {
+        self.predictions.has_lost_track()
+    }
+
+    /// Ends a tick, and returns the body to show: where the commands that are late would have taken it.
+    pub(super) fn end_tick(&mut self, rules: &Rules, terrain: &Terrain) -> Body {
+        self.predictions.end_tick();
+        let most = (rules.skip_correction / rules.tick_seconds()) as f32;
+        self.owed = self.owed.map(|owed| (owed + 1.0 - FORGIVEN).clamp(0.0, 2.0 * most));
+        let mut way = self.last_step * self.owed.unwrap_or(0.0).min(most);
+        if self.body.grounded {
+            way.z = 0.0;
+        }
+        if way == Vector3::zeros() { self.body } else { terrain.slide(&self.body, way) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::level::Arena;
+
+    #[test]
+    fn a_client_cannot_name_another_vehicle_or_put_its_own_where_it_was_not() {
+        let rules = Rules { arena: Arena::named("train").unwrap(), ..Rules::default() };
+        let terrain = rules.terrain();
+        let on_first_wagon = rules.arena.spawn_point(0, rules.time_of(Tick(100)), &rules.movement);
+        let mut motion = Motion::new(terrain.place(on_first_wagon, 100));
+        motion.run(&rules, &terrain, 0, Movement::Stride(Stride::default()), false);
+
+        let passes = |mover, clock, share| motion.can_have_drawn(Some(Ride { mover, clock, share }));
+        assert!(passes(0, 100, 0) && passes(0, 100, 255) && passes(0, 101, 0));
+        assert!(!passes(1, 101, 0) && !passes(0, 99, 255) && !passes(0, 101, 1) && !passes(0, u32::MAX, 0));
+        assert!(!motion.can_have_drawn(None));
+    }
+}

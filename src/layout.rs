@@ -1,0 +1,250 @@
+//! The names and shapes of a character's hitboxes, kept once and shared by every frame.
+
+use std::sync::Arc;
+
+use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
+use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Shape, SharedShape};
+use serde::{Deserialize, Serialize};
+
+use crate::limits::{MAX_HITBOXES, in_range};
+
+/// One named part of a character, or of a piece of moving cover.
+#[derive(Clone, Debug)]
+#[doc(alias = "UBoxComponent")]
+pub struct Hitbox {
+    name: String,
+    group: String,
+    pub(crate) geometry: Geometry,
+    pub(crate) extent: Vector3<f32>,
+    pub(crate) offset: Isometry3<f32>,
+}
+
+/// The shape of a [`Hitbox`], which says how to read the extent in its [`BoxInformation`](crate::BoxInformation).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum HitboxShape {
+    /// From [`Hitbox::cuboid`].
+    Box,
+    /// From [`Hitbox::sphere`].
+    Sphere,
+    /// From [`Hitbox::capsule`].
+    Capsule,
+    /// From [`Hitbox::cover`].
+    Cover,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Geometry {
+    Box,
+    Sphere,
+    Capsule,
+    Cover(SharedShape),
+}
+
+impl Hitbox {
+    /// The hit group that [`Hitbox::is_head`] looks for.
+    pub const HEAD: &str = "head";
+
+    /// A box with half sizes `extent`, in your world's unit of length.
+    pub fn cuboid(name: &str, extent: impl Into<Vector3<f32>>) -> Self {
+        Self::new(name, Geometry::Box, extent.into())
+    }
+
+    /// A sphere.
+    pub fn sphere(name: &str, radius: f32) -> Self {
+        Self::new(name, Geometry::Sphere, Vector3::repeat(radius))
+    }
+
+    /// A capsule along its local Z. `half_height` includes one cap, as in Unreal.
+    pub fn capsule(name: &str, radius: f32, half_height: f32) -> Self {
+        Self::new(name, Geometry::Capsule, Vector3::new(radius, radius, half_height))
+    }
+
+    /// A capsule around the line from `start` to `end`, which are relative to the root. This sets its
+    /// [offset](Self::at).
+    pub fn capsule_between(name: &str, start: Point3<f32>, end: Point3<f32>, radius: f32) -> Self {
+        let axis = (end - start).try_normalize(0.0).unwrap_or(Vector3::z());
+        // Either way along it will do, and the one nearer to Z has a turn that needs no trigonometry.
+        let axis = axis * axis.z.signum();
+        let turn = UnitQuaternion::new_normalize(Quaternion::new(1.0 + axis.z, -axis.y, axis.x, 0.0));
+        let offset = Isometry3::from_parts(start.lerp(&end, 0.5).into(), turn);
+        Self::capsule(name, radius, radius + (end - start).norm() / 2.0).at(offset)
+    }
+
+    /// A door, a lift or a shield of any rapier shape. It blocks shots and is never a victim.
+    pub fn cover(name: &str, shape: SharedShape) -> Self {
+        let aabb = shape.compute_local_aabb();
+        Self::new(name, Geometry::Cover(shape), aabb.mins.abs().max(aabb.maxs.abs()).into())
+    }
+
+    fn new(name: &str, geometry: Geometry, extent: Vector3<f32>) -> Self {
+        let group = if name.eq_ignore_ascii_case(Self::HEAD) { Self::HEAD } else { "body" };
+        Self { name: name.to_owned(), group: group.to_owned(), geometry, extent, offset: Isometry3::identity() }
+    }
+
+    /// Sets where [`LagCompensation::place`](crate::LagCompensation::place) puts it, relative to the root.
+    #[must_use]
+    pub fn at(self, offset: impl Into<Isometry3<f32>>) -> Self {
+        Self { offset: offset.into(), ..self }
+    }
+
+    /// Sets its hit group, which is otherwise `head` for a box of that name and `body` for the rest.
+    #[must_use]
+    pub fn in_group(self, group: &str) -> Self {
+        Self { group: group.to_owned(), ..self }
+    }
+
+    /// Its name, as given.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its hit group, by which a weapon chooses its damage.
+    pub fn group(&self) -> &str {
+        &self.group
+    }
+
+    /// Its shape, to draw it.
+    pub fn shape(&self) -> HitboxShape {
+        match self.geometry {
+            Geometry::Box => HitboxShape::Box,
+            Geometry::Sphere => HitboxShape::Sphere,
+            Geometry::Capsule => HitboxShape::Capsule,
+            Geometry::Cover(_) => HitboxShape::Cover,
+        }
+    }
+
+    /// Whether a hit here is a headshot.
+    pub fn is_head(&self) -> bool {
+        self.group.eq_ignore_ascii_case(Self::HEAD)
+    }
+
+    #[inline]
+    pub(crate) fn is_cover(&self) -> bool {
+        matches!(self.geometry, Geometry::Cover(_))
+    }
+
+    /// Lends the rapier shape that this has at size `extent`, without allocating.
+    #[inline]
+    pub(crate) fn with_shape<R>(&self, extent: &Vector3<f32>, borrow: impl FnOnce(&dyn Shape) -> R) -> R {
+        match &self.geometry {
+            Geometry::Box => borrow(&Cuboid::new((*extent).into())),
+            Geometry::Sphere => borrow(&Ball::new(extent.x)),
+            Geometry::Capsule => borrow(&Capsule::new_z((extent.z - extent.x).max(0.0), extent.x)),
+            Geometry::Cover(shape) => borrow(&**shape),
+        }
+    }
+
+    /// Of a box that holds it at size `extent`, in its own frame.
+    pub(crate) fn half_sizes(&self, extent: &Vector3<f32>) -> Vector3<f32> {
+        match self.geometry {
+            Geometry::Box => *extent,
+            Geometry::Sphere => Vector3::repeat(extent.x),
+            Geometry::Capsule => Vector3::new(extent.x, extent.x, extent.z.max(extent.x)),
+            Geometry::Cover(_) => self.extent,
+        }
+    }
+
+    /// The radius of a sphere that holds it at size `extent`, however it is turned.
+    pub(crate) fn reach(&self, extent: &Vector3<f32>) -> f32 {
+        if self.is_cover() { self.extent.norm() } else { extent.norm() }
+    }
+}
+
+/// A set of hitboxes. Cloning is cheap, so make one for each kind of character and share it.
+///
+/// ```
+/// use hitreg::{Hitbox, Layout};
+///
+/// let layout = Layout::new([
+///     Hitbox::sphere("head", 12.0).at([0.0, 0.0, 165.0]),
+///     Hitbox::cuboid("chest", [15.0, 22.0, 30.0]).at([0.0, 0.0, 122.0]),
+///     Hitbox::capsule("legs", 18.0, 46.0).at([0.0, 0.0, 46.0]).in_group("limb"),
+/// ])?;
+/// assert_eq!(layout.hitboxes().iter().map(Hitbox::group).collect::<Vec<_>>(), ["head", "body", "limb"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[doc(alias = "HitCollisionBoxes")]
+pub struct Layout(Arc<[Hitbox]>);
+
+/// Why a set of hitboxes was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LayoutError {
+    /// There are more than [`MAX_HITBOXES`].
+    #[error("more than {MAX_HITBOXES} hitboxes")]
+    TooMany,
+    /// Two have this name.
+    #[error("two hitboxes are named {0:?} (names ignore case)")]
+    RepeatedName(String),
+    /// This one's size or offset is unusable.
+    #[error("hitbox {0:?} has a negative size, or a size or offset that is not finite")]
+    BadNumber(String),
+    /// This capsule's half height is less than its radius.
+    #[error(
+        "capsule {0:?} has a half height under its radius; the radius comes first, and the half height includes a cap"
+    )]
+    ShortCapsule(String),
+}
+
+impl Layout {
+    /// Checks and keeps `hitboxes`, in order. With none, only an entity's root is recorded.
+    pub fn new(hitboxes: impl IntoIterator<Item = Hitbox>) -> Result<Self, LayoutError> {
+        let layout = Self(hitboxes.into_iter().take(MAX_HITBOXES + 1).collect());
+        if layout.0.len() > MAX_HITBOXES {
+            return Err(LayoutError::TooMany);
+        }
+        for (index, hitbox) in layout.0.iter().enumerate() {
+            if layout.index_of(&hitbox.name) != Some(index) {
+                return Err(LayoutError::RepeatedName(hitbox.name.clone()));
+            }
+            if !is_size(&hitbox.extent) || !is_pose(&hitbox.offset) {
+                return Err(LayoutError::BadNumber(hitbox.name.clone()));
+            }
+            if hitbox.shape() == HitboxShape::Capsule && hitbox.extent.z < hitbox.extent.x {
+                return Err(LayoutError::ShortCapsule(hitbox.name.clone()));
+            }
+        }
+        Ok(layout)
+    }
+
+    /// The hitboxes, in the order in which a frame holds their poses.
+    #[inline]
+    pub fn hitboxes(&self) -> &[Hitbox] {
+        &self.0
+    }
+
+    /// The position of the hitbox called `name`, ignoring ASCII case as Unreal's `FName` does.
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        self.0.iter().position(|hitbox| hitbox.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Whether the two are clones.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Whether a frame of this layout can be blended with one of `other`.
+    pub(crate) fn blends_with(&self, other: &Self) -> bool {
+        let same = |(ours, theirs): (&Hitbox, &Hitbox)| {
+            ours.name.eq_ignore_ascii_case(&theirs.name)
+                && match (&ours.geometry, &theirs.geometry) {
+                    (Geometry::Cover(ours), Geometry::Cover(theirs)) => Arc::ptr_eq(&ours.0, &theirs.0),
+                    (ours, theirs) => std::mem::discriminant(ours) == std::mem::discriminant(theirs),
+                }
+        };
+        self.0.len() == other.0.len() && self.0.iter().zip(other.0.iter()).all(same)
+    }
+}
+
+#[inline]
+pub(crate) fn is_size(extent: &Vector3<f32>) -> bool {
+    in_range(extent) && extent.min() >= 0.0
+}
+
+#[inline]
+pub(crate) fn is_pose(pose: &Isometry3<f32>) -> bool {
+    in_range(&pose.translation.vector) && (pose.rotation.norm_squared() - 1.0).abs() < 1e-4
+}
