@@ -144,7 +144,7 @@ def passing_on(browser: Browser, report: Path, shots: list[Json], folder: Path) 
 
 def disputes(page: Page, shots: list[Json]) -> None:
     causes = {cause for shot in shots for cause in shot["causes"]}
-    assert causes >= {"shooter-dead", "victim-dead", "missed", "wrong-box", "phantom"}
+    assert causes >= {"dead-shooter", "victim-dead", "missed", "wrong-box", "phantom"}
     for cause in sorted(causes):
         disputed = [shot["shot"] for shot in shots if cause in shot["causes"]]
         page.select_option("#cause", cause)
@@ -154,7 +154,7 @@ def disputes(page: Page, shots: list[Json]) -> None:
             expect(page.locator("#badges")).to_contain_text(cause.replace("-", " "))
             target = next(row["target"] for row in table(page, "shots") if row["shot"] == str(number))
             assert pixels(page, TARGET) > 20 and (target in labels(page) or cause != "missed"), number
-    show(page, numbers(shots, weapon="sniper", causes=["shooter-dead"])[0])
+    show(page, numbers(shots, weapon="sniper", causes=["dead-shooter"])[0])
     assert pixels(page, RED) > 30 and pixels(page, YELLOW) > 100 and pixels(page, GREEN) == 0
 
 

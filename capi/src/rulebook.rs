@@ -1,6 +1,6 @@
 //! What a referee and its client are both told about the game.
 
-use hitreg::referee::{Armoury, Authority, Method, Rulebook, Weapon};
+use hitreg::referee::{Armoury, Authority, RewindBy, Rulebook, Weapon};
 
 use crate::arguments::{HitregReserved, choice, given, items};
 use crate::confirm::{HitregBallistics, hitreg_default_ballistics};
@@ -143,7 +143,7 @@ impl Rules {
         rulebook.rounding = given.rounding as f32;
         rulebook.max_ping = (given.max_ping != 0.0).then_some(given.max_ping);
         if given.takes_seconds {
-            rulebook.method = Method::Time;
+            rulebook.rewind_by = RewindBy::Timestamp;
         }
         check(&rulebook)?;
 

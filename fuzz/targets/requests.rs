@@ -2,9 +2,9 @@
 //! the rest is laid over its bytes, so that most inputs get past decoding and name a real shot.
 #![no_main]
 
-use std::cell::RefCell;
+use std::cell::{RefCell};
 
-use hitreg_game::protocol::PlayerId;
+use hitreg_game::protocol::{PlayerId};
 use hitreg_game::{Harness, Link, Rules};
 use hitreg_net::{Call, Delivery};
 use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};

@@ -1,7 +1,7 @@
 //! Raw datagrams at a server and at a client. Each is a byte of length, then that many bytes.
 #![no_main]
 
-use std::time::Duration;
+use std::time::{Duration};
 
 use hitreg_game::{Client, Controls, Rules, Server};
 use hitreg_net::{Link, Transport, VirtualClock};

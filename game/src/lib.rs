@@ -33,12 +33,13 @@ pub use client::{Aim, Client, ClientEvent, Controls, Shot};
 #[doc(hidden)]
 pub use command::cli::run_command;
 pub use hitreg;
+pub use hitreg::referee::RewindBy;
 pub use hitreg_net::{self, Link};
 pub use lab::harness::Harness;
 pub use lab::{range, record};
 pub use level::Arena;
 pub use metronome::Metronome;
-pub use rules::{Checks, RewindBy, Rules, RulesError};
+pub use rules::{Rules, RulesError};
 pub use server::{Caller, Combatant, ConfirmedHit, GameMode, Match, Server, ServerEvent, ServerFull, Status, Timing};
 pub use weapons::{FireError, Mark, Profile, Pull, Step, Strike, WeaponKind, WeaponStats, Weapons};
 pub use world::MovementSettings;

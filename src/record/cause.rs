@@ -16,8 +16,8 @@ use super::way::Role;
 pub enum Cause {
     /// The shot arrived after its moment had left the history.
     TooOld,
-    /// The shooter had died before firing. Its refusal has the code `dead-shooter`.
-    ShooterDead,
+    /// The shooter had died before firing.
+    DeadShooter,
     /// The victim was already dead.
     VictimDead,
     /// On the server, something stood before the victim.
@@ -40,7 +40,7 @@ impl Cause {
     /// Every cause.
     pub const ALL: &[Self] = &[
         Self::TooOld,
-        Self::ShooterDead,
+        Self::DeadShooter,
         Self::VictimDead,
         Self::Blocked,
         Self::Missed,
@@ -55,7 +55,7 @@ impl Cause {
     pub fn code(self) -> &'static str {
         match self {
             Self::TooOld => "too-old",
-            Self::ShooterDead => "shooter-dead",
+            Self::DeadShooter => "dead-shooter",
             Self::VictimDead => "victim-dead",
             Self::Blocked => "blocked",
             Self::Missed => "missed",
@@ -71,7 +71,7 @@ impl Cause {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::TooOld => "it arrived after its moment had left the history",
-            Self::ShooterDead => "the shooter had died on the server by then",
+            Self::DeadShooter => "the shooter had died on the server by then",
             Self::VictimDead => "the victim was already dead",
             Self::Blocked => "something stood before the victim on the server",
             Self::Missed => "a hit on the screen was a miss on the server",
@@ -86,7 +86,7 @@ impl Cause {
     pub(super) fn of_refusal(code: &str) -> Self {
         match code {
             "too-old" => Self::TooOld,
-            "dead-shooter" => Self::ShooterDead,
+            "dead-shooter" => Self::DeadShooter,
             "overruled" | "behind-cover" => Self::Overruled,
             _ => Self::Refused,
         }
@@ -94,7 +94,7 @@ impl Cause {
 
     /// Whether a refusal is what the game means to happen, and so says nothing of lag compensation.
     pub(super) fn is_rightful(self) -> bool {
-        matches!(self, Self::ShooterDead | Self::Overruled)
+        matches!(self, Self::DeadShooter | Self::Overruled)
     }
 }
 

@@ -69,7 +69,7 @@ impl Claim {
 
     /// The volley that it describes, if it is of the kind that the weapon makes.
     pub(super) fn volley(&self, kind: Kind, rulebook: &Rulebook) -> Result<Volley, Foul> {
-        let takes_any = !rulebook.checks.kind;
+        let takes_any = !rulebook.checks.weapon;
         match (&self.trace, kind) {
             (&ClaimedTrace::Projectile { initial_velocity, .. }, Kind::Projectile { ballistics, .. }) => {
                 Ok(Volley::Projectile(ballistics.path(self.trace_start, initial_velocity)?))
@@ -109,7 +109,7 @@ impl Claim {
                     check_line(fired.muzzle, *claimed, *issued, rulebook)?;
                 }
             }
-            (Volley::Projectile(claimed), Volley::Projectile(issued)) if checks.velocity => {
+            (Volley::Projectile(claimed), Volley::Projectile(issued)) if checks.projectile => {
                 if !is_near(claimed.initial_velocity(), issued.initial_velocity(), rulebook) {
                     return Err(Foul::WrongVelocity);
                 }

@@ -11,7 +11,8 @@ use super::ledger::{Entry, Ledger, Picture};
 use super::moments::{Circumstances, Drawn, Moments, ago};
 use super::muzzle::{self, MuzzleZone};
 use super::requests::{self, Requests};
-use super::rulebook::{Method, Rulebook};
+use super::rewind_by::RewindBy;
+use super::rulebook::Rulebook;
 use super::shot::{Shot, Trigger};
 use super::weapon::Authority;
 use crate::limits::MAX_ACKNOWLEDGED;
@@ -138,7 +139,7 @@ impl Referee {
     /// clock delays all that it sends from then on, until its shots are too old.
     #[must_use]
     pub fn handle_command(&mut self, now: ServerTime, acknowledged: &[Tick], drawn: impl Into<Drawn>) -> Option<Turn> {
-        if self.rulebook.checks.pacing && !self.clock.is_due(now) {
+        if self.rulebook.checks.speed && !self.clock.is_due(now) {
             return None;
         }
         let drawn = drawn.into();
@@ -414,7 +415,7 @@ impl Referee {
 
     fn circumstances(&self, now: ServerTime) -> Circumstances {
         let is_too_distant = self.rulebook.max_ping.is_some_and(|max_ping| self.clock.is_slower_than(max_ping));
-        let is_rewound = self.rulebook.method != Method::Present && !is_too_distant;
+        let is_rewound = self.rulebook.rewind_by != RewindBy::None && !is_too_distant;
         Circumstances { now, round_trip: self.clock.round_trip(), is_rewound }
     }
 
@@ -444,12 +445,12 @@ impl Referee {
         if step >= entry.steps_flown {
             match entry.flight_ended {
                 Some(foul) if checks.flight => return Err(foul),
-                None if checks.velocity => return Err(Foul::WrongFlightTime),
+                None if checks.projectile => return Err(Foul::WrongFlightTime),
                 _ => {}
             }
         }
         match self.ledger.picture(command.saturating_add(step)) {
-            None if checks.velocity => Err(Foul::WrongFlightTime),
+            None if checks.projectile => Err(Foul::WrongFlightTime),
             picture => Ok(picture),
         }
     }

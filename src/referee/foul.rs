@@ -1,13 +1,15 @@
 //! Why the referee refused something.
 
+use serde::{Deserialize, Serialize};
+
 use super::views::ViewError;
 use crate::refusal::Refusal;
 
-/// Why the referee refused a command's view, a shot or a claim.
+/// Why a server refused a command's view, a shot or a claim.
 ///
 /// An honest client can get [`Refusal::TooOld`] on a bad link or in a hitch, [`AlreadyJudged`](Self::AlreadyJudged) on
 /// any link, and [`WrongTime`](Self::WrongTime) for the commands that it sends before it has drawn anything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub enum Foul {
     /// It is too old, or the timeline cannot answer its time or trace.
@@ -16,7 +18,7 @@ pub enum Foul {
     /// The view is not one that the client could have drawn.
     #[error(transparent)]
     View(#[from] ViewError),
-    /// The time is not in the form that the rulebook's [`Method`](super::Method) takes.
+    /// The time is not in the form that the rulebook's [`RewindBy`](super::RewindBy) takes.
     #[error("the time is not in the form that this server takes")]
     WrongTime,
     /// A claim names another time than its shot did, or than the command that flew its last step.
@@ -64,6 +66,18 @@ pub enum Foul {
     /// Something stopped the projectile before the step that the claim names.
     #[error("the projectile had been stopped before that step")]
     BeyondImpact,
+    /// The life that fired the shot had ended, and the shot is no trade.
+    #[error("the shooter was dead")]
+    DeadShooter,
+    /// The victim had been behind cover for longer than the limit.
+    #[error("the victim had been behind cover for too long")]
+    BehindCover,
+    /// The game's own rules let none of the shot's hits count.
+    #[error("the game's rules let none of its hits count")]
+    Overruled,
+    /// A datagram or call could not be read. This is only counted.
+    #[error("a datagram or call could not be read")]
+    Malformed,
 }
 
 impl Foul {
@@ -88,6 +102,10 @@ impl Foul {
             Self::WrongVelocity => "wrong-velocity",
             Self::WrongFlightTime => "wrong-flight-time",
             Self::BeyondImpact => "beyond-impact",
+            Self::DeadShooter => "dead-shooter",
+            Self::BehindCover => "behind-cover",
+            Self::Overruled => "overruled",
+            Self::Malformed => "malformed",
         }
     }
 }

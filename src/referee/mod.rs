@@ -6,6 +6,7 @@
 //! Both ends share a [`Rulebook`]. The client keeps an [`Armoury`], which scatters its bullets as the referee will.
 
 mod armoury;
+mod checks;
 mod claim;
 mod clock;
 mod driver;
@@ -17,6 +18,7 @@ mod muzzle;
 mod recent;
 mod recoil;
 mod requests;
+mod rewind_by;
 mod rulebook;
 mod shot;
 pub(crate) mod views;
@@ -24,13 +26,15 @@ mod volley;
 mod weapon;
 
 pub use armoury::Armoury;
+pub use checks::Checks;
 pub use claim::Claim;
 pub use driver::{Referee, Turn};
 pub use flights::{Progress, Step};
 pub use foul::Foul;
 pub use moments::Drawn;
 pub use muzzle::MuzzleZone;
-pub use rulebook::{Checks, Method, Rulebook};
+pub use rewind_by::RewindBy;
+pub use rulebook::Rulebook;
 pub use shot::{Shot, Trigger};
 pub use volley::Volley;
 pub use weapon::{Authority, Weapon};

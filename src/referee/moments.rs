@@ -1,13 +1,16 @@
 //! What a client says that it drew, and the moment in which that is judged.
 
+use serde::{Deserialize, Serialize};
+
 use super::foul::Foul;
-use super::rulebook::{Method, Rulebook};
+use super::rewind_by::RewindBy;
+use super::rulebook::Rulebook;
 use super::views::{ROUNDING, ViewCheck, ViewError};
 use crate::playback::MAX_DELAY_GROWTH;
 use crate::time::{HitTime, ServerTime, Tick, View};
 
-/// What a client says about the moment that it drew. The rulebook's [`Method`] decides which kind is taken.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a client says about the moment that it drew. The rulebook's [`RewindBy`] decides which kind is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Drawn {
     /// Two snapshots and a fraction.
@@ -71,7 +74,7 @@ pub(super) fn ago(seconds: f64, now: ServerTime, rulebook: &Rulebook) -> HitTime
 impl Moments {
     pub(super) fn new(rulebook: &Rulebook) -> Self {
         Self {
-            views: ViewCheck::new(&rulebook.history, rulebook.max_delay()),
+            views: ViewCheck::new(&rulebook.history, rulebook.max_delay() + rulebook.rounded_by()),
             newly_acknowledged: Vec::new(),
             delay: *rulebook.interpolation_delay.start(),
             latest: None,
@@ -161,13 +164,15 @@ impl Moments {
 
     /// The moment that `drawn` asks for, without any check of it.
     pub(super) fn choose(&self, drawn: Drawn, given: Circumstances, rulebook: &Rulebook) -> Result<HitTime, Foul> {
-        match (rulebook.method, drawn) {
+        match (rulebook.rewind_by, drawn) {
             _ if !given.is_rewound => Ok(HitTime::Present),
             (_, Drawn::OptedOut(_)) if rulebook.correct_opted_out => Ok(ago(self.delay, given.now, rulebook)),
             (_, Drawn::OptedOut(_)) => Ok(HitTime::Present),
-            (Method::View, Drawn::View(view)) => Ok(view.into()),
-            (Method::Time, Drawn::Time(time)) => Ok(time.into()),
-            (Method::Ping, Drawn::Delay(_)) => Ok(ago(given.round_trip + self.delay, given.now, rulebook)),
+            _ if rulebook.opt_out => Err(Foul::WrongTime),
+            (RewindBy::Snapshots, Drawn::View(view)) => Ok(view.into()),
+            (RewindBy::Timestamp | RewindBy::SingleTrip, Drawn::Time(time)) => Ok(time.into()),
+            (RewindBy::Tick, Drawn::Time(time)) => Ok(rulebook.nearest_tick(time).into()),
+            (RewindBy::Ping, Drawn::Delay(_)) => Ok(ago(given.round_trip + self.delay, given.now, rulebook)),
             _ => Err(Foul::WrongTime),
         }
     }

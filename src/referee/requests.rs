@@ -84,7 +84,7 @@ pub(super) fn check_volley(claim: &Claim, volley: &Volley, weapon: &Weapon, rule
         (Volley::Rays(locations), Kind::Shotgun { range, pellets }) if rulebook.checks.scatter => {
             check_rays(locations, range, pellets)
         }
-        (Volley::Projectile(path), Kind::Projectile { speed, .. }) if rulebook.checks.velocity => {
+        (Volley::Projectile(path), Kind::Projectile { speed, .. }) if rulebook.checks.projectile => {
             let claimed = path.initial_velocity().norm();
             let error = (claimed - claimed.clamp(speed * weapon.uncharged_speed, speed)).abs();
             if error <= tolerance(speed, rulebook) { Ok(()) } else { Err(Foul::WrongVelocity) }

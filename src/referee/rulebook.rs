@@ -4,9 +4,12 @@ use std::ops::RangeInclusive;
 
 use nalgebra::Vector3;
 
+use super::checks::Checks;
+use super::rewind_by::RewindBy;
 use super::weapon::Weapon;
 use crate::limits::{MAX_COORDINATE, MAX_WINDOW_SECONDS};
 use crate::settings::{Settings, SettingsError, Window};
+use crate::time::ServerTime;
 
 /// What a referee is told about the game. Times are in seconds.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,73 +29,15 @@ pub struct Rulebook {
     /// The way that recoil and elevation turn the aim. Default: Z.
     pub up: Vector3<f32>,
     /// How the moment of a shot is chosen. Default: by the view that the client drew.
-    pub method: Method,
+    pub rewind_by: RewindBy,
+    /// Whether every client is opted out of lag compensation. Default: false.
+    pub opt_out: bool,
     /// Whether a client that has opted out still has its interpolation delay corrected. Default: true.
     pub correct_opted_out: bool,
     /// The round trip above which a client's shots are traced in the present. Default: none.
     pub max_ping: Option<f64>,
     /// Which checks are on. Default: all.
     pub checks: Checks,
-}
-
-/// How the moment of a shot is chosen, and so which kind of [`Drawn`](super::Drawn) a client must send.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Method {
-    /// The two snapshots and the fraction that the client drew. Only this is exact.
-    #[default]
-    View,
-    /// A time that the client names.
-    Time,
-    /// The round trip, plus the interpolation delay that the client reports.
-    Ping,
-    /// Every client is opted out of lag compensation.
-    OptedOut,
-    /// The newest frame, whatever the client says.
-    Present,
-}
-
-/// Which of the referee's checks are on. Turn one off only to see what it stops.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Checks {
-    /// A command that is ahead of the server's clock waits.
-    pub pacing: bool,
-    /// A view is one that its client could have drawn, and a claim names the view of its shot.
-    pub view: bool,
-    /// A shot is no older than the history window, however its moment is chosen.
-    pub age: bool,
-    /// A shot starts where the shooter's muzzle can be.
-    pub muzzle: bool,
-    /// A shot needs ammunition, and waits for the weapon's delay.
-    pub rate_of_fire: bool,
-    /// A shot is claimed once.
-    pub once: bool,
-    /// A claim is of the kind that its weapon makes.
-    pub kind: bool,
-    /// A claim's bullets are those that the seed gives: as many, as scattered, and no longer.
-    pub scatter: bool,
-    /// A projectile's velocity is its shot's, and its flight has had the time.
-    pub velocity: bool,
-    /// A projectile is not claimed beyond what stopped it.
-    pub flight: bool,
-}
-
-impl Default for Checks {
-    fn default() -> Self {
-        Self {
-            pacing: true,
-            view: true,
-            age: true,
-            muzzle: true,
-            rate_of_fire: true,
-            once: true,
-            kind: true,
-            scatter: true,
-            velocity: true,
-            flight: true,
-        }
-    }
 }
 
 impl Rulebook {
@@ -109,7 +54,8 @@ impl Rulebook {
             history: Settings::default(),
             rounding: 0.0,
             up: Vector3::z(),
-            method: Method::default(),
+            rewind_by: RewindBy::default(),
+            opt_out: false,
             correct_opted_out: true,
             max_ping: None,
             checks: Checks::default(),
@@ -134,6 +80,15 @@ impl Rulebook {
 
     pub(super) fn max_delay(&self) -> f64 {
         *self.interpolation_delay.end()
+    }
+
+    pub(crate) fn nearest_tick(&self, time: ServerTime) -> ServerTime {
+        ServerTime((time.0 * self.tick_rate).round() / self.tick_rate)
+    }
+
+    /// The seconds by which the time that a client names can lie before what it drew.
+    pub(super) fn rounded_by(&self) -> f64 {
+        if self.rewind_by == RewindBy::Tick { self.tick_seconds() / 2.0 } else { 0.0 }
     }
 
     pub(super) fn window_seconds(&self) -> f64 {

@@ -7,7 +7,7 @@ mod rays;
 mod workload;
 
 use hitreg::{Level, Trace};
-use peer::Peer;
+use peer::{Peer};
 use rays::{PastRay, Timed};
 use workload::{Match, Shot, median, timed};
 

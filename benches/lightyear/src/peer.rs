@@ -3,20 +3,17 @@
 
 use std::time::{Duration, Instant};
 
-use avian3d::collider_tree::{
-    ColliderTreeOptimization, ColliderTreePlugin, ColliderTreeSystems, TreeOptimizationMode,
-    update_moved_collider_aabbs,
-};
-use avian3d::dynamics::rigid_body::mass_properties::MassPropertySystems;
 use avian3d::prelude::*;
 use bevy::prelude::*;
-use bevy::time::TimeUpdateStrategy;
-use hitreg::BoxInformation;
 use lightyear_avian3d::prelude::*;
-use lightyear_core::prelude::LocalTimeline;
-use lightyear_link::prelude::Server;
+use avian3d::collider_tree::{ColliderTreeOptimization, ColliderTreePlugin, ColliderTreeSystems, TreeOptimizationMode, update_moved_collider_aabbs};
+use avian3d::dynamics::rigid_body::mass_properties::{MassPropertySystems};
+use bevy::time::{TimeUpdateStrategy};
+use hitreg::{BoxInformation};
+use lightyear_core::prelude::{LocalTimeline};
+use lightyear_link::prelude::{Server};
 
-use crate::workload::RATE;
+use crate::workload::{RATE};
 
 /// avian only refits a tree that is updated this late in a step, so it is rebuilt this often.
 const TICKS_BETWEEN_REBUILDS: u32 = 8;

@@ -1,13 +1,13 @@
 //! lightyear's `cast_ray` returns any box on the ray, so these are two ways to get the nearest from it.
 
-use std::cell::Cell;
+use std::cell::{Cell};
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
-use hitreg::ServerTime;
 use lightyear_avian3d::prelude::*;
-use lightyear_core::time::PositiveTickDelta;
-use lightyear_interpolation::plugin::InterpolationDelay;
+use hitreg::{ServerTime};
+use lightyear_core::time::{PositiveTickDelta};
+use lightyear_interpolation::plugin::{InterpolationDelay};
 
 use crate::workload::{RATE, Shot, timed};
 

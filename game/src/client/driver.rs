@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use hitreg::referee::{Drawn, RewindBy};
 use hitreg::{ServerTime, Tick};
 use hitreg_net::{Connection, DecodeError, Outbox, Transport};
 
@@ -19,10 +20,9 @@ use super::projectiles::OthersProjectiles;
 use super::replicas::Replicas;
 use super::screen::Screen;
 use crate::protocol::{
-    Baseline, ClientHandler, ClientStub, Command, Ending, Facing, Mismatch, Picture, PlayerId, ReportedTime,
-    ServerStub, Terms,
+    Baseline, ClientHandler, ClientStub, Command, Ending, Facing, Mismatch, Picture, PlayerId, ServerStub, Terms,
 };
-use crate::rules::{RewindBy, Rules, RulesError};
+use crate::rules::{Rules, RulesError};
 
 /// Events that are kept for a caller who does not poll. Older ones make way.
 const MAX_EVENTS: usize = 16_384;
@@ -274,15 +274,14 @@ impl Client {
         let view = self.view()?;
         let ride = self.prediction.ride();
         let drawn = self.rules.time_of_view(view);
-        let millis = (self.interpolation_delay() * 1000.0).round() as u16;
+        let delay = (self.interpolation_delay() * 1000.0).round() / 1000.0;
         let reported = match self.rules.rewind_by {
-            RewindBy::None => ReportedTime::None,
-            _ if opt_out || self.rules.opt_out => ReportedTime::OptedOut { millis },
-            RewindBy::Snapshots => return Some(Picture { reported: ReportedTime::View(view), audited: None, ride }),
-            RewindBy::Timestamp => ReportedTime::Time(drawn),
-            RewindBy::Tick => ReportedTime::Tick(Tick((drawn.0 * f64::from(self.rules.tick_rate)).round() as u32)),
-            RewindBy::Ping => ReportedTime::Delay { millis },
-            RewindBy::SingleTrip => ReportedTime::Time(self.one_trip_ago()?),
+            RewindBy::None => Drawn::Nothing,
+            _ if opt_out || self.rules.opt_out => Drawn::OptedOut(delay),
+            RewindBy::Snapshots => return Some(Picture { reported: Drawn::View(view), audited: None, ride }),
+            RewindBy::Timestamp | RewindBy::Tick => Drawn::Time(drawn),
+            RewindBy::Ping => Drawn::Delay(delay),
+            _ => Drawn::Time(self.one_trip_ago()?),
         };
         Some(Picture { reported, audited: self.rules.audit_shots.then_some(view), ride })
     }

@@ -1,10 +1,10 @@
 //! What a client reports to whoever runs it.
 
-use hitreg::referee::Volley;
+use hitreg::referee::{Drawn, Foul, Volley};
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 use hitreg_net::{Call, DecodeError};
 
-use crate::protocol::{BulletHit, PlayerId, PlayerState, Reason, Reply, ReportedTime, ShotId};
+use crate::protocol::{BulletHit, PlayerId, PlayerState, Reply, ShotId};
 
 /// A shot that a client fired, with the arguments that its score request needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,11 +19,11 @@ pub struct Shot {
     /// A projectile's velocity. Otherwise zero.
     pub initial_velocity: NetQuantize100,
     /// The moment that the client was drawing. A projectile is claimed at the one in [`ClientEvent::Landed`].
-    pub hit_time: ReportedTime,
+    pub hit_time: Drawn,
 }
 
 impl Shot {
-    pub(crate) fn new(id: ShotId, trace_start: NetQuantize, volley: &Volley, hit_time: ReportedTime) -> Self {
+    pub(crate) fn new(id: ShotId, trace_start: NetQuantize, volley: &Volley, hit_time: Drawn) -> Self {
         let mut shot =
             Self { id, trace_start, hit_locations: Vec::new(), initial_velocity: NetQuantize100::default(), hit_time };
         match volley {
@@ -51,7 +51,7 @@ pub enum ClientEvent {
         /// The step of the flight that ended it, counted from 0.
         last_step: u32,
         /// The moment that the client was drawing in that step.
-        hit_time: ReportedTime,
+        hit_time: Drawn,
     },
     /// The server judged a shot.
     Judged(ShotId, Reply),
@@ -108,7 +108,7 @@ pub enum ClientEvent {
         /// The shot that they are of.
         shot: ShotId,
         /// Why.
-        reason: Reason,
+        reason: Foul,
         /// The hits that the server found, and that the game's rules or its cover limit did not let count.
         overruled: Vec<BulletHit>,
     },

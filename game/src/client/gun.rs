@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use hitreg::View;
 use hitreg::nalgebra::Point3;
-use hitreg::referee::{Armoury, Foul};
+use hitreg::referee::{Armoury, Drawn, Foul};
 use hitreg::unreal::NetQuantize;
 
 use super::events::{ClientEvent, Shot};
 use super::markers::Markers;
 use super::screen::Screen;
 use crate::protocol::{
-    BulletHit, Claimed, Command, Facing, Picture, PlayerId, ReportedTime, Request, ShotId, Sighting, Trigger, WeaponId,
+    BulletHit, Claimed, Command, Facing, Picture, PlayerId, Request, ShotId, Sighting, Trigger, WeaponId,
 };
 use crate::rules::Rules;
 use crate::weapons::{FireError, FireMode, Flight, Hands, Mark, Outcome};
@@ -219,7 +219,7 @@ impl Gun {
     }
 
     /// Queues whichever of the three score requests fits what the shot issued.
-    fn claim(&mut self, own: &OwnShot, hits: &[BulletHit], last_step: u32, hit_time: ReportedTime) {
+    fn claim(&mut self, own: &OwnShot, hits: &[BulletHit], last_step: u32, hit_time: Drawn) {
         let Shot { id, trace_start, initial_velocity, ref hit_locations, .. } = own.shot;
         let profile = own.flight.weapon(&self.rules).profile;
         let victim = hits[0].victim;

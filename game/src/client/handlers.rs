@@ -2,13 +2,14 @@
 
 use hitreg::Tick;
 use hitreg::limits::MAX_ACKNOWLEDGED;
+use hitreg::referee::Foul;
 
 use super::driver::Client;
 use super::events::ClientEvent;
 use super::gun::Gun;
 use crate::protocol::{
-    BulletHit, Change, ClientHandler, Ending, Launch, Mismatch, OwnState, PlayerId, Reason, Reply, ShotId,
-    SnapshotPart, Terms, VERSION,
+    BulletHit, Change, ClientHandler, Ending, Launch, Mismatch, OwnState, PlayerId, Reply, ShotId, SnapshotPart, Terms,
+    VERSION,
 };
 
 impl Client {
@@ -70,7 +71,7 @@ impl ClientHandler for Client {
         self.events.extend(denial);
     }
 
-    fn hits_refused(&mut self, shot: ShotId, reason: Reason, overruled: Vec<BulletHit>) {
+    fn hits_refused(&mut self, shot: ShotId, reason: Foul, overruled: Vec<BulletHit>) {
         self.events.push_back(ClientEvent::HitsRefused { shot, reason, overruled });
     }
 

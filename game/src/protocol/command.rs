@@ -1,8 +1,9 @@
 //! One tick of a client. Every field is an integer or is checked, so no value of it is dangerous.
 
 use hitreg::nalgebra::{Point3, Vector2};
+use hitreg::referee::{self, Drawn};
 use hitreg::unreal::{NetQuantize, Rotator};
-use hitreg::{ServerTime, Tick, View, referee};
+use hitreg::{Tick, View};
 use serde::{Deserialize, Serialize};
 
 use super::ids::{ShotId, WeaponId};
@@ -40,7 +41,7 @@ impl Command {
         Self {
             movement: Movement::Stride(Stride::default()),
             facing: Facing::default(),
-            picture: Picture { reported: ReportedTime::None, audited: None, ride: None },
+            picture: Picture { reported: Drawn::Nothing, audited: None, ride: None },
             trigger: None,
             held: None,
             reload: None,
@@ -54,7 +55,7 @@ impl Command {
 /// What a client says of one tick's or one frame's picture.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Picture {
-    pub(crate) reported: ReportedTime,
+    pub(crate) reported: Drawn,
     /// Under an audit, the view that `reported` does not give. It is only recorded.
     pub(crate) audited: Option<View>,
     pub(crate) ride: Option<Ride>,
@@ -77,33 +78,8 @@ impl Ride {
 
 impl Picture {
     pub(crate) fn view(self) -> Option<View> {
-        if let ReportedTime::View(view) = self.reported { Some(view) } else { self.audited }
+        if let Drawn::View(view) = self.reported { Some(view) } else { self.audited }
     }
-}
-
-/// What a client says about the moment that it is drawing. [`RewindBy`](crate::RewindBy) decides which it sends.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-#[doc(alias = "HitTime")]
-pub enum ReportedTime {
-    /// Nothing: its shots are judged in the present.
-    None,
-    /// Two snapshots and a fraction.
-    View(View),
-    /// A time on the server's clock.
-    Time(ServerTime),
-    /// The nearest tick.
-    Tick(Tick),
-    /// Only how late it draws others. The server adds the ping.
-    Delay {
-        /// The interpolation delay, in milliseconds.
-        millis: u16,
-    },
-    /// It wants no lag compensation.
-    OptedOut {
-        /// The interpolation delay, in milliseconds.
-        millis: u16,
-    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,11 +1,12 @@
 //! Commands as differences. Each rides in every datagram until it is acknowledged, so each of its bytes is sent about
 //! ten times. They run in order, so both ends know the command before and what would usually follow it.
 
+use hitreg::referee::Drawn;
 use hitreg::unreal::NetQuantize;
 use hitreg::{Tick, View};
 use serde::{Deserialize, Serialize};
 
-use super::command::{Command, Facing, Movement, Picture, ReportedTime, Ride, Sighting, Trigger};
+use super::command::{Command, Facing, Movement, Picture, Ride, Sighting, Trigger};
 use super::ids::{PlayerId, ShotId, WeaponId};
 use super::reply::BulletHit;
 
@@ -82,7 +83,7 @@ enum Kind {
 pub(crate) struct LastShot {
     pub(crate) id: ShotId,
     pub(crate) muzzle: NetQuantize,
-    pub(crate) reported: ReportedTime,
+    pub(crate) reported: Drawn,
 }
 
 /// What both ends remember of the commands that were sent as differences.
@@ -282,7 +283,7 @@ impl Baseline {
             None => View::holding(older),
         };
         match picture.reported {
-            ReportedTime::View(_) => Picture { reported: ReportedTime::View(view), ..picture },
+            Drawn::View(_) => Picture { reported: Drawn::View(view), ..picture },
             _ => Picture { audited: picture.audited.and(Some(view)), ..picture },
         }
     }
@@ -306,7 +307,7 @@ mod tests {
         let mut command = Command::idle();
         let older = number / 2 * 2 + 100;
         let view = View::between(Tick(older), Tick(older + 2), (number % 2) as f32 / 2.0 + 0.1);
-        command.picture.reported = ReportedTime::View(view);
+        command.picture.reported = Drawn::View(view);
         command.facing.yaw = (number * 300) as i16;
         command.acknowledged.extend(number.is_multiple_of(2).then_some(Tick(older + 6)));
         command
@@ -323,9 +324,9 @@ mod tests {
         let view = View::extrapolating(older, newer, any_number(dice) as f32 / 7.0);
         let ride = dice.random_bool(0.5).then(|| Ride { mover: 1, clock: any_number(dice) as u32, share: 0 });
         match dice.random_range(0..3) {
-            0 => Picture { reported: ReportedTime::View(view), audited: None, ride },
-            1 => Picture { reported: ReportedTime::Time(ServerTime(1.5)), audited: Some(view), ride },
-            _ => Picture { reported: ReportedTime::None, audited: None, ride },
+            0 => Picture { reported: Drawn::View(view), audited: None, ride },
+            1 => Picture { reported: Drawn::Time(ServerTime(1.5)), audited: Some(view), ride },
+            _ => Picture { reported: Drawn::Nothing, audited: None, ride },
         }
     }
 

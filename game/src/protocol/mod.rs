@@ -13,16 +13,17 @@ mod request;
 mod snapshot;
 mod terms;
 
-pub use command::ReportedTime;
 pub(crate) use command::{Command, Facing, Movement, Picture, Ride, Sighting, Stop, Stride, Trigger};
 pub(crate) use difference::{Baseline, Difference, Drift};
 use hitreg::Tick;
+pub use hitreg::referee::Foul as Reason;
+use hitreg::referee::{Drawn, Foul};
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 pub(crate) use ids::WeaponId;
 pub use ids::{CoverId, PlayerId, ShotId};
 pub(crate) use property::{Change, MAX_PROPERTY_BYTES, TEAM};
 pub use property::{PlayerState, Property};
-pub use reply::{BulletHit, Damage, Reason, Reply};
+pub use reply::{BulletHit, Damage, Reply};
 pub(crate) use request::{Claimed, Request, ShortRequest};
 pub(crate) use snapshot::{Body, CharacterState, CoverState, Gait, Launch, OwnState, Playing, Snapshot, SnapshotPart};
 pub use terms::{Ending, VERSION};
@@ -43,7 +44,7 @@ hitreg_net::rpc! {
             hit_character: PlayerId,
             trace_start: NetQuantize,
             hit_location: NetQuantize,
-            hit_time: ReportedTime,
+            hit_time: Drawn,
         );
         /// Claims that a projectile hit in step `last_step` of its flight, which was flown at `hit_time`.
         /// [`ClientEvent::Landed`](crate::ClientEvent::Landed) gives both.
@@ -54,7 +55,7 @@ hitreg_net::rpc! {
             trace_start: NetQuantize,
             initial_velocity: NetQuantize100,
             last_step: u32,
-            hit_time: ReportedTime,
+            hit_time: Drawn,
         );
         /// Claims a shotgun's hits, with a location for every pellet.
         #[doc(alias = "ShotgunServerScoreRequest")]
@@ -63,7 +64,7 @@ hitreg_net::rpc! {
             hit_characters: Vec<PlayerId>,
             trace_start: NetQuantize,
             hit_locations: Vec<NetQuantize>,
-            hit_time: ReportedTime,
+            hit_time: Drawn,
         );
         /// Tells the server's log why the client leaves without playing.
         #[doc(hidden)]
@@ -114,6 +115,6 @@ hitreg_net::rpc! {
         /// The server is about to drop this client.
         Reliable fn kicked();
         /// What a shot's reply, which follows, cannot say of a refusal.
-        Reliable fn hits_refused(shot: ShotId, reason: Reason, overruled: Vec<BulletHit>);
+        Reliable fn hits_refused(shot: ShotId, reason: Foul, overruled: Vec<BulletHit>);
     }
 }

@@ -1,11 +1,11 @@
 //! A client's own score requests, and the short form of the commonest.
 
+use hitreg::referee::Drawn;
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 use hitreg_net::SendError;
 use serde::{Deserialize, Serialize};
 
 use super::ServerStub;
-use super::command::ReportedTime;
 use super::difference::LastShot;
 use super::ids::{PlayerId, ShotId};
 
@@ -13,7 +13,7 @@ use super::ids::{PlayerId, ShotId};
 pub(crate) struct Request {
     pub(crate) shot: ShotId,
     pub(crate) trace_start: NetQuantize,
-    pub(crate) hit_time: ReportedTime,
+    pub(crate) hit_time: Drawn,
     pub(crate) claimed: Claimed,
 }
 
@@ -91,11 +91,11 @@ mod tests {
 
     #[test]
     fn only_a_request_that_the_short_form_can_say_is_shortened() {
-        let last = LastShot { id: ShotId(7), muzzle: [100.0, 0.0, 0.0].into(), reported: ReportedTime::None };
+        let last = LastShot { id: ShotId(7), muzzle: [100.0, 0.0, 0.0].into(), reported: Drawn::Nothing };
         let comes_back = |shot, start: f32, x: f32| {
             let claimed = Claimed::Hitscan { victim: PlayerId(2), location: [x, -5.0, 9.0].into() };
             let trace_start = [start, 0.0, 0.0].into();
-            let request = Request { shot: ShotId(shot), trace_start, hit_time: ReportedTime::None, claimed };
+            let request = Request { shot: ShotId(shot), trace_start, hit_time: Drawn::Nothing, claimed };
             request.shortened(last).map(|short| short.location(last).steps())
         };
         assert_eq!(comes_back(7, 100.0, 32_867.0), Some([32_867, -5, 9]));

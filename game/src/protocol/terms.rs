@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// The version of the calls. It changes whenever an older peer would misread them.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// Why a client is no longer in its match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use hitreg::nalgebra::Vector3;
+use hitreg::referee::{Checks, Drawn, RewindBy};
 use hitreg::rig::Rig;
 use hitreg::{ServerTime, Tick, View, Window};
 
-use super::{Checks, RewindBy};
 use crate::level::Arena;
-use crate::protocol::{ReportedTime, Stride};
+use crate::protocol::Stride;
 use crate::weapons::{Weapon, Weapons};
 use crate::world::{MovementSettings, Socket, Terrain, built_in_rig};
 
@@ -168,7 +168,7 @@ impl Rules {
     }
 
     /// Whether a client claims the hits of this shot. If not, the server traces it itself.
-    pub(crate) fn is_claimed(&self, weapon: &Weapon, reported: ReportedTime) -> bool {
-        weapon.is_claimed() && self.rewind_by != RewindBy::None && !matches!(reported, ReportedTime::OptedOut { .. })
+    pub(crate) fn is_claimed(&self, weapon: &Weapon, reported: Drawn) -> bool {
+        weapon.is_claimed() && self.rewind_by != RewindBy::None && !matches!(reported, Drawn::OptedOut(_))
     }
 }

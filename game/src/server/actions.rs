@@ -2,6 +2,7 @@
 
 use hitreg::hecs::Entity;
 use hitreg::nalgebra::{Point3, Vector3};
+use hitreg::referee::Foul;
 use hitreg::unreal::Rotator;
 use hitreg::{Past, ServerTime};
 use hitreg_net::{Outbox, SendError};
@@ -12,7 +13,7 @@ use super::character::Character;
 use super::events::ServerEvent;
 use super::mode::Notice;
 use super::state::Match;
-use crate::protocol::{MAX_PROPERTY_BYTES, PlayerId, PlayerState, Property, Reason, TEAM};
+use crate::protocol::{MAX_PROPERTY_BYTES, PlayerId, PlayerState, Property, TEAM};
 use crate::rules::{MAX_HEALTH, Rules};
 
 impl Match {
@@ -57,7 +58,7 @@ impl Match {
     }
 
     /// The world as a player saw it in their latest command, without themselves. A target sees the present.
-    pub fn past_of(&self, player: PlayerId) -> Result<Past<'_>, Reason> {
+    pub fn past_of(&self, player: PlayerId) -> Result<Past<'_>, Foul> {
         let sight = self.read(player, |character| character.sight).ok_or(hitreg::Refusal::UnknownCharacter)?;
         self.past_in(player, sight)
     }

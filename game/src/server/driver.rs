@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use hitreg::Tick;
 use hitreg::hecs::Entity;
 use hitreg::nalgebra::Point3;
+use hitreg::referee::Foul;
 use hitreg::unreal::Rotator;
 use hitreg_net::{Connection, Link, Transport, VirtualClock};
 use rand::{Rng, SeedableRng};
@@ -23,7 +24,7 @@ use super::state::Match;
 use super::status::{Status, Timings};
 use super::watched::Watched;
 use crate::client::Client;
-use crate::protocol::{ClientStub, PlayerId, Reason, Terms, VERSION};
+use crate::protocol::{ClientStub, PlayerId, Terms, VERSION};
 use crate::rules::{Rules, RulesError};
 
 /// The most missed time whose ticks are still run.
@@ -289,7 +290,7 @@ impl Server {
     }
 
     /// How often each reason has been given to a player, in a flood too.
-    pub fn refusals(&self, player: PlayerId) -> impl Iterator<Item = (Reason, u64)> {
+    pub fn refusals(&self, player: PlayerId) -> impl Iterator<Item = (Foul, u64)> {
         self.players
             .get(&player)
             .into_iter()

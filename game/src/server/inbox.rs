@@ -1,13 +1,13 @@
 //! One player's calls, decoded and in order.
 
 use hitreg::hecs::Entity;
-use hitreg::referee::Claim;
+use hitreg::referee::{Claim, Drawn};
 use hitreg::unreal::{NetQuantize, NetQuantize100};
 use hitreg_net::{Call, DecodeError};
 
 use crate::protocol::{
-    Baseline, Claimed, Command, Difference, Drift, Mismatch, Picture, PlayerId, ReportedTime, Request, ServerHandler,
-    ServerStub, ShortRequest, ShotId,
+    Baseline, Claimed, Command, Difference, Drift, Mismatch, Picture, PlayerId, Request, ServerHandler, ServerStub,
+    ShortRequest, ShotId,
 };
 
 /// Ticks in a row with a command waiting, after which it is not jitter.
@@ -15,7 +15,7 @@ const AHEAD_AFTER_TICKS: u32 = 4;
 
 pub(super) enum Message {
     Command(Command),
-    Claim(ShotId, Claim, ReportedTime),
+    Claim(ShotId, Claim, Drawn),
     Goodbye(Mismatch),
     Frame(Picture),
     /// Of a user's own set.
@@ -122,7 +122,7 @@ impl ServerHandler for Decoder<'_> {
         victim: PlayerId,
         trace_start: NetQuantize,
         location: NetQuantize,
-        hit_time: ReportedTime,
+        hit_time: Drawn,
     ) {
         self.claim(Request { shot, trace_start, hit_time, claimed: Claimed::Hitscan { victim, location } });
     }
@@ -134,7 +134,7 @@ impl ServerHandler for Decoder<'_> {
         trace_start: NetQuantize,
         velocity: NetQuantize100,
         last_step: u32,
-        hit_time: ReportedTime,
+        hit_time: Drawn,
     ) {
         let claimed = Claimed::Projectile { victim, velocity, last_step };
         self.claim(Request { shot, trace_start, hit_time, claimed });
@@ -146,7 +146,7 @@ impl ServerHandler for Decoder<'_> {
         victims: Vec<PlayerId>,
         trace_start: NetQuantize,
         locations: Vec<NetQuantize>,
-        hit_time: ReportedTime,
+        hit_time: Drawn,
     ) {
         self.claim(Request { shot, trace_start, hit_time, claimed: Claimed::Shotgun { victims, locations } });
     }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use hitreg::nalgebra::Vector3;
-use hitreg::referee::Shot;
+use hitreg::referee::{Foul, Shot};
 use hitreg::{Level, Refusal, Verdict};
 
 use super::mode::{Combatant, ConfirmedHit};
 use super::state::{Match, Shooter};
-use crate::protocol::{Damage, PlayerId, Reason, ShotId};
+use crate::protocol::{Damage, PlayerId, ShotId};
 use crate::weapons::{Flight, Outcome, Strike};
 
 #[derive(Default)]
@@ -25,11 +25,11 @@ pub(crate) struct Dealt<'a> {
     /// The direct hits that the cover limit or the game's rules refused.
     pub(super) overruled: Vec<&'a Strike>,
     /// Why nothing counted, or else why a direct hit did not.
-    pub(super) refusal: Option<Reason>,
+    pub(super) refusal: Option<Foul>,
 }
 
-impl From<Reason> for Dealt<'_> {
-    fn from(reason: Reason) -> Self {
+impl From<Foul> for Dealt<'_> {
+    fn from(reason: Foul) -> Self {
         Self { refusal: Some(reason), ..Self::default() }
     }
 }
@@ -41,7 +41,7 @@ pub(super) fn step(
     shot: &Shot,
     flight: &mut Flight,
     is_late: bool,
-) -> Result<Judgement, Reason> {
+) -> Result<Judgement, Foul> {
     let past = game.past_of_step(shooter, shot.hit_time, shot.stepped_from)?;
     let outcome = flight.step(&game.rules, &game.stage, &past)?;
     if is_late && (outcome.is_finished || !outcome.strikes.is_empty()) {
@@ -51,7 +51,7 @@ pub(super) fn step(
 }
 
 /// Confirms the victims that a claim names. Changes nothing in the match.
-pub(super) fn confirm(game: &mut Match, shooter: Shooter, shot: &Shot) -> Result<Judgement, Reason> {
+pub(super) fn confirm(game: &mut Match, shooter: Shooter, shot: &Shot) -> Result<Judgement, Foul> {
     let viewpoint = game.viewpoint(shooter, shot.hit_time);
     let level = if game.rules.checks.walls { Level::from(&game.stage.physics) } else { Level::EMPTY };
     let verdicts = shot.confirm(&mut game.stage.timeline.rewind(viewpoint, level)?)?;
@@ -81,18 +81,18 @@ impl Judgement {
         let strikes = &self.outcome.strikes;
         let times_hidden = match self.times_behind_cover(game, shooter, shot) {
             Ok(times) => times,
-            Err(refusal) => return Reason::from(refusal).into(),
+            Err(refusal) => return Foul::from(refusal).into(),
         };
         let mut damage = Vec::new();
-        let mut refused: Vec<(&Strike, Reason)> = Vec::new();
+        let mut refused: Vec<(&Strike, Foul)> = Vec::new();
         for (strike, hidden) in strikes.iter().zip(times_hidden) {
             let behind_cover_ms = (hidden * 1000.0).round() as u16;
             if game.rules.cover_limit.is_some_and(|limit| hidden > limit) {
-                refused.push((strike, Reason::BehindCover));
+                refused.push((strike, Foul::BehindCover));
             } else if let Some(dealt) = deal(game, id, shot, strike) {
                 damage.push((strike, Damage { trade, behind_cover_ms, ..dealt }));
             } else {
-                refused.push((strike, Reason::Overruled));
+                refused.push((strike, Foul::Overruled));
             }
         }
         let reasons = refused.iter().filter(|(strike, _)| damage.is_empty() || !strike.is_splash);

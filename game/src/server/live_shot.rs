@@ -1,11 +1,11 @@
 //! A shot that has passed the referee, until its reply.
 
 use hitreg::ProjectilePath;
-use hitreg::referee::Shot;
+use hitreg::referee::{Foul, Shot};
 
 use super::judge::Dealt;
 use super::state::Match;
-use crate::protocol::{BulletHit, Damage, Launch, PlayerId, Reason, Reply, ShotId, WeaponId};
+use crate::protocol::{BulletHit, Damage, Launch, PlayerId, Reply, ShotId, WeaponId};
 use crate::weapons::Flight;
 
 /// Centimetres by which a projectile may leave the path that the other players draw it on, before they get a new one.
@@ -26,7 +26,7 @@ pub(super) struct LiveShot {
 pub(super) struct Effects {
     damage: Vec<Damage>,
     pub(super) overruled: Vec<BulletHit>,
-    pub(super) refusal: Option<Reason>,
+    pub(super) refusal: Option<Foul>,
     pub(super) is_blocked: bool,
 }
 

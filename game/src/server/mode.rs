@@ -2,11 +2,12 @@
 
 use std::any::Any;
 
+use hitreg::referee::Foul;
 use hitreg::{HitTime, Past};
 use hitreg_net::{Call, DecodeError};
 
 use super::state::{Match, Sight};
-use crate::protocol::{PlayerId, PlayerState, Reason, ShotId};
+use crate::protocol::{PlayerId, PlayerState, ShotId};
 use crate::weapons::Strike;
 
 /// Your game's rules, which run on the server. Give them to [`Server::set_mode`](crate::Server::set_mode).
@@ -105,12 +106,12 @@ pub struct Caller<'a> {
 impl Caller<'_> {
     /// The moment that was on their screen when they called, if the referee accepts it. For an unreliable call, it is
     /// the latest that they have named.
-    pub fn view(&self) -> Result<HitTime, Reason> {
+    pub fn view(&self) -> Result<HitTime, Foul> {
         self.sight.moment
     }
 
     /// The world in that [view](Self::view), without the caller.
-    pub fn past(&self) -> Result<Past<'_>, Reason> {
+    pub fn past(&self) -> Result<Past<'_>, Foul> {
         self.game.past_in(self.player, self.sight)
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use hitreg::hecs::Entity;
 use hitreg::nalgebra::Point3;
-use hitreg::referee::{Claim, Foul, Progress, Referee, Shot, Step, Turn};
+use hitreg::referee::{Claim, Drawn, Foul, Progress, Referee, Shot, Step, Turn};
 use hitreg::{HitTime, Refusal, ServerTime};
 use hitreg_net::{Call, Connection, DecodeError};
 use tracing::trace_span;
@@ -21,9 +21,7 @@ use super::recording::Recorder;
 use super::refusals::Refusals;
 use super::rides::Rides;
 use super::state::{Match, Shooter, Sight};
-use crate::protocol::{
-    ClientStub, Command, Mismatch, Picture, PlayerId, Reason, Reply, ReportedTime, Ride, ShotId, Trigger, WeaponId,
-};
+use crate::protocol::{ClientStub, Command, Mismatch, Picture, PlayerId, Reply, Ride, ShotId, Trigger, WeaponId};
 use crate::weapons::Hands;
 
 /// Calls that are run for one player in one tick. The rest wait.
@@ -132,7 +130,7 @@ impl Player {
             }
             match self.inbox.poll(|| self.connection.poll_call(), &|player| game.stage.entity(player)) {
                 Ok(Some(Message::Command(command))) => {
-                    let drawn = game.rules.drawn(command.picture.reported);
+                    let drawn = command.picture.reported;
                     match self.referee.handle_command(game.now(), &command.acknowledged, drawn) {
                         Some(turn) => self.run_command(game, &command, turn),
                         None => {
@@ -176,7 +174,7 @@ impl Player {
         trace_span!("movement").in_scope(|| game.move_player(self.entity, command, turn));
         let character = game.character(self.entity);
         let ride = character.motion.checked_ride(command.picture.ride);
-        character.sight = Sight { moment: turn.hit_time.map_err(Reason::from), ride };
+        character.sight = Sight { moment: turn.hit_time, ride };
         self.picture = command.picture;
         let firing = self.shooter(command.trigger.and_then(|trigger| trigger.frame.unwrap_or(command.picture).ride));
         self.rides.note(turn.command, ride, firing.ride);
@@ -225,9 +223,9 @@ impl Player {
     }
 
     fn run_own_call(&mut self, game: &mut Match, call: &Call) {
-        let moment = self.referee.check_frame(game.now(), game.rules.drawn(self.picture.reported));
+        let moment = self.referee.check_frame(game.now(), self.picture.reported);
         let ride = game.character(self.entity).motion.checked_ride(self.picture.ride);
-        let sight = Sight { moment: moment.map_err(Reason::from), ride };
+        let sight = Sight { moment: moment, ride };
         match game.ask_mode(|mode, game| mode.on_call(Caller { game, player: self.id, sight }, call)) {
             Some(Err(error @ DecodeError::Invalid(_))) => game.kick(self.id, &error.to_string()),
             Some(Err(error)) => self.note_malformed(game, error),
@@ -263,10 +261,10 @@ impl Player {
         shooter: Shooter,
         command: &Command,
         trigger: Trigger,
-    ) -> Result<Shot, Reason> {
+    ) -> Result<Shot, Foul> {
         let character = game.read_character(self.entity);
         let mut pull = trigger.aimed(command.facing);
-        pull.frame = trigger.frame.map(|frame| game.rules.drawn(frame.reported));
+        pull.frame = trigger.frame.map(|frame| frame.reported);
         let past = |hit_time| game.past(shooter, hit_time);
         let muzzles = character.motion.muzzles(&game.terrain, shooter.ride, command.facing);
         let shot = match self.referee.handle_trigger(&pull, muzzles, past) {
@@ -278,10 +276,10 @@ impl Player {
     }
 
     /// For something that the shot of `command` did at `time`, which may be a trade.
-    fn check_alive(&mut self, game: &Match, command: u32, time: ServerTime) -> Result<(), Reason> {
+    fn check_alive(&mut self, game: &Match, command: u32, time: ServerTime) -> Result<(), Foul> {
         let Some(died_at) = game.read_character(self.entity).died_at else { return Ok(()) };
         if !game.rules.trades || time >= died_at {
-            return Err(Reason::DeadShooter);
+            return Err(Foul::DeadShooter);
         }
         self.trades.truncate(TRADES_REMEMBERED - 1);
         self.trades.push_front(command);
@@ -305,7 +303,7 @@ impl Player {
             return self.end(game, shooter, &shot, live, Some(reason));
         }
         match progress {
-            Progress::Refused(foul) => self.end(game, shooter, &shot, live, Some(foul.into())),
+            Progress::Refused(foul) => self.end(game, shooter, &shot, live, Some(foul)),
             Progress::Expired => self.end(game, shooter, &shot, live, None),
             _ if self.needs_tracing(game, &shot) => self.step(game, shooter, &shot, live, is_late),
             _ => {}
@@ -340,7 +338,7 @@ impl Player {
         }
     }
 
-    fn end(&mut self, game: &mut Match, shooter: Shooter, shot: &Shot, mut live: LiveShot, refusal: Option<Reason>) {
+    fn end(&mut self, game: &mut Match, shooter: Shooter, shot: &Shot, mut live: LiveShot, refusal: Option<Foul>) {
         self.recorder.hear_end(game, shot.command);
         if !shot.is_claimed {
             self.referee.end_flight(shot.command);
@@ -350,19 +348,19 @@ impl Player {
         }
     }
 
-    fn run_claim(&mut self, game: &mut Match, id: ShotId, claim: Claim, reported: ReportedTime) {
+    fn run_claim(&mut self, game: &mut Match, id: ShotId, claim: Claim, reported: Drawn) {
         let _span = trace_span!("claims").entered();
         let awaiting = self.referee.shot(id.0).filter(|shot| shot.is_claimed);
         let awaited_it = awaiting.is_some();
         if let Some(shot) = awaiting {
             self.recorder.hear_claim(game, self.shooter(self.rides.of(shot)), shot, &claim);
         }
-        match self.referee.handle_claim(game.now(), id.0, claim, game.rules.drawn(reported)) {
+        match self.referee.handle_claim(game.now(), id.0, claim, reported) {
             Ok(shot) => self.confirm(game, &shot),
             Err(Foul::AlreadyJudged) => {}
-            Err(foul) if awaited_it && foul != Foul::AlreadyClaimed => self.refuse(game, id.0, foul.into()),
+            Err(foul) if awaited_it && foul != Foul::AlreadyClaimed => self.refuse(game, id.0, foul),
             // This says nothing of the shot itself, which may still be in flight, so its record stays open.
-            Err(foul) => self.reply(game, id, Reply::Refused(foul.into()), None),
+            Err(foul) => self.reply(game, id, Reply::Refused(foul), None),
         }
     }
 
@@ -398,7 +396,7 @@ impl Player {
         self.recorder.hear_reply(shot.command, refusal);
     }
 
-    fn refuse(&mut self, game: &mut Match, command: u32, reason: Reason) {
+    fn refuse(&mut self, game: &mut Match, command: u32, reason: Foul) {
         self.reply(game, ShotId(command), Reply::Refused(reason), None);
         self.recorder.hear_reply(command, Some(reason));
     }
@@ -419,13 +417,13 @@ impl Player {
         game.report(ServerEvent::Judged { shooter: self.id, shot, reply, rewound });
     }
 
-    fn note_refusal(&mut self, game: &mut Match, reason: Reason) -> bool {
+    fn note_refusal(&mut self, game: &mut Match, reason: Foul) -> bool {
         game.status.count_refusal(reason);
         self.refusals.note(self.id, reason, game.now())
     }
 
     fn note_malformed(&mut self, game: &mut Match, error: DecodeError) {
-        if self.note_refusal(game, Reason::Malformed) {
+        if self.note_refusal(game, Foul::Malformed) {
             game.report(ServerEvent::Malformed(self.id, error));
         }
     }

@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 
 use hitreg::ServerTime;
+use hitreg::referee::Foul;
 
 use super::allowance::Allowance;
-use crate::protocol::{PlayerId, Reason};
+use crate::protocol::PlayerId;
 
 /// Refusals that are reported in a burst, which covers the shots of a long stall, and in each second after it.
 const BURST: f64 = 512.0;
 const A_SECOND: f64 = 16.0;
 
 pub(super) struct Refusals {
-    pub(super) counts: BTreeMap<Reason, u64>,
+    pub(super) counts: BTreeMap<Foul, u64>,
     allowance: Allowance,
 }
 
@@ -24,7 +25,7 @@ impl Default for Refusals {
 
 impl Refusals {
     /// Counts and logs a refusal. False in a flood, when it is only counted and must get no reply or event.
-    pub(super) fn note(&mut self, player: PlayerId, reason: Reason, now: ServerTime) -> bool {
+    pub(super) fn note(&mut self, player: PlayerId, reason: Foul, now: ServerTime) -> bool {
         let count = self.counts.entry(reason).or_default();
         *count += 1;
         if !self.allowance.take(now.0) {
@@ -42,9 +43,8 @@ mod tests {
     #[test]
     fn a_flood_is_counted_in_full_and_reported_for_one_burst_and_then_at_a_steady_rate() {
         let mut refusals = Refusals::default();
-        let mut flood =
-            |at| (0..1000).filter(|_| refusals.note(PlayerId(0), Reason::Malformed, ServerTime(at))).count();
+        let mut flood = |at| (0..1000).filter(|_| refusals.note(PlayerId(0), Foul::Malformed, ServerTime(at))).count();
         assert_eq!([0.0, 0.0, 2.0, 100.0].map(&mut flood), [512, 0, 32, 512]);
-        assert_eq!(refusals.counts[&Reason::Malformed], 4000);
+        assert_eq!(refusals.counts[&Foul::Malformed], 4000);
     }
 }

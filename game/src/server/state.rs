@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use hitreg::hecs::{Entity, Ref};
 use hitreg::nalgebra::Point3;
-use hitreg::referee::Turn;
+use hitreg::referee::{Foul, Turn};
 use hitreg::{HitTime, Past, Refusal, ServerTime, Tick, Timeline, Viewpoint};
 
 use super::character::Character;
@@ -17,7 +17,7 @@ use super::mode::{GameMode, Notice, Plain};
 use super::properties::Properties;
 use super::status::Status;
 use super::watched::Watched;
-use crate::protocol::{Body, CharacterState, Command, CoverState, Launch, PlayerId, Reason, Ride, ShotId};
+use crate::protocol::{Body, CharacterState, Command, CoverState, Launch, PlayerId, Ride, ShotId};
 use crate::rules::{Rules, RulesError};
 use crate::world::{Animator, Stage, Terrain};
 
@@ -71,7 +71,7 @@ pub(crate) struct Shooter {
 /// What a player draws, as the referee has checked it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sight {
-    pub(super) moment: Result<HitTime, Reason>,
+    pub(super) moment: Result<HitTime, Foul>,
     pub(super) ride: Option<Ride>,
 }
 
@@ -129,7 +129,7 @@ impl Match {
         self.stage.timeline.past(self.viewpoint(shooter, hit_time), &self.stage.physics)
     }
 
-    pub(super) fn past_in(&self, player: PlayerId, sight: Sight) -> Result<Past<'_>, Reason> {
+    pub(super) fn past_in(&self, player: PlayerId, sight: Sight) -> Result<Past<'_>, Foul> {
         let entity = self.stage.entity(player).ok_or(Refusal::UnknownCharacter)?;
         Ok(self.past(Shooter { entity, ride: sight.ride }, sight.moment?)?)
     }

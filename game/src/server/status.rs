@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
+use hitreg::referee::Foul;
 use serde::Serialize;
-
-use crate::protocol::Reason;
 
 /// A server's figures since they were [last taken](crate::Server::take_status). It displays as one line.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -26,7 +25,7 @@ pub struct Status {
     pub shots: u64,
     /// Shots that hit someone.
     pub hits: u64,
-    /// Refused shots and calls, by their [reason's code](Reason::code).
+    /// Refused shots and calls, by their [reason's code](Foul::code).
     pub refused: BTreeMap<&'static str, u64>,
 }
 
@@ -62,7 +61,7 @@ impl Timings {
 }
 
 impl Status {
-    pub(super) fn count_refusal(&mut self, reason: Reason) {
+    pub(super) fn count_refusal(&mut self, reason: Foul) {
         *self.refused.entry(reason.code()).or_default() += 1;
     }
 }

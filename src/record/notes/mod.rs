@@ -312,7 +312,7 @@ impl ShotNotes {
     fn take_back_refused_hits(&mut self) {
         let effect = match self.refusal_code.as_deref().map(Cause::of_refusal) {
             Some(Cause::Overruled) => Effect::Overruled,
-            Some(Cause::ShooterDead) => Effect::Unclaimed,
+            Some(Cause::DeadShooter) => Effect::Unclaimed,
             _ => return,
         };
         for found in self.found.iter_mut().filter(|found| found.effect == Effect::Counted) {

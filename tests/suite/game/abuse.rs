@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
-use hitreg_game::protocol::{ReportedTime, ShotId};
+use hitreg::referee::Drawn;
+use hitreg_game::protocol::ShotId;
 use hitreg_game::{Client, Controls};
 use hitreg_net::{SimulatedTransport, Transport, VirtualClock};
 use rand::{RngExt, SeedableRng};
@@ -17,14 +18,14 @@ fn a_flood_is_counted_in_full_but_reported_at_a_limited_rate() {
         let mut server = duel.game.client(duel.target).server();
         for _ in 0..200 {
             server
-                .score_request(ShotId(9), duel.shooter, Default::default(), Default::default(), ReportedTime::None)
+                .score_request(ShotId(9), duel.shooter, Default::default(), Default::default(), Drawn::Nothing)
                 .unwrap();
         }
         duel.game.tick();
     }
     duel.fire("pistol");
     assert_eq!(duel.health(), 70.0);
-    assert_eq!(duel.game.server().refusals(duel.target).collect::<Vec<_>>(), [(Reason::UnknownShot, 128 * 200)]);
+    assert_eq!(duel.game.server().refusals(duel.target).collect::<Vec<_>>(), [(Foul::UnknownShot, 128 * 200)]);
     // A burst of 512, 16 a second for two seconds, and the honest shot.
     assert!((540..=546).contains(&std::iter::from_fn(|| duel.game.server().poll_event()).count()));
 }

@@ -101,7 +101,7 @@ fn recoil_follows_its_pattern_recovers_and_cannot_be_claimed_away() {
     let mut kicked = duel.fire_unclaimed("custom");
     kicked.hit_locations = first.hit_locations;
     duel.claim(&kicked);
-    duel.game.expect_refusal(duel.shooter, kicked.id, Reason::WrongScatter);
+    duel.game.expect_refusal(duel.shooter, kicked.id, Foul::WrongScatter);
 }
 
 #[test]
@@ -267,7 +267,7 @@ fn a_bows_speed_and_damage_grow_with_a_charge_that_no_claim_can_raise() {
         server
             .projectile_score_request(shot.id, duel.target, shot.trace_start, full.into(), 12, shot.hit_time)
             .unwrap();
-        duel.game.expect_refusal(duel.shooter, shot.id, Reason::WrongVelocity);
+        duel.game.expect_refusal(duel.shooter, shot.id, Foul::WrongVelocity);
     }
 }
 
@@ -326,7 +326,7 @@ fn a_slow_sword_goes_with_its_owner_and_ends_at_their_death() {
     let shot = duel.fire("custom");
     duel.game.run(0.1);
     duel.game.server().set_health(duel.shooter, 0.0);
-    duel.game.expect_refusal(duel.shooter, shot.id, Reason::DeadShooter);
+    duel.game.expect_refusal(duel.shooter, shot.id, Foul::DeadShooter);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 use hitreg::nalgebra::Vector3;
-use hitreg_game::protocol::ReportedTime;
+use hitreg::referee::Checks;
+use hitreg::referee::Drawn;
+use hitreg_game::Arena;
 use hitreg_game::range::Cheat;
-use hitreg_game::{Arena, Checks};
 
 use super::*;
 
@@ -75,10 +76,10 @@ fn a_bullet_that_a_door_or_a_bystander_stopped_cannot_be_claimed_beyond_it() {
         // A step is 234 cm, so the target is in step 4.
         duel.game.run(4.0 / 64.0);
         let client = duel.game.client(duel.shooter);
-        let hit_time = ReportedTime::View(client.view().unwrap());
+        let hit_time = Drawn::View(client.view().unwrap());
         client.server().projectile_score_request(id, duel.target, trace_start, initial_velocity, 4, hit_time).unwrap();
         assert_eq!(duel.health(), health);
-        assert_eq!(duel.refusals().contains(&Reason::BeyondImpact), health == 100.0);
+        assert_eq!(duel.refusals().contains(&Foul::BeyondImpact), health == 100.0);
     }
 }
 
@@ -87,9 +88,9 @@ fn a_request_cannot_name_the_view_of_even_one_tick_before() {
     let mut duel = Duel::new(Rules::default());
     let before = duel.game.client(duel.shooter).view().unwrap();
     let mut shot = duel.fire_unclaimed("pistol");
-    shot.hit_time = ReportedTime::View(before);
+    shot.hit_time = Drawn::View(before);
     duel.claim(&shot);
-    assert_eq!((duel.refusals(), duel.health()), (vec![Reason::ChangedTime], 100.0));
+    assert_eq!((duel.refusals(), duel.health()), (vec![Foul::ChangedTime], 100.0));
 }
 
 #[test]
@@ -99,7 +100,7 @@ fn five_copies_of_one_shot_count_once_and_five_shots_in_one_burst_all_count() {
     let shot = duel.fire_unclaimed("custom");
     (0..5).for_each(|_| duel.claim(&shot));
     assert_eq!(duel.health(), 90.0);
-    assert_eq!(duel.game.server().refusals(duel.shooter).collect::<Vec<_>>(), [(Reason::AlreadyClaimed, 4)]);
+    assert_eq!(duel.game.server().refusals(duel.shooter).collect::<Vec<_>>(), [(Foul::AlreadyClaimed, 4)]);
 
     let mut rules = rules();
     rules.history.max_record_time = hitreg::Window::Seconds(1.0);
@@ -114,8 +115,7 @@ fn five_copies_of_one_shot_count_once_and_five_shots_in_one_burst_all_count() {
 
 #[test]
 fn a_hit_location_is_anywhere_on_its_bullets_line_within_range() {
-    let cases =
-        [(990.0, 0.0, None), (990.0, 4.0, Some(Reason::WrongScatter)), (30_010.0, 0.0, Some(Reason::OutOfRange))];
+    let cases = [(990.0, 0.0, None), (990.0, 4.0, Some(Foul::WrongScatter)), (30_010.0, 0.0, Some(Foul::OutOfRange))];
     for (distance, aside, refusal) in cases {
         let mut duel = Duel::new(Rules::default());
         let mut shot = duel.fire_unclaimed("pistol");
@@ -135,7 +135,7 @@ fn a_projectile_cannot_be_claimed_before_it_has_flown() {
     let mut server = duel.game.client(duel.shooter).server();
     // It would arrive in step 4.
     server.projectile_score_request(id, duel.target, trace_start, initial_velocity, 4, hit_time).unwrap();
-    assert_eq!((duel.refusals(), duel.health()), (vec![Reason::WrongFlightTime], 100.0));
+    assert_eq!((duel.refusals(), duel.health()), (vec![Foul::WrongFlightTime], 100.0));
 }
 
 #[test]

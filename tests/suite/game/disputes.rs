@@ -37,7 +37,7 @@ fn a_hit_that_comes_too_late_or_from_the_dead_is_disputed_whatever_the_kind_of_w
         dead.game.server().hurt(dead.shooter, dead.target, 100.0);
         dead.game.run(0.03);
         dead.fire(weapon);
-        assert_eq!(outcome(dead), (vec![Cause::ShooterDead], [1, 1, 1]), "{weapon}");
+        assert_eq!(outcome(dead), (vec![Cause::DeadShooter], [1, 1, 1]), "{weapon}");
     }
 }
 

@@ -3,7 +3,7 @@ use hitreg_game::Arena;
 use super::*;
 
 /// The shooter, 100 ms from the server, fires this many ticks of 10 ms before it dies there.
-fn trade(trades: bool, ticks_before_death: i32) -> (f32, Vec<Reason>) {
+fn trade(trades: bool, ticks_before_death: i32) -> (f32, Vec<Foul>) {
     let rules = rules(|rules| (rules.tick_rate, rules.snapshot_rate, rules.trades) = (100, 50, trades));
     let mut duel = Duel::over(Link::with_ping_ms(200.0), rules);
     duel.game.aim_at(duel.target, duel.shooter, "head");
@@ -21,7 +21,7 @@ fn trade(trades: bool, ticks_before_death: i32) -> (f32, Vec<Reason>) {
 
 #[test]
 fn a_shot_fired_before_its_shooter_died_counts_if_trades_are_on_and_a_later_one_never() {
-    let refused = (100.0, vec![Reason::DeadShooter]);
+    let refused = (100.0, vec![Foul::DeadShooter]);
     assert_eq!([trade(true, 5), trade(true, 1)], [(70.0, vec![]), (70.0, vec![])]);
     for (trades, ticks_before_death) in [(false, 5), (true, -1), (false, -1)] {
         assert_eq!(trade(trades, ticks_before_death), refused);
@@ -40,7 +40,7 @@ fn the_cover_limit_spares_a_victim_who_has_been_hidden_for_longer() {
         }
         duel.fire("pistol");
         assert_eq!(duel.health(), health);
-        assert_eq!(duel.refusals().contains(&Reason::BehindCover), health == 100.0);
+        assert_eq!(duel.refusals().contains(&Foul::BehindCover), health == 100.0);
     }
 }
 

@@ -52,7 +52,7 @@ fn a_bank_shot_does_half_damage_and_a_forged_claim_of_it_is_refused() {
     duel.game.controls(duel.shooter).aim = Aim::At([500.0, 500.0, 140.0].into());
     let shot = duel.fire("ricochet");
     duel.claim(&shot);
-    assert_eq!((duel.health(), duel.refusals()), (70.0, vec![Reason::WrongWeapon]));
+    assert_eq!((duel.health(), duel.refusals()), (70.0, vec![Foul::WrongWeapon]));
     let corner = duel.records()[0].paths()[0][1];
     // Its second leg starts a centimetre off the wall.
     assert!((corner - Point3::new(500.0, 499.0, 140.0)).norm() < 0.5, "{corner}");

@@ -29,8 +29,9 @@ mod weapon_files;
 
 use std::time::Duration;
 
+use hitreg::referee::Foul;
 use hitreg::unreal::Rotator;
-use hitreg_game::protocol::{PlayerId, Reason, Reply};
+use hitreg_game::protocol::{PlayerId, Reply};
 use hitreg_game::record::ShotRecord;
 use hitreg_game::{Aim, ClientEvent, Harness, Link, Rules, ServerEvent, Shot};
 
@@ -109,7 +110,7 @@ impl Duel {
             .collect()
     }
 
-    fn refusals(&mut self) -> Vec<Reason> {
+    fn refusals(&mut self) -> Vec<Foul> {
         self.game.run(1.5);
         let reason = |event: &ClientEvent| match event {
             ClientEvent::Judged(_, Reply::Refused(reason)) => Some(*reason),

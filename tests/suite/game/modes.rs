@@ -36,7 +36,7 @@ hitreg_net::rpc! {
 #[derive(Default)]
 struct Witness {
     log: Vec<String>,
-    calls: Vec<(u32, Result<HitTime, Reason>)>,
+    calls: Vec<(u32, Result<HitTime, Foul>)>,
     /// For each hit, whether the victim was shielded as seen, and is now.
     hits: Vec<[bool; 2]>,
 }
@@ -161,7 +161,7 @@ fn a_property_as_seen_is_what_the_shooters_client_showed_and_an_overruled_marker
     assert!(hits.contains(&[true, false]) && hits.contains(&[false, true]));
 
     let denied = duel.game.events(shooter).iter().filter_map(|event| match event {
-        ClientEvent::Denied { shot, reply: Reply::Refused(Reason::Overruled), .. } => Some(*shot),
+        ClientEvent::Denied { shot, reply: Reply::Refused(Foul::Overruled), .. } => Some(*shot),
         _ => None,
     });
     assert!(denied.eq(shown.iter().filter(|(_, shielded)| *shielded).map(|&(shot, _)| shot)));
@@ -245,7 +245,7 @@ fn a_call_that_fails_validation_drops_its_sender_and_one_that_nobody_handles_is_
     let mut duel = Duel::new(Rules::default());
     ServerStub(duel.game.client(duel.shooter)).shout(13).unwrap();
     duel.game.run(0.5);
-    assert_eq!(duel.game.server().refusals(duel.shooter).collect::<Vec<_>>(), [(Reason::Malformed, 1)]);
+    assert_eq!(duel.game.server().refusals(duel.shooter).collect::<Vec<_>>(), [(Foul::Malformed, 1)]);
 
     duel.game.server().set_mode(Witness::default());
     [12, 13, 14].into_iter().for_each(|number| ServerStub(duel.game.client(duel.shooter)).shout(number).unwrap());
@@ -441,7 +441,7 @@ fn a_failed_expectation_explains_its_shot() {
     assert!(message(&|game| _ = game.expect_hit(shooter, blocked, target)).contains("was blocked by wall 0"));
     assert!(message(&|game| game.expect_blocked(shooter, blocked, "door")).contains("was blocked by wall 0"));
     assert!(message(&|game| game.expect_miss(shooter, hit)).contains("hit player1 in the head"));
-    assert!(message(&|game| game.expect_refusal(shooter, hit, Reason::FarMuzzle)).contains("as far-muzzle, but"));
+    assert!(message(&|game| game.expect_refusal(shooter, hit, Foul::FarMuzzle)).contains("as far-muzzle, but"));
     assert!(message(&|game| game.run_until(|_| false)).contains("had not happened after 60s"));
     assert!(
         std::iter::from_fn(|| duel.game.server().poll_event()).all(|event| !matches!(event, ServerEvent::Recorded(_)))
@@ -461,7 +461,7 @@ fn cover_is_known_by_its_id_stops_projectiles_by_name_and_can_overrule_a_shot_th
     duel.game.server().set_mode(FavourTheDefender);
     let cover = duel.game.server().spawn_cover("shield", [300.0, 0.0, 100.0], [5.0, 90.0, 100.0], Rotator::default());
     let unseen = duel.fire("pistol");
-    duel.game.expect_refusal(shooter, unseen.id, Reason::Overruled);
+    duel.game.expect_refusal(shooter, unseen.id, Foul::Overruled);
     duel.game.run_until(|game| game.client(shooter).drawn_cover().first().map(|(id, _)| *id) == cover);
     for weapon in ["pistol", "rifle", "rocket"] {
         duel.game.run(0.2);

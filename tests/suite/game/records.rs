@@ -159,7 +159,7 @@ fn claims_for_a_rocket_are_refused_and_leave_its_flight_and_record_alone() {
         let mut server = duel.game.client(duel.shooter).server();
         server.projectile_score_request(id, duel.target, trace_start, initial_velocity, 0, hit_time).unwrap();
     }
-    assert_eq!(duel.refusals(), [Reason::WrongWeapon, Reason::AlreadyClaimed]);
+    assert_eq!(duel.refusals(), [Foul::WrongWeapon, Foul::AlreadyClaimed]);
     let kinds = std::iter::from_fn(|| duel.game.server().poll_event())
         .filter_map(|event| if let ServerEvent::Recorded(record) = event { Some(record.verdict().kind) } else { None });
     assert_eq!(kinds.collect::<Vec<_>>(), [VerdictKind::Hit]);

@@ -1,6 +1,7 @@
 use hitreg::Refusal;
 use hitreg::nalgebra::Vector3;
-use hitreg_game::protocol::{ReportedTime, ShotId};
+use hitreg::referee::Drawn;
+use hitreg_game::protocol::ShotId;
 use hitreg_game::{Arena, RewindBy, ServerEvent};
 
 use super::*;
@@ -69,7 +70,7 @@ fn a_shot_that_arrives_after_the_window_is_refused_as_too_old() {
     let mut duel = Duel::new(Rules::default());
     duel.game.link(duel.shooter).stall(ms(400));
     duel.fire("pistol");
-    assert_eq!(duel.refusals(), [Reason::Rewind(Refusal::TooOld)]);
+    assert_eq!(duel.refusals(), [Foul::Rewind(Refusal::TooOld)]);
     assert_eq!(duel.health(), 100.0);
 }
 
@@ -82,7 +83,7 @@ fn a_view_holds_across_a_long_gap_and_shots_in_it_confirm() {
     duel.game.run(0.13);
     duel.game.link(duel.shooter).set(Link::with_ping_ms(120.0));
     duel.game.run(0.05);
-    let ReportedTime::View(view) = duel.fire("pistol").hit_time else { panic!() };
+    let Drawn::View(view) = duel.fire("pistol").hit_time else { panic!() };
     assert_eq!(view.older(), view.newer());
     assert_eq!(duel.health(), 70.0);
 }
@@ -135,11 +136,11 @@ fn requests_that_do_not_fit_their_shot_are_refused() {
         duel.game.run(0.2);
     }
     let expected = [
-        Reason::UnknownShot,
+        Foul::UnknownShot,
         Refusal::UnknownCharacter.into(),
         Refusal::SelfHit.into(),
-        Reason::FarMuzzle,
-        Reason::WrongWeapon,
+        Foul::FarMuzzle,
+        Foul::WrongWeapon,
     ];
     assert_eq!(duel.refusals(), expected);
     assert_eq!(duel.health(), 100.0);

@@ -84,7 +84,7 @@ impl Transport for Tap {
 
 /// If these bytes have to change, so does `protocol::VERSION`.
 #[test]
-fn wire_version_3() {
+fn wire_version_4() {
     let ((client_end, server_end, _), log) = (Link::default().connect(&VirtualClock::default(), 1), Arc::default());
     let rules = rules(|rules| rules.interpolation_delay = 0.05..=0.05);
     let mut server = Server::new(rules.clone(), 1).unwrap();
@@ -106,9 +106,9 @@ fn wire_version_3() {
     }
     assert!(server.health(target) < Some(70.0));
     let log = log.lock().unwrap();
-    let written = saved("wire-3.txt", &*log);
+    let written = saved("wire-4.txt", &*log);
     assert!(
-        log.lines().eq(std::fs::read_to_string(sample("wire-3.txt")).unwrap().lines()),
+        log.lines().eq(std::fs::read_to_string(sample("wire-4.txt")).unwrap().lines()),
         "see {}",
         written.display()
     );

@@ -150,7 +150,7 @@ fn a_hit_that_the_servers_own_rules_refuse_after_its_verdict_is_ruled_out() {
     let (mut fixture, victim) = metric();
     let [start, end] = straight(0.0, 1.0);
     let verdict = fixture.timeline.rewind(Tick(1), Level::EMPTY).unwrap().confirm_hit(victim, start, end).unwrap();
-    for (code, cause) in [("overruled", Cause::Overruled), ("dead-shooter", Cause::ShooterDead)] {
+    for (code, cause) in [("overruled", Cause::Overruled), ("dead-shooter", Cause::DeadShooter)] {
         let mut notes = ShotNotes::new("pistol", Some("alice"), fixture.at(2.0), Units::METRES_Y_UP);
         notes.claim(&Claim::hitscan(victim, start, end), &bob);
         notes.verdicts(std::slice::from_ref(&verdict), &bob);

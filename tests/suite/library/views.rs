@@ -14,7 +14,7 @@ struct Views {
 impl Views {
     fn new(settings: Settings, tick_rate: f64, max_delay: f64) -> Self {
         let mut rulebook = Rulebook::new(tick_rate, 0.0..=max_delay, []);
-        (rulebook.history, rulebook.checks.age, rulebook.checks.pacing) = (settings, false, false);
+        (rulebook.history, rulebook.checks.age, rulebook.checks.speed) = (settings, false, false);
         let mut referee = Referee::new(&rulebook, 1, ServerTime(0.0)).unwrap();
         (0..300).for_each(|tick| referee.handle_snapshot(Tick(tick), ServerTime(f64::from(tick) / tick_rate)));
         Self { referee, tick_rate, acknowledged: Vec::new() }

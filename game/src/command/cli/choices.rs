@@ -2,10 +2,10 @@
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hitreg::record::Cause;
+use hitreg::referee::RewindBy;
 
 use crate::lab::range::Cheat;
 use crate::lab::record::VerdictKind;
-use crate::rules::RewindBy;
 
 /// Each value, its name and its help.
 type Choices<T> = &'static [(T, &'static str, &'static str)];
@@ -52,15 +52,20 @@ pub(super) const VERDICTS: Choices<VerdictKind> = &[
 ];
 
 pub(super) fn causes() -> impl TypedValueParser<Value = Cause> {
-    one_of(&Cause::ALL.iter().map(|&cause| (cause, cause.code(), cause.meaning())).collect::<Vec<_>>())
+    let choice = |cause: &Cause| {
+        let aliases = (*cause == Cause::DeadShooter).then_some("shooter-dead");
+        (*cause, PossibleValue::new(cause.code()).aliases(aliases).help(cause.meaning()))
+    };
+    parser(Cause::ALL.iter().map(choice).collect())
 }
 
 pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
     choices: &[(T, &'static str, &'static str)],
 ) -> impl TypedValueParser<Value = T> + use<T> {
-    let names = PossibleValuesParser::new(choices.iter().map(|&(_, name, help)| PossibleValue::new(name).help(help)));
-    let choices = choices.to_vec();
-    names.map(move |given| {
-        choices.iter().find(|(_, name, _)| name.eq_ignore_ascii_case(&given)).expect("clap has checked it").0
-    })
+    parser(choices.iter().map(|&(value, name, help)| (value, PossibleValue::new(name).help(help))).collect())
+}
+
+fn parser<T: Copy + Send + Sync + 'static>(choices: Vec<(T, PossibleValue)>) -> impl TypedValueParser<Value = T> {
+    let names = PossibleValuesParser::new(choices.iter().map(|(_, name)| name.clone()));
+    names.map(move |given| choices.iter().find(|(_, name)| name.matches(&given, true)).expect("clap has checked it").0)
 }

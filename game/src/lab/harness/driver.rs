@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use hitreg::Tick;
 use hitreg::nalgebra::Point3;
+use hitreg::referee::Drawn;
 use hitreg_net::{Link, LinkControl, VirtualClock};
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use crate::client::{Aim, Client, ClientEvent, Controls, Shot};
 use crate::lab::harness::{FRAME_RATES, FrameTimes};
-use crate::protocol::{BulletHit, PlayerId, Reply, ReportedTime, ShotId};
+use crate::protocol::{BulletHit, PlayerId, Reply, ShotId};
 use crate::rules::{Rules, RulesError};
 use crate::server::Server;
 use crate::weapons::{FireError, FireMode};
@@ -330,7 +331,7 @@ impl Harness {
     }
 
     /// The `last_step` and `hit_time` to claim a projectile with, once it has landed on the shooter's screen.
-    pub fn landed(&self, shooter: PlayerId, shot: ShotId) -> Option<(u32, ReportedTime)> {
+    pub fn landed(&self, shooter: PlayerId, shot: ShotId) -> Option<(u32, Drawn)> {
         self.seated(shooter).events.iter().find_map(|event| match *event {
             ClientEvent::Landed { shot: id, last_step, hit_time } if id == shot => Some((last_step, hit_time)),
             _ => None,

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use hitreg::referee::Foul;
+
 use super::driver::Harness;
-use crate::protocol::{Damage, PlayerId, Reason, Reply, ShotId};
+use crate::protocol::{Damage, PlayerId, Reply, ShotId};
 
 /// Virtual time, which is longer than any flight and any stall that a client survives by default.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -73,7 +75,7 @@ impl Harness {
     ///
     /// With the shot's [explanation](Self::explain), unless its first reply refused it for `reason`.
     #[track_caller]
-    pub fn expect_refusal(&mut self, shooter: PlayerId, shot: ShotId, reason: Reason) {
+    pub fn expect_refusal(&mut self, shooter: PlayerId, shot: ShotId, reason: Foul) {
         let is_refused = self.settle(shooter, shot) == Some(Reply::Refused(reason));
         assert!(
             is_refused,
@@ -86,7 +88,7 @@ impl Harness {
 
     /// A forged request can be refused while the honest shot that it names still counts.
     fn refusals_in_words(&mut self, shooter: PlayerId) -> String {
-        let line = |(reason, count): (Reason, u64)| {
+        let line = |(reason, count): (Foul, u64)| {
             format!("\nOf all this shooter's requests, the server has refused {count} as {}: {reason}.", reason.code())
         };
         self.server().refusals(shooter).map(line).collect()

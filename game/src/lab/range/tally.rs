@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use hitreg::internal::{Bullet, compare};
 use hitreg::record::{Agreement, Effect};
+use hitreg::referee::{Foul, RewindBy};
 use hitreg_net::Traffic;
 use serde::{Serialize, Serializer};
 
@@ -12,8 +13,7 @@ use super::cheats::CheatScore;
 use super::kills::Kills;
 use super::trace::TraceSummary;
 use crate::client::ClientEvent;
-use crate::protocol::{Body, BulletHit, Damage, PlayerId, Reason, Reply, ShotId};
-use crate::rules::RewindBy;
+use crate::protocol::{Body, BulletHit, Damage, PlayerId, Reply, ShotId};
 
 /// A shot this many commands old can get no more replies: its flight is over, and the connection's queues are shorter.
 const SETTLED_AFTER: u32 = 16_384;
@@ -112,7 +112,7 @@ struct Account {
     was_riding: bool,
     /// It is one bullet or one swing.
     is_single: bool,
-    refusal: Option<Reason>,
+    refusal: Option<Foul>,
     seen: Vec<BulletHit>,
     damaged: Vec<Damage>,
     audited: Vec<BulletHit>,
@@ -235,7 +235,7 @@ impl Account {
         let audited = self.audited.iter().map(|hit| (bullet(hit), Effect::Unclaimed));
         let found: Vec<_> = damaged.chain(overruled).chain(audited).collect();
         let seen: Vec<_> = self.seen.iter().map(bullet).collect();
-        let agreement = compare(&seen, &found, self.refusal.map(Reason::code), !self.is_single).agreement;
+        let agreement = compare(&seen, &found, self.refusal.map(Foul::code), !self.is_single).agreement;
         score.add(agreement);
         score.riding += if self.was_riding { agreement.seen_hits } else { 0 };
         if let Some(after) = self.fired_after_pause.filter(|_| agreement.lost > 0) {
@@ -288,7 +288,7 @@ mod tests {
             ClientEvent::Seen(shot, (0..5).map(|pellet| hit(pellet, 1, 5)).collect()),
             ClientEvent::Judged(shot, Reply::Hit(damaged)),
             ClientEvent::Audited(shot, vec![hit(0, 1, 5), hit(5, 1, 5), hit(6, 1, 5)]),
-            ClientEvent::Judged(ShotId(4), Reply::Refused(Reason::FarMuzzle)),
+            ClientEvent::Judged(ShotId(4), Reply::Refused(Foul::FarMuzzle)),
         ] {
             tally.note(event, &mut score);
         }

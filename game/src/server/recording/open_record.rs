@@ -2,13 +2,13 @@
 
 use hitreg::hecs::Entity;
 use hitreg::record::{Effect, Names, ShotNotes, ShotRecord, Units};
-use hitreg::referee::{Claim, Shot, Volley};
+use hitreg::referee::{Claim, Foul, Shot, Volley};
 use hitreg::{HitTime, ServerTime};
 
 use super::names::MatchNames;
 use super::rerun::Rerun;
 use super::way::{Moment, Way};
-use crate::protocol::{BulletHit, Reason, Sighting, WeaponId};
+use crate::protocol::{BulletHit, Sighting, WeaponId};
 use crate::server::judge::{Dealt, Judgement};
 use crate::server::state::{Match, Shooter};
 use crate::weapons::Weapon;
@@ -156,12 +156,12 @@ impl OpenRecord {
         }
     }
 
-    pub(super) fn hear_reply(&mut self, refusal: Option<Reason>) {
+    pub(super) fn hear_reply(&mut self, refusal: Option<Foul>) {
         self.progress = Progress::Answered;
         if let Some(reason) = refusal {
             self.notes.refusal(reason.code(), &reason.to_string());
             // The game's own rules refuse a shot only after the server has flown it.
-            self.is_refused = !self.has_counted && !matches!(reason, Reason::Overruled | Reason::BehindCover);
+            self.is_refused = !self.has_counted && !matches!(reason, Foul::Overruled | Foul::BehindCover);
         }
     }
 

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, VecDeque};
 
 use hitreg::View;
 use hitreg::nalgebra::Point3;
-use hitreg::referee::{Claim, Shot};
+use hitreg::referee::{Claim, Foul, Shot};
 
 use super::names::MatchNames;
 use super::open_record::{OpenRecord, Progress};
 use super::rerun::Rerun;
-use crate::protocol::{Command, PlayerId, Reason, ShotId, WeaponId};
+use crate::protocol::{Command, PlayerId, ShotId, WeaponId};
 use crate::server::events::ServerEvent;
 use crate::server::judge::{Dealt, Judgement};
 use crate::server::state::{Match, Shooter};
@@ -128,7 +128,7 @@ impl Recorder {
     }
 
     /// `refusal` is of the whole shot, or of all that has not counted.
-    pub(crate) fn hear_reply(&mut self, command: u32, refusal: Option<Reason>) {
+    pub(crate) fn hear_reply(&mut self, command: u32, refusal: Option<Foul>) {
         if let Some(open) = self.open.get_mut(&command).filter(|open| open.progress != Progress::Answered) {
             open.hear_reply(refusal);
             self.answered.push_back(command);

@@ -4,13 +4,14 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use hitreg::nalgebra::{Point3, Vector3};
+use hitreg::referee::Drawn;
 use hitreg::{Impact, Past, Tick, Trace, View};
 
 use super::cheater::{Setup, Trick};
 use super::kinds::{Cheat, CheatScore};
 use super::marksman::{self, Marksman, is_hitscan};
 use crate::client::{Client, Controls, Shot};
-use crate::protocol::{Command, PlayerId, ReportedTime, ServerStub};
+use crate::protocol::{Command, PlayerId, ServerStub};
 use crate::rules::Rules;
 use crate::server::ServerEvent;
 use crate::weapons::Profile;
@@ -33,7 +34,7 @@ pub(super) struct Forger {
 struct Mark {
     victim: PlayerId,
     point: Point3<f32>,
-    reported: ReportedTime,
+    reported: Drawn,
 }
 
 impl Trick for Forger {
@@ -97,8 +98,8 @@ impl Forger {
     fn choose_mark(&self, newest: Tick) -> Option<Mark> {
         let mark = self.marks[0]?;
         let step = self.rules.tick_rate / self.rules.snapshot_rate;
-        let view = if let ReportedTime::View(view) = mark.reported { Some(view) } else { None };
-        let seeing = |view: View| Mark { reported: ReportedTime::View(view), ..mark };
+        let view = if let Drawn::View(view) = mark.reported { Some(view) } else { None };
+        let seeing = |view: View| Mark { reported: Drawn::View(view), ..mark };
         match self.cheat {
             Cheat::Backtrack => {
                 let ticks = BACKTRACKS[self.shots / 2 % BACKTRACKS.len()] / 1000.0 / self.rules.tick_seconds();
@@ -182,7 +183,7 @@ mod tests {
             let snapshots = (client.view_time().unwrap().0 - self.shift) * 32.0;
             let older = snapshots as u32 * 2;
             let view = View::between(Tick(older), Tick(older + 2), snapshots.fract() as f32);
-            let picture = Picture { reported: ReportedTime::View(view), audited: None, ride: None };
+            let picture = Picture { reported: Drawn::View(view), audited: None, ride: None };
             client.send_through(controls, |command, mut server| {
                 let mut command = command.unwrap();
                 if self.in_frame {

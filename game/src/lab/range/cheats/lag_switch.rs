@@ -1,12 +1,13 @@
 //! A client that stores its shots up, and sends them all at once.
 
 use hitreg::nalgebra::Point3;
+use hitreg::referee::Drawn;
 
 use super::cheater::{Setup, Trick};
 use super::kinds::CheatScore;
 use super::marksman::{self, Marksman, is_hitscan};
 use crate::client::{Client, Controls, Shot};
-use crate::protocol::{Command, PlayerId, ReportedTime, ServerStub};
+use crate::protocol::{Command, PlayerId, ServerStub};
 use crate::server::ServerEvent;
 
 /// Seconds for which it stores commands, beyond the window, and for which it then plays honestly.
@@ -55,7 +56,7 @@ impl LagSwitch {
             return;
         }
         if round.is_multiple_of(2) {
-            command.picture.reported = ReportedTime::OptedOut { millis: 0 };
+            command.picture.reported = Drawn::OptedOut(0.0);
         }
         let shot = if self.marksman.is_ready() { self.marksman.fire(&mut command, muzzle, self.point) } else { None };
         self.stored.push((command, shot.map(|(shot, _)| shot)));

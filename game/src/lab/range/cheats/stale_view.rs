@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use hitreg::nalgebra::Point3;
+use hitreg::referee::Drawn;
 use hitreg::{Playback, ServerTime, Tick, View};
 
 use super::cheater::{Setup, Trick};
 use super::kinds::CheatScore;
 use super::marksman::{self, Marksman, is_hitscan};
 use crate::client::{Aim, Client, Controls};
-use crate::protocol::{Command, PlayerId, Reply, ReportedTime};
+use crate::protocol::{Command, PlayerId, Reply};
 use crate::rules::Rules;
 use crate::server::ServerEvent;
 
@@ -85,7 +86,7 @@ impl StaleView {
         // A playback that believes itself far ahead runs as slowly as it may.
         let believed = if self.holds { arriving } else { ServerTime(arriving.0 - 60.0) };
         self.playback.advance(self.rules.tick_seconds(), believed);
-        command.picture.reported = self.playback.view().map_or(ReportedTime::None, ReportedTime::View);
+        command.picture.reported = self.playback.view().map_or(Drawn::Nothing, Drawn::View);
         self.playback.view()
     }
 
@@ -104,7 +105,7 @@ impl Trick for StaleView {
             let Some((mut command, muzzle)) = command.zip(muzzle) else { return };
             self.seconds += self.rules.tick_seconds();
             // Under another method there is no view to lie about.
-            let has_view = matches!(command.picture.reported, ReportedTime::View(_));
+            let has_view = matches!(command.picture.reported, Drawn::View(_));
             let view = if has_view { self.rewrite(&mut command, arriving) } else { None };
             let age = view.map(|view| arriving.0 + ping - self.rules.time_of_view(view).0);
             self.has_just_fired = age.is_some_and(|age| self.is_worth_firing(age));

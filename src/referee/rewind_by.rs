@@ -4,12 +4,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// How the server chooses the time of a shot.
+/// How the server chooses the time of a shot, and so which kind of [`Drawn`](super::Drawn) a client must send.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum RewindBy {
-    /// The two snapshots and the fraction that the client drew.
+    /// The two snapshots and the fraction that the client drew. Only this is exact.
     #[default]
     Snapshots,
     /// The time that the client drew.

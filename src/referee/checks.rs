@@ -1,12 +1,10 @@
 //! Switches for the server's checks.
 
-use hitreg::referee;
-
 /// Which of the server's checks are on. Turn one off only to see what it stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Checks {
-    /// Commands, stops and distance are budgeted against the server's clock.
+    /// A command that is ahead of the server's clock waits. A game may budget its movement by this too.
     pub speed: bool,
     /// A view is one that its client could have drawn, and a claim names the view of its own command.
     pub view: bool,
@@ -30,7 +28,7 @@ pub struct Checks {
     pub age: bool,
     /// A projectile is not claimed beyond what stopped it.
     pub flight: bool,
-    /// The movement that one client can make the server simulate in a tick is bounded.
+    /// The movement that one client can make the server simulate in a tick is bounded. A game reads this itself.
     pub cost: bool,
 }
 
@@ -51,23 +49,5 @@ impl Default for Checks {
             flight: true,
             cost: true,
         }
-    }
-}
-
-impl Checks {
-    /// `walls` and `self_hit` belong to the rewind, and `cost` to movement. The referee has the rest.
-    pub(crate) fn for_referee(self) -> referee::Checks {
-        let mut checks = referee::Checks::default();
-        checks.pacing = self.speed;
-        checks.view = self.view;
-        checks.age = self.age;
-        checks.muzzle = self.muzzle;
-        checks.rate_of_fire = self.rate_of_fire;
-        checks.once = self.once;
-        checks.kind = self.weapon;
-        checks.scatter = self.scatter;
-        checks.velocity = self.projectile;
-        checks.flight = self.flight;
-        checks
     }
 }
