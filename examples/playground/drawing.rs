@@ -2,8 +2,8 @@
 
 use hitreg::BoxInformation;
 use hitreg::nalgebra::{Point3, Vector3};
+use hitreg::record::ShotRecord;
 use hitreg::unreal::Rotator;
-use hitreg_game::record::ShotRecord;
 use macroquad::prelude::{
     Camera3D, Color, Mesh, Vec3, Vertex, clear_background, draw_line_3d, draw_mesh, draw_sphere, set_camera,
     set_default_camera, vec3,

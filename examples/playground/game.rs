@@ -5,10 +5,10 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use hitreg::nalgebra::Point3;
+use hitreg::record::ShotRecord;
 use hitreg::unreal::Rotator;
 use hitreg_game::protocol::PlayerId;
 use hitreg_game::range::Range;
-use hitreg_game::record::ShotRecord;
 use hitreg_game::{Aim, Arena, Client, ClientEvent, Controls, Harness, Link, RewindBy, Rules, ServerEvent, Weapons};
 use hitreg_net::quic::{Endpoint, Fingerprint};
 

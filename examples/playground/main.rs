@@ -25,9 +25,9 @@ use arsenal::Arsenal;
 use clap::Parser;
 use effects::Effects;
 use game::{Game, Options};
+use hitreg::record::ShotRecord;
 use hitreg::unreal::Rotator;
 use hitreg_game::protocol::Reply;
-use hitreg_game::record::ShotRecord;
 use hitreg_game::{Aim, Arena, ClientEvent, Controls, RewindBy};
 use macroquad::prelude::{
     KeyCode, MouseButton, get_frame_time, get_time, is_key_down, is_key_pressed, is_mouse_button_down, next_frame,

@@ -8,7 +8,7 @@
 //! | Send score requests by hand | [`protocol::ServerStub`] |
 //! | Run each end yourself | [`Server`], [`Client`] |
 //! | Measure agreement with bots | [`range::Range`] |
-//! | Keep and explain shots | [`record::ShotRecord`] |
+//! | Keep and explain shots | [`hitreg::record::ShotRecord`] |
 //!
 //! Units are Unreal's: centimetres, seconds and degrees, with Z up.
 //!

@@ -5,10 +5,10 @@
 mod custom_weapon;
 
 use hitreg::nalgebra::{Point3, Vector3};
+use hitreg::record::{ShotRecord, VerdictKind};
 use hitreg::{Area, Impact, Refusal, Trace};
 use hitreg_game::protocol::Ending;
 use hitreg_game::range::Range;
-use hitreg_game::record::{ShotRecord, VerdictKind};
 use hitreg_game::{Arena, Client, Profile, Pull, Server, Step, WeaponKind};
 use hitreg_net::VirtualClock;
 

@@ -1,9 +1,10 @@
 //! Level files, and shots in levels.
 
 use hitreg::nalgebra::Point3;
+use hitreg::record::{ShotRecord, VerdictKind};
 use hitreg::unreal::Rotator;
 use hitreg_game::protocol::Ending;
-use hitreg_game::record::{Scene, ShotRecord, VerdictKind};
+use hitreg_game::record::Scene;
 use hitreg_game::{Arena, Client, Server, ServerEvent};
 use hitreg_net::VirtualClock;
 

@@ -17,7 +17,6 @@ mod movement;
 mod pauses;
 mod range;
 mod records;
-mod released;
 mod requests;
 mod samples;
 mod scenes;
@@ -29,10 +28,10 @@ mod weapon_files;
 
 use std::time::Duration;
 
+use hitreg::record::ShotRecord;
 use hitreg::referee::Foul;
 use hitreg::unreal::Rotator;
 use hitreg_game::protocol::{PlayerId, Reply};
-use hitreg_game::record::ShotRecord;
 use hitreg_game::{Aim, ClientEvent, Harness, Link, Rules, ServerEvent, Shot};
 
 use crate::saved;

@@ -1,6 +1,7 @@
 use hitreg::nalgebra::Vector3;
+use hitreg::record::{RecordReader, RecordWriter, ShotRecord, VerdictKind};
 use hitreg_game::range::Range;
-use hitreg_game::record::{RecordReader, RecordWriter, Scene, ShotRecord, VerdictKind};
+use hitreg_game::record::Scene;
 use hitreg_game::{Arena, RewindBy};
 
 use super::*;

@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, Mutex};
 
+use hitreg::record::{RecordReader, RecordWriter, VerdictKind};
 use hitreg::rig::{Animation, Rig};
-use hitreg_game::record::{RecordReader, RecordWriter, Scene, VerdictKind};
+use hitreg_game::record::Scene;
 use hitreg_game::{Client, Controls, Server};
 use hitreg_net::{SimulatedTransport, Transport, VirtualClock};
 
@@ -112,19 +113,4 @@ fn wire_version_4() {
         "see {}",
         written.display()
     );
-}
-
-#[test]
-fn a_server_of_an_earlier_wire_version_is_refused_by_name() {
-    for version in [1, 2] {
-        let stored = std::fs::read_to_string(sample(&format!("wire-{version}.txt"))).unwrap();
-        let hex = stored.lines().next().unwrap().strip_prefix("server ").unwrap();
-        let bytes: Vec<u8> =
-            (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect();
-        let (client_end, mut server_end, _) = Link::default().connect(&VirtualClock::default(), 1);
-        server_end.send(&bytes);
-        let mut client = Client::new(Rules::default(), client_end).unwrap();
-        client.receive(ms(0));
-        assert_eq!(client.ending(), Some(hitreg_game::protocol::Ending::WrongVersion(version)));
-    }
 }

@@ -1,4 +1,5 @@
-use hitreg_game::record::{NamedVerdict, Scene};
+use hitreg::record::NamedVerdict;
+use hitreg_game::record::Scene;
 
 const SCENE: &str = include_str!("../../../examples/scene.json");
 

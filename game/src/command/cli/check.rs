@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use hitreg::FileError;
-use hitreg::record::Units;
+use hitreg::record::{NamedVerdict, Units};
 
 use super::files::Files;
 use super::keeping::{Page, ReportFlags};
 use super::{Outcome, output};
-use crate::lab::record::{NamedVerdict, Scene};
+use crate::lab::record::Scene;
 
 const MAX_NOTED_KEYS: usize = 20;
 const MAX_NAMES_MIB: usize = 128;

@@ -1,11 +1,10 @@
 //! The values of flags that take one of a list. They are here so that clap is no part of the API.
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use hitreg::record::Cause;
+use hitreg::record::{Cause, VerdictKind};
 use hitreg::referee::RewindBy;
 
 use crate::lab::range::Cheat;
-use crate::lab::record::VerdictKind;
 
 /// Each value, its name and its help.
 type Choices<T> = &'static [(T, &'static str, &'static str)];

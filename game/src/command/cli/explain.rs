@@ -5,7 +5,7 @@ use std::error::Error;
 use std::path::PathBuf;
 
 use hitreg::internal::{printable, unknown};
-use hitreg::record::{Agreement, Cause, Units};
+use hitreg::record::{Agreement, Cause, RecordReader, ShotRecord, Units, VerdictKind};
 use serde_json::json;
 
 use super::choices::{VERDICTS, causes, one_of};
@@ -13,7 +13,6 @@ use super::files::Files;
 use super::keeping::{Page, ReportFlags};
 use super::scores::percent;
 use super::{Outcome, output};
-use crate::lab::record::{RecordReader, ShotRecord, VerdictKind};
 
 /// List the shots of a record, or say why one hit or did not
 #[derive(clap::Args)]

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use hitreg::record::ShotRecord;
+
 use super::Outcome;
 use super::choices::{CHEATS, METHODS, one_of};
 use super::files::Files;
@@ -11,7 +13,6 @@ use super::keeping::{Recorder, ReportFlags};
 use super::scores::Scoreboard;
 use crate::RewindBy;
 use crate::lab::range::{Cheat, Moves, Range};
-use crate::lab::record::ShotRecord;
 
 /// Have bots shoot at each other over a simulated network, and count how often the server agrees
 #[derive(clap::Args)]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use hitreg::record::ShotRecord;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
@@ -13,7 +14,6 @@ use super::setup::{PATIENCE, Range, RangeError};
 use super::tally::{Score, Tally};
 use crate::client::{Client, Controls};
 use crate::lab::harness::{Harness, Pilot};
-use crate::lab::record::ShotRecord;
 use crate::protocol::PlayerId;
 use crate::rules::RulesError;
 use crate::server::ServerEvent;

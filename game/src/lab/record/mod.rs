@@ -5,6 +5,4 @@ mod judge;
 mod request;
 mod scene;
 
-#[doc(inline)]
-pub use hitreg::record::{ExportError, NamedHit, NamedVerdict, RecordReader, RecordWriter, ShotRecord, VerdictKind};
 pub use scene::Scene;
