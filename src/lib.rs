@@ -24,11 +24,13 @@
 //!
 //! None is on by default. `rig-file` adds the module `rig`, which poses hitboxes on a skeleton from a TOML file.
 //! `gltf` lets that file take its bones and clips from a model. `record` adds the module `record`, which keeps shots
-//! in a file, explains them and writes reports.
+//! in a file, explains them and writes reports. Each of the three adds the module `files`, which reads users' files.
 #![forbid(unsafe_code)]
 
 mod component;
 pub mod evidence;
+#[cfg(any(feature = "rig-file", feature = "record"))]
+pub mod files;
 mod flight;
 mod frame;
 mod geometry;
@@ -74,26 +76,6 @@ pub use settings::{OutsideWindow, Sampling, Settings, SettingsError, Window};
 pub use state_history::StateHistory;
 pub use time::{Compensated, HitTime, ServerTime, Tick, View};
 pub use timeline::Timeline;
-
-/// What `hitreg-game` shares with us, and pins our version for. It is not part of the API.
-#[doc(hidden)]
-pub mod internal {
-    #[cfg(feature = "rig-file")]
-    pub use crate::reading::{Entry, Keys, nearest, unknown};
-    #[cfg(any(feature = "rig-file", feature = "record"))]
-    pub use crate::reading::{load, load_lossy, printable, read_bytes};
-    #[cfg(feature = "record")]
-    pub use crate::record::{
-        agreement::{Bullet, compare},
-        engagements::{Blow, Engagements},
-    };
-    #[cfg(feature = "rig-file")]
-    pub use crate::rig::file::{lacks_poses, model_sources};
-    #[cfg(feature = "gltf")]
-    pub use crate::rig::gltf::{Model, visit_triangles};
-    #[cfg(feature = "gltf")]
-    pub use crate::rig::skeleton::mirrored;
-}
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

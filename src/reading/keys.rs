@@ -9,7 +9,19 @@ use toml::de::{DeTable, DeValue};
 use super::names::nearest;
 use super::text::FileError;
 
-/// One table. Keys ignore ASCII case. Ask for each key that may be there, then call [`Keys::finish`].
+/// One table of a TOML file. Keys ignore ASCII case.
+///
+/// Ask for each key that may be there, then call [`Keys::finish`]. A key that is absent gives `None` or an empty list,
+/// and a value of the wrong kind gives an error with its line.
+///
+/// ```
+/// let mut keys = hitreg::files::Keys::parse("speed = 600\nheigth = 180")?;
+/// assert_eq!(keys.number("speed", 0.0..=5000.0)?, Some(600.0));
+/// assert_eq!(keys.number("height", 0.0..=500.0)?, None);
+/// let error = keys.finish("a player").unwrap_err();
+/// assert_eq!(error.to_string(), "line 2: a player has no key `heigth`; did you mean `height`?");
+/// # Ok::<(), hitreg::FileError>(())
+/// ```
 #[derive(Debug)]
 pub struct Keys<'a> {
     text: &'a str,
@@ -25,12 +37,16 @@ pub struct Keys<'a> {
 /// A value under a name of the user's.
 #[derive(Debug)]
 pub struct Entry<T> {
+    /// The name, as it is written.
     pub name: String,
+    /// The value under that name.
     pub value: T,
+    /// The byte at which the name starts, for [`Keys::error_at`].
     pub offset: usize,
 }
 
 impl<'a> Keys<'a> {
+    /// The top-level table of a file's text.
     pub fn parse(text: &'a str) -> Result<Self, FileError> {
         let text = text.trim_start_matches('\u{feff}');
         let table = DeTable::parse(text)
@@ -51,6 +67,7 @@ impl<'a> Keys<'a> {
         FileError::at_offset(self.text, self.start, cause)
     }
 
+    /// An error at the line that holds byte `offset`.
     pub fn error_at(&self, offset: usize, cause: impl std::fmt::Display) -> FileError {
         FileError::at_offset(self.text, offset, cause)
     }
@@ -70,10 +87,12 @@ impl<'a> Keys<'a> {
         self.doubts.push(self.error_here(cause));
     }
 
+    /// Removes and returns the doubts that have been noted.
     pub fn take_doubts(&mut self) -> Vec<FileError> {
         std::mem::take(&mut self.doubts)
     }
 
+    /// The keys that have been asked for, in order.
     pub fn asked(&self) -> &[&'static str] {
         &self.asked
     }
@@ -111,11 +130,34 @@ impl<'a> Keys<'a> {
         convert(value.into_inner(), start).map(Some).ok_or_else(error)
     }
 
+    /// A number within `range`.
     pub fn number(&mut self, key: &'static str, range: RangeInclusive<f64>) -> Result<Option<f64>, FileError> {
         let expected = format!("a number from {} to {}", range.start(), range.end());
         self.read(key, expected, |value, _| as_number(&value).filter(|number| range.contains(number)))
     }
 
+    /// A number of centimetres, or centimetres a second, within `range`. One that is not 0 and is under `likely` is
+    /// [doubted](Self::doubt), since metres were probably meant.
+    pub fn centimetres(
+        &mut self,
+        key: &'static str,
+        range: RangeInclusive<f64>,
+        likely: f64,
+    ) -> Result<Option<f64>, FileError> {
+        let Some(number) = self.number(key, range)? else { return Ok(None) };
+        if number != 0.0 && number.abs() < likely {
+            let unit = match key {
+                "speed" | "knockback" => "m/s",
+                "gravity" => "m/s²",
+                _ => "m",
+            };
+            let metres = (number / 100.0) as f32;
+            self.doubt(format_args!("`{key} = {number}` is only {metres} {unit}, since lengths are in centimetres"));
+        }
+        Ok(Some(number))
+    }
+
+    /// A whole number within `range`.
     pub fn count(&mut self, key: &'static str, range: RangeInclusive<u32>) -> Result<Option<u32>, FileError> {
         let expected = format!("a whole number from {} to {}", range.start(), range.end());
         let whole = |number: f64| Some(number as u32).filter(|&count| f64::from(count) == number);
@@ -149,6 +191,7 @@ impl<'a> Keys<'a> {
         self.read(key, expected, |value, _| value.as_array()?.iter().map(pair).collect())
     }
 
+    /// A path, with any backslash turned into a slash.
     pub fn path(&mut self, key: &'static str) -> Result<Option<String>, FileError> {
         self.read(key, "a path in quotes", |value, _| value.as_str().map(|path| path.replace('\\', "/")))
     }
@@ -175,6 +218,7 @@ impl<'a> Keys<'a> {
         table.into_iter().flatten().map(entry).collect()
     }
 
+    /// A table of numbers within `range`, under names of the user's.
     pub fn numbers_by_name(
         &mut self,
         key: &'static str,
@@ -186,13 +230,14 @@ impl<'a> Keys<'a> {
         })
     }
 
-    /// A whole number counts as its digits.
+    /// A table of names, under names of the user's. A whole number counts as its digits.
     pub fn names_by_name(&mut self, key: &'static str) -> Result<Vec<Entry<String>>, FileError> {
         self.entries(key, "a name in quotes, or an index", |value| {
             value.as_str().or(value.as_integer().map(|index| index.as_str())).map(|name| name.trim().to_owned())
         })
     }
 
+    /// A table of lists of triples, under names of the user's.
     pub fn triples_by_name(
         &mut self,
         key: &'static str,
@@ -201,10 +246,12 @@ impl<'a> Keys<'a> {
         self.entries(key, &format!("a list of one or more [{}]", parts.join(", ")), |value| as_triples(value, parts))
     }
 
+    /// `true` or `false`.
     pub fn flag(&mut self, key: &'static str) -> Result<Option<bool>, FileError> {
         self.read(key, "true or false", |value, _| value.as_bool())
     }
 
+    /// A name of 1 to 128 characters, without the spaces around it.
     pub fn name(&mut self, key: &'static str) -> Result<Option<String>, FileError> {
         let fits = |name: &&str| (1..=128).contains(&name.chars().count());
         self.read(key, "1 to 128 characters in quotes", |value, _| {
@@ -212,6 +259,7 @@ impl<'a> Keys<'a> {
         })
     }
 
+    /// The one of `choices` whose name is given, in any case.
     pub fn choice<T: Copy>(&mut self, key: &'static str, choices: &[(&str, T)]) -> Result<Option<T>, FileError> {
         let names: Vec<String> = choices.iter().map(|(name, _)| format!("{name:?}")).collect();
         self.read(key, format_args!("one of {}", names.join(", ")), |value, _| {

@@ -1,5 +1,4 @@
 //! Reading users' files.
-#![allow(missing_docs)]
 
 #[cfg(any(feature = "gltf", feature = "record"))]
 mod bulk;

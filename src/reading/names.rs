@@ -10,7 +10,7 @@ fn ranked<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Vec<(f64, &'
     scored
 }
 
-/// The one that `given` is probably a misspelling of.
+/// The known name that `given` is probably a misspelling of.
 pub fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     ranked(given, known).first().filter(|&&(score, _)| score >= 0.6).map(|&(_, name)| name)
 }

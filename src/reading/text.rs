@@ -16,24 +16,22 @@ pub struct FileError {
 }
 
 impl FileError {
-    #[doc(hidden)]
+    /// An error with no place in its file.
     pub fn new(cause: impl fmt::Display) -> Self {
         Self { path: None, place: None, cause: cause.to_string() }
     }
 
-    #[doc(hidden)]
+    /// An error at `place`, such as `line 3`.
     pub fn at(place: impl fmt::Display, cause: impl fmt::Display) -> Self {
         Self { place: Some(place.to_string()), ..Self::new(cause) }
     }
 
     /// What is wrong, without the file and the place.
-    #[doc(hidden)]
     pub fn cause(&self) -> &str {
         &self.cause
     }
 
     /// Names the file, unless one is named already.
-    #[doc(hidden)]
     pub fn in_file(mut self, path: &Path) -> Self {
         self.path.get_or_insert_with(|| path.to_owned());
         self
@@ -75,7 +73,7 @@ pub fn load<T>(path: &Path, max_mib: u64, parse: impl FnOnce(&str) -> Result<T, 
     read(path, max_mib).and_then(|text| parse(&text)).map_err(|error| error.in_file(path))
 }
 
-/// Reads a file of at most `max_mib`.
+/// Reads a file of at most `max_mib`. Errors do not name the file.
 pub fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>, FileError> {
     let limit = max_mib << 20;
     let mut bytes = Vec::new();

@@ -27,6 +27,19 @@ pub struct Agreement {
 }
 
 impl Agreement {
+    /// Compares the hits of one shot that its client has `seen` with those that the server has `found`.
+    ///
+    /// `refusal` is the code of the reason for which the shot, or the rest of it, was refused. Unless the shot
+    /// `has_pellets`, the numbers only count its victims, and a victim is the same hit under any number.
+    pub fn of_shot<Victim: PartialEq, Part: PartialEq>(
+        seen: &[Bullet<Victim, Part>],
+        found: &[(Bullet<Victim, Part>, Effect)],
+        refusal: Option<&str>,
+        has_pellets: bool,
+    ) -> Self {
+        compare(seen, found, refusal, has_pellets).agreement
+    }
+
     /// The percentage of seen hits that the server judged as they were seen, leaving out those that were ruled out.
     /// It is rounded down to a tenth, so that 100 means all. `None` if there were none to judge.
     pub fn percent(&self) -> Option<f64> {
@@ -64,11 +77,13 @@ pub enum Effect {
 
 /// One bullet in one hitbox. One of Unreal's claims names only the victim.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[allow(missing_docs)]
 pub struct Bullet<Victim = String, Part = String> {
+    /// The pellet's number in its shot, if that is known.
     pub pellet: Option<u8>,
+    /// Who was hit.
     #[serde(rename = "character")]
     pub victim: Victim,
+    /// The hitbox, if that is known.
     #[serde(rename = "box")]
     pub hitbox: Option<Part>,
 }
@@ -86,16 +101,14 @@ pub(super) enum Fate {
 
 /// One shot's hits on the screen, against those on the server.
 #[derive(Debug)]
-pub struct Comparison {
+pub(super) struct Comparison {
     /// For each seen hit.
     pub(super) fates: Vec<Fate>,
-    #[allow(missing_docs)]
-    pub agreement: Agreement,
+    pub(super) agreement: Agreement,
 }
 
-/// `refusal` is the code of the reason for which the shot, or the rest of it, was refused. Unless the shot
-/// `has_pellets`, the numbers only count its victims, and a victim is the same hit under any number.
-pub fn compare<Victim: PartialEq, Part: PartialEq>(
+/// [`Agreement::of_shot`] describes the arguments.
+pub(super) fn compare<Victim: PartialEq, Part: PartialEq>(
     seen: &[Bullet<Victim, Part>],
     found: &[(Bullet<Victim, Part>, Effect)],
     refusal: Option<&str>,

@@ -4,9 +4,9 @@
 //! The `hitreg explain` command reads that file, and so does a [`RecordReader`]. A [`Report`] is a web page about many
 //! shots. Notes only listen: they never change a verdict.
 
-pub(crate) mod agreement;
+mod agreement;
 mod cause;
-pub(crate) mod engagements;
+mod engagements;
 mod explain;
 mod export;
 mod file;
@@ -22,8 +22,9 @@ mod units;
 mod verdict;
 mod way;
 
-pub use agreement::{Agreement, Effect};
+pub use agreement::{Agreement, Bullet, Effect};
 pub use cause::Cause;
+pub use engagements::Engagements;
 pub use export::ExportError;
 pub use file::{RecordReader, RecordWriter};
 pub use names::Names;

@@ -44,6 +44,17 @@ impl Rig {
         reading::load(path, MAX_FILE_MIB, |text| parse(text, path.parent().unwrap_or(path)))
     }
 
+    /// The files that were read for the rig's model, if it has one.
+    pub fn model_sources(&self) -> &[PathBuf] {
+        &self.0.model_sources
+    }
+
+    /// Whether the rig has several bones that only [`pose`](Self::pose) can place. [`animate`](Self::animate) would put
+    /// them all in one spot.
+    pub fn lacks_poses(&self) -> bool {
+        self.0.is_fed && self.0.nodes.len() > 1
+    }
+
     /// Reads a rig file's text. Any model is relative to the working folder.
     pub fn from_toml(text: &str) -> Result<Self, FileError> {
         parse(text, Path::new(""))
@@ -101,16 +112,6 @@ fn parse(text: &str, folder: &Path) -> Result<Rig, FileError> {
         Parts { layout, nodes, carriers, muzzle, clips, aim_shares, pitch_axis, base, model_sources, is_fed, reach }
             .pruned();
     Ok(Rig(Arc::new(Parts { reach: reach::of(&parts), ..parts })))
-}
-
-/// The files that were read for a rig's model.
-pub fn model_sources(rig: &Rig) -> &[PathBuf] {
-    &rig.0.model_sources
-}
-
-/// Whether it has several bones that only [`Rig::pose`] can place. [`Rig::animate`] would put them all in one spot.
-pub fn lacks_poses(rig: &Rig) -> bool {
-    rig.0.is_fed && rig.0.nodes.len() > 1
 }
 
 fn rotation([pitch, yaw, roll]: [f32; 3]) -> UnitQuaternion<f32> {

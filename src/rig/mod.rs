@@ -3,11 +3,15 @@
 //! The manual's page `docs/rigs.md` gives the file's format.
 
 mod clip;
-pub(crate) mod file;
+mod file;
 #[cfg(feature = "gltf")]
-pub(crate) mod gltf;
+mod gltf;
 mod posing;
 mod reach;
-pub(crate) mod skeleton;
+mod skeleton;
 
+#[cfg(feature = "gltf")]
+pub use self::gltf::{Model, visit_triangles};
 pub use posing::{Animation, ClipId, Rig};
+#[cfg(feature = "gltf")]
+pub use skeleton::mirrored;

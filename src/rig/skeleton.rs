@@ -72,7 +72,8 @@ impl Placed {
     }
 }
 
-/// `pose` with each axis reversed whose sign is -1. Every hitbox is its own mirror image, so it needs no more.
+/// `pose` with each axis reversed whose sign is -1, which is how a rig places a hitbox on a mirrored bone. Every hitbox
+/// is its own mirror image, so it needs no more.
 #[cfg_attr(not(feature = "gltf"), allow(unreachable_pub))]
 #[inline]
 pub fn mirrored(pose: &Isometry3<f32>, signs: &Vector3<f32>) -> Isometry3<f32> {

@@ -1,6 +1,6 @@
 //! Warnings about values in a level file that are allowed, but are probably mistakes.
 
-use hitreg::internal::Keys;
+use hitreg::files::Keys;
 use hitreg::nalgebra::{Isometry3, Point3, Vector3};
 
 use super::arena::Scenery;

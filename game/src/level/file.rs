@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hitreg::FileError;
-use hitreg::internal::{self, Entry, Keys};
+use hitreg::files::{self, Entry, Keys};
 use hitreg::unreal::Rotator;
 
 use super::arena::{Arena, Scenery, Spawn};
@@ -12,7 +12,6 @@ use super::block::Block;
 use super::doubts::{self, LEAST_LIKELY, MAX_DOUBTS};
 use super::mesh::{Mesh, MeshBuilder};
 use super::mover::{Mover, Route};
-use crate::weapons::mistakes::centimetres;
 
 const VERSION: u32 = 1;
 const MAX_FILE_MIB: u64 = 1;
@@ -39,7 +38,7 @@ impl Arena {
         let path = path.as_ref();
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
             let read = |text: &str| parse(text, path.parent().unwrap_or(path), scale);
-            let mut scenery = internal::load(path, MAX_FILE_MIB, read)?;
+            let mut scenery = files::load(path, MAX_FILE_MIB, read)?;
             scenery.sources.push(path.to_owned());
             scenery.doubts = scenery.doubts.into_iter().map(|doubt| doubt.in_file(path)).collect();
             return Ok(scenery.into());
@@ -143,7 +142,7 @@ fn name_surfaces(file: &Keys, surfaces: Vec<Entry<String>>, mesh: Option<&mut Me
         let mut named =
             given.iter().zip(&mut *materials).filter(|(given, _)| given.eq_ignore_ascii_case(&name)).peekable();
         if named.peek().is_none() {
-            return Err(file.error_at(offset, internal::unknown("material", &name, given.iter().map(String::as_str))));
+            return Err(file.error_at(offset, files::unknown("material", &name, given.iter().map(String::as_str))));
         }
         named.for_each(|(_, material)| material.clone_from(&value));
     }
@@ -155,7 +154,7 @@ fn add_mover(mut keys: Keys, folder: &Path, scenery: &mut Scenery) -> Result<(),
     let name = keys.required(name);
     let path = keys.triples("path", XYZ)?;
     let path = keys.required(path);
-    let speed = centimetres(&mut keys, "speed", 1.0..=10_000.0, LEAST_LIKELY)?;
+    let speed = keys.centimetres("speed", 1.0..=10_000.0, LEAST_LIKELY)?;
     let speed = keys.required(speed);
     scenery.doubts.append(&mut keys.take_doubts());
     let wait = keys.number("wait", 0.0..=3600.0)?.unwrap_or(0.0);
@@ -194,7 +193,7 @@ fn add_spawn(mut keys: Keys, scenery: &mut Scenery) -> Result<(), FileError> {
     }
     let movers = &scenery.movers;
     let find = |name: String| {
-        let unknown = || keys.error(internal::unknown("mover", &name, movers.iter().map(|mover| mover.name.as_str())));
+        let unknown = || keys.error(files::unknown("mover", &name, movers.iter().map(|mover| mover.name.as_str())));
         movers.iter().position(|mover| mover.name.eq_ignore_ascii_case(&name)).ok_or_else(unknown)
     };
     scenery.spawns.push(Spawn { feet, mover: name.map(find).transpose()? });

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use hitreg::nalgebra::Point3;
-use hitreg::{FileError, internal};
+use hitreg::{FileError, files};
 
 use super::mesh::MeshBuilder;
 
@@ -30,7 +30,7 @@ impl MeshBuilder {
         let sources = match extension.to_str() {
             _ if !(scale > 0.0 && scale.is_finite()) => Err(FileError::new("its scale must be above 0")),
             Some("obj") => visit_obj(path, &mut add).map(|()| vec![path.to_owned()]),
-            Some("glb" | "gltf") => internal::visit_triangles(path, &mut add),
+            Some("glb" | "gltf") => hitreg::rig::visit_triangles(path, &mut add),
             _ => Err(FileError::new("a mesh is a .glb, .gltf or .obj file")),
         };
         let sources =
@@ -42,7 +42,7 @@ impl MeshBuilder {
 
 fn visit_obj(path: &Path, visit: Visit) -> Result<(), FileError> {
     // Comments and names are in any code page, and only numbers matter.
-    let bytes = internal::read_bytes(path, MAX_OBJ_MIB)?;
+    let bytes = files::read_bytes(path, MAX_OBJ_MIB)?;
     let text = String::from_utf8_lossy(&bytes);
     let Geometry { lines, materials } = geometry_of(text.trim_start_matches('\u{feff}'))?;
     let materials: Vec<&str> = materials.into_iter().collect();

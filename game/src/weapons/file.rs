@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use hitreg::FileError;
-use hitreg::internal::Keys;
+use hitreg::files::Keys;
 
 use super::kind::AnyKind;
 use super::kinds::{BUILT_IN, ReadKind};

@@ -1,7 +1,7 @@
 //! Telling a designer what was probably meant.
 
 use hitreg::FileError;
-use hitreg::internal::{Keys, nearest};
+use hitreg::files::{Keys, nearest};
 
 use super::kinds::BUILT_IN;
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hitreg::{FileError, internal};
+use hitreg::{FileError, files};
 
 use super::file;
 use super::kind::{AnyKind, WeaponKind};
@@ -80,7 +80,7 @@ impl Weapons {
 
     /// As [`Weapons::add`], from a file of at most 1 MiB.
     pub fn add_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<String>, FileError> {
-        let names = internal::load(path.as_ref(), MAX_FILE_MIB, |toml| self.add(toml))?;
+        let names = files::load(path.as_ref(), MAX_FILE_MIB, |toml| self.add(toml))?;
         self.warnings = self.warnings.drain(..).map(|warning| warning.in_file(path.as_ref())).collect();
         Ok(names)
     }

@@ -51,15 +51,16 @@ impl Statistics {
         self.spread.extend(shot.spread.iter().take(MAX_SPREAD_POINTS - self.spread.len()));
 
         let of_version_1 = Blow { fired_at: shot.arrived().0, flight: 0.0, full_health: 100.0, longest_wait: 0.0 };
+        let Blow { fired_at, flight, full_health, longest_wait } = shot.blow.unwrap_or(of_version_1);
         for (victim, damage) in shot.damage.iter().filter(|(victim, _)| Some(victim.as_str()) != shot.shooter()) {
             let pair = (shot.shooter().unwrap_or_default().to_owned(), victim.clone());
-            self.engagements.add(pair, shot.blow.unwrap_or(of_version_1), *damage);
+            self.engagements.add(pair, fired_at..fired_at + flight, *damage, full_health, longest_wait);
         }
     }
 
     pub(super) fn to_json(&self) -> Value {
         let hundredths = |number: f64| (number * 100.0).round() / 100.0;
-        let kills: Vec<f64> = self.engagements.kills.iter().copied().map(hundredths).collect();
+        let kills: Vec<f64> = self.engagements.kills().iter().copied().map(hundredths).collect();
         let spread: Vec<[f64; 2]> = self.spread.iter().map(|angles| angles.map(f64::from).map(hundredths)).collect();
         json!({
             "shots": self.shots,

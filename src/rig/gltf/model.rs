@@ -1,6 +1,7 @@
 //! A model's nodes and clips.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,7 +22,6 @@ const MAX_NODES: usize = 16_384;
 ///
 /// A bone is a joint of any skin, or any node if there is no skin. One with no name, or with an earlier one's name,
 /// is called `node` plus its index. A clip with no name is called by its index.
-#[allow(missing_debug_implementations, reason = "it is not part of the API")]
 pub struct Model {
     pub(in crate::rig) nodes: Vec<Node>,
     pub(in crate::rig) clips: Vec<Clip>,
@@ -34,13 +34,19 @@ pub struct Model {
     pub(super) path: PathBuf,
 }
 
+impl fmt::Debug for Model {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Model").field("path", &self.path).finish_non_exhaustive()
+    }
+}
+
 impl Model {
     /// Reads a model of at most 512 MiB. Its external buffers must be in its own folder or below.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         Self::load_scaled(path, 1.0)
     }
 
-    /// With every length multiplied by `scale`.
+    /// Reads a model with every length multiplied by `scale`.
     pub fn load_scaled(path: impl AsRef<Path>, scale: f32) -> Result<Self, FileError> {
         Self::load_in(path.as_ref(), Space { is_unreal: true, scale })
     }

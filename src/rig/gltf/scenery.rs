@@ -15,9 +15,12 @@ const MAX_PRIMITIVES: usize = 1 << 21;
 
 type Visit<'a> = &'a mut dyn FnMut(&str, [Point3<f64>; 3]) -> Result<(), FileError>;
 
-/// Gives `visit` each triangle of the default scene in glTF's own space, anticlockwise from its front, with the name of
-/// its material. Returns the files that were read.
-pub fn visit_triangles(path: &Path, visit: Visit) -> Result<Vec<PathBuf>, FileError> {
+/// Gives `visit` each triangle of a glTF file's default scene, in glTF's own space and anticlockwise from its front,
+/// with the name of its material. Returns the files that were read.
+pub fn visit_triangles(
+    path: &Path,
+    mut visit: impl FnMut(&str, [Point3<f64>; 3]) -> Result<(), FileError>,
+) -> Result<Vec<PathBuf>, FileError> {
     let document = Document::read(path)?;
     let root = &document.root;
     let mut open: Vec<_> = roots(&document).into_iter().map(|node| (node, Matrix4::identity())).collect();
@@ -38,7 +41,7 @@ pub fn visit_triangles(path: &Path, visit: Visit) -> Result<Vec<PathBuf>, FileEr
                 return Err(FileError::new(format_args!("it draws over {MAX_PRIMITIVES} primitives")));
             }
             let in_mesh = |error: FileError| FileError::at(format_args!("meshes[{mesh}]"), error);
-            visit_primitive(&document, primitive, &place, visit).map_err(in_mesh)?;
+            visit_primitive(&document, primitive, &place, &mut visit).map_err(in_mesh)?;
         }
     }
     Ok(document.sources)

@@ -1,4 +1,4 @@
-use hitreg::internal::Model;
+use hitreg::rig::Model;
 use hitreg::rig::{Animation, Rig};
 use serde_json::json;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hitreg::internal::Model;
+use hitreg::rig::Model;
 use hitreg::unreal::Rotator;
 use serde_json::{Map, json};
 

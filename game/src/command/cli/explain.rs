@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::PathBuf;
 
-use hitreg::internal::{printable, unknown};
+use hitreg::files::{printable, unknown};
 use hitreg::record::{Agreement, Cause, RecordReader, ShotRecord, Units, VerdictKind};
 use serde_json::json;
 

@@ -5,7 +5,7 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
-use hitreg::internal::{model_sources, printable};
+use hitreg::files::printable;
 use hitreg::rig::Rig;
 
 use super::choices::{TRACE_UNITS, one_of};
@@ -151,7 +151,7 @@ impl MatchFlags {
         }
         if let Some(path) = &self.rig {
             rules.rig = Rig::load(path)?;
-            if hitreg::internal::lacks_poses(&rules.rig) {
+            if rules.rig.lacks_poses() {
                 let cause = "it has no `model` and no [[bone]], so the game has nothing to pose its hitboxes with";
                 return Err(format!("{}: {cause}; import it with --model", path.display()).into());
             }
@@ -168,7 +168,7 @@ impl MatchFlags {
         self.weapons
             .iter()
             .chain(&self.rig)
-            .chain(model_sources(&rules.rig))
+            .chain(rules.rig.model_sources())
             .chain(rules.arena.sources())
             .map(PathBuf::as_path)
     }
@@ -233,9 +233,7 @@ impl SecretFlags {
     /// Empty if there is none. One that is given but empty is an error, so that a mistake cannot open a server.
     pub(super) fn read(&self) -> Result<String, Box<dyn Error>> {
         let (place, secret) = match (&self.secret_file, std::env::var_os(SECRET_VARIABLE)) {
-            (Some(path), _) => {
-                (path.display().to_string(), hitreg::internal::load(path, 1, |text| Ok(text.to_owned()))?)
-            }
+            (Some(path), _) => (path.display().to_string(), hitreg::files::load(path, 1, |text| Ok(text.to_owned()))?),
             (None, Some(secret)) => (SECRET_VARIABLE.to_owned(), secret.to_string_lossy().into_owned()),
             (None, None) => return Ok(String::new()),
         };

@@ -3,7 +3,8 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use hitreg::internal::{Model, printable};
+use hitreg::files::printable;
+use hitreg::rig::Model;
 
 use super::files::{Files, Output};
 use super::{Outcome, output};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::Path;
 
-use hitreg::internal::unknown;
+use hitreg::files::unknown;
 
 use super::output;
 use crate::Rules;

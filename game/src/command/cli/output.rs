@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use hitreg::internal::printable;
+use hitreg::files::printable;
 use hitreg::record::{NamedHit, NamedVerdict, Units};
 use unicode_width::UnicodeWidthStr;
 

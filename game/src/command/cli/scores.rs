@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::io;
 
-use hitreg::internal::printable;
+use hitreg::files::printable;
 use hitreg::record::Agreement;
 use indicatif::{ProgressBar, ProgressStyle};
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::value_parser;
-use hitreg::{FileError, internal};
+use hitreg::{FileError, files};
 use hitreg_net::quic::{Certificate, Endpoint};
 use serde::Serialize;
 
@@ -101,7 +101,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn load_certificate(path: &Path) -> Result<Certificate, Box<dyn Error>> {
-    Ok(internal::load(path, 1, |pem| Certificate::from_pem(pem).map_err(FileError::new))?)
+    Ok(files::load(path, 1, |pem| Certificate::from_pem(pem).map_err(FileError::new))?)
 }
 
 fn play(

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hitreg::{FileError, internal};
+use hitreg::{FileError, files};
 
 use super::data_table::DataTable;
 use super::weapon_draft::KINDS;
@@ -118,7 +118,7 @@ impl Choices {
     fn skip_rows(&self, table: &mut DataTable, names: usize) -> Result<(), FileError> {
         let rows = || table.rows.iter().map(|row| row.text(names));
         if let Some(name) = self.skip.iter().find(|name| !rows().any(|row| row.eq_ignore_ascii_case(name))) {
-            return Err(FileError::at("--skip", internal::unknown("row", name, rows())));
+            return Err(FileError::at("--skip", files::unknown("row", name, rows())));
         }
         table.rows.retain(|row| !self.skip.iter().any(|name| row.text(names).eq_ignore_ascii_case(name)));
         if table.rows.is_empty() { Err(FileError::at("--skip", "no row is left")) } else { Ok(()) }
@@ -150,13 +150,13 @@ fn field_of(column: &str) -> Option<&'static str> {
 fn named_field(flag: &str, field: &str) -> Result<&'static str, FileError> {
     let fields = || FIELDS.iter().map(|&(field, _)| field).filter(|&field| field != RATE);
     let found = fields().find(|known| folded(known) == folded(field));
-    found.ok_or_else(|| FileError::at(flag, internal::unknown("field", field, fields())))
+    found.ok_or_else(|| FileError::at(flag, files::unknown("field", field, fields())))
 }
 
 fn named_column(names: &[String], column: &str) -> Result<usize, FileError> {
     let exact = names.iter().position(|name| name == column);
     let found = exact.or_else(|| names.iter().position(|name| key_of(name) == key_of(column)));
-    found.ok_or_else(|| FileError::at("--map", internal::unknown("column", column, names.iter().map(String::as_str))))
+    found.ok_or_else(|| FileError::at("--map", files::unknown("column", column, names.iter().map(String::as_str))))
 }
 
 /// Adds the columns that have usual names to those that are `given`.

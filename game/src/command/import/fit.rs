@@ -1,8 +1,8 @@
 //! Fitting boxes to a skinned mesh.
 
 use hitreg::FileError;
-use hitreg::internal::{Model, mirrored};
 use hitreg::nalgebra::{Isometry3, Matrix3, Point3, Rotation3, UnitQuaternion, Vector3};
+use hitreg::rig::{Model, mirrored};
 
 use super::rig_draft::{Form, RigDraft, Shape};
 

@@ -34,7 +34,7 @@ fn quoted(text: &str) -> String {
 
 /// A line of TOML, with `comment` after it if there is one.
 fn commented(line: &str, comment: &str) -> String {
-    match (line, hitreg::internal::printable(comment)) {
+    match (line, hitreg::files::printable(comment)) {
         (_, comment) if comment.is_empty() => line.to_owned(),
         ("", comment) => format!("# {comment}"),
         (_, comment) => format!("{line}  # {comment}"),

@@ -1,8 +1,8 @@
 //! Putting an imported rig on the bones of a glTF model.
 
-use hitreg::internal::Model;
 use hitreg::nalgebra::{Isometry3, Vector2};
-use hitreg::{FileError, internal};
+use hitreg::rig::Model;
+use hitreg::{FileError, files};
 
 use super::rig_draft::RigDraft;
 
@@ -37,7 +37,7 @@ impl RigDraft {
                 SHAPE_WORDS.iter().fold(shape.bone.to_ascii_lowercase(), |name, word| name.replace(word, ""));
             let bone = find(&shape.bone).or_else(|| find(stripped.trim_matches('_')).filter(|_| shape.has_no_socket));
             let unknown =
-                || FileError::new(internal::unknown("bone in the model called", &shape.bone, names.iter().copied()));
+                || FileError::new(files::unknown("bone in the model called", &shape.bone, names.iter().copied()));
             let bone = bone.ok_or_else(unknown)?;
             if !names[bone].eq_ignore_ascii_case(&shape.bone) {
                 names[bone].clone_into(&mut shape.bone);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use hitreg::nalgebra::Vector3;
 use hitreg::unreal::Rotator;
-use hitreg::{FileError, internal};
+use hitreg::{FileError, files};
 
 use super::class::CAPSULE;
 use super::rig_draft::{Form, RigDraft, Shape};
@@ -23,7 +23,7 @@ const MAX_SKIPPED: usize = 10_000;
 impl RigDraft {
     /// Reads a physics asset's T3D, copied components or FModel JSON, of at most 64 MiB in UTF-8 or UTF-16.
     pub(crate) fn load_unreal(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        internal::load(path.as_ref(), MAX_FILE_MIB, Self::from_unreal)
+        files::load(path.as_ref(), MAX_FILE_MIB, Self::from_unreal)
     }
 
     /// As [`load_unreal`](Self::load_unreal), from text.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use hitreg::{FileError, internal};
+use hitreg::{FileError, files};
 
 use super::columns::{Choices, Columns};
 use super::data_table::{DataTable, Record};
@@ -53,7 +53,7 @@ struct Row<'a> {
 impl WeaponsDraft {
     /// Reads a DataTable's CSV or JSON, of at most 16 MiB. `docs/porting.md` lists the fields.
     pub(crate) fn load(path: impl AsRef<Path>, choices: &Choices) -> Result<Self, FileError> {
-        internal::load(path.as_ref(), MAX_FILE_MIB, |text| {
+        files::load(path.as_ref(), MAX_FILE_MIB, |text| {
             Self::from_table(DataTable::parse(text, |name| choices.knows(name))?, choices)
         })
     }

@@ -1,6 +1,6 @@
 //! The times to kill that bots reached, from what their clients are told.
 
-use hitreg::internal::{Blow, Engagements};
+use hitreg::record::Engagements;
 
 use crate::client::ClientEvent;
 use crate::protocol::{PlayerId, Reply};
@@ -27,14 +27,11 @@ impl Kills {
 
     pub(super) fn note(&mut self, event: &ClientEvent, shooter: Option<PlayerId>) {
         let ClientEvent::Judged(shot, Reply::Hit(damage)) = event else { return };
-        let blow = Blow {
-            fired_at: f64::from(shot.0) * self.tick_seconds,
-            flight: f64::from(damage.last().map_or(0, |last| last.step)) * self.tick_seconds,
-            full_health: self.full_health,
-            longest_wait: self.longest_wait,
-        };
+        let fired_at = f64::from(shot.0) * self.tick_seconds;
+        let hit_at = fired_at + f64::from(damage.last().map_or(0, |last| last.step)) * self.tick_seconds;
         for damage in damage.iter().filter(|damage| !damage.gone && Some(damage.hit.victim) != shooter) {
-            self.engagements.add((shooter, damage.hit.victim), blow, damage.amount);
+            let key = (shooter, damage.hit.victim);
+            self.engagements.add(key, fired_at..hit_at, damage.amount, self.full_health, self.longest_wait);
         }
     }
 }

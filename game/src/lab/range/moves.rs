@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::unreal::Rotator;
-use hitreg::{FileError, internal};
+use hitreg::{FileError, files};
 
 use crate::lab::reading::csv_table::{Table, check_line_count};
 use crate::protocol::PlayerId;
@@ -34,7 +34,7 @@ struct Key {
 impl Moves {
     /// Reads a CSV of `time,player,x,y,z,yaw,pitch`, of at most 256 MiB and 8,000,000 lines.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        internal::load(path.as_ref(), MAX_FILE_MIB, Self::parse)
+        files::load(path.as_ref(), MAX_FILE_MIB, Self::parse)
     }
 
     fn parse(text: &str) -> Result<Self, FileError> {

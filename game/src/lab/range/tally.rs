@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use hitreg::internal::{Bullet, compare};
-use hitreg::record::{Agreement, Effect};
+use hitreg::record::{Agreement, Bullet, Effect};
 use hitreg::referee::{Foul, RewindBy};
 use hitreg_net::Traffic;
 use serde::{Serialize, Serializer};
@@ -155,7 +154,7 @@ impl Score {
     }
 
     pub(super) fn note_kills(&mut self, kills: &Kills) {
-        self.kills = kills.engagements.kills.len() as u64;
+        self.kills = kills.engagements.kills().len() as u64;
         self.time_to_kill_s = kills.engagements.median();
     }
 
@@ -235,7 +234,7 @@ impl Account {
         let audited = self.audited.iter().map(|hit| (bullet(hit), Effect::Unclaimed));
         let found: Vec<_> = damaged.chain(overruled).chain(audited).collect();
         let seen: Vec<_> = self.seen.iter().map(bullet).collect();
-        let agreement = compare(&seen, &found, self.refusal.map(Foul::code), !self.is_single).agreement;
+        let agreement = Agreement::of_shot(&seen, &found, self.refusal.map(Foul::code), !self.is_single);
         score.add(agreement);
         score.riding += if self.was_riding { agreement.seen_hits } else { 0 };
         if let Some(after) = self.fired_after_pause.filter(|_| agreement.lost > 0) {

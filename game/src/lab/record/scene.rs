@@ -11,7 +11,7 @@ use hitreg::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld};
 use hitreg::unreal::Rotator;
 use hitreg::{
     Ballistics, BoxInformation, FileError, Hitbox, LagCompensation, Layout, ServerTime, Settings, Timeline, Window,
-    internal,
+    files,
 };
 
 use super::request::{Request, RequestKind};
@@ -65,7 +65,7 @@ impl Scene {
     /// Reads a file of at most 64 MiB, in UTF-8 or UTF-16.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
-        internal::load(path, MAX_FILE_MIB, |text| Self::parse(text, path.parent().unwrap_or(path)))
+        files::load(path, MAX_FILE_MIB, |text| Self::parse(text, path.parent().unwrap_or(path)))
     }
 
     /// Reads a scene's text. Any level is relative to the working folder.

@@ -1,7 +1,7 @@
 //! A projectile's explosion.
 
+use hitreg::files::Keys;
 use hitreg::hecs::Entity;
-use hitreg::internal::Keys;
 use hitreg::nalgebra::Vector3;
 use hitreg::{Area, FileError};
 

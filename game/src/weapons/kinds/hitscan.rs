@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use hitreg::internal::Keys;
+use hitreg::files::Keys;
 use hitreg::nalgebra::Point3;
 use hitreg::{FileError, Impact, Refusal, Trace};
 

@@ -1,7 +1,7 @@
 //! A projectile's pursuit of the target that its owner sees.
 
+use hitreg::files::Keys;
 use hitreg::hecs::Entity;
-use hitreg::internal::Keys;
 use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::{Area, FileError, FreeFlight, Life, Sample};
 

@@ -1,7 +1,7 @@
 //! A cone from the muzzle, or a blade that is swung through an arc.
 
+use hitreg::files::Keys;
 use hitreg::hecs::Entity;
-use hitreg::internal::Keys;
 use hitreg::nalgebra::{Isometry3, Point3, UnitQuaternion};
 use hitreg::rapier3d::prelude::{Capsule, Vector};
 use hitreg::unreal::Rotator;

@@ -8,7 +8,7 @@ mod projectile;
 mod shotgun;
 
 use hitreg::FileError;
-use hitreg::internal::Keys;
+use hitreg::files::Keys;
 
 use super::kind::AnyKind;
 use super::mistakes::centimetres;

@@ -1,6 +1,6 @@
 //! A ball that may have drag, bounce, home and explode.
 
-use hitreg::internal::Keys;
+use hitreg::files::Keys;
 use hitreg::{Area, Drag, DragModel, FileError, FreeFlight, Impact, Refusal, Trace};
 
 use super::blast::Blast;

@@ -1,6 +1,6 @@
 //! A ray for each pellet.
 
-use hitreg::internal::Keys;
+use hitreg::files::Keys;
 use hitreg::{FileError, Impact, Refusal};
 
 use crate::weapons::kind::AnyKind;

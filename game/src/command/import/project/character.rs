@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use hitreg::FileError;
-use hitreg::internal::Model;
 use hitreg::nalgebra::Vector3;
+use hitreg::rig::Model;
 use hitreg::unreal::Rotator;
 
 use super::folder::Project;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use hitreg::{FileError, internal};
+use hitreg::{FileError, files};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::command::import::class::{Blueprint, Class};
@@ -85,7 +85,7 @@ impl Project {
                     self.sources.add(&name, text);
                     Ok(text.len())
                 };
-                match internal::load_lossy(path, MAX_SOURCE_MIB, add) {
+                match files::load_lossy(path, MAX_SOURCE_MIB, add) {
                     Ok(length) => return length,
                     Err(error) => self.notes.push(error.to_string()),
                 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use hitreg::FileError;
-use hitreg::internal::{Model, unknown};
+use hitreg::files::unknown;
+use hitreg::rig::Model;
 
 use super::character::hitboxes;
 use super::folder::Project;

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
-use hitreg::{FileError, internal};
+use hitreg::{FileError, files};
 
 use super::bytes::Bytes;
 
@@ -79,7 +79,7 @@ struct Summary {
 
 impl Package {
     pub(in crate::command::import) fn load(path: &Path) -> Result<Self, FileError> {
-        internal::read_bytes(path, MAX_FILE_MIB).and_then(Self::parse).map_err(|error| error.in_file(path))
+        files::read_bytes(path, MAX_FILE_MIB).and_then(Self::parse).map_err(|error| error.in_file(path))
     }
 
     /// Reads only its tables, since a mesh or a texture may be very large.

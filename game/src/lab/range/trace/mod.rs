@@ -6,7 +6,7 @@ mod ping;
 use std::path::Path;
 use std::time::Duration;
 
-use hitreg::{FileError, internal};
+use hitreg::{FileError, files};
 use hitreg_net::RoundTrips;
 use serde::Serialize;
 
@@ -48,7 +48,7 @@ pub fn load_round_trips(path: impl AsRef<Path>) -> Result<RoundTrips, FileError>
 
 pub(crate) fn load_trace(path: &Path, hints: TraceHints) -> Result<(RoundTrips, TraceSummary), FileError> {
     // `ping` writes in its user's language, and on Windows in their code page.
-    internal::load_lossy(path, MAX_FILE_MIB, |text| {
+    files::load_lossy(path, MAX_FILE_MIB, |text| {
         check_line_count(text, MAX_PINGS as usize)?;
         let (pings, has_unit) = match numbers::from_table(text, hints) {
             Some(read) => read?,
