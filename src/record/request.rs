@@ -17,14 +17,22 @@ pub(super) struct Request {
     pub(super) kind: RequestKind,
 }
 
+/// Where a shot goes from its start.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum RequestKind {
+#[non_exhaustive]
+pub enum RequestKind {
+    /// A ray through this point.
     Hitscan(Point3<f32>),
+    /// A ray through each of these points.
     Shotgun(Vec<Point3<f32>>),
+    /// An arc.
     Projectile {
+        /// The velocity at its start.
         initial_velocity: Vector3<f32>,
+        /// How it flies.
         ballistics: Ballistics,
+        /// The only step that meets characters, counted from 0. With `None`, all do.
         last_step: Option<u32>,
     },
     /// A point on the line of an aim that issued no ray or path. It has no score request.
@@ -35,6 +43,7 @@ pub(super) enum RequestKind {
         legs: Vec<[Point3<f32>; 2]>,
         /// How many of those were in earlier steps.
         earlier: usize,
+        /// The radius of each trace.
         radius: f32,
     },
 }

@@ -82,10 +82,7 @@ impl Landmarks {
     pub(crate) fn name_of(self, impact: &Impact, mesh: Option<&Mesh>) -> Option<String> {
         match *impact {
             Impact::Wall { collider, .. } if Some(collider) == self.floor => Some("the floor".to_owned()),
-            Impact::Wall { collider, piece, .. } if Some(collider) == self.mesh => {
-                let surface = mesh.zip(piece).and_then(|(mesh, piece)| mesh.surface(piece));
-                Some(surface.map_or("the level".to_owned(), |surface| format!("the level ({surface})")))
-            }
+            Impact::Wall { collider, piece, .. } if Some(collider) == self.mesh => Some(mesh?.name_of(piece)),
             _ => None,
         }
     }

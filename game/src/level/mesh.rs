@@ -119,6 +119,14 @@ impl Mesh {
         self.tree().bvh().intersect_aabb(region).for_each(|index| visit(triangles[index as usize].map(Point3::from)));
     }
 
+    /// `the level`, with any surface of `triangle` in brackets.
+    pub(crate) fn name_of(&self, triangle: Option<u32>) -> String {
+        match triangle.and_then(|triangle| self.surface(triangle)) {
+            Some(surface) => format!("the level ({surface})"),
+            None => "the level".to_owned(),
+        }
+    }
+
     pub(crate) fn surface(&self, triangle: u32) -> Option<&str> {
         Some(self.materials[*self.made_of.get(triangle as usize)? as usize].as_str()).filter(|name| !name.is_empty())
     }

@@ -1,8 +1,6 @@
-//! Shots as data: the library's [records](hitreg::record), and scenes, which hold frames and requests as Unreal writes
-//! them.
+//! Scenes, which hold frames and requests as Unreal writes them. Records of shots are in [`hitreg::record`].
 
-mod judge;
-mod request;
+mod file;
 mod scene;
 
 pub use scene::Scene;
