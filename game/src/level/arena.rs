@@ -10,7 +10,7 @@ use hitreg::unreal::Rotator;
 use hitreg::{BoxInformation, FileError, Impact, ServerTime};
 
 use super::block::Block;
-use super::mesh::{Mesh, MeshBuilder};
+use super::mesh::{Mesh, REACH};
 use super::mover::Mover;
 use super::paths::Paths;
 use crate::protocol::digest;
@@ -18,8 +18,6 @@ use crate::world::MovementSettings;
 
 /// How far below the lowest point of a level a player has left it.
 const DEPTH: f32 = 1000.0;
-/// How far from the origin the floor reaches, and anything may be put.
-pub(crate) const REACH: f32 = 1_000_000.0;
 
 /// A level. The default is an endless floor at height 0. Add walls and doors to any, or [load](Self::load) a mesh.
 /// Cloning is cheap.
@@ -27,7 +25,8 @@ pub(crate) const REACH: f32 = 1_000_000.0;
 #[must_use]
 pub struct Arena {
     pub(super) walls: Vec<Block>,
-    pub(crate) doors: Vec<Door>,
+    /// `None` is one whose numbers are out of range, for which the rules are refused.
+    doors: Vec<Option<Arc<Mover>>>,
     pub(super) scenery: Arc<Scenery>,
 }
 
@@ -88,28 +87,9 @@ impl Landmarks {
     }
 }
 
-/// Its place follows from the server's time, so snapshots need not carry it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Door {
-    shut: Block,
-    travel: Vector3<f32>,
-    period: f64,
-}
-
-impl Door {
-    pub(crate) fn shape(&self) -> SharedShape {
-        self.shut.shape()
-    }
-
-    pub(crate) fn pose_at(&self, time: ServerTime) -> Isometry3<f32> {
-        let quarters = (time.0 / self.period).fract() * 4.0;
-        let openness = (quarters - 1.0).clamp(0.0, 1.0) - (quarters - 3.0).max(0.0);
-        let centre = self.shut.pose.translation.vector + self.travel * openness as f32;
-        Isometry3::from_parts(centre.into(), self.shut.pose.rotation)
-    }
-
-    fn is_sound(&self) -> bool {
-        self.shut.is_sound() && self.travel.iter().all(|part| part.abs() <= REACH) && self.period >= 1e-3
+impl From<Scenery> for Arena {
+    fn from(scenery: Scenery) -> Self {
+        Self { scenery: Arc::new(scenery), ..Self::default() }
     }
 }
 
@@ -145,11 +125,8 @@ impl Arena {
         travel: impl Into<Vector3<f32>>,
         period: f64,
     ) -> Self {
-        self.doors.push(Door {
-            shut: Block::new(centre.into(), extent.into(), Rotator::new(0.0, yaw, 0.0)),
-            travel: travel.into(),
-            period,
-        });
+        let shut = Block::new(centre.into(), extent.into(), Rotator::new(0.0, yaw, 0.0));
+        self.doors.push(Mover::door(shut, travel.into(), period).map(Arc::new));
         self
     }
 
@@ -172,8 +149,14 @@ impl Arena {
         self.scenery.mesh.as_ref()
     }
 
+    /// The movers that stop and carry players. A ride is a position in this list.
     pub(crate) fn movers(&self) -> &[Mover] {
         &self.scenery.movers
+    }
+
+    /// All that moves and stops shots: the [`movers`](Self::movers), and then the doors.
+    pub(crate) fn movers_and_doors(&self) -> impl Iterator<Item = &Mover> {
+        self.movers().iter().chain(self.doors.iter().flatten().map(Arc::as_ref))
     }
 
     /// The files that it was read from.
@@ -230,12 +213,12 @@ impl Arena {
     /// Every number of its walls and doors.
     pub(crate) fn pieces(&self) -> impl serde::Serialize {
         let walls: Vec<_> = self.walls.iter().map(|wall| (wall.pose, wall.extent)).collect();
-        let doors = self.doors.iter().map(|door| (door.shut.pose, door.shut.extent, door.travel, door.period));
+        let doors = self.doors.iter().flatten().map(|door| (door.terms(), door.rotation));
         (walls, doors.collect::<Vec<_>>())
     }
 
     pub(crate) fn first_bad_piece(&self) -> Option<usize> {
-        self.walls.iter().map(Block::is_sound).chain(self.doors.iter().map(Door::is_sound)).position(|sound| !sound)
+        self.walls.iter().map(Block::is_sound).chain(self.doors.iter().map(Option::is_some)).position(|sound| !sound)
     }
 
     /// What stops shots and stands still. Its walls are the first colliders.
@@ -254,11 +237,6 @@ impl Arena {
 
     /// Its walls, as players meet them.
     pub(crate) fn wall_mesh(&self) -> Option<Mesh> {
-        let mut builder = MeshBuilder::default();
-        let within_reach = |corner: Point3<f32>| corner.map(|part| part.clamp(-REACH, REACH));
-        for triangle in self.walls.iter().flat_map(|wall| wall.triangles()) {
-            builder.add("", triangle.map(within_reach)).ok()?;
-        }
-        builder.build()
+        Block::mesh_of(&self.walls)
     }
 }

@@ -4,8 +4,7 @@ use hitreg::nalgebra::{Isometry3, Point3, Translation3, Vector3};
 use hitreg::rapier3d::prelude::SharedShape;
 use hitreg::unreal::Rotator;
 
-use super::arena::REACH;
-use super::mesh::Triangle;
+use super::mesh::{Mesh, MeshBuilder, REACH, Triangle};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Block {
@@ -36,6 +35,16 @@ impl Block {
                 Translation3::new(tread * (2 * step + 1) as f32 - self.extent.x, 0.0, extent.z - self.extent.z);
             Self { pose: self.pose * centre, extent }
         })
+    }
+
+    /// `blocks` as players meet them. `None` if they have no area.
+    pub(super) fn mesh_of(blocks: &[Self]) -> Option<Mesh> {
+        let mut builder = MeshBuilder::default();
+        let within_reach = |corner: Point3<f32>| corner.map(|part| part.clamp(-REACH, REACH));
+        for triangle in blocks.iter().flat_map(|block| block.triangles()) {
+            builder.add("", triangle.map(within_reach)).ok()?;
+        }
+        builder.build()
     }
 
     /// Each faces outwards.

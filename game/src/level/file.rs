@@ -1,7 +1,6 @@
 //! The level file.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use hitreg::FileError;
 use hitreg::files::{self, Entry, Keys};
@@ -56,12 +55,6 @@ impl Arena {
     /// Reads a level file's text. Any mesh is relative to the working folder.
     pub fn from_toml(text: &str) -> Result<Self, FileError> {
         parse(text, Path::new(""), None).map(Into::into)
-    }
-}
-
-impl From<Scenery> for Arena {
-    fn from(scenery: Scenery) -> Self {
-        Self { scenery: Arc::new(scenery), ..Self::default() }
     }
 }
 

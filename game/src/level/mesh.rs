@@ -10,9 +10,10 @@ use hitreg::rapier3d::parry::bounding_volume::Aabb;
 use hitreg::rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
 use hitreg::rapier3d::prelude::{Ball, Pose, SharedShape, TriMesh, Vector};
 
-use super::arena::REACH;
 use crate::protocol::digest_bytes;
 
+/// How far from the origin the floor reaches, and anything may be put.
+pub(crate) const REACH: f32 = 1_000_000.0;
 const MAX_TRIANGLES: usize = 4_000_000;
 
 /// Its front is the side that the cross product of its first two edges points to.

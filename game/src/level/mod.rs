@@ -10,7 +10,7 @@ mod mover;
 mod paths;
 
 pub use arena::Arena;
-pub(crate) use arena::{Door, Landmarks, REACH};
-pub(crate) use mesh::{Mesh, MeshBuilder};
+pub(crate) use arena::Landmarks;
+pub(crate) use mesh::{Mesh, MeshBuilder, REACH};
 pub(crate) use mover::Mover;
 pub(crate) use paths::Paths;

@@ -1,15 +1,16 @@
-//! A lift or a vehicle, which follows a path by the server's clock.
+//! A door, a lift or a vehicle, which follows a path by the server's clock.
 
 use hitreg::nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
 use hitreg::{Hitbox, Layout, ServerTime};
 
 use super::block::Block;
-use super::mesh::Mesh;
+use super::mesh::{Mesh, REACH};
 
 /// Centimetres ahead and behind by which one that turns finds its heading, so that it rounds a corner.
 const WHEELBASE: f64 = 600.0;
 
-/// It stops players and shots, and carries whoever stands on it. Snapshots need not hold it.
+/// A part of a level whose place follows from the time, so snapshots need not hold it. Every mover stops shots. All but
+/// a door also stop players, and carry whoever stands on them.
 #[derive(Debug)]
 pub(crate) struct Mover {
     pub(crate) name: String,
@@ -21,6 +22,8 @@ pub(crate) struct Mover {
     surfaces: Vec<String>,
     own_mesh: Option<Mesh>,
     route: Route,
+    /// How it faces, unless its route turns it.
+    pub(super) rotation: UnitQuaternion<f32>,
 }
 
 #[derive(Debug, serde::Serialize)]
@@ -89,7 +92,33 @@ impl Mover {
             .enumerate()
             .map(|(index, block)| Hitbox::cover(&format!("box {index}"), block.shape()).at(block.pose));
         let layout = Layout::new(boxes.chain(mesh.as_ref().map(|mesh| Hitbox::cover("mesh", mesh.shape.clone()))))?;
-        Ok(Self { name, layout, mesh: whole, surfaces, own_mesh: mesh, route })
+        Ok(Self { name, layout, mesh: whole, surfaces, own_mesh: mesh, route, rotation: UnitQuaternion::identity() })
+    }
+
+    /// A box that spends a quarter of `period` each shut, sliding by `travel`, open and sliding back.
+    /// `None` if a number is out of range.
+    pub(super) fn door(shut: Block, travel: Vector3<f32>, period: f64) -> Option<Self> {
+        let is_sound = shut.is_sound() && travel.iter().all(|part| part.abs() <= REACH) && period >= 1e-3;
+        if !is_sound {
+            return None;
+        }
+        let start = shut.pose.translation.vector.cast();
+        let travel: Vector3<f64> = travel.cast();
+        // A door may go nowhere or be flat, but a route needs a length and a mesh an area.
+        let length = travel.norm().max(1.0);
+        let solid = Block { pose: Isometry3::identity(), extent: shut.extent.map(|half| half.max(0.01)) };
+
+        let wait = period / 4.0;
+        let points = vec![(0.0, start), (length, start + travel)];
+        Some(Self {
+            name: "door".to_owned(),
+            layout: Layout::new([Hitbox::cover("door", shut.shape())]).ok()?,
+            mesh: Block::mesh_of(&[solid])?,
+            surfaces: vec!["door".to_owned()],
+            own_mesh: None,
+            route: Route { points, speed: length / wait, wait, loops: false, turns: false },
+            rotation: shut.pose.rotation,
+        })
     }
 
     /// Of a piece of one of its layout's hitboxes.
@@ -104,7 +133,7 @@ impl Mover {
 
     pub(crate) fn pose_at(&self, time: ServerTime) -> Isometry3<f64> {
         let distance = self.route.distance_at(time);
-        let heading = if self.route.turns { self.route.heading_at(distance) } else { UnitQuaternion::identity() };
+        let heading = if self.route.turns { self.route.heading_at(distance) } else { self.rotation.cast() };
         Isometry3::from_parts(self.route.point_at(distance).into(), heading)
     }
 

@@ -7,11 +7,11 @@ use hitreg::hecs::{Entity, World};
 use hitreg::limits::MAX_WINDOW_SECONDS;
 use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::rapier3d::prelude::PhysicsWorld;
-use hitreg::{Hit, Hitbox, Impact, LagCompensation, Layout, Past, ServerTime, Tick, Timeline, Viewpoint};
+use hitreg::{Hit, Impact, LagCompensation, Past, ServerTime, Tick, Timeline, Viewpoint};
 
 use super::cover::ShownCover;
 use super::rig::Animator;
-use crate::level::{Door, Landmarks, Mover};
+use crate::level::{Landmarks, Mover};
 use crate::protocol::{BulletHit, CharacterState, PlayerId, Ride};
 use crate::rules::Rules;
 use crate::weapons::Strike;
@@ -25,7 +25,7 @@ pub(crate) struct Stage {
     pub(crate) landmarks: Landmarks,
     pub(crate) cover: ShownCover,
     rules: Arc<Rules>,
-    /// In the arena's order.
+    /// In the arena's order, with the doors last.
     movers: Vec<Entity>,
     animator: Animator,
     members: BTreeMap<PlayerId, Member>,
@@ -44,11 +44,8 @@ impl Stage {
         let arena = &rules.arena;
         let (members, players, cover) = Default::default();
         let mut world = World::new();
-        for door in &arena.doors {
-            let layout = Layout::new([Hitbox::cover("door", door.shape())]).expect("the arena has been checked");
-            world.spawn((LagCompensation::new(&layout), *door));
-        }
-        let movers = arena.movers().iter().map(|mover| world.spawn((LagCompensation::new(&mover.layout),))).collect();
+        let movers =
+            arena.movers_and_doors().map(|mover| world.spawn((LagCompensation::new(&mover.layout),))).collect();
         let (physics, landmarks) = arena.physics();
         let rules = Arc::clone(rules);
         let animator = Animator::new(&rules.rig);
@@ -144,10 +141,7 @@ impl Stage {
 
     /// Does nothing for a tick that is not later than the last.
     pub(crate) fn record(&mut self, tick: Tick, time: ServerTime) {
-        for (component, door) in self.world.query_mut::<(&mut LagCompensation, &Door)>() {
-            component.place(door.pose_at(time)).expect("the arena has been checked");
-        }
-        for (&entity, mover) in self.movers.iter().zip(self.rules.arena.movers()) {
+        for (&entity, mover) in self.movers.iter().zip(self.rules.arena.movers_and_doors()) {
             let component = self.world.query_one_mut::<&mut LagCompensation>(entity).expect("movers have one");
             component.place(mover.pose_at(time).cast::<f32>()).expect("the arena has been checked");
         }
