@@ -1,6 +1,7 @@
 //! One character at one time.
 
 mod deferred;
+mod poser;
 mod storage;
 
 use std::sync::Arc;
@@ -8,14 +9,15 @@ use std::sync::Arc;
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::{Bounds, Sphere};
+use crate::geometry::{Bounds, Sphere, lerp, nlerp};
 use crate::layout::Layout;
 use crate::settings::Sampling;
 use crate::time::ServerTime;
 
+pub(crate) use deferred::Deferred;
 #[cfg(feature = "rig-file")]
-pub(crate) use deferred::ClipTime;
-pub(crate) use deferred::{Deferred, PoseInputs, Poser};
+pub(crate) use poser::ClipTime;
+pub(crate) use poser::{PoseInputs, Poser};
 pub(crate) use storage::{Form, Place, Places, Size};
 
 /// Where one hitbox is in the world, and how large.
@@ -71,26 +73,6 @@ impl From<BoxInformation> for [f32; 10] {
             extent.z,
         ]
     }
-}
-
-#[inline]
-pub(crate) fn lerp(older: &Vector3<f32>, newer: &Vector3<f32>, fraction: f32) -> Vector3<f32> {
-    older + (newer - older) * fraction
-}
-
-/// The shortest arc, without the trigonometry of a slerp, on which platforms disagree.
-#[inline]
-pub(crate) fn nlerp(older: &UnitQuaternion<f32>, newer: &UnitQuaternion<f32>, fraction: f32) -> UnitQuaternion<f32> {
-    let newer = if older.dot(newer) < 0.0 { -newer.coords } else { newer.coords };
-    UnitQuaternion::new_normalize((older.coords + (newer - older.coords) * fraction).into())
-}
-
-/// The shortest arc at an even rate. `libm` gives the same bits on every platform.
-pub(crate) fn slerp(older: &UnitQuaternion<f32>, newer: &UnitQuaternion<f32>, fraction: f32) -> UnitQuaternion<f32> {
-    let angle = libm::acosf(older.dot(newer).abs().min(1.0));
-    let toward_newer = libm::sinf(angle * fraction);
-    let total = toward_newer + libm::sinf(angle * (1.0 - fraction));
-    nlerp(older, newer, if total > 0.0 { toward_newer / total } else { fraction })
 }
 
 /// One life of one character. No two are equal, even where an entity's id is reused.

@@ -5,7 +5,6 @@ use bincode::error::DecodeError as BincodeError;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::connection::{Call, SendError};
 use crate::transport::MAX_DATAGRAM_BYTES;
 
 /// Why a datagram or call from a peer was dropped.
@@ -54,21 +53,6 @@ pub(crate) fn encode_into(numbers: &impl Serialize, buffer: &mut [u8]) -> usize 
 /// `None` if it cannot be encoded.
 pub fn encoded_len(value: &impl Serialize) -> Option<usize> {
     bincode::serde::encode_into_std_write(value, &mut std::io::sink(), format()).ok()
-}
-
-/// `value` as a call would carry it, to pass on a value whose type the call does not know.
-pub fn to_bytes<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<u8>, SendError> {
-    if cfg!(debug_assertions) {
-        Call::check("value", value)?;
-    }
-    let mut bytes = Vec::new();
-    encode(value, &mut bytes).map_err(SendError::Unencodable)?;
-    Ok(bytes)
-}
-
-/// Undoes [`to_bytes`], for a value that fits a call.
-pub fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
-    decode("value", bytes)
 }
 
 pub(crate) fn decode<'a, T: Deserialize<'a>>(what: &'static str, bytes: &'a [u8]) -> Result<T, DecodeError> {

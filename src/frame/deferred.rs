@@ -1,39 +1,12 @@
 //! A pose that is kept as its inputs until something asks for its boxes.
 
-use std::fmt;
 use std::sync::OnceLock;
 
 use nalgebra::{Isometry3, Point3};
 
+use super::poser::{PoseInputs, Poser};
 use super::storage::{Form, Places};
 use crate::geometry::Sphere;
-
-/// Makes the boxes of a pose from its inputs.
-pub(crate) trait Poser: fmt::Debug + Send + Sync {
-    /// Calls `place` with the index and the place in the world of each hitbox.
-    fn pose(&self, root: &Isometry3<f32>, inputs: &PoseInputs, place: &mut dyn FnMut(usize, Isometry3<f32>));
-
-    /// It holds every hitbox in every pose, relative to the root.
-    fn reach(&self) -> Sphere;
-}
-
-/// All that a pose depends on but its root.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "rig-file"), allow(dead_code))]
-pub(crate) struct PoseInputs {
-    pub(crate) playing: ClipTime,
-    /// What played before, and how much of it is mixed in.
-    pub(crate) fading: Option<(ClipTime, f32)>,
-    pub(crate) pitch: f32,
-}
-
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "rig-file"), allow(dead_code))]
-pub(crate) struct ClipTime {
-    /// One that the rig does not have is the rest pose.
-    pub(crate) clip: u32,
-    pub(crate) seconds: f32,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Deferred {
@@ -89,6 +62,7 @@ mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering};
 
     use super::*;
+    use crate::frame::poser::ClipTime;
     use crate::{Hitbox, LagCompensation, Layout, Level, ServerTime, Tick, Timeline, Trace, View};
 
     #[derive(Debug, Default)]

@@ -6,7 +6,7 @@ use hecs::Entity;
 use nalgebra::{Point3, UnitQuaternion, Vector3};
 use wide::f32x4;
 
-use super::deferred::Poser;
+use super::poser::Poser;
 use crate::geometry::Bounds;
 use crate::layout::{Hitbox, Layout};
 

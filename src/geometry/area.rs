@@ -5,7 +5,8 @@ use rapier3d::math::{Pose, Vector};
 use rapier3d::parry::query::details::intersection_test_support_map_support_map;
 use rapier3d::parry::shape::SupportMap;
 
-use super::solid::{Solid, narrow, widen};
+use super::precision::{narrow, widen};
+use super::solid::Solid;
 use super::trace::Trace;
 use crate::limits::in_range;
 use crate::refusal::Refusal;

@@ -3,15 +3,15 @@
 use std::cell::RefCell;
 
 use nalgebra::{Isometry3, Vector3};
-use rapier3d::math::Vector;
+use rapier3d::math::{Pose, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::partitioning::{Bvh, BvhNode};
 use rapier3d::parry::shape::{Compound, HeightField, Shape, TriMesh, TypedShape, Voxels};
 use wide::f32x4;
 
 use super::contact::Contact;
+use super::precision::{isometry_of, narrow, widen};
 use super::primitives::LocalRay;
-use super::solid::{Solid, narrow, widen};
 use super::triangle::{SEAM, Sighting, Triangle};
 
 /// The padding of a search in `f32`, as a share of the shape's coordinates.
@@ -55,8 +55,15 @@ impl<'a> Composite<'a> {
     }
 
     /// Calls `meet` with the contact on each piece up to `within`, roughly nearest first and perhaps more than once.
-    /// `meet` returns how far the search must still go.
-    pub(super) fn search(self, ray: &LocalRay, radius: f64, mut within: f64, mut meet: impl FnMut(Contact) -> f64) {
+    /// `meet` returns how far the search must still go. A part of a compound can be any shape, so `meet_part` meets it.
+    pub(super) fn search(
+        self,
+        ray: &LocalRay,
+        radius: f64,
+        mut within: f64,
+        meet_part: impl Fn(&dyn Shape, &Pose, &LocalRay, f64, f64) -> Option<Contact>,
+        mut meet: impl FnMut(Contact) -> f64,
+    ) {
         let bounds = self.bounds();
         let size = f64::from(bounds.mins.abs().max(bounds.maxs.abs()).max_element());
         let Some(stretch) = Stretch::through(&bounds, ray, radius + PADDING * (size + radius), within) else { return };
@@ -73,8 +80,7 @@ impl<'a> Composite<'a> {
             Self::Mesh(mesh) => stretch.walk(mesh.bvh(), |piece| offer(piece, sighting.meet(&corners(mesh, piece)))),
             Self::Compound(compound) => stretch.walk(compound.bvh(), |piece| {
                 let (pose, shape) = &compound.shapes()[piece as usize];
-                let part = Solid::at(&**shape, pose);
-                offer(piece, sealed(&|radius| part.meet_ray(ray, radius, stretch.to)))
+                offer(piece, sealed(&|radius| meet_part(&**shape, pose, ray, radius, stretch.to)))
             }),
             Self::Terrain(terrain) => {
                 let cell = Vector3::new(terrain.cell_width(), f32::MAX, terrain.cell_height()).abs().cast();
@@ -115,7 +121,7 @@ impl<'a> Composite<'a> {
             Self::Voxels(voxels) => boxed(Isometry3::identity(), voxels.voxel_aabb(voxels.voxel_at_flat_id(piece)?)),
             Self::Compound(compound) => {
                 let (pose, shape) = compound.shapes().get(piece as usize)?;
-                boxed(Solid::at(&**shape, pose).pose, shape.compute_local_aabb())
+                boxed(isometry_of(pose), shape.compute_local_aabb())
             }
         })
     }

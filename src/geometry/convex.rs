@@ -4,8 +4,8 @@ use nalgebra::{Vector2, Vector3};
 use rapier3d::parry::shape::{Cone, ConvexPolyhedron, Cylinder, Shape, TypedShape};
 
 use super::contact::Contact;
+use super::precision::widen;
 use super::primitives::LocalRay;
-use super::solid::widen;
 use super::triangle::Sighting;
 
 /// Newton's method doubles its digits in each, except along a tangent.

@@ -4,11 +4,13 @@
 //! 300 m is as exact as one from 3 m, and none slips through a seam. Casts of other shapes go to parry.
 
 mod area;
+mod blend;
 mod bounds;
 mod composite;
 mod contact;
 mod convex;
 mod passage;
+mod precision;
 mod primitives;
 mod probe;
 mod projectile;
@@ -19,6 +21,7 @@ mod triangle;
 mod turning;
 
 pub use area::Area;
+pub(crate) use blend::{lerp, nlerp, slerp};
 pub(crate) use bounds::{Bounds, Sphere};
 pub(crate) use composite::{Composite, Piece};
 pub(crate) use contact::Contact;

@@ -7,8 +7,9 @@ use rapier3d::parry::shape::{Ball, Cuboid, Shape, Triangle};
 
 use super::composite::{Composite, Piece};
 use super::contact::Contact;
+use super::precision::{narrow, widen};
 use super::primitives::LocalRay;
-use super::solid::{Solid, narrow, widen};
+use super::solid::{Solid, meet_part};
 use super::trace::Trace;
 
 impl Solid<'_> {
@@ -31,7 +32,7 @@ impl Solid<'_> {
         };
         // parry's own search skips cells, so it is given one piece at a time.
         let mut nearest: Option<Contact> = None;
-        pieces.search(&ray, trace.radius, trace.length, |near| {
+        pieces.search(&ray, trace.radius, trace.length, meet_part, |near| {
             let contact = near.piece.and_then(|piece| match pieces.piece(piece)? {
                 Piece::Triangle(corners) => {
                     let [a, b, c] = corners.map(|corner| narrow(corner - corners[0]));

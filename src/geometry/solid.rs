@@ -1,13 +1,14 @@
 //! A shape at a place in the world.
 
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
-use rapier3d::math::{Pose, Vector};
+use rapier3d::math::Pose;
 use rapier3d::parry::shape::Shape;
 use rapier3d::prelude::Collider;
 
 use super::composite::Composite;
 use super::contact::Contact;
 use super::convex;
+use super::precision::{isometry_of, narrow, widen};
 use super::primitives::LocalRay;
 use super::trace::Trace;
 
@@ -25,10 +26,8 @@ impl<'a> From<&'a Collider> for Solid<'a> {
 }
 
 impl<'a> Solid<'a> {
-    pub(super) fn at(shape: &'a dyn Shape, pose: &Pose) -> Self {
-        // Copied part by part: `.into()` would normalize the rotation again, and change its last bits.
-        let rotation = UnitQuaternion::new_unchecked(pose.rotation.to_array().into());
-        Self { shape, pose: Isometry3::from_parts(pose.translation.to_array().into(), rotation) }
+    fn at(shape: &'a dyn Shape, pose: &Pose) -> Self {
+        Self { shape, pose: isometry_of(pose) }
     }
 
     /// Where `trace` first touches this.
@@ -39,7 +38,7 @@ impl<'a> Solid<'a> {
 
     /// `ray` and the contact are in the frame that holds this.
     #[inline(always)]
-    pub(super) fn meet_ray(&self, ray: &LocalRay, radius: f64, within: f64) -> Option<Contact> {
+    fn meet_ray(&self, ray: &LocalRay, radius: f64, within: f64) -> Option<Contact> {
         let local = ray.in_frame(&self.pose.cast());
         let contact =
             convex::meet(self.shape, &local, radius).unwrap_or_else(|| self.meet_other(&local, radius, within));
@@ -50,16 +49,15 @@ impl<'a> Solid<'a> {
     fn meet_other(&self, ray: &LocalRay, radius: f64, within: f64) -> Option<Contact> {
         let Some(composite) = Composite::of(self.shape) else { return self.meet_with_parry(ray, radius, within) };
         let mut nearest = None;
-        composite.search(ray, radius, within, |contact| nearest.insert(contact).distance);
+        composite.search(ray, radius, within, meet_part, |contact| nearest.insert(contact).distance);
         nearest
     }
 
     /// Calls `meet` with the contact on each piece, or on the whole. `meet` returns how far the search must still go.
     pub(super) fn search(&self, trace: &Trace, within: f64, mut meet: impl FnMut(Contact) -> f64) {
         match Composite::of(self.shape) {
-            Some(pieces) => {
-                pieces.search(&self.localize(trace), trace.radius, within, |contact| meet(self.turned(contact)))
-            }
+            Some(pieces) => pieces
+                .search(&self.localize(trace), trace.radius, within, meet_part, |contact| meet(self.turned(contact))),
             None => self.cast(trace).into_iter().for_each(|contact| _ = meet(contact)),
         }
     }
@@ -104,11 +102,7 @@ impl<'a> Solid<'a> {
     }
 }
 
-#[inline]
-pub(super) fn widen(vector: Vector) -> Vector3<f64> {
-    Vector3::<f32>::from(vector).cast()
-}
-
-pub(super) fn narrow(vector: Vector3<f64>) -> Vector {
-    vector.cast::<f32>().into()
+/// Meets one part of a compound, which is a solid in its turn.
+pub(super) fn meet_part(shape: &dyn Shape, pose: &Pose, ray: &LocalRay, radius: f64, within: f64) -> Option<Contact> {
+    Solid::at(shape, pose).meet_ray(ray, radius, within)
 }

@@ -4,10 +4,11 @@ use nalgebra::{Isometry3, Translation3, Vector3};
 use rapier3d::parry::query;
 use rapier3d::parry::shape::{Cuboid, Shape, Triangle};
 
+use super::blend::slerp;
 use super::composite::{Composite, Piece};
-use super::solid::{Solid, narrow, widen};
+use super::precision::{narrow, widen};
+use super::solid::{Solid, meet_part};
 use super::trace::Trace;
-use crate::frame::slerp;
 use crate::layout::is_pose;
 use crate::refusal::Refusal;
 
@@ -57,7 +58,7 @@ impl<'a> Turning<'a> {
             return self.advance_to(solid.shape, pose);
         };
         let mut first: Option<Touch> = None;
-        pieces.search(&solid.localize(&self.bounds), self.bounds.radius, self.bounds.length, |near| {
+        pieces.search(&solid.localize(&self.bounds), self.bounds.radius, self.bounds.length, meet_part, |near| {
             let touch = near.piece.and_then(|piece| match pieces.piece(piece)? {
                 Piece::Triangle(corners) => {
                     let [a, b, c] = corners.map(|corner| narrow((pose.cast() * nalgebra::Point3::from(corner)).coords));

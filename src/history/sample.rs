@@ -6,8 +6,8 @@ use hecs::Entity;
 use nalgebra::{Isometry3, Point3};
 
 use super::culling::Blend;
-use crate::frame::{BoxInformation, Form, FramePackage, Life, lerp, nlerp, slerp};
-use crate::geometry::{Bounds, Probe, Sphere};
+use crate::frame::{BoxInformation, Form, FramePackage, Life};
+use crate::geometry::{Bounds, Probe, Sphere, lerp, nlerp, slerp};
 use crate::layout::{Hitbox, Layout};
 use crate::settings::Sampling;
 use crate::time::ServerTime;

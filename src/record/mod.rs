@@ -7,6 +7,7 @@
 
 mod agreement;
 mod cause;
+mod dispute;
 mod engagements;
 mod explain;
 mod export;

@@ -159,3 +159,18 @@ impl Call {
         wire::decode(name, self.parts().2)
     }
 }
+
+/// `value` as a call would carry it, to pass on a value whose type the call does not know.
+pub fn to_bytes<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<u8>, SendError> {
+    if cfg!(debug_assertions) {
+        Call::check("value", value)?;
+    }
+    let mut bytes = Vec::new();
+    wire::encode(value, &mut bytes).map_err(SendError::Unencodable)?;
+    Ok(bytes)
+}
+
+/// Undoes [`to_bytes`], for a value that fits a call.
+pub fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
+    wire::decode("value", bytes)
+}

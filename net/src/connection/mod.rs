@@ -8,6 +8,6 @@ mod outbox;
 mod pings;
 mod queue;
 
-pub use call::{Call, CallSet, Delivery, MAX_CALL_BYTES, MAX_PENDING_CALLS, SendError};
+pub use call::{Call, CallSet, Delivery, MAX_CALL_BYTES, MAX_PENDING_CALLS, SendError, from_bytes, to_bytes};
 pub use endpoint::{Connection, Traffic};
 pub use outbox::Outbox;

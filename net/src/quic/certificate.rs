@@ -7,8 +7,7 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
 
-use super::config;
-use super::identity::Fingerprint;
+use super::identity::{Fingerprint, NAME, provider};
 
 /// A server's certificate and private key. A server that keeps it keeps its [`Fingerprint`] across restarts.
 ///
@@ -28,7 +27,7 @@ impl fmt::Debug for Certificate {
 impl Certificate {
     /// A new one, which signs itself.
     pub fn generate() -> io::Result<Self> {
-        let made = rcgen::generate_simple_self_signed([config::NAME.to_owned()]).map_err(io::Error::other)?;
+        let made = rcgen::generate_simple_self_signed([NAME.to_owned()]).map_err(io::Error::other)?;
         Self::from_pem(&(made.cert.pem() + &made.signing_key.serialize_pem()))
     }
 
@@ -42,7 +41,7 @@ impl Certificate {
         let key = PrivateKeyDer::from_pem_slice(pem.as_bytes())
             .map_err(|cause| invalid("it needs a private key in PEM, with no password", &cause))?;
         let fingerprint = Fingerprint::of(&certificate);
-        let key = CertifiedKey::from_der(vec![certificate], key, &config::provider())
+        let key = CertifiedKey::from_der(vec![certificate], key, &provider())
             .map_err(|cause| invalid("its key and certificate are broken, or do not belong together", &cause))?;
         Ok(Self { key: Arc::new(key), fingerprint, pem: pem.to_owned() })
     }

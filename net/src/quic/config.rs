@@ -9,19 +9,13 @@ use rustls::sign::SingleCertAndKey;
 
 use super::certificate::Certificate;
 use super::congestion::WideWindow;
-use super::identity::{Fingerprint, Pin};
+use super::identity::{Fingerprint, NAME, Pin, provider};
 
-pub(super) const NAME: &str = "hitreg";
 /// Longer than the stalls of a mobile link.
 const IDLE_TIMEOUT_MS: u32 = 15_000;
 /// About one flush. When it is full the oldest datagram makes way, where quinn's default would queue 1 MiB.
 const SEND_BUFFER_BYTES: usize = 16 * 1024;
 const RECEIVE_BUFFER_BYTES: usize = 256 * 1024;
-
-#[allow(deprecated, reason = "ring has no post-quantum key exchange, which a match's traffic does not need")]
-pub(super) fn provider() -> rustls::crypto::CryptoProvider {
-    rustls::crypto::ring::default_provider()
-}
 
 fn transport() -> Arc<TransportConfig> {
     let mut config = TransportConfig::default();

@@ -11,7 +11,7 @@ use quinn_proto::{ConnectionHandle, DatagramEvent, Incoming, ServerConfig, Trans
 use super::certificate::Certificate;
 use super::config;
 use super::failure::{QuicError, TurnedAway};
-use super::identity::{Fingerprint, sha256};
+use super::identity::{Fingerprint, NAME, sha256};
 use super::peer::Peer;
 use super::socket::Socket;
 use super::transport::QuicTransport;
@@ -84,7 +84,7 @@ impl Endpoint {
             IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
         };
         let mut endpoint = Self::new(Socket::bind((local, 0).into())?, None, fingerprint, secret, now);
-        let connecting = endpoint.quic.connect(now, config::client(fingerprint)?, address, config::NAME);
+        let connecting = endpoint.quic.connect(now, config::client(fingerprint)?, address, NAME);
         let (handle, connection) = connecting.map_err(io::Error::other)?;
         let mut peer = Peer::new(connection, endpoint.secret, now);
         let transport = peer.transport.take().expect("a new peer has one");

@@ -9,6 +9,9 @@ use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls12_signature, verify_t
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{CertificateError, DigitallySignedStruct, SignatureScheme};
 
+/// The name of every server, and of the protocol.
+pub(super) const NAME: &str = "hitreg";
+
 /// The SHA-256 of a server's certificate. As text it is 64 hexadecimal digits; case and colons are ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fingerprint([u8; 32]);
@@ -18,6 +21,11 @@ pub struct Fingerprint([u8; 32]);
 #[error("a fingerprint is 64 hexadecimal digits, as the server prints it")]
 #[non_exhaustive]
 pub struct FingerprintError;
+
+#[allow(deprecated, reason = "ring has no post-quantum key exchange, which a match's traffic does not need")]
+pub(super) fn provider() -> rustls::crypto::CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}
 
 pub(super) fn sha256(bytes: &[u8]) -> [u8; 32] {
     digest(&SHA256, bytes).as_ref().try_into().expect("SHA-256 has 32 bytes")

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use hitreg::FileError;
 
-use super::cpp::Statement;
+use super::tokens::Statement;
 use super::uasset::{Package, Reference, Value};
 
 /// The names of a character's own components, and of the property that holds a component's bone.

@@ -5,9 +5,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use hitreg::{FileError, files};
 
 use super::data_table::DataTable;
-use super::weapon_draft::KINDS;
 use crate::lab::reading::csv_table::{folded, parse_number};
 
+/// Words in a weapon's type that tell its kind. The first that fits counts.
+pub(super) const KINDS: [(&str, &str); 12] = [
+    ("shotgun", "shotgun"),
+    ("hitscan", "hitscan"),
+    ("projectile", "projectile"),
+    ("grenade", "projectile"),
+    ("rocket", "projectile"),
+    ("melee", "melee"),
+    ("sword", "melee"),
+    ("knife", "melee"),
+    ("dagger", "melee"),
+    ("axe", "melee"),
+    ("katana", "melee"),
+    ("spear", "melee"),
+];
 /// The longest `fire_delay`. A greater rate cannot be one.
 const MAX_DELAY: f64 = 60.0;
 /// A column whose unit its name does not tell.

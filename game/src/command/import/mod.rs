@@ -11,6 +11,7 @@ mod project;
 mod rig_draft;
 mod rig_text;
 mod t3d;
+mod tokens;
 mod uasset;
 mod weapon_draft;
 

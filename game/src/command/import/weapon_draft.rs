@@ -5,7 +5,7 @@ use std::path::Path;
 
 use hitreg::{FileError, files};
 
-use super::columns::{Choices, Columns};
+use super::columns::{Choices, Columns, KINDS};
 use super::data_table::{DataTable, Record};
 use super::{GRAVITY, quoted};
 use crate::lab::reading::csv_table::folded;
@@ -14,21 +14,6 @@ use crate::weapons::{SCATTER_DISTANCE, Weapons};
 const MAX_FILE_MIB: u64 = 16;
 /// The seconds that a projectile can be given.
 const LIFETIMES: [f64; 2] = [0.01, 15.0];
-/// Words in a weapon's type that tell its kind. The first that fits counts.
-pub(super) const KINDS: [(&str, &str); 12] = [
-    ("shotgun", "shotgun"),
-    ("hitscan", "hitscan"),
-    ("projectile", "projectile"),
-    ("grenade", "projectile"),
-    ("rocket", "projectile"),
-    ("melee", "melee"),
-    ("sword", "melee"),
-    ("knife", "melee"),
-    ("dagger", "melee"),
-    ("axe", "melee"),
-    ("katana", "melee"),
-    ("spear", "melee"),
-];
 /// The fields in centimetres.
 const LENGTHS: [&str; 5] = ["range", "speed", "gravity", "blast_inner", "blast_outer"];
 

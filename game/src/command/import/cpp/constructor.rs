@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::outline::NativeClass;
-use super::tokens::{Statement, arguments, literal};
 use crate::command::import::class::{CAPSULE, Class, Fact, MESH, SOCKET};
+use crate::command::import::tokens::{Statement, arguments, literal};
 use crate::command::import::uasset::Value;
 
 /// Each method that sets properties of a component, and the property that each of its first arguments gives.

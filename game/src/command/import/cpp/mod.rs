@@ -2,7 +2,5 @@
 
 mod constructor;
 mod outline;
-mod tokens;
 
 pub(super) use outline::Sources;
-pub(super) use tokens::{Statement, literal};

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::tokens::{Statement, Token, is_in_word, literal, tokens};
 use crate::command::import::class::{Fact, Facts};
+use crate::command::import::tokens::{Statement, Token, arguments, is_in_word, literal, tokens};
 use crate::command::import::uasset::Value;
 
 const NUMBER_TYPES: [&str; 9] = ["float", "double", "int", "int16", "int32", "int64", "uint8", "uint16", "uint32"];
@@ -138,7 +138,7 @@ fn initialisers(file: &Rc<str>, head: &[&str], line: usize) -> Vec<Statement> {
         let words = [&[*name, "="], value].concat().into_iter().map(str::to_owned).collect();
         Some(Statement { words, depth: 0, file: Rc::clone(file), line })
     };
-    super::tokens::arguments(list).into_iter().filter_map(assignment).collect()
+    arguments(list).into_iter().filter_map(assignment).collect()
 }
 
 /// The numbers, flags and enums that a class declares. One whose value is not a literal has none.

@@ -1,6 +1,7 @@
 //! An Unreal project's character and weapons, from its Blueprints and its C++.
 
 mod character;
+mod damage;
 mod folder;
 #[cfg(fuzzing)]
 mod fuzzing;

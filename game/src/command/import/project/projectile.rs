@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use hitreg::FileError;
 
+use super::damage::{DAMAGE, HEAD_DAMAGE, HEAD_MULTIPLIER, usual_head_damage};
 use super::sheet::{Names, Sheet, Sourced, Usual};
-use super::weapon::{DAMAGE, HEAD_DAMAGE, HEAD_MULTIPLIER, usual_head_damage};
 use crate::command::import::GRAVITY;
 use crate::command::import::class::{Class, Fact, Facts};
-use crate::command::import::cpp::{Statement, literal};
+use crate::command::import::tokens::{Statement, literal};
 use crate::command::import::uasset::Value;
 
 /// Seconds for which one flies that has no fuse.

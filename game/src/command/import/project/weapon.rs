@@ -2,6 +2,7 @@
 
 use hitreg::FileError;
 
+use super::damage::{DAMAGE, HEAD_DAMAGE, HEAD_MULTIPLIER, usual_head_damage};
 use super::folder::Project;
 use super::projectile;
 use super::sheet::{Names, Sheet, Sourced, Usual};
@@ -9,9 +10,6 @@ use crate::command::import::class::{Class, Fact};
 use crate::weapons::SCATTER_DISTANCE;
 
 /// The course's name for each property, and then those that authors have given it.
-pub(super) const DAMAGE: Names = &["Damage", "BaseDamage", "BodyDamage", "WeaponDamage"];
-pub(super) const HEAD_DAMAGE: Names = &["HeadShotDamage", "HeadDamage"];
-pub(super) const HEAD_MULTIPLIER: Names = &["HeadShotMultiplier", "HeadShotDamageMultiplier", "HeadDamageMultiplier"];
 const DELAY: Names = &["FireDelay", "FireInterval", "TimeBetweenShots", "ShotDelay"];
 const AUTOMATIC: Names = &["bAutomatic", "bAutomaticFireMode", "bIsAutomatic", "bAutomaticFire"];
 const FIRE_TYPE: Names = &["FireType", "FireMode"];
@@ -73,10 +71,6 @@ fn rays(sheet: &mut Sheet, project: &Project, class: &Class, is_shotgun: bool) {
     sheet.put_number("pellets", pellets);
     let range = sheet.find(&project.sources.defines, &["TRACE_LENGTH"]).and_then(Sourced::of);
     sheet.put_number("range", range.or(Some(Sourced::assumed(80_000.0, "the course's TRACE_LENGTH"))));
-}
-
-pub(super) fn usual_head_damage(multiplier: Option<&Sourced>) -> Usual {
-    if multiplier.is_some() { Usual::Nothing } else { Usual::Course(40.0) }
 }
 
 /// `burst` says that it fires in bursts.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::command::import::uasset::Value;
+use super::uasset::Value;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
@@ -12,8 +12,8 @@ pub(super) struct Token<'a> {
 
 /// The tokens between two of `;`, `{` and `}`.
 #[derive(Clone, Debug)]
-pub(in crate::command::import) struct Statement {
-    pub(in crate::command::import) words: Vec<String>,
+pub(super) struct Statement {
+    pub(super) words: Vec<String>,
     /// How many braces of its function it is within, less one.
     pub(super) depth: usize,
     pub(super) file: Rc<str>,
@@ -76,16 +76,16 @@ pub(super) fn is_in_word(letter: char) -> bool {
 
 impl Statement {
     /// As in `Weapon.h:12`.
-    pub(in crate::command::import) fn origin(&self) -> String {
+    pub(super) fn origin(&self) -> String {
         format!("{}:{}", self.file, self.line)
     }
 
-    pub(in crate::command::import) fn texts(&self) -> Vec<&str> {
+    pub(super) fn texts(&self) -> Vec<&str> {
         self.words.iter().map(String::as_str).collect()
     }
 
     /// The arguments with which it calls `function`, if it does.
-    pub(in crate::command::import) fn call(&self, function: &str) -> Option<Vec<Vec<&str>>> {
+    pub(super) fn call(&self, function: &str) -> Option<Vec<Vec<&str>>> {
         let open = self.words.windows(2).position(|pair| pair[0] == function && pair[1] == "(")? + 1;
         Some(arguments(&self.texts()[open..]))
     }
@@ -107,7 +107,7 @@ pub(super) fn arguments<'a>(words: &[&'a str]) -> Vec<Vec<&'a str>> {
 }
 
 /// A number, flag, enumerator, name, vector or rotator that is written out.
-pub(in crate::command::import) fn literal(words: &[&str]) -> Option<Value> {
+pub(super) fn literal(words: &[&str]) -> Option<Value> {
     let plain = |words: &[&str]| match words {
         ["-", digits] => number(digits).map(|number| -number),
         [digits] => number(digits),
