@@ -19,6 +19,7 @@
 mod client;
 #[cfg(feature = "command")]
 mod command;
+mod digest;
 mod lab;
 mod level;
 mod metronome;
@@ -37,12 +38,11 @@ pub use hitreg::referee::RewindBy;
 pub use hitreg_net::{self, Link};
 pub use lab::harness::Harness;
 pub use lab::{range, record};
-pub use level::Arena;
+pub use level::{Arena, MovementSettings};
 pub use metronome::Metronome;
 pub use rules::{Rules, RulesError};
 pub use server::{Caller, Combatant, ConfirmedHit, GameMode, Match, Server, ServerEvent, ServerFull, Status, Timing};
 pub use weapons::{FireError, Mark, Profile, Pull, Step, Strike, WeaponKind, WeaponStats, Weapons};
-pub use world::MovementSettings;
 
 /// For the fuzzer: the rig file that Unreal's text imports to.
 #[cfg(fuzzing)]

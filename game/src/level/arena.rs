@@ -1,20 +1,21 @@
 //! The level, as data.
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use hitreg::nalgebra::{Isometry3, Point3, Vector3};
 use hitreg::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld, SharedShape};
 use hitreg::unreal::Rotator;
-use hitreg::{BoxInformation, FileError, Impact, ServerTime};
+use hitreg::{BoxInformation, Impact, ServerTime};
 
 use super::block::Block;
 use super::mesh::{Mesh, REACH};
+use super::movement_settings::MovementSettings;
 use super::mover::Mover;
 use super::paths::Paths;
-use crate::protocol::digest;
-use crate::world::MovementSettings;
+use super::scenery::Scenery;
+use super::walking::Walkway;
+use crate::digest::digest;
 
 /// How far below the lowest point of a level a player has left it.
 const DEPTH: f32 = 1000.0;
@@ -28,46 +29,16 @@ pub struct Arena {
     /// `None` is one whose numbers are out of range, for which the rules are refused.
     doors: Vec<Option<Arc<Mover>>>,
     pub(super) scenery: Arc<Scenery>,
+    /// Shared by its clones.
+    paths: Arc<Mutex<Option<FoundPaths>>>,
 }
+
+/// The last paths that were found, with a digest of the walls and the settings that they were found for.
+type FoundPaths = (u64, Arc<Paths>);
 
 // parry's shapes do not say so, but nothing changes them.
 impl UnwindSafe for Arena {}
 impl RefUnwindSafe for Arena {}
-
-/// What comes from a file.
-#[derive(Debug)]
-pub(super) struct Scenery {
-    pub(super) mesh: Option<Mesh>,
-    pub(super) movers: Vec<Mover>,
-    pub(super) spawns: Vec<Spawn>,
-    pub(super) has_floor: bool,
-    pub(super) sources: Vec<PathBuf>,
-    /// Probable mistakes in the file.
-    pub(super) doubts: Vec<FileError>,
-    /// The last that were found, with a digest of the walls and the settings that they were found for.
-    pub(super) paths: Mutex<Option<(u64, Arc<Paths>)>>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Spawn {
-    /// On its mover, if it has one.
-    pub(super) feet: Point3<f32>,
-    pub(super) mover: Option<usize>,
-}
-
-impl Default for Scenery {
-    fn default() -> Self {
-        Self {
-            mesh: None,
-            movers: Vec::new(),
-            spawns: Vec::new(),
-            has_floor: true,
-            sources: Vec::new(),
-            doubts: Vec::new(),
-            paths: Mutex::default(),
-        }
-    }
-}
 
 /// The colliders of a level that are not known by a number.
 #[derive(Clone, Copy, Default)]
@@ -161,7 +132,7 @@ impl Arena {
 
     /// The files that it was read from.
     #[cfg(feature = "command")]
-    pub(crate) fn sources(&self) -> &[PathBuf] {
+    pub(crate) fn sources(&self) -> &[std::path::PathBuf] {
         &self.scenery.sources
     }
 
@@ -175,10 +146,10 @@ impl Arena {
     pub(crate) fn paths(&self, settings: &MovementSettings) -> Option<Arc<Paths>> {
         let mesh = self.mesh()?;
         let key = digest(&(self.pieces(), settings.terms()));
-        let mut found = self.scenery.paths.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut found = self.paths.lock().unwrap_or_else(PoisonError::into_inner);
         found.take_if(|(known, _)| *known != key);
         let spawns = self.scenery.spawns.iter().filter(|spawn| spawn.mover.is_none()).map(|spawn| spawn.feet);
-        let find = || (key, Arc::new(Paths::find(self, mesh, settings, spawns.collect())));
+        let find = || (key, Arc::new(Paths::find(&self.walkway(settings), mesh, spawns.collect())));
         Some(Arc::clone(&found.get_or_insert_with(find).1))
     }
 
@@ -235,8 +206,8 @@ impl Arena {
         (physics, Landmarks { floor, mesh })
     }
 
-    /// Its walls, as players meet them.
-    pub(crate) fn wall_mesh(&self) -> Option<Mesh> {
-        Block::mesh_of(&self.walls)
+    /// The level as players who move by `settings` meet it.
+    pub(crate) fn walkway(&self, settings: &MovementSettings) -> Walkway {
+        Walkway { walls: Block::mesh_of(&self.walls), scenery: Arc::clone(&self.scenery), settings: *settings }
     }
 }

@@ -3,7 +3,7 @@
 use hitreg::files::Keys;
 use hitreg::nalgebra::{Isometry3, Point3, Vector3};
 
-use super::arena::Scenery;
+use super::scenery::Scenery;
 
 /// Centimetres, or centimetres a second, below which metres were probably meant.
 pub(super) const LEAST_LIKELY: f64 = 10.0;

@@ -6,11 +6,12 @@ use hitreg::FileError;
 use hitreg::files::{self, Entry, Keys};
 use hitreg::unreal::Rotator;
 
-use super::arena::{Arena, Scenery, Spawn};
+use super::arena::Arena;
 use super::block::Block;
 use super::doubts::{self, LEAST_LIKELY, MAX_DOUBTS};
 use super::mesh::{Mesh, MeshBuilder};
 use super::mover::{Mover, Route};
+use super::scenery::{Scenery, Spawn};
 
 const VERSION: u32 = 1;
 const MAX_FILE_MIB: u64 = 1;

@@ -10,7 +10,7 @@ use hitreg::rapier3d::parry::bounding_volume::Aabb;
 use hitreg::rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
 use hitreg::rapier3d::prelude::{Ball, Pose, SharedShape, TriMesh, Vector};
 
-use crate::protocol::digest_bytes;
+use crate::digest::digest_bytes;
 
 /// How far from the origin the floor reaches, and anything may be put.
 pub(crate) const REACH: f32 = 1_000_000.0;

@@ -1,4 +1,4 @@
-//! The level: what it is made of, the files that it is read from, and where in it a player can stand.
+//! The level: what it is made of, the files that it is read from, and how a player walks in it.
 
 mod arena;
 mod block;
@@ -6,11 +6,18 @@ mod doubts;
 mod file;
 mod mesh;
 mod mesh_file;
+mod movement_settings;
 mod mover;
+mod obstacles;
 mod paths;
+mod scenery;
+mod walking;
 
 pub use arena::Arena;
 pub(crate) use arena::Landmarks;
-pub(crate) use mesh::{Mesh, MeshBuilder, REACH};
+pub(crate) use mesh::{MeshBuilder, REACH};
+pub use movement_settings::MovementSettings;
 pub(crate) use mover::Mover;
+pub(crate) use obstacles::Obstacles;
 pub(crate) use paths::Paths;
+pub(crate) use walking::{Walker, Walkway};

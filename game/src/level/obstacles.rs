@@ -20,7 +20,7 @@ struct Face {
     mover: Option<u8>,
 }
 
-pub(super) struct Obstacles {
+pub(crate) struct Obstacles {
     faces: SmallVec<[Face; USUAL_FACES]>,
     radius: f64,
 }
@@ -33,7 +33,7 @@ pub(super) struct Ground {
 
 impl Obstacles {
     #[inline]
-    pub(super) fn new(radius: f64) -> Self {
+    pub(crate) fn new(radius: f64) -> Self {
         Self { faces: SmallVec::new(), radius }
     }
 
@@ -50,7 +50,7 @@ impl Obstacles {
     }
 
     /// The nearest place to `start` where a cylinder between two `heights` is free. `None` if it is wedged.
-    pub(super) fn push_out(&self, start: Vector2<f64>, heights: [f64; 2]) -> Option<Vector2<f64>> {
+    pub(crate) fn push_out(&self, start: Vector2<f64>, heights: [f64; 2]) -> Option<Vector2<f64>> {
         let mut centre = start;
         for _ in 0..MAX_PUSHES {
             let aways = self.near(centre, heights).filter_map(|face| face.away_from(centre, heights));

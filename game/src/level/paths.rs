@@ -4,9 +4,8 @@ use std::collections::{HashMap, VecDeque};
 
 use hitreg::nalgebra::{Point3, Vector2, Vector3};
 
-use super::arena::Arena;
 use super::mesh::{Mesh, normal_of};
-use crate::world::{MovementSettings, Terrain};
+use super::walking::Walkway;
 
 /// The least distance between neighbouring places, in radii of a player.
 const SPACING: f32 = 3.0;
@@ -37,22 +36,22 @@ struct Place {
 }
 
 impl Paths {
-    pub(super) fn find(arena: &Arena, mesh: &Mesh, settings: &MovementSettings, spawns: Vec<Point3<f32>>) -> Self {
-        let terrain = Terrain::new(arena, settings, 1.0);
+    pub(super) fn find(walkway: &Walkway, mesh: &Mesh, spawns: Vec<Point3<f32>>) -> Self {
+        let settings = walkway.settings;
         let area = mesh.bounds();
         let spacing = (SPACING * settings.radius).max(area.extents().truncate().max_element() / MAX_ACROSS);
         let mut paths =
             Self { places: Vec::new(), cells: HashMap::new(), spacing, storey: settings.height, standing: Vec::new() };
-        let seeds = if spawns.is_empty() { floors(mesh, arena.has_floor()) } else { spawns };
+        let seeds = if spawns.is_empty() { floors(mesh, walkway.scenery.has_floor) } else { spawns };
         // An endless floor is walked only a little way out.
         let is_inside = |feet: Point3<f32>| {
             (0..2).all(|axis| (area.mins[axis] - 5.0 * spacing..area.maxs[axis] + 5.0 * spacing).contains(&feet[axis]))
         };
         let mut best = 0.0;
-        for seed in seeds.into_iter().filter_map(|seed| terrain.footing(seed)) {
+        for seed in seeds.into_iter().filter_map(|seed| walkway.footing(seed)) {
             let first = paths.places.len();
             paths.place_at(seed);
-            paths.spread(first, &terrain, is_inside);
+            paths.spread(first, walkway, is_inside);
             let region = first..paths.places.len();
             let most = region.clone().map(|place| paths.places[place].neighbours.len()).max().unwrap_or(0);
             let open: Vec<u32> = region
@@ -88,13 +87,13 @@ impl Paths {
     }
 
     /// Walks on from each place from `next` on, and from those that this finds.
-    fn spread(&mut self, mut next: usize, terrain: &Terrain, is_inside: impl Fn(Point3<f32>) -> bool) {
+    fn spread(&mut self, mut next: usize, walkway: &Walkway, is_inside: impl Fn(Point3<f32>) -> bool) {
         while next < self.places.len() && self.places.len() < MAX_PLACES {
             let from = self.places[next].feet;
             let [x, y, _] = self.cell_of(from);
             for cell in [[x + 1, y], [x, y + 1], [x - 1, y], [x, y - 1]] {
                 let way = Vector2::from(cell.map(|cells| cells as f32 * self.spacing)) - from.coords.xy();
-                match terrain.stroll(from, way) {
+                match walkway.stroll(from, way) {
                     None => self.places[next].drops += 1,
                     Some(feet) if self.cell_of(feet)[..2] == cell && is_inside(feet) => {
                         let neighbour = self.place_at(feet);

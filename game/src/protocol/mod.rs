@@ -27,7 +27,7 @@ pub use reply::{BulletHit, Damage, Reply};
 pub(crate) use request::{Claimed, Request, ShortRequest};
 pub(crate) use snapshot::{Body, CharacterState, CoverState, Gait, Launch, OwnState, Playing, Snapshot, SnapshotPart};
 pub use terms::{Ending, VERSION};
-pub(crate) use terms::{Mismatch, Terms, digest, digest_bytes};
+pub(crate) use terms::{Mismatch, Terms, digest};
 
 hitreg_net::rpc! {
     /// A client's calls on the server.

@@ -8,10 +8,10 @@ use hitreg::referee::{Checks, Drawn, RewindBy};
 use hitreg::rig::Rig;
 use hitreg::{ServerTime, Tick, View, Window};
 
-use crate::level::Arena;
+use crate::level::{Arena, MovementSettings};
 use crate::protocol::Stride;
 use crate::weapons::{Weapon, Weapons};
-use crate::world::{MovementSettings, Socket, Terrain, built_in_rig};
+use crate::world::{Socket, Terrain, built_in_rig};
 
 const MAX_JUMP_SECONDS: f64 = 3.0;
 pub(crate) const MAX_HEALTH: f32 = 1e6;

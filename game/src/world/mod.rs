@@ -3,14 +3,11 @@
 mod cover;
 mod movement;
 mod muzzle;
-mod obstacles;
 mod rig;
-mod settings;
 mod stage;
 
 pub(crate) use cover::REMOVED_KEPT;
 pub(crate) use movement::{Terrain, pushed, standing_at};
 pub(crate) use muzzle::{MAX_MUZZLE_OFFSET, Socket};
 pub(crate) use rig::{Animator, built_in_rig};
-pub use settings::MovementSettings;
 pub(crate) use stage::Stage;

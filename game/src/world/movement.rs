@@ -2,12 +2,9 @@
 
 use hitreg::ServerTime;
 use hitreg::nalgebra::{Isometry3, Point3, Vector2, Vector3};
-use hitreg::rapier3d::parry::bounding_volume::Aabb;
 
 use super::muzzle::Socket;
-use super::obstacles::{Ground, Obstacles};
-use super::settings::MovementSettings;
-use crate::level::{Arena, Mesh, REACH};
+use crate::level::{Arena, MovementSettings, Obstacles, REACH, Walker, Walkway};
 use crate::protocol::{Body, Facing, Movement, Stop, Stride};
 
 /// Centimetres a second, of a fall or a push.
@@ -20,29 +17,15 @@ const BRAKING: f32 = 2000.0;
 const MUZZLE_CLEARANCE: f32 = 3.0;
 /// Centimetres by which a walk may end short of a stop.
 const STOP_TOLERANCE: f32 = 0.5;
-/// The share of the radius by which a player in the air can still land on a ledge. It clears the steepest slope.
-const LEDGE_GRIP: f64 = 0.7;
-/// The longest part of a move that is made at once, as a share of the radius, so that nothing thin is passed.
-const STRIDE: f64 = 0.5;
 
 /// The level as movement meets it. Players pass through each other, so that prediction is exact.
 ///
 /// Each body meets the movers at its own clock, which its commands decide and not their time of arrival.
 pub(crate) struct Terrain {
     arena: Arena,
-    walls: Option<Mesh>,
-    settings: MovementSettings,
+    walkway: Walkway,
     socket: Option<Socket>,
     tick_seconds: f64,
-}
-
-/// A body in the middle of a move, in world space.
-#[derive(Clone, Copy)]
-struct Walker {
-    feet: Vector3<f64>,
-    is_grounded: bool,
-    /// What it last stood on.
-    ride: Option<u8>,
 }
 
 /// A living body at `feet`, brought within the arena.
@@ -79,7 +62,7 @@ pub(crate) fn pushed(body: &Body, velocity: Vector3<f32>) -> Body {
 
 impl Terrain {
     pub(crate) fn new(arena: &Arena, settings: &MovementSettings, tick_seconds: f64) -> Self {
-        Self { arena: arena.clone(), walls: arena.wall_mesh(), settings: *settings, socket: None, tick_seconds }
+        Self { arena: arena.clone(), walkway: arena.walkway(settings), socket: None, tick_seconds }
     }
 
     pub(crate) fn with_socket(self, socket: Option<Socket>) -> Self {
@@ -102,7 +85,7 @@ impl Terrain {
     }
 
     fn eye_height(&self, is_crouched: bool) -> f32 {
-        (if is_crouched { 110.0 } else { 155.0 }) * (self.settings.height / 176.0)
+        (if is_crouched { 110.0 } else { 155.0 }) * (self.walkway.settings.height / 176.0)
     }
 
     /// A gun that would poke through a wall or a mover is drawn back towards the eye.
@@ -114,7 +97,7 @@ impl Terrain {
         if self.arena.has_floor() {
             wanted.z = wanted.z.max(MUZZLE_CLEARANCE);
         }
-        let still = self.walls.iter().chain(self.arena.mesh()).map(|mesh| (mesh, Isometry3::identity()));
+        let still = self.walkway.still_meshes().map(|mesh| (mesh, Isometry3::identity()));
         let movers = self.arena.movers().iter().zip(0..);
         let moving = movers.map(|(mover, index)| (&mover.mesh, self.frame_of(Some(index), body.clock.into()).cast()));
         let shares =
@@ -135,7 +118,7 @@ impl Terrain {
         if body.dead {
             return body.a_tick_later();
         }
-        let MovementSettings { run_speed, crouch_speed, jump_speed, gravity, .. } = self.settings;
+        let MovementSettings { run_speed, crouch_speed, jump_speed, gravity, .. } = self.walkway.settings;
         let seconds = self.tick_seconds as f32;
         let falling = (body.rise - gravity * seconds).max(-MAX_SPEED);
         body.rise = if stride.jump && body.grounded { jump_speed } else { falling };
@@ -156,13 +139,13 @@ impl Terrain {
         }
         let (from, to) = (self.walker(body), self.walker(&later));
         let way = (to.feet - from.feet).xy();
-        let obstacles = self.obstacles(&from, way.push(0.0));
-        let strides = self.strides_for(way.norm());
+        let obstacles = self.walkway.obstacles(&from, way.push(0.0));
+        let strides = self.walkway.strides_for(way.norm());
         let mut centre = from.feet.xy();
         let mut held_back = Vector2::zeros();
         for _ in 0..strides {
             let wanted = centre + way / f64::from(strides);
-            centre = obstacles.push_out(wanted, self.heights(&from)).unwrap_or(centre);
+            centre = obstacles.push_out(wanted, self.walkway.heights(&from)).unwrap_or(centre);
             held_back += centre - wanted;
         }
         if held_back == Vector2::zeros() {
@@ -189,121 +172,28 @@ impl Terrain {
         (is_near && (way == Vector3::zeros() || reaches())).then_some(Body { feet: stop.feet, ..*body })
     }
 
-    /// Where a player who is put at `feet` stands, if there is ground and room. Movers do not count.
-    pub(crate) fn footing(&self, feet: Point3<f32>) -> Option<Point3<f32>> {
-        let walker = Walker { feet: feet.coords.cast(), is_grounded: true, ride: None };
-        let landed = self.advance(&self.obstacles(&walker, Vector3::zeros()), walker, Vector3::zeros())?;
-        landed.is_grounded.then(|| landed.feet.cast().into())
-    }
-
-    /// Where a walk along `way` ends, unless it falls. Movers do not count.
-    pub(crate) fn stroll(&self, feet: Point3<f32>, way: Vector2<f32>) -> Option<Point3<f32>> {
-        let mut walker = Walker { feet: feet.coords.cast(), is_grounded: true, ride: None };
-        let way = way.cast().push(0.0);
-        let obstacles = self.obstacles(&walker, way);
-        let strides = self.strides_for(way.norm());
-        for _ in 0..strides {
-            walker = self.advance(&obstacles, walker, way / f64::from(strides)).filter(|walker| walker.is_grounded)?;
-        }
-        Some(walker.feet.cast().into())
-    }
-
     /// Moves along `motion`, in world space, as far as walls allow. It follows the ground unless it goes up.
     pub(crate) fn slide(&self, body: &Body, motion: Vector3<f32>) -> Body {
         let mut walker = self.walker(body);
         // Filled where it lies, since it is too large to move in every step.
-        let mut obstacles = Obstacles::new(self.settings.radius.into());
-        self.gather(&mut obstacles, &walker, motion.cast(), Some(body.clock));
-        let strides = self.strides_for(motion.norm().into());
+        let mut obstacles = Obstacles::new(self.walkway.settings.radius.into());
+        let time = ServerTime(f64::from(body.clock) * self.tick_seconds);
+        self.walkway.gather(&mut obstacles, &walker, motion.cast(), Some(time));
+        let strides = self.walkway.strides_for(motion.norm().into());
         let mut stride = motion.cast() / f64::from(strides);
         let mut rise = body.rise;
         for _ in 0..strides {
-            let mut moved = self.advance(&obstacles, walker, stride);
+            let mut moved = self.walkway.advance(&obstacles, walker, stride);
             if moved.is_none() && stride.z > 0.0 {
                 // A ceiling ends a jump.
                 (stride.z, rise) = (0.0, 0.0);
-                moved = self.advance(&obstacles, walker, stride);
+                moved = self.walkway.advance(&obstacles, walker, stride);
             }
-            let in_place = || self.advance(&obstacles, walker, Vector3::z() * stride.z);
+            let in_place = || self.walkway.advance(&obstacles, walker, Vector3::z() * stride.z);
             // One who is wedged stands there, and can jump out.
             walker = moved.or_else(in_place).unwrap_or(Walker { is_grounded: true, ..walker });
         }
         self.body(&Body { rise: if walker.is_grounded { 0.0 } else { rise }, ..*body }, walker)
-    }
-
-    /// One short stride. `None` if there is no room at its end.
-    fn advance(&self, obstacles: &Obstacles, from: Walker, stride: Vector3<f64>) -> Option<Walker> {
-        let is_walking = from.is_grounded && stride.z <= 0.0;
-        let from = Walker { is_grounded: is_walking, ..from };
-        let heights = self.heights(&from);
-        let centre = obstacles.push_out(from.feet.xy() + stride.xy(), heights)?;
-
-        let drop = if is_walking { heights[0] - from.feet.z } else { 0.0 };
-        let lowest = from.feet.z + stride.z - drop;
-        let floor = (self.arena.has_floor() && lowest <= 0.0).then_some(Ground { height: 0.0, mover: None });
-        let found =
-            obstacles.ground(centre, [lowest, heights[0]]).filter(|found| floor.is_none() || found.height >= 0.0);
-        let to = match found.or(floor) {
-            // A jump up a slope is lifted by it, and goes on.
-            Some(ground) => {
-                Walker { feet: centre.push(ground.height), is_grounded: stride.z <= 0.0, ride: ground.mover }
-            }
-            None => Walker { feet: centre.push(from.feet.z + stride.z), is_grounded: false, ..from },
-        };
-        if self.heights(&to) == heights {
-            return Some(to);
-        }
-        let centre = obstacles.push_out(centre, self.heights(&to))?;
-        // Twice the radius would be through a wall.
-        let is_near = (centre - from.feet.xy()).norm() < 1.9 * f64::from(self.settings.radius);
-        is_near.then(|| Walker { feet: centre.push(to.feet.z), ..to })
-    }
-
-    /// Between which heights walls stop it.
-    fn heights(&self, walker: &Walker) -> [f64; 2] {
-        let grip = LEDGE_GRIP * f64::from(self.settings.radius);
-        let step = f64::from(self.settings.step_height);
-        let bottom = if walker.is_grounded { step } else { grip.min(step) };
-        // Rounding must not make a wall of the ground.
-        [walker.feet.z + bottom + 0.1, walker.feet.z + f64::from(self.settings.height)]
-    }
-
-    fn strides_for(&self, distance: f64) -> u32 {
-        ((distance / (STRIDE * f64::from(self.settings.radius))).ceil() as u32).max(1)
-    }
-
-    /// All that a move can touch but the movers.
-    fn obstacles(&self, walker: &Walker, motion: Vector3<f64>) -> Obstacles {
-        let mut obstacles = Obstacles::new(self.settings.radius.into());
-        self.gather(&mut obstacles, walker, motion, None);
-        obstacles
-    }
-
-    /// Adds all that a move can touch, with the movers as they are at `clock`.
-    fn gather(&self, obstacles: &mut Obstacles, walker: &Walker, motion: Vector3<f64>, clock: Option<u32>) {
-        let [radius, step, height] =
-            [self.settings.radius, self.settings.step_height, self.settings.height].map(f64::from);
-        // A wall can turn a move aside, and each stride can climb or descend a step.
-        let aside = 2.0 * radius + motion.xy().norm();
-        let climb = step * f64::from(self.strides_for(motion.xy().norm())) + motion.z.abs() + 1.0;
-        let centre = Point3::from(walker.feet + Vector3::z() * height / 2.0);
-        let half = Vector3::new(aside, aside, height / 2.0 + climb);
-        let region = |centre: Point3<f64>, half: Vector3<f64>| {
-            Aabb::new((centre - half).cast::<f32>().into(), (centre + half).cast::<f32>().into())
-        };
-
-        for mesh in self.walls.iter().chain(self.arena.mesh()) {
-            mesh.visit_near(&region(centre, half), |corners| {
-                obstacles.add(corners.map(|corner| corner.coords.cast()), None)
-            });
-        }
-        for (clock, (index, mover)) in clock.into_iter().cycle().zip((0..).zip(self.arena.movers())) {
-            let pose = self.frame_of(Some(index), clock.into());
-            let turned = Vector3::new(half.xy().norm(), half.xy().norm(), half.z);
-            mover.mesh.visit_near(&region(pose.inverse_transform_point(&centre), turned), |corners| {
-                obstacles.add(corners.map(|corner| (pose * corner.cast()).coords), Some(index));
-            });
-        }
     }
 
     fn walker(&self, body: &Body) -> Walker {

@@ -8,8 +8,7 @@ use hitreg::files::unknown;
 
 use super::output;
 use crate::Rules;
-use crate::level::Arena;
-use crate::world::MovementSettings;
+use crate::level::{Arena, MovementSettings};
 
 /// In heights of a player: the least and the most that a level is likely to be across.
 const LIKELY_WIDTH: [f32; 2] = [4.0, 1500.0];
