@@ -11,6 +11,7 @@ use rapier3d::prelude::ColliderHandle;
 use crate::frame::{BoxInformation, Deferred, Form, FramePackage, Life, Places, Pose, PoseInputs, Poser};
 use crate::geometry::Bounds;
 use crate::layout::{Layout, is_pose, is_size};
+use crate::life::{SharedVitals, Vitals};
 use crate::limits::MAX_COORDINATE;
 use crate::settings::Sampling;
 use crate::time::ServerTime;
@@ -53,6 +54,7 @@ pub struct LagCompensation {
     /// The time of the last frame that was saved by hand, and so is on no tick.
     loaded_until: Option<ServerTime>,
     form: Arc<Form>,
+    pub(crate) shared_vitals: SharedVitals,
     root: Option<Isometry3<f32>>,
     /// While it is set, it is the pose, and `places` is not.
     inputs: Option<PoseInputs>,
@@ -123,6 +125,7 @@ impl LagCompensation {
             draw_group: 0,
             loaded_until: None,
             form: Arc::new(Form::new(layout)),
+            shared_vitals: SharedVitals::default(),
             root: None,
             inputs: None,
             places: Places::default(),
@@ -265,13 +268,20 @@ impl LagCompensation {
         self.teleport();
         let form = Arc::make_mut(&mut self.form);
         (form.respawns, form.dead) = (form.respawns.wrapping_add(1), false);
+        self.shared_vitals.set(self.vitals());
     }
 
     /// Marks it dead until it respawns. Shots pass through the dead unless a viewpoint includes them.
     pub fn die(&mut self) {
         if !self.form.dead {
             Arc::make_mut(&mut self.form).dead = true;
+            self.shared_vitals.set(self.vitals());
         }
+    }
+
+    #[inline]
+    pub(crate) fn vitals(&self) -> Vitals {
+        Vitals { respawns: self.form.respawns, is_dead: self.form.dead }
     }
 
     /// Whether it has [died](Self::die) and not respawned.
@@ -397,6 +407,8 @@ impl LagCompensation {
     /// Becomes a new character with no past.
     pub(crate) fn start_over(&mut self) {
         self.id = next_id();
+        self.shared_vitals = SharedVitals::default();
+        self.shared_vitals.set(self.vitals());
         self.clear();
     }
 }

@@ -29,17 +29,18 @@
 
 mod component;
 pub mod evidence;
-#[cfg(any(feature = "rig-file", feature = "record"))]
+#[cfg(any(feature = "rig-file", feature = "weapon-file", feature = "record"))]
 pub mod files;
 mod flight;
 mod frame;
 mod geometry;
 mod history;
 mod layout;
+mod life;
 pub mod limits;
 mod past;
 mod playback;
-#[cfg(any(feature = "rig-file", feature = "record"))]
+#[cfg(any(feature = "rig-file", feature = "weapon-file", feature = "record"))]
 mod reading;
 #[cfg(feature = "record")]
 pub mod record;
@@ -53,7 +54,9 @@ mod settings;
 mod state_history;
 mod time;
 mod timeline;
+mod units;
 pub mod unreal;
+pub mod weapons;
 
 pub use component::{LagCompensation, PoseError};
 pub use flight::{Drag, DragModel, FreeFlight};
@@ -66,7 +69,7 @@ pub use nalgebra;
 pub use past::{Hit, Impact, Level, Past, Viewpoint, WallHit, Walls};
 pub use playback::Playback;
 pub use rapier3d;
-#[cfg(any(feature = "rig-file", feature = "record"))]
+#[cfg(any(feature = "rig-file", feature = "weapon-file", feature = "record"))]
 pub use reading::FileError;
 pub use referee::views::ViewError;
 pub use refusal::Refusal;
@@ -76,6 +79,7 @@ pub use settings::{OutsideWindow, Sampling, Settings, SettingsError, Window};
 pub use state_history::StateHistory;
 pub use time::{Compensated, HitTime, ServerTime, Tick, View};
 pub use timeline::Timeline;
+pub use units::Units;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

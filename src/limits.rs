@@ -6,6 +6,14 @@ pub const MAX_COORDINATE: f32 = 1e9;
 pub const MAX_HITBOXES: usize = 128;
 /// The most pellets in one shotgun request, and the most victims that it may name.
 pub const MAX_PELLETS: usize = 256;
+/// The most weapons that two ends share.
+pub(crate) const MAX_WEAPONS: usize = 256;
+/// The most hits of one shot between two ends, so that its reply fits one call.
+pub(crate) const MAX_STRIKES: usize = 48;
+/// The nearest victims of one swing or blast that are hurt.
+pub(crate) const MAX_VICTIMS: usize = 40;
+/// The centimetres ahead of the muzzle at which a weapon file measures scatter.
+pub const SCATTER_DISTANCE: f32 = 800.0;
 /// The most steps in one projectile path.
 pub const MAX_PROJECTILE_STEPS: u32 = 4096;
 /// The most snapshots that one command can acknowledge. Of more, the last ones count.

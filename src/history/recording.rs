@@ -10,7 +10,9 @@ use super::moment::{Moment, Ticks};
 use super::sample::Sample;
 use super::track::Track;
 use crate::component::LagCompensation;
+use crate::frame::Life;
 use crate::geometry::{Bounds, Probe};
+use crate::life::{Lifeline, Vitals};
 use crate::refusal::Refusal;
 use crate::settings::Settings;
 use crate::time::{HitTime, ServerTime, Tick};
@@ -71,6 +73,7 @@ impl Recording {
                 track.meshes_are_alone = component.meshes_are_alone;
             }
             track.draw_group = component.draw_group;
+            track.lifeline.update(component.vitals(), time);
             // Letting go first means that the component changes its frames in place, without a copy.
             track.frames = None;
             let bounds = component.record(time, horizon, sampling);
@@ -112,6 +115,8 @@ impl Recording {
             meshes: component.meshes.clone(),
             meshes_are_alone: component.meshes_are_alone,
             draw_group: component.draw_group,
+            lifeline: Lifeline::new(component.vitals()),
+            shared_vitals: component.shared_vitals.clone(),
             is_on_ticks: true,
             absent: 0,
             left_at: None,
@@ -177,6 +182,20 @@ impl Recording {
 
     pub(crate) fn knows(&self, entity: Entity) -> bool {
         self.tracks_of(entity).next().is_some()
+    }
+
+    /// The lives of `entity` up to this very call. A change since the newest frame is taken to be at `now`.
+    pub(crate) fn lifeline(&self, entity: Entity, now: ServerTime) -> Option<Lifeline> {
+        let track = self.tracks_of(entity).find(|track| track.left_at.is_none())?;
+        let mut lifeline = track.lifeline;
+        lifeline.update(track.shared_vitals.get()?, now);
+        Some(lifeline)
+    }
+
+    /// Whether a life of `entity` goes on at this very call.
+    pub(crate) fn is_living(&self, entity: Entity, life: Life) -> bool {
+        let track = self.tracks_of(entity).find(|track| track.character == life.character && track.left_at.is_none());
+        track.and_then(|track| track.shared_vitals.get()) == Some(Vitals { respawns: life.respawns, is_dead: false })
     }
 
     fn tracks_of(&self, entity: Entity) -> impl Iterator<Item = &Track> {

@@ -9,6 +9,7 @@ use super::moment::{Extrapolation, Moment, Span, Ticks};
 use super::sample::Sample;
 use crate::component::Frames;
 use crate::frame::FramePackage;
+use crate::life::{Lifeline, SharedVitals};
 use crate::settings::Sampling;
 use crate::time::ServerTime;
 
@@ -18,6 +19,8 @@ pub(super) struct Track {
     pub(super) entity: Entity,
     pub(super) frames: Option<Arc<Frames>>,
     pub(super) draw_group: u8,
+    pub(super) lifeline: Lifeline,
+    pub(super) shared_vitals: SharedVitals,
     /// Its frames are those of consecutive ticks, so they are found by counting and the index covers them.
     pub(super) is_on_ticks: bool,
     /// Ticks since its component was last there.

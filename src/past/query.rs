@@ -7,7 +7,7 @@ use hecs::Entity;
 use nalgebra::Isometry3;
 use rapier3d::prelude::{Collider, ColliderHandle};
 
-use super::impact::Impact;
+use super::impact::{Hit, Impact};
 use super::level::Level;
 use super::nearest::{Blended, Hitboxes, Nearest, Rank, Target};
 use super::viewpoint::{Viewpoint, Whose};
@@ -131,6 +131,21 @@ impl<'a> Past<'a> {
         self.recording
             .samples(|entity, group| self.moment_of(entity, group))
             .filter(|sample| self.viewpoint.can_hit(sample))
+    }
+
+    pub(crate) fn shooter(&self) -> Option<Entity> {
+        self.viewpoint.shooter
+    }
+
+    /// Turns a hit on a life that has ended since into cover, which stops a shot and takes no damage.
+    pub(crate) fn spare_the_departed(&self, impact: Impact) -> Impact {
+        match impact {
+            Impact::Character(hit) if !self.recording.is_living(hit.victim, hit.life) => {
+                let Hit { victim: entity, hitbox_index, location, normal, .. } = hit;
+                Impact::Cover { entity, hitbox_index, piece: None, location, normal }
+            }
+            impact => impact,
+        }
     }
 
     pub(crate) fn can_hit(&self, sample: &Sample) -> bool {

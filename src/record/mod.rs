@@ -22,10 +22,10 @@ mod rounding;
 mod scene_request;
 mod shot;
 mod stage;
-mod units;
 mod verdict;
 mod way;
 
+pub use crate::units::Units;
 pub use agreement::{Agreement, Bullet, Effect};
 pub use cause::Cause;
 pub use engagements::Engagements;
@@ -38,5 +38,4 @@ pub use report::Report;
 pub use request::RequestKind;
 pub use scene_request::SceneRequest;
 pub use shot::ShotRecord;
-pub use units::Units;
 pub use verdict::{NamedHit, NamedVerdict, VerdictKind};

@@ -3,11 +3,11 @@
 use nalgebra::{Point3, Vector3};
 use serde::{Deserialize, Serialize};
 
-use super::units::ToUnreal;
 use crate::geometry::{Ballistics, Trace};
 use crate::limits::MAX_PELLETS;
 use crate::referee::Volley;
 use crate::refusal::Refusal;
+use crate::units::ToUnreal;
 
 pub(super) const MAX_LEGS: usize = 16_384;
 

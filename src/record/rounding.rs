@@ -4,11 +4,11 @@ use nalgebra::{Quaternion, UnitQuaternion, Vector3};
 use rapier3d::prelude::Cuboid;
 
 use super::shot::ShotRecord;
-use super::units::Units;
 use crate::evidence::Body;
 use crate::frame::BoxInformation;
 use crate::geometry::{Solid, Trace};
 use crate::layout::HitboxShape;
+use crate::units::Units;
 
 /// Centimetres that one step of a location is at most.
 const LONGEST_STEP: f32 = 0.2;

@@ -6,11 +6,11 @@ use nalgebra::Point3;
 use super::names::Names;
 use super::notes::ShotNotes;
 use super::request::{Request, RequestKind};
-use super::units::Units;
 use crate::referee::{Claim, Volley};
 use crate::refusal::Refusal;
 use crate::rewind::{Rewind, Verdict};
 use crate::time::ServerTime;
+use crate::units::Units;
 
 /// One of Unreal's three score requests, for a [`SceneJudge`](super::SceneJudge).
 #[derive(Clone, Debug, PartialEq)]

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::agreement::{Agreement, Bullet, Comparison, Effect, compare};
 use super::engagements::Blow;
 use super::request::{MAX_LEGS, Request};
-use super::units::Units;
 use super::verdict::{NamedHit, NamedVerdict};
 use super::way::Contact;
 use crate::evidence::{Body, Closest, Evidence, Mark};
 use crate::frame::BoxInformation;
 use crate::time::{ServerTime, View};
+use crate::units::Units;
 
 /// Of each list of a shot that is compared with another.
 pub(super) const MAX_LISTED: usize = 1024;

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::names::{Names, name_of};
 use super::request::RequestKind;
-use super::units::Units;
 use crate::evidence::{Mark, Region};
 use crate::geometry::Trace;
 use crate::limits::in_range;
 use crate::past::{Impact, Past};
+use crate::units::Units;
 
 /// Centimetres within which one trace goes on from another.
 const JOINED: f32 = 5.0;

@@ -1,14 +1,13 @@
 //! One player's ammunition, rate of fire and scatter.
 
-use nalgebra::Vector3;
+use std::sync::Arc;
 
 use super::foul::Foul;
 use super::recoil::{self, Recoil};
 use super::rulebook::Rulebook;
 use super::shot::Trigger;
-use super::volley::{Dice, Volley};
-use super::weapon::{Kind, Weapon};
 use crate::settings::SettingsError;
+use crate::weapons::{Draw, Volley, Weapon};
 
 /// Seconds that a weapon must rest, once it is ready, to end a string of shots.
 const STRING_ENDS_AFTER: f64 = 0.25;
@@ -33,8 +32,7 @@ const MAX_SCATTER: f32 = 0.99;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Armoury {
-    tick_rate: f64,
-    up: Vector3<f32>,
+    rulebook: Arc<Rulebook>,
     seed: u64,
     slots: Vec<Slot>,
     shots_fired: u64,
@@ -45,10 +43,10 @@ pub struct Armoury {
     steady_at: f64,
 }
 
-#[derive(Clone, Debug)]
+/// The state of the weapon in the same place of the rulebook.
+#[derive(Clone, Copy, Debug, Default)]
 struct Slot {
-    weapon: Weapon,
-    /// Of its magazine, and of its reserve.
+    /// Rounds taken from the magazine, and from the reserve.
     spent: u32,
     drawn: u32,
     recoil: Recoil,
@@ -56,7 +54,7 @@ struct Slot {
     reloaded_at: f64,
 }
 
-/// Its times are in commands.
+/// Times are in commands.
 #[derive(Clone, Copy, Debug)]
 struct LastShot {
     weapon: usize,
@@ -73,12 +71,12 @@ struct LastShot {
 }
 
 impl Slot {
-    fn is_empty(&self) -> bool {
-        self.weapon.magazine.is_some_and(|magazine| self.spent >= magazine)
+    fn is_empty(&self, weapon: &Weapon) -> bool {
+        weapon.magazine.is_some_and(|magazine| self.spent >= magazine)
     }
 
-    fn reserve(&self) -> Option<u32> {
-        Some(self.weapon.reserve?.saturating_sub(self.drawn))
+    fn reserve(&self, weapon: &Weapon) -> Option<u32> {
+        Some(weapon.reserve?.saturating_sub(self.drawn))
     }
 }
 
@@ -86,31 +84,24 @@ impl Armoury {
     /// The server chooses `seed` for each client, and tells it.
     pub fn new(rulebook: &Rulebook, seed: u64) -> Result<Self, SettingsError> {
         rulebook.check()?;
-        let slot = |weapon: &Weapon| {
-            let mut weapon = weapon.clone();
-            if let Kind::Projectile { ballistics, .. } = &mut weapon.kind {
-                ballistics.sim_frequency = rulebook.tick_rate;
-            }
-            Slot { weapon, spent: 0, drawn: 0, recoil: Recoil::default(), reloaded_at: 0.0 }
-        };
-        let slots = rulebook.weapons.iter().map(slot).collect();
-        Ok(Self {
-            tick_rate: rulebook.tick_rate,
-            up: rulebook.up,
-            seed,
-            slots,
-            shots_fired: 0,
-            last: None,
-            held: None,
-            steady_at: 0.0,
-        })
+        Ok(Self::of_checked(Arc::new(rulebook.clone()), seed))
+    }
+
+    pub(crate) fn of_checked(rulebook: Arc<Rulebook>, seed: u64) -> Self {
+        let slots = vec![Slot::default(); rulebook.weapons.len()];
+        Self { rulebook, seed, slots, shots_fired: 0, last: None, held: None, steady_at: 0.0 }
+    }
+
+    /// Forgets all that belongs to a life. The count of shots goes on, so that no life repeats another's scatter.
+    pub(crate) fn start_life(&mut self) {
+        *self = Self { shots_fired: self.shots_fired, ..Self::of_checked(Arc::clone(&self.rulebook), self.seed) };
     }
 
     /// Whether `weapon` can fire in command number `command`.
     pub fn check(&self, command: u32, weapon: usize) -> Result<(), Foul> {
         let now = f64::from(command);
-        let slot = self.slots.get(weapon).ok_or(Foul::WrongWeapon)?;
-        if now < slot.reloaded_at || slot.is_empty() {
+        let (slot, numbers) = self.slot(weapon).ok_or(Foul::WrongWeapon)?;
+        if now < slot.reloaded_at || slot.is_empty(numbers) {
             return Err(Foul::NoAmmunition);
         }
         let Some(last) = self.last else { return Ok(()) };
@@ -121,17 +112,29 @@ impl Armoury {
 
     /// Spends a round in command number `command`, and scatters it. It does not [`check`](Self::check) first.
     pub fn fire(&mut self, command: u32, trigger: &Trigger) -> Result<Volley, Foul> {
+        Ok(self.spend(command, trigger)?.volley()?)
+    }
+
+    pub(super) fn spend(&mut self, command: u32, trigger: &Trigger) -> Result<Draw, Foul> {
         let now = f64::from(command);
         let string = self.string(command, trigger.weapon);
         let held = self.held(command, trigger.weapon);
         let [up, side] = self.recoil(command, trigger.weapon);
-        let Slot { weapon, spent, recoil, .. } = self.slots.get_mut(trigger.weapon).ok_or(Foul::WrongWeapon)?;
+        let weapon = self.rulebook.weapon(trigger.weapon)?;
+        let Slot { spent, recoil, .. } = &mut self.slots[trigger.weapon];
         let in_string = string.map_or(0, |string| string.in_string);
         let bloomed = (weapon.scatter + weapon.bloom * in_string as f32).min(weapon.max_scatter.max(weapon.scatter));
-        let unsteady = ((self.steady_at - now) / (STEADIES_AFTER * self.tick_rate)).clamp(0.0, 1.0) as f32;
+        let unsteady = ((self.steady_at - now) / (STEADIES_AFTER * self.rulebook.tick_rate)).clamp(0.0, 1.0) as f32;
         let scatter = (bloomed + weapon.moving_scatter * unsteady).min(MAX_SCATTER);
-        let turned = Trigger { aim: recoil::turn(trigger.aim, self.up, [up + weapon.elevation, side]), ..*trigger };
-        let volley = Volley::new(weapon.charged(held), &turned, scatter, Dice::new(self.seed, self.shots_fired));
+        let draw = Draw {
+            profile: weapon.profile.slowed(weapon.charged_speed(held)),
+            tick_rate: self.rulebook.tick_rate,
+            muzzle: trigger.muzzle,
+            aim: recoil::turn(trigger.aim, self.rulebook.up, [up + weapon.elevation, side]),
+            scatter,
+            seed: self.seed,
+            shots_before: self.shots_fired,
+        };
         self.shots_fired += 1;
 
         // A held trigger carries the part of a tick over, so that the rate is the weapon's and not the tick's.
@@ -141,12 +144,16 @@ impl Armoury {
         let rest = if weapon.burst_shots > 1 { weapon.burst_pause } else { weapon.fire_delay };
         let delay = if burst_left > 0 { weapon.fire_delay } else { rest };
         // A held trigger fires up to a tick late, which is no rest.
-        recoil.kick(weapon, now / self.tick_rate, (fired_at + 1.0) / self.tick_rate + weapon.fire_delay);
+        recoil.kick(
+            weapon,
+            now / self.rulebook.tick_rate,
+            (fired_at + 1.0) / self.rulebook.tick_rate + weapon.fire_delay,
+        );
         self.last = Some(LastShot {
             weapon: trigger.weapon,
             command,
-            ready_at: fired_at + delay * self.tick_rate,
-            rested_at: fired_at + rest * self.tick_rate,
+            ready_at: fired_at + delay * self.rulebook.tick_rate,
+            rested_at: fired_at + rest * self.rulebook.tick_rate,
             in_string: in_string.saturating_add(1),
             string_began: string.map_or(command, |string| string.string_began),
             burst_left,
@@ -156,10 +163,10 @@ impl Armoury {
             *since = command.saturating_add(1);
         }
         *spent = spent.saturating_add(1);
-        if self.slots[trigger.weapon].is_empty() {
+        if self.slots[trigger.weapon].is_empty(weapon) {
             self.reload(command, trigger.weapon);
         }
-        Ok(volley?)
+        Ok(draw)
     }
 
     /// Notes whose trigger is down in command number `command`. Call it after that command's shot.
@@ -174,30 +181,32 @@ impl Armoury {
     /// Unless the weapon [charges](Weapon::charges), that is known from its shots and not from the client's word: it
     /// counts from the first of a string, which ends when the weapon has rested for 0.25 s.
     pub fn held(&self, command: u32, weapon: usize) -> f64 {
-        let since = if self.weapon(weapon).is_ok_and(|weapon| weapon.charges) {
+        let since = if self.rulebook.weapon(weapon).is_ok_and(|weapon| weapon.charges) {
             self.held.filter(|&(held, _)| held == weapon).map_or(command, |(_, since)| since)
         } else {
             self.string(command, weapon).map_or(command, |string| string.string_began)
         };
-        f64::from(command.saturating_sub(since)) / self.tick_rate
+        f64::from(command.saturating_sub(since)) / self.rulebook.tick_rate
     }
 
     /// The shots that `weapon` has left in command number `command`: 0 during a reload, and `None` if they are endless.
     pub fn ammunition(&self, command: u32, weapon: usize) -> Option<u32> {
-        let slot = self.slots.get(weapon)?;
-        let left = slot.weapon.magazine?.saturating_sub(slot.spent);
+        let (slot, weapon) = self.slot(weapon)?;
+        let left = weapon.magazine?.saturating_sub(slot.spent);
         Some(if f64::from(command) < slot.reloaded_at { 0 } else { left })
     }
 
     /// The shots that `weapon` has besides its magazine. `None` if they are endless.
     pub fn reserve(&self, weapon: usize) -> Option<u32> {
-        self.slots.get(weapon)?.reserve()
+        self.slot(weapon).and_then(|(slot, weapon)| slot.reserve(weapon))
     }
 
     /// Fills the magazine and the reserve of each weapon that has a reserve. Both ends must do so after the same
     /// command, such as the first to acknowledge a snapshot which tells of it.
     pub fn resupply(&mut self) {
-        for slot in self.slots.iter_mut().filter(|slot| slot.weapon.reserve.is_some()) {
+        for (slot, _) in
+            self.slots.iter_mut().zip(&self.rulebook.weapons).filter(|(_, weapon)| weapon.reserve.is_some())
+        {
             slot.spent = 0;
             slot.drawn = 0;
         }
@@ -207,26 +216,26 @@ impl Armoury {
     /// starts to fade after `seconds`, such as the time of a jump. Take both from the input, which both ends have.
     pub fn note_movement(&mut self, command: u32, share: f32, seconds: f64) {
         let lasts = seconds + f64::from(share.clamp(0.0, 1.0)) * STEADIES_AFTER;
-        self.steady_at = self.steady_at.max(f64::from(command) + 1.0 + lasts * self.tick_rate);
+        self.steady_at = self.steady_at.max(f64::from(command) + 1.0 + lasts * self.rulebook.tick_rate);
     }
 
     /// The degrees up and to the side by which recoil would turn a shot of `weapon` in command number `command`.
     pub fn recoil(&self, command: u32, weapon: usize) -> [f32; 2] {
-        let now = f64::from(command) / self.tick_rate;
-        self.slots.get(weapon).map_or([0.0; 2], |slot| slot.recoil.at(&slot.weapon, now))
+        let now = f64::from(command) / self.rulebook.tick_rate;
+        self.slot(weapon).map_or([0.0; 2], |(slot, weapon)| slot.recoil.at(weapon, now))
     }
 
     /// Starts to refill a magazine in command number `command`, which ends a burst. Does nothing to a full one, or
     /// when the reserve is spent.
     pub fn reload(&mut self, command: u32, weapon: usize) {
-        let Some(slot) = self.slots.get_mut(weapon) else { return };
-        let refill = slot.reserve().map_or(slot.spent, |reserve| reserve.min(slot.spent));
+        let Some((slot, numbers)) = self.slots.get_mut(weapon).zip(self.rulebook.weapons.get(weapon)) else { return };
+        let refill = slot.reserve(numbers).map_or(slot.spent, |reserve| reserve.min(slot.spent));
         if refill == 0 {
             return;
         }
         slot.spent -= refill;
         slot.drawn = slot.drawn.saturating_add(refill);
-        slot.reloaded_at = f64::from(command) + slot.weapon.reload_time * self.tick_rate;
+        slot.reloaded_at = f64::from(command) + numbers.reload_time * self.rulebook.tick_rate;
         if let Some(last) = self.last.as_mut().filter(|last| last.weapon == weapon) {
             last.burst_left = 0;
         }
@@ -239,13 +248,13 @@ impl Armoury {
         (f64::from(command) == due).then_some(last.weapon)
     }
 
-    pub(super) fn weapon(&self, weapon: usize) -> Result<&Weapon, Foul> {
-        self.slots.get(weapon).map(|slot| &slot.weapon).ok_or(Foul::WrongWeapon)
+    fn slot(&self, weapon: usize) -> Option<(&Slot, &Weapon)> {
+        self.slots.get(weapon).zip(self.rulebook.weapons.get(weapon))
     }
 
     /// The last shot, if one of `weapon` in `command` would be in the same string.
     fn string(&self, command: u32, weapon: usize) -> Option<LastShot> {
-        let rested = |last: &LastShot| (f64::from(command) - last.ready_at) / self.tick_rate;
+        let rested = |last: &LastShot| (f64::from(command) - last.ready_at) / self.rulebook.tick_rate;
         self.last.filter(|last| last.weapon == weapon && rested(last) < STRING_ENDS_AFTER)
     }
 }

@@ -6,9 +6,8 @@ use nalgebra::{Point3, Vector3};
 use super::foul::Foul;
 use super::rulebook::Rulebook;
 use super::shot::Shot;
-use super::volley::Volley;
-use super::weapon::Kind;
 use crate::geometry::Trace;
+use crate::weapons::{Issue, Profile, Volley};
 
 /// More than `f32` can be wrong by, as a share of a coordinate.
 const PRECISION: f32 = 1e-5;
@@ -52,13 +51,15 @@ impl Claim {
         Self { victims: vec![victim], trace_start, trace: ClaimedTrace::Projectile { initial_velocity, last_step } }
     }
 
-    #[cfg(feature = "record")]
     pub(crate) fn victims(&self) -> &[Entity] {
         &self.victims
     }
 
-    /// Its start and its rays, unless it is of a projectile.
-    #[cfg(feature = "record")]
+    pub(super) fn has_pellets(&self) -> bool {
+        matches!(self.trace, ClaimedTrace::Shotgun(_))
+    }
+
+    /// Returns the start and the rays, unless the claim is of a projectile.
     pub(crate) fn rays(&self) -> Option<(Point3<f32>, Volley)> {
         match &self.trace {
             ClaimedTrace::Hitscan(location) => Some((self.trace_start, Volley::Rays(vec![*location]))),
@@ -68,16 +69,16 @@ impl Claim {
     }
 
     /// The volley that it describes, if it is of the kind that the weapon makes.
-    pub(super) fn volley(&self, kind: Kind, rulebook: &Rulebook) -> Result<Volley, Foul> {
+    pub(super) fn volley(&self, profile: &Profile, rulebook: &Rulebook) -> Result<Volley, Foul> {
         let takes_any = !rulebook.checks.weapon;
-        match (&self.trace, kind) {
-            (&ClaimedTrace::Projectile { initial_velocity, .. }, Kind::Projectile { ballistics, .. }) => {
-                Ok(Volley::Projectile(ballistics.path(self.trace_start, initial_velocity)?))
+        match (&self.trace, profile.issue) {
+            (&ClaimedTrace::Projectile { initial_velocity, .. }, Issue::Projectile { .. }) => {
+                Ok(Volley::Projectile(profile.path(rulebook.tick_rate, self.trace_start, initial_velocity)?))
             }
-            (ClaimedTrace::Hitscan(location), _) if takes_any || matches!(kind, Kind::Hitscan { .. }) => {
+            (ClaimedTrace::Hitscan(location), _) if takes_any || matches!(profile.issue, Issue::Ray { .. }) => {
                 Ok(Volley::Rays(vec![*location]))
             }
-            (ClaimedTrace::Shotgun(locations), _) if takes_any || matches!(kind, Kind::Shotgun { .. }) => {
+            (ClaimedTrace::Shotgun(locations), _) if takes_any || matches!(profile.issue, Issue::Pellets { .. }) => {
                 Ok(Volley::Rays(locations.clone()))
             }
             _ => Err(Foul::WrongWeapon),
@@ -85,7 +86,7 @@ impl Claim {
     }
 
     /// The shot to judge. Where the claim fits, it keeps the shot's own lines, so that no tolerance is a gain.
-    pub(super) fn fit(self, fired: &Shot, kind: Kind, rulebook: &Rulebook) -> Result<Shot, Foul> {
+    pub(super) fn fit(&self, fired: &Shot, profile: &Profile, rulebook: &Rulebook) -> Result<Shot, Foul> {
         let checks = rulebook.checks;
         let mut shot = fired.clone();
         if !is_near(self.trace_start.coords, fired.muzzle.coords, rulebook) {
@@ -94,10 +95,10 @@ impl Claim {
             }
             shot.muzzle = self.trace_start;
         }
-        let claimed = self.volley(kind, rulebook)?;
+        let claimed = self.volley(profile, rulebook)?;
         let is_same_kind = matches!(
-            (&self.trace, kind),
-            (ClaimedTrace::Hitscan(_), Kind::Hitscan { .. }) | (ClaimedTrace::Shotgun(_), Kind::Shotgun { .. })
+            (&self.trace, profile.issue),
+            (ClaimedTrace::Hitscan(_), Issue::Ray { .. }) | (ClaimedTrace::Shotgun(_), Issue::Pellets { .. })
         );
         match (&claimed, &mut shot.volley) {
             (Volley::Rays(claimed), Volley::Rays(issued)) if checks.scatter && is_same_kind => {
@@ -119,7 +120,8 @@ impl Claim {
         if let ClaimedTrace::Projectile { last_step, .. } = self.trace {
             shot.last_step = Some(last_step.ok_or(Foul::WrongFlightTime)?);
         }
-        shot.victims = self.victims;
+        shot.has_pellets = self.has_pellets();
+        shot.victims.clone_from(&self.victims);
         Ok(shot)
     }
 }

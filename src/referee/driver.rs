@@ -1,25 +1,33 @@
 //! The referee of one client.
 
+use std::sync::Arc;
+
 use nalgebra::Point3;
 
 use super::armoury::Armoury;
 use super::claim::Claim;
 use super::clock::{Age, CommandClock, Sent};
+use super::duties::Duties;
 use super::flights::{Flights, Pace, Progress, Step};
 use super::foul::Foul;
 use super::ledger::{Entry, Ledger, Picture};
-use super::moments::{Circumstances, Drawn, Moments, ago};
+use super::moments::{Circumstances, Moments, ago};
 use super::muzzle::{self, MuzzleZone};
 use super::requests::{self, Requests};
-use super::rewind_by::RewindBy;
+use super::rewind_by::{Drawn, RewindBy};
 use super::rulebook::Rulebook;
-use super::shot::{Shot, Trigger};
-use super::weapon::Authority;
+use super::shot::{Shot, Trigger, verdict_on};
+use crate::geometry::Trace;
 use crate::limits::MAX_ACKNOWLEDGED;
 use crate::past::Past;
 use crate::refusal::Refusal;
+use crate::rewind::Verdict;
 use crate::settings::{OutsideWindow, SettingsError};
 use crate::time::{HitTime, ServerTime, Tick, View};
+use crate::weapons::{Authority, Draw, Volley};
+
+/// How many trigger pulls in a row a server can leave out, and still be told so.
+const SKIPS_NOTICED: u64 = 8;
 
 /// The referee of one client. It holds every check, and answers with the moment to judge in or with a [`Foul`].
 ///
@@ -35,7 +43,10 @@ use crate::time::{HitTime, ServerTime, Tick, View};
 /// [`fly_with_tick`](Self::fly_with_tick) once a tick. A server that has only Unreal's three score requests calls
 /// [`handle_request`](Self::handle_request) for each, and nothing else.
 ///
-/// Where a method takes `past`, that opens the shooter's own [`Past`] at a given time.
+/// Leaving out a call that bears on a verdict gives [`Foul::Forgotten`], which names it.
+///
+/// Where a method takes `past`, that opens the shooter's own [`Past`] at a given time. The referee reads the shooter's
+/// deaths from it.
 ///
 /// ```
 /// use hitreg::referee::{Claim, Foul, MuzzleZone, Referee, Rulebook, Trigger, Weapon};
@@ -69,16 +80,23 @@ use crate::time::{HitTime, ServerTime, Tick, View};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Referee {
-    rulebook: Rulebook,
+    rulebook: Arc<Rulebook>,
     clock: CommandClock,
     moments: Moments,
     armoury: Armoury,
     ledger: Ledger,
     flights: Flights,
     requests: Requests,
-    /// Of the latest command.
+    duties: Duties,
+    /// Whether the server end drives it, which leaves out no call whatever a client's claims suggest.
+    is_in_end: bool,
+    /// The weapons that the player has, unless that is all of them.
+    loadout: Option<Vec<usize>>,
+    /// The age and circumstances of the latest command.
     age: Age,
     given: Circumstances,
+    /// The time of the newest snapshot that was acknowledged before the latest command, and with it.
+    known: [Option<ServerTime>; 2],
 }
 
 /// The referee's answer to a command.
@@ -99,17 +117,32 @@ pub struct Turn {
 impl Referee {
     /// For a client that joins `now`, and whose [`Armoury`] has the same `seed`.
     pub fn new(rulebook: &Rulebook, seed: u64, now: ServerTime) -> Result<Self, SettingsError> {
-        Ok(Self {
-            armoury: Armoury::new(rulebook, seed)?,
-            rulebook: rulebook.clone(),
-            clock: CommandClock::new(rulebook, now),
-            moments: Moments::new(rulebook),
-            ledger: Ledger::new(rulebook),
+        rulebook.check()?;
+        Ok(Self { is_in_end: false, ..Self::in_end(Arc::new(rulebook.clone()), seed, now) })
+    }
+
+    pub(crate) fn in_end(rulebook: Arc<Rulebook>, seed: u64, now: ServerTime) -> Self {
+        Self {
+            armoury: Armoury::of_checked(Arc::clone(&rulebook), seed),
+            clock: CommandClock::new(&rulebook, now),
+            moments: Moments::new(&rulebook),
+            ledger: Ledger::new(&rulebook),
+            rulebook,
             flights: Flights::default(),
             requests: Requests::default(),
+            duties: Duties::default(),
+            is_in_end: true,
+            loadout: None,
             age: Age::default(),
             given: Circumstances { now, round_trip: 0.0, is_rewound: true },
-        })
+            known: [None; 2],
+        }
+    }
+
+    /// Says which weapons the player has, by their positions in the rulebook. At first that is all of them. A shot of
+    /// any other is [`Foul::NotOwned`].
+    pub fn set_loadout(&mut self, weapons: impl IntoIterator<Item = usize>) {
+        self.loadout = Some(weapons.into_iter().collect());
     }
 
     /// Notes that the client was sent the snapshot of `tick`, which was recorded at `time`.
@@ -148,13 +181,22 @@ impl Referee {
         let checked = self.moments.advance(sent().map(|sent| (sent.tick, sent.time)), drawn, &self.rulebook);
         let newest: Option<Sent> = sent().max_by_key(|sent| sent.tick);
         self.age = self.clock.advance(newest, now);
+        let acknowledged = newest.map(|sent| sent.time);
+        self.known = [self.known[1], if acknowledged > self.known[1] { acknowledged } else { self.known[1] }];
+        self.duties.has_commands = true;
+        if now != self.given.now {
+            self.duties.tick_before = Some(self.given.now);
+        }
+        if let Some((command, _)) = self.ledger.latest_command() {
+            self.flights.end_command(command);
+        }
         self.given = self.circumstances(now);
 
         let moment = self.moment_of(drawn, checked.map_err(Foul::from));
         let number = self.ledger.add_command(Picture { drawn, moment, ran_at: self.clock.real(now) });
         Some(Turn {
             command: number,
-            hit_time: moment,
+            hit_time: self.check_duties().and(moment),
             is_late: self.age.is_too_late_to_move,
             acknowledged: newest.map(|sent| sent.tick),
         })
@@ -164,7 +206,7 @@ impl Referee {
     /// one, and any that the client may still predict because it has not heard of a teleport or a push.
     ///
     /// If the shot [is claimed](Shot::is_claimed), wait for the claim. If it is a projectile, the referee flies it.
-    /// Otherwise trace its volley at its `hit_time`.
+    /// Otherwise [`trace`](Self::trace) it. Pass every pull, a dead player's too, or the scatter falls out of step.
     pub fn handle_trigger<'a>(
         &mut self,
         trigger: &Trigger,
@@ -182,15 +224,13 @@ impl Referee {
         }
         let held = self.armoury.held(command, trigger.weapon);
         // Spent before the checks that an honest client cannot foresee, so that both ends count alike.
-        let volley = self.armoury.fire(command, trigger)?;
-        let weapon = self.armoury.weapon(trigger.weapon)?;
-        let authority = match weapon.authority {
-            Authority::Claim if weapon.own_steps.is_some() => Authority::View,
-            authority => authority,
-        };
-        let pace = match authority {
+        let draw = self.armoury.spend(command, trigger)?;
+        let volley = draw.volley()?;
+        let weapon = self.rulebook.weapon(trigger.weapon)?;
+        let pace = match weapon.authority {
             _ if !self.given.is_rewound => Pace::Tick(0.0),
             Authority::Present(behind) => Pace::Tick(behind),
+            Authority::LastSnapshot => Pace::Tick(f64::from(self.rulebook.ticks_a_snapshot) / self.rulebook.tick_rate),
             Authority::Claim | Authority::View => Pace::Command,
         };
         let (asked, moment) = match pace {
@@ -200,8 +240,7 @@ impl Referee {
                 (Ok(hit_time), self.check_age(self.age.is_timely).map(|()| hit_time))
             }
         };
-        let is_opted_out = matches!(picture.drawn, Drawn::OptedOut(_));
-        let shot = Shot {
+        let mut shot = Shot {
             command,
             weapon: trigger.weapon,
             muzzle: trigger.muzzle,
@@ -211,28 +250,59 @@ impl Referee {
             stepped_from: None,
             fired_at: self.clock.made_at(),
             held,
-            is_claimed: authority == Authority::Claim && pace == Pace::Command && !is_opted_out,
+            is_trade: false,
+            is_claimed: pace == Pace::Command && self.rulebook.is_claimed(weapon, picture.drawn),
             victims: Vec::new(),
+            has_pellets: false,
+            // A frame was drawn before its command took any snapshot in.
+            known: self.known[usize::from(trigger.frame.is_none())],
         };
+        let duties =
+            self.check_duties().and(if self.is_in_end { Ok(()) } else { self.duties.check_for(weapon, command) });
+        let owned = self.check_owned(trigger.weapon);
         let entry = self.ledger.entry_mut(command).expect("it was just added");
         entry.shot = Some(shot.clone());
+        entry.draw = Some(draw);
+        duties.inspect_err(|&foul| entry.closed = Some(foul))?;
+        owned?;
+
         let past = past(moment?)?;
+        shot.check_life(&past, self.given.now, &self.rulebook)?;
         if self.rulebook.checks.muzzle {
             muzzle::check(trigger.muzzle, muzzles, &past)?;
         }
-        if shot.is_claimed {
-            entry.closed = None;
-        } else if authority != Authority::Claim {
-            entry.closed = Some(Foul::WrongWeapon);
-        }
+        entry.shot.iter_mut().for_each(|kept| kept.is_trade = shot.is_trade);
+        entry.is_untraced = !shot.is_claimed && !weapon.flies();
+        entry.closed = match shot.is_claimed {
+            true => None,
+            false if !weapon.is_claimed() => Some(Foul::WrongWeapon),
+            false => Some(Foul::AlreadyJudged),
+        };
         if weapon.flies() {
-            self.flights.launch(shot.clone(), pace, weapon, self.given.now, self.rulebook.tick_rate);
+            self.flights.launch(shot.clone(), pace, weapon, self.given.now);
         }
         Ok(shot)
     }
 
+    /// Traces the rays of the shot of command number `command`, if it has passed and [is not claimed](Shot::is_claimed),
+    /// as for a player above `max_ping`. There is a verdict for each, and a hit is on a life that goes on.
+    pub fn trace<'a>(
+        &mut self,
+        command: u32,
+        past: impl Fn(HitTime) -> Result<Past<'a>, Refusal>,
+    ) -> Result<Vec<Verdict>, Foul> {
+        let entry = self.ledger.entry_mut(command).ok_or(Foul::UnknownShot)?;
+        let (true, Some(shot)) = (std::mem::take(&mut entry.is_untraced), &entry.shot) else {
+            return Err(Foul::AlreadyJudged);
+        };
+        let Volley::Rays(locations) = &shot.volley else { return Ok(Vec::new()) };
+        let past = past(shot.hit_time)?;
+        locations.iter().map(|&to| Ok(verdict_on(past.trace(&Trace::through(shot.muzzle, to)?), &past))).collect()
+    }
+
     /// Notes whose trigger is down in the latest command, for weapons that charge.
     pub fn handle_hold(&mut self, weapon: Option<usize>) {
+        self.duties.has_holds = true;
         if let Some((command, _)) = self.ledger.latest_command() {
             self.armoury.hold(command, weapon);
         }
@@ -240,6 +310,7 @@ impl Referee {
 
     /// As [`Armoury::note_movement`], for the latest command. Call it after that command's shot.
     pub fn handle_movement(&mut self, share: f32, seconds: f64) {
+        self.duties.has_movement = true;
         if let Some((command, _)) = self.ledger.latest_command() {
             self.armoury.note_movement(command, share, seconds);
         }
@@ -248,6 +319,15 @@ impl Referee {
     /// As [`Armoury::resupply`].
     pub fn handle_resupply(&mut self) {
         self.armoury.resupply();
+    }
+
+    pub(crate) fn handle_new_life(&mut self) {
+        self.armoury.start_life();
+    }
+
+    /// Has the player's projectiles fly on with the ticks, and ends whatever moved with them.
+    pub(crate) fn handle_departure(&mut self) {
+        self.flights.orphan();
     }
 
     /// Checks where a client says that its muzzle is, for a step of a shot that moves with it.
@@ -278,14 +358,14 @@ impl Referee {
     /// Flies one step of each projectile that keeps pace with the client's commands, in the latest command's view.
     /// A projectile can be claimed only as far as it has been flown.
     pub fn fly_with_command<'a>(&mut self, past: impl Fn(HitTime) -> Result<Past<'a>, Refusal>) -> Vec<Step> {
-        let Some((_, picture)) = self.ledger.latest_command() else { return Vec::new() };
-        let oldest = ago(self.rulebook.window_seconds(), self.given.now, &self.rulebook);
-        let steps = self.flights.step_with_command(picture.moment, oldest, &past);
+        let Some((command, picture)) = self.ledger.latest_command() else { return Vec::new() };
+        let steps = self.flights.step_with_command(command, picture.moment, self.given.now, &self.rulebook, &past);
         self.note_steps(&steps);
         steps
     }
 
-    /// Flies one step of each projectile that is judged in the present, and ends those whose owner has fallen silent.
+    /// Flies one step of each projectile that is judged in the present, or whose owner has fallen silent. The latter may
+    /// be owed more steps, so call this again until it gives none.
     pub fn fly_with_tick<'a>(
         &mut self,
         now: ServerTime,
@@ -307,6 +387,7 @@ impl Referee {
         claim: Claim,
         drawn: impl Into<Drawn>,
     ) -> Result<Shot, Foul> {
+        self.check_duties()?;
         let entry = self.ledger.entry_mut(command).ok_or(Foul::UnknownShot)?;
         let is_repeat = std::mem::replace(&mut entry.has_claim, true);
         if is_repeat && self.rulebook.checks.once {
@@ -315,7 +396,20 @@ impl Referee {
         let entry = self.ledger.entry(command).ok_or(Foul::UnknownShot)?;
         entry.closed.map_or(Ok(()), Err)?;
         let fired = entry.shot.as_ref().ok_or(Foul::AlreadyJudged)?;
-        let mut shot = claim.fit(fired, self.armoury.weapon(fired.weapon)?.kind, &self.rulebook)?;
+        let profile = &self.rulebook.weapon(fired.weapon)?.profile;
+        let mut shot = match claim.fit(fired, profile, &self.rulebook) {
+            Err(foul @ (Foul::WrongScatter | Foul::WrongVelocity)) if !self.is_in_end => {
+                let fits = |draw: Draw| {
+                    let later = draw.volley().map(|volley| Shot { volley, ..fired.clone() });
+                    later.is_ok_and(|later| claim.fit(&later, profile, &self.rulebook).is_ok())
+                };
+                let later =
+                    |skips: u64| entry.draw.map(|draw| Draw { shots_before: draw.shots_before + skips, ..draw });
+                self.duties.has_skipped_trigger |= (1..=SKIPS_NOTICED).filter_map(later).any(fits);
+                return Err(if self.duties.has_skipped_trigger { Foul::Forgotten("handle_trigger") } else { foul });
+            }
+            fitted => fitted?,
+        };
         let picture = match shot.last_step {
             Some(step) => self.picture_of_step(entry, command, step)?,
             None => Some(entry.picture),
@@ -351,10 +445,13 @@ impl Referee {
     ) -> Result<Shot, Foul> {
         let asked = hit_time.into();
         let checks = self.rulebook.checks;
-        let numbers = self.armoury.weapon(weapon)?;
-        let mut volley = claim.volley(numbers.kind, &self.rulebook)?;
+        self.duties.has_requests = true;
+        self.duties.check_mixing()?;
+        let numbers = self.rulebook.weapon(weapon)?;
+        self.check_owned(weapon)?;
+        let mut volley = claim.volley(&numbers.profile, &self.rulebook)?;
         requests::check_volley(&claim, &volley, numbers, &self.rulebook)?;
-        requests::hold_to_range(&mut volley, claim.trace_start, numbers.kind);
+        requests::hold_to_range(&mut volley, claim.trace_start, numbers.profile.issue);
         let given = self.circumstances(now);
         let hit_time = if given.is_rewound { asked } else { HitTime::Present };
         let past = past(hit_time)?;
@@ -367,7 +464,8 @@ impl Referee {
         }
         let command = self.requests.count;
         self.requests.count = command.wrapping_add(1);
-        Ok(Shot {
+        let fired_at = ServerTime(now.0 - given.round_trip / 2.0 - requests::flight_seconds(&claim, &volley, &past));
+        let mut shot = Shot {
             command,
             weapon,
             muzzle: claim.trace_start,
@@ -375,11 +473,16 @@ impl Referee {
             hit_time,
             last_step: None,
             stepped_from: None,
-            fired_at: ServerTime(now.0 - given.round_trip / 2.0),
+            fired_at,
+            is_trade: false,
+            has_pellets: claim.has_pellets(),
+            known: Some(fired_at),
             held: 0.0,
             is_claimed: true,
             victims: claim.victims,
-        })
+        };
+        shot.check_life(&past, now, &self.rulebook)?;
+        Ok(shot)
     }
 
     /// Checks the [view of its own](crate::Playback::entity_view) that a client gives for one entity, along with the
@@ -399,11 +502,12 @@ impl Referee {
         self.flights.remove(command);
     }
 
-    /// Takes back a shot that your own rules refuse, such as a dead player's. It stops flying, and cannot be claimed.
+    /// Takes back a shot that your own rules refuse. It stops flying, and cannot be claimed.
     pub fn withdraw(&mut self, command: u32) {
         self.flights.remove(command);
         if let Some(entry) = self.ledger.entry_mut(command) {
             entry.closed = Some(Foul::AlreadyJudged);
+            entry.is_untraced = false;
         }
     }
 
@@ -411,6 +515,16 @@ impl Referee {
     /// `hit_time` is only what it asked for.
     pub fn shot(&self, command: u32) -> Option<&Shot> {
         self.ledger.entry(command)?.shot.as_ref()
+    }
+
+    fn check_duties(&self) -> Result<(), Foul> {
+        self.duties.check_mixing()?;
+        let over = self.duties.tick_before.map_or(f64::MIN, |time| time.0 - 1.5 * self.rulebook.tick_seconds());
+        self.flights.forgotten_call(ServerTime(over)).map_or(Ok(()), |call| Err(Foul::Forgotten(call)))
+    }
+
+    fn check_owned(&self, weapon: usize) -> Result<(), Foul> {
+        if self.loadout.as_ref().is_none_or(|owned| owned.contains(&weapon)) { Ok(()) } else { Err(Foul::NotOwned) }
     }
 
     fn circumstances(&self, now: ServerTime) -> Circumstances {

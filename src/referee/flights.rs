@@ -4,25 +4,26 @@ use super::foul::Foul;
 use super::moments::ago;
 use super::rulebook::Rulebook;
 use super::shot::Shot;
-use super::volley::Volley;
-use super::weapon::Weapon;
 use crate::past::{Impact, Past};
 use crate::refusal::Refusal;
 use crate::time::{HitTime, ServerTime};
+use crate::weapons::{Volley, Weapon};
 
-/// Seconds by which stalls may draw out a flight in its owner's view.
+/// Seconds by which stalls may draw out a shot that only its owner's commands can step.
 const GRACE: f64 = 1.0;
+/// Seconds by which stalls may put off the end of a projectile that the server flies, such as its fuse.
+const FUSE_GRACE: f64 = 0.1;
 
 /// One step of a projectile's flight.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Step {
-    /// Its shot, whose `last_step` and `hit_time` are those of this step.
+    /// The shot, whose `last_step` and `hit_time` are those of this step.
     pub shot: Shot,
     /// What came of it.
     pub progress: Progress,
-    /// Its view has left the window, so its `hit_time` is the oldest that there is. A shot that you step yourself may
-    /// fly on through that moment, but is too old to hit anything in it.
+    /// Whether its view has left the window, so that its `hit_time` is the oldest that there is. A blade or a beam that
+    /// you step yourself may go on through that moment, but is too old to hit anything in it.
     pub is_late: bool,
 }
 
@@ -32,7 +33,8 @@ pub struct Step {
 pub enum Progress {
     /// It met nothing, or you [step it yourself](super::Weapon::own_steps).
     Flying,
-    /// It met this. Unless the shot [is claimed](Shot::is_claimed), apply its damage now.
+    /// It met this. Unless the shot [is claimed](Shot::is_claimed), apply its damage now. A life that has ended since
+    /// is given as cover.
     Landed(Impact),
     /// Its life ended in the air.
     Expired,
@@ -56,73 +58,129 @@ pub(super) struct Flights(Vec<Flight>);
 struct Flight {
     shot: Shot,
     pace: Pace,
-    /// So that an owner who stops sending commands cannot leave it hanging.
-    overdue_at: ServerTime,
+    launched_at: ServerTime,
+    lifetime: f64,
+    /// Whether the host traces its steps.
+    has_own_steps: bool,
+    /// The command that last stepped it.
+    last_command: Option<u32>,
+    /// The tick that last saw it, and how many have.
+    last_tick: Option<ServerTime>,
+    ticks: u32,
     /// The moment of its last step, which for the present is the time that was the present then.
     traced_at: Option<HitTime>,
-    /// How many steps it has, if the host traces them.
-    own_steps: Option<u32>,
     is_late: bool,
+    /// Whether a command has passed without its step, so that it is out of step with its owner's screen.
+    was_forgotten: bool,
 }
 
 impl Flights {
-    pub(super) fn launch(&mut self, shot: Shot, pace: Pace, weapon: &Weapon, now: ServerTime, tick_rate: f64) {
-        let overdue_at = ServerTime(now.0 + weapon.flight_seconds() + GRACE);
-        let own_steps = weapon.own_steps.map(|seconds| (seconds * tick_rate).ceil() as u32);
-        self.0.push(Flight { shot, pace, overdue_at, traced_at: None, own_steps, is_late: false });
+    pub(super) fn launch(&mut self, shot: Shot, pace: Pace, weapon: &Weapon, now: ServerTime) {
+        self.0.push(Flight {
+            shot,
+            pace,
+            launched_at: now,
+            lifetime: weapon.flight_seconds(),
+            has_own_steps: weapon.own_steps.is_some(),
+            last_command: None,
+            last_tick: None,
+            ticks: 0,
+            traced_at: None,
+            is_late: false,
+            was_forgotten: false,
+        });
     }
 
     pub(super) fn remove(&mut self, command: u32) {
         self.0.retain(|flight| flight.shot.command != command);
     }
 
-    /// Steps those that keep pace with their owner, whose latest command has `moment`.
-    ///
-    /// If that view has left the window, the step meets the world at `oldest`. So one late command does not end every
-    /// flight, and no client can pass a door by being late.
-    pub(super) fn step_with_command<'a>(
-        &mut self,
-        moment: Result<HitTime, Foul>,
-        oldest: HitTime,
-        past: &impl Fn(HitTime) -> Result<Past<'a>, Refusal>,
-    ) -> Vec<Step> {
-        self.step_each(|flight| {
-            if flight.pace != Pace::Command {
-                return None;
-            }
-            let hit_time = match moment {
-                Ok(hit_time) => hit_time,
-                Err(foul) => return Some(Progress::Refused(foul)),
-            };
-            flight.advance(hit_time);
-            Some(match flight.meet(past(hit_time)) {
-                too_old @ Progress::Refused(Foul::Rewind(Refusal::TooOld)) => match flight.meet(past(oldest)) {
-                    Progress::Flying => {
-                        flight.shot.hit_time = oldest;
-                        flight.is_late = true;
-                        Progress::Flying
-                    }
-                    _ => too_old,
-                },
-                progress => progress,
-            })
+    /// Notes that nothing more will be done for `command`.
+    pub(super) fn end_command(&mut self, command: u32) {
+        for flight in self.0.iter_mut().filter(|flight| flight.pace == Pace::Command) {
+            flight.was_forgotten |= flight.last_command != Some(command);
+        }
+    }
+
+    /// Names a call that a flight has been waiting for, given a time whose tick is well over.
+    pub(super) fn forgotten_call(&self, over: ServerTime) -> Option<&'static str> {
+        self.0.iter().find_map(|flight| match flight.pace {
+            Pace::Command => flight.was_forgotten.then_some("fly_with_command"),
+            Pace::Tick(_) => (flight.last_tick.unwrap_or(flight.launched_at) < over).then_some("fly_with_tick"),
         })
     }
 
-    /// Steps those that keep pace with the server, and ends those that are overdue.
+    /// Gives the projectiles of an owner who has left to the match, and drops what moved with that owner.
+    pub(super) fn orphan(&mut self) {
+        self.0.retain(Flight::travels);
+        for flight in self.0.iter_mut().filter(|flight| flight.pace == Pace::Command) {
+            flight.pace = Pace::Tick(0.0);
+            flight.shot.is_claimed = false;
+        }
+    }
+
+    /// Steps those that keep pace with their owner, whose latest `command` has `moment`.
+    ///
+    /// If that view has left the window, the step meets the world at the window's edge. So one late command does not
+    /// end every flight, and no client can pass a door by being late.
+    pub(super) fn step_with_command<'a>(
+        &mut self,
+        command: u32,
+        moment: Result<HitTime, Foul>,
+        now: ServerTime,
+        rulebook: &Rulebook,
+        past: &impl Fn(HitTime) -> Result<Past<'a>, Refusal>,
+    ) -> Vec<Step> {
+        let edge = ago(rulebook.window_seconds(), now, rulebook);
+        self.step_each(|flight| {
+            if flight.pace != Pace::Command || flight.last_command.replace(command) == Some(command) {
+                return None;
+            }
+            let hit_time = match moment {
+                _ if flight.was_forgotten => return Some(Progress::Refused(Foul::Forgotten("fly_with_command"))),
+                Ok(hit_time) => hit_time,
+                Err(foul) if !flight.is_the_matchs() => return Some(Progress::Refused(foul)),
+                Err(Foul::Rewind(Refusal::TooOld)) => edge,
+                Err(_) => HitTime::Present,
+            };
+            flight.advance(hit_time);
+            let progress = flight.meet(past(hit_time), now, rulebook);
+            if progress != Progress::Refused(Refusal::TooOld.into()) {
+                return Some(progress);
+            }
+            flight.shot.hit_time = edge;
+            flight.is_late = !flight.is_the_matchs();
+            let at_edge = flight.meet(past(edge), now, rulebook);
+            Some(if flight.is_late && at_edge != Progress::Flying { progress } else { at_edge })
+        })
+    }
+
+    /// Counts the tick at `now`, and takes over or ends the flights whose owner has fallen behind. Then it steps each
+    /// flight that keeps pace with the server and is owed a step.
     pub(super) fn step_with_tick<'a>(
         &mut self,
         now: ServerTime,
         rulebook: &Rulebook,
         past: &impl Fn(HitTime) -> Result<Past<'a>, Refusal>,
     ) -> Vec<Step> {
-        self.step_each(|flight| match flight.pace {
-            Pace::Tick(behind) => {
-                let hit_time = ago(behind, now, rulebook);
-                flight.advance(hit_time);
-                Some(flight.meet(past(hit_time)))
+        self.step_each(|flight| {
+            if flight.last_tick.replace(now) != Some(now) {
+                flight.ticks += 1;
             }
-            Pace::Command => (now > flight.overdue_at).then_some(Progress::Refused(Refusal::TooOld.into())),
+            if flight.pace == Pace::Command && flight.is_the_matchs() && flight.is_abandoned(rulebook) {
+                flight.pace = Pace::Tick(0.0);
+            }
+            match flight.pace {
+                Pace::Tick(behind) if flight.steps_taken() < flight.ticks => {
+                    let hit_time = ago(behind, now, rulebook);
+                    flight.advance(hit_time);
+                    Some(flight.meet(past(hit_time), now, rulebook))
+                }
+                Pace::Command if now.0 > flight.launched_at.0 + flight.lifetime + GRACE && !flight.is_the_matchs() => {
+                    Some(Progress::Refused(Refusal::TooOld.into()))
+                }
+                _ => None,
+            }
         })
     }
 
@@ -139,27 +197,55 @@ impl Flights {
 }
 
 impl Flight {
-    fn advance(&mut self, hit_time: HitTime) {
-        self.shot.last_step = Some(self.shot.last_step.map_or(0, |step| step + 1));
-        self.shot.hit_time = hit_time;
-        // A beam or a blade is all there at once, so it meets its targets where they are drawn.
-        let travels = matches!(self.shot.volley, Volley::Projectile(_));
-        self.shot.stepped_from = self.traced_at.replace(hit_time).filter(|_| travels);
+    /// A beam or a blade does not: it is all there at once, and moves with its owner.
+    fn travels(&self) -> bool {
+        matches!(self.shot.volley, Volley::Projectile(_))
     }
 
-    fn meet(&mut self, past: Result<Past, Refusal>) -> Progress {
-        let trace = self.shot.last_trace().filter(|_| self.own_steps.is_none());
-        if trace.is_none() && self.shot.last_step >= self.own_steps {
+    /// Whether it flies on whatever its owner's commands say.
+    fn is_the_matchs(&self) -> bool {
+        self.travels() && !self.shot.is_claimed
+    }
+
+    fn steps_taken(&self) -> u32 {
+        self.shot.last_step.map_or(0, |step| step + 1)
+    }
+
+    /// Whether its owner is a whole window behind, or its end is overdue.
+    fn is_abandoned(&self, rulebook: &Rulebook) -> bool {
+        let age = f64::from(self.ticks) * rulebook.tick_seconds();
+        let flown = f64::from(self.steps_taken()) * rulebook.tick_seconds();
+        age - flown > rulebook.window_seconds() || age > self.lifetime + FUSE_GRACE
+    }
+
+    fn advance(&mut self, hit_time: HitTime) {
+        self.shot.last_step = Some(self.steps_taken());
+        self.shot.hit_time = hit_time;
+        let before = self.traced_at.replace(hit_time);
+        self.shot.stepped_from = if self.travels() { before } else { None };
+    }
+
+    fn meet(&mut self, past: Result<Past, Refusal>, now: ServerTime, rulebook: &Rulebook) -> Progress {
+        let trace = if self.has_own_steps { None } else { self.shot.last_trace() };
+        let own_steps = if self.has_own_steps { (self.lifetime * rulebook.tick_rate).ceil() as u32 } else { 0 };
+        if trace.is_none() && self.steps_taken() > own_steps {
             return Progress::Expired;
         }
         let mut past = match past {
             Ok(past) => past,
             Err(refusal) => return Progress::Refused(refusal.into()),
         };
+        // A projectile outlives its owner, and a blade does not.
+        if !self.travels()
+            && let Err(foul) = self.shot.check_life(&past, now, rulebook)
+        {
+            return Progress::Refused(foul);
+        }
         if self.shot.hit_time == HitTime::Present {
             self.traced_at = Some(past.time().into());
         }
         past.step_from(self.shot.stepped_from);
-        trace.and_then(|trace| past.trace(&trace)).map_or(Progress::Flying, Progress::Landed)
+        let impact = trace.and_then(|trace| past.trace(&trace));
+        impact.map_or(Progress::Flying, |impact| Progress::Landed(past.spare_the_departed(impact)))
     }
 }

@@ -78,6 +78,15 @@ pub enum Foul {
     /// A datagram or call could not be read. This is only counted.
     #[error("a datagram or call could not be read")]
     Malformed,
+    /// The weapon is not in the shooter's [loadout](super::Referee::set_loadout).
+    #[error("the shooter does not have that weapon")]
+    NotOwned,
+    /// The server's own code has left out this call of the [`Referee`](super::Referee). The client is not at fault.
+    #[error("the server has left out a call of `Referee::{0}`")]
+    Forgotten(#[serde(skip)] &'static str),
+    /// The server's own code has given one referee both commands and `handle_request`, which would count shots twice.
+    #[error("the server has given one referee both commands and `handle_request`")]
+    Mixed,
 }
 
 impl Foul {
@@ -106,6 +115,9 @@ impl Foul {
             Self::BehindCover => "behind-cover",
             Self::Overruled => "overruled",
             Self::Malformed => "malformed",
+            Self::NotOwned => "not-owned",
+            Self::Forgotten(_) => "forgotten-call",
+            Self::Mixed => "mixed-calls",
         }
     }
 }

@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 
 use super::foul::Foul;
-use super::moments::Drawn;
 use super::recent;
+use super::rewind_by::Drawn;
 use super::rulebook::Rulebook;
 use super::shot::Shot;
 use crate::time::HitTime;
+use crate::weapons::Draw;
 
 /// Seconds of commands for which a claim can still come.
 const CLAIM_WITHIN: f64 = 1.0;
@@ -39,10 +40,13 @@ pub(super) struct Entry {
     command: u32,
     /// `None` if it was refused before it had a volley.
     pub(super) shot: Option<Shot>,
+    pub(super) draw: Option<Draw>,
     pub(super) picture: Picture,
     /// What becomes of its first claim, unless that is to be judged.
     pub(super) closed: Option<Foul>,
     pub(super) has_claim: bool,
+    /// Whether it is the server's to trace, and has not been.
+    pub(super) is_untraced: bool,
     pub(super) steps_flown: u32,
     /// What becomes of a claim of a later step, once its flight has ended.
     pub(super) flight_ended: Option<Foul>,
@@ -87,8 +91,17 @@ impl Ledger {
             self.entries.pop_front();
         }
         let closed = Some(Foul::AlreadyJudged);
-        let entry =
-            Entry { command, shot: None, picture, closed, has_claim: false, steps_flown: 0, flight_ended: None };
+        let entry = Entry {
+            command,
+            shot: None,
+            draw: None,
+            picture,
+            closed,
+            has_claim: false,
+            is_untraced: false,
+            steps_flown: 0,
+            flight_ended: None,
+        };
         self.entries.push_back(entry);
     }
 

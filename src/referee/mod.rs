@@ -1,6 +1,7 @@
 //! Refusing what no honest player could have done.
 //!
-//! A server keeps one [`Referee`] for each client. It takes that client's commands, shots and claims, and answers each
+//! This is the layer beneath the two ends, for a server that has its own stream of commands. It keeps one [`Referee`]
+//! for each client. It takes that client's commands, shots and claims, and answers each
 //! with the moment to judge it in, or with a [`Foul`]. It does no I/O, and knows nothing of damage or health.
 //!
 //! Both ends share a [`Rulebook`]. The client keeps an [`Armoury`], which scatters its bullets as the referee will.
@@ -10,6 +11,7 @@ mod checks;
 mod claim;
 mod clock;
 mod driver;
+mod duties;
 mod flights;
 mod foul;
 mod ledger;
@@ -22,8 +24,6 @@ mod rewind_by;
 mod rulebook;
 mod shot;
 pub(crate) mod views;
-mod volley;
-mod weapon;
 
 pub use armoury::Armoury;
 pub use checks::Checks;
@@ -31,10 +31,9 @@ pub use claim::Claim;
 pub use driver::{Referee, Turn};
 pub use flights::{Progress, Step};
 pub use foul::Foul;
-pub use moments::Drawn;
 pub use muzzle::MuzzleZone;
-pub use rewind_by::RewindBy;
-pub use rulebook::Rulebook;
+pub use rewind_by::{Drawn, RewindBy};
+pub use rulebook::{Rulebook, Terms};
 pub use shot::{Shot, Trigger};
-pub use volley::Volley;
-pub use weapon::{Authority, Weapon};
+
+pub use crate::weapons::{Authority, Volley, Weapon};

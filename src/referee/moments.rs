@@ -1,48 +1,11 @@
 //! What a client says that it drew, and the moment in which that is judged.
 
-use serde::{Deserialize, Serialize};
-
 use super::foul::Foul;
-use super::rewind_by::RewindBy;
+use super::rewind_by::{Drawn, RewindBy};
 use super::rulebook::Rulebook;
 use super::views::{ROUNDING, ViewCheck, ViewError};
 use crate::playback::MAX_DELAY_GROWTH;
 use crate::time::{HitTime, ServerTime, Tick, View};
-
-/// What a client says about the moment that it drew. The rulebook's [`RewindBy`] decides which kind is taken.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Drawn {
-    /// Two snapshots and a fraction.
-    View(View),
-    /// A time on the server's clock.
-    #[doc(alias = "HitTime")]
-    Time(ServerTime),
-    /// Only its interpolation delay, in seconds.
-    Delay(f64),
-    /// It wants no lag compensation, and has this interpolation delay. Every method takes this.
-    OptedOut(f64),
-    /// Nothing, as before it has anything to draw.
-    Nothing,
-}
-
-impl From<View> for Drawn {
-    fn from(view: View) -> Self {
-        Self::View(view)
-    }
-}
-
-impl From<Option<View>> for Drawn {
-    fn from(view: Option<View>) -> Self {
-        view.map_or(Self::Nothing, Self::View)
-    }
-}
-
-impl From<ServerTime> for Drawn {
-    fn from(time: ServerTime) -> Self {
-        Self::Time(time)
-    }
-}
 
 /// What a moment depends on, besides what the client says.
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,7 @@
 
 use nalgebra::Vector3;
 
-use super::weapon::Weapon;
+use crate::weapons::Weapon;
 
 /// The most degrees that a shot is turned by, on each axis.
 const MAX_TURN: f32 = 80.0;

@@ -7,9 +7,9 @@ use nalgebra::Point3;
 use super::claim::{Claim, tolerance};
 use super::foul::Foul;
 use super::rulebook::Rulebook;
-use super::volley::Volley;
-use super::weapon::{Kind, Weapon};
+use crate::past::Past;
 use crate::time::HitTime;
+use crate::weapons::{Issue, Volley, Weapon};
 
 /// Requests that are remembered, to know a copy of one.
 const MAX_REMEMBERED: usize = 256;
@@ -77,14 +77,12 @@ pub(super) fn check_volley(claim: &Claim, volley: &Volley, weapon: &Weapon, rule
         let is_in_range = |location: &Point3<f32>| (location - claim.trace_start).norm() <= reach;
         if locations.iter().all(is_in_range) { Ok(()) } else { Err(Foul::OutOfRange) }
     };
-    match (volley, weapon.kind) {
-        (Volley::Rays(locations), Kind::Hitscan { range }) if rulebook.checks.scatter => {
-            check_rays(locations, range, 1)
-        }
-        (Volley::Rays(locations), Kind::Shotgun { range, pellets }) if rulebook.checks.scatter => {
+    match (volley, weapon.profile.issue) {
+        (Volley::Rays(locations), Issue::Ray { range }) if rulebook.checks.scatter => check_rays(locations, range, 1),
+        (Volley::Rays(locations), Issue::Pellets { range, count: pellets }) if rulebook.checks.scatter => {
             check_rays(locations, range, pellets)
         }
-        (Volley::Projectile(path), Kind::Projectile { speed, .. }) if rulebook.checks.projectile => {
+        (Volley::Projectile(path), Issue::Projectile { speed, .. }) if rulebook.checks.projectile => {
             let claimed = path.initial_velocity().norm();
             let error = (claimed - claimed.clamp(speed * weapon.uncharged_speed, speed)).abs();
             if error <= tolerance(speed, rulebook) { Ok(()) } else { Err(Foul::WrongVelocity) }
@@ -94,12 +92,20 @@ pub(super) fn check_volley(claim: &Claim, volley: &Volley, weapon: &Weapon, rule
 }
 
 /// Draws a ray's hit location in until its overshoot ends at the weapon's range.
-pub(super) fn hold_to_range(volley: &mut Volley, muzzle: Point3<f32>, kind: Kind) {
-    let (Volley::Rays(locations), Kind::Hitscan { range } | Kind::Shotgun { range, .. }) = (volley, kind) else {
+pub(super) fn hold_to_range(volley: &mut Volley, muzzle: Point3<f32>, issue: Issue) {
+    let (Volley::Rays(locations), Issue::Ray { range } | Issue::Pellets { range, .. }) = (volley, issue) else {
         return;
     };
     let furthest = range / crate::geometry::Trace::OVERSHOOT;
     for location in locations.iter_mut().filter(|location| (**location - muzzle).norm() > furthest) {
         *location = muzzle + (*location - muzzle).cap_magnitude(furthest);
     }
+}
+
+/// About how long a projectile has taken to reach its victim. A ray takes no time.
+pub(super) fn flight_seconds(claim: &Claim, volley: &Volley, past: &Past) -> f64 {
+    let Volley::Projectile(path) = volley else { return 0.0 };
+    let Some(victim) = claim.victims.first().and_then(|&victim| past.sample(victim)) else { return 0.0 };
+    let distance = (victim.root().translation.vector - claim.trace_start.coords).norm();
+    f64::from(distance / path.initial_velocity().norm()).min(path.ballistics().max_sim_time)
 }

@@ -1,17 +1,25 @@
-//! What a referee is told about the game.
+//! The rules that a server and its clients share.
 
 use std::ops::RangeInclusive;
+#[cfg(feature = "weapon-file")]
+use std::path::Path;
 
 use nalgebra::Vector3;
+use serde::{Deserialize, Serialize};
 
 use super::checks::Checks;
+use super::foul::Foul;
+use super::rewind_by::Drawn;
 use super::rewind_by::RewindBy;
-use super::weapon::Weapon;
 use crate::limits::{MAX_COORDINATE, MAX_WINDOW_SECONDS};
 use crate::settings::{Settings, SettingsError, Window};
 use crate::time::ServerTime;
+use crate::units::Units;
+use crate::weapons::Weapon;
 
-/// What a referee is told about the game. Times are in seconds.
+/// The rules that a server and its clients share. Times are in seconds.
+///
+/// A [`Referee`](super::Referee) reads the fields up to `checks`. The two ends read them all.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rulebook {
@@ -36,8 +44,44 @@ pub struct Rulebook {
     pub correct_opted_out: bool,
     /// The round trip above which a client's shots are traced in the present. Default: none.
     pub max_ping: Option<f64>,
+    /// Whether a shot counts that was fired before its shooter died, and arrives after. Default: true.
+    pub trades: bool,
+    /// The ticks from one snapshot to the next. Default: 2.
+    pub ticks_a_snapshot: u32,
     /// Which checks are on. Default: all.
     pub checks: Checks,
+    /// How long a victim may have been behind cover and still be hit. Default: no limit but the history's.
+    pub cover_limit: Option<f64>,
+    /// Whether a shot passes out of a hitbox that it starts in if its owner stands behind it, as when someone walks
+    /// through the shooter. Default: true.
+    pub ignore_behind_muzzle: bool,
+    /// Whether a hitbox in the group `limb` takes a shot that would go on into its owner's head or body. Default: true.
+    pub limbs_shield: bool,
+    /// The silence after which either end gives the other up. Default: 15.
+    pub timeout: f64,
+    /// Whether the server also traces, without damage, the shots that it leaves clients to claim. That finds shots which
+    /// missed on the screen and would have hit. Default: false.
+    pub audit_shots: bool,
+    /// Whether the server end starts by keeping a record of every shot. Default: false.
+    pub keeps_records: bool,
+    /// The damage that a record takes for a kill, in its times to kill. Default: 100.
+    pub full_health: f32,
+    /// What else a client must have in common with its server. Default: nothing.
+    pub terms: Terms,
+    /// The two ends refuse a rulebook that has none, since a guess would be wrong without a sign.
+    pub(crate) units: Option<Units>,
+}
+
+/// Digests of what a game's two ends must have in common besides their [`Rulebook`]. A client whose own differ leaves,
+/// and says which.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Terms {
+    /// The characters' hitboxes and clips.
+    pub rig: u64,
+    /// The walls.
+    pub level: u64,
+    /// Anything else, such as speeds.
+    pub rules: u64,
 }
 
 impl Rulebook {
@@ -58,11 +102,56 @@ impl Rulebook {
             opt_out: false,
             correct_opted_out: true,
             max_ping: None,
+            trades: true,
+            ticks_a_snapshot: 2,
             checks: Checks::default(),
+            cover_limit: None,
+            ignore_behind_muzzle: true,
+            limbs_shield: true,
+            timeout: 15.0,
+            audit_shots: false,
+            keeps_records: false,
+            full_health: 100.0,
+            terms: Terms::default(),
+            units: None,
         }
     }
 
-    pub(super) fn check(&self) -> Result<(), SettingsError> {
+    /// The default rules for the weapons of a file, which are converted to a world in `units`.
+    #[cfg(feature = "weapon-file")]
+    pub fn load(path: impl AsRef<Path>, tick_rate: f64, units: Units) -> Result<Self, crate::FileError> {
+        let mut weapons = crate::weapons::Weapons::new(units);
+        weapons.add_file(path)?;
+        Ok(Self::of(&weapons, tick_rate))
+    }
+
+    /// The default rules for a table of weapons, in its units. Clients draw others from 0.05 to 0.15 s late.
+    #[cfg(feature = "weapon-file")]
+    pub fn of(weapons: &crate::weapons::Weapons, tick_rate: f64) -> Self {
+        Self::new(tick_rate, 0.05..=0.15, weapons.rows.clone()).in_units(weapons.units.clone())
+    }
+
+    /// Names the world's unit and axes, for weapons that are made in code. That also sets `up`.
+    #[must_use]
+    pub fn in_units(self, units: Units) -> Self {
+        Self { up: units.up(), units: Some(units), ..self }
+    }
+
+    /// The position of the weapon that has `name`.
+    pub fn weapon_named(&self, name: &str) -> Option<usize> {
+        self.weapons.iter().position(|weapon| weapon.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Whether a client claims the hits of a shot of `weapon` that it fires at `drawn`. If not, the server finds them.
+    pub fn is_claimed(&self, weapon: &Weapon, drawn: Drawn) -> bool {
+        weapon.is_claimed() && self.rewind_by != RewindBy::None && !matches!(drawn, Drawn::OptedOut(_))
+    }
+
+    pub(super) fn weapon(&self, index: usize) -> Result<&Weapon, Foul> {
+        self.weapons.get(index).ok_or(Foul::WrongWeapon)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), SettingsError> {
         let min_delay = *self.interpolation_delay.start();
         SettingsError::check("tick_rate", self.tick_rate, 1.0..=1000.0)?;
         SettingsError::check("interpolation_delay", min_delay, 0.0..=MAX_WINDOW_SECONDS)?;
@@ -70,15 +159,18 @@ impl Rulebook {
         SettingsError::check("rounding", self.rounding.into(), 0.0..=MAX_COORDINATE.into())?;
         SettingsError::check("max_ping", self.max_ping.unwrap_or(0.0), 0.0..=MAX_WINDOW_SECONDS)?;
         SettingsError::check("up", self.up.norm().into(), 1e-6..=1e6)?;
+        SettingsError::check("ticks_a_snapshot", self.ticks_a_snapshot.into(), 1.0..=self.tick_rate)?;
+        SettingsError::check("cover_limit", self.cover_limit.unwrap_or(0.0), 0.0..=MAX_WINDOW_SECONDS)?;
+        SettingsError::check("timeout", self.timeout, 0.1..=f64::INFINITY)?;
         self.history.check()?;
         self.weapons.iter().try_for_each(|weapon| weapon.check(self.tick_rate))
     }
 
-    pub(super) fn tick_seconds(&self) -> f64 {
+    pub(crate) fn tick_seconds(&self) -> f64 {
         1.0 / self.tick_rate
     }
 
-    pub(super) fn max_delay(&self) -> f64 {
+    pub(crate) fn max_delay(&self) -> f64 {
         *self.interpolation_delay.end()
     }
 
@@ -91,7 +183,7 @@ impl Rulebook {
         if self.rewind_by == RewindBy::Tick { self.tick_seconds() / 2.0 } else { 0.0 }
     }
 
-    pub(super) fn window_seconds(&self) -> f64 {
+    pub(crate) fn window_seconds(&self) -> f64 {
         match self.history.max_record_time {
             Window::Seconds(seconds) => seconds,
             Window::Ticks(ticks) => f64::from(ticks) * self.tick_seconds(),

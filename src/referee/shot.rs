@@ -3,12 +3,15 @@
 use hecs::Entity;
 use nalgebra::{Point3, Vector3};
 
-use super::moments::Drawn;
-use super::volley::Volley;
+use super::foul::Foul;
+use super::rewind_by::Drawn;
+use super::rulebook::Rulebook;
 use crate::geometry::Trace;
+use crate::past::{Impact, Past};
 use crate::refusal::Refusal;
 use crate::rewind::{Rewind, Verdict};
 use crate::time::{HitTime, ServerTime};
+use crate::weapons::Volley;
 
 /// A trigger pull, as a command carries it. Quantize its numbers for your wire first, and use those on both ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +21,7 @@ pub struct Trigger {
     pub weapon: usize,
     /// Where the shot starts.
     pub muzzle: Point3<f32>,
-    /// Its direction before scatter, of any length.
+    /// The direction before scatter, of any length.
     pub aim: Vector3<f32>,
     /// The frame that was on the screen, unless that was the command's own view.
     pub frame: Option<Drawn>,
@@ -55,22 +58,31 @@ pub struct Shot {
     pub last_step: Option<u32>,
     /// For a projectile, the moment of the step before that, from which the targets are [swept](crate::Viewpoint::stepping_from).
     pub stepped_from: Option<HitTime>,
-    /// When the trigger was pulled, by the server's clock. If the shooter died later than this, the shot is a trade.
+    /// When the trigger was pulled, by the server's clock.
     pub fired_at: ServerTime,
+    /// Whether the life that fired it has ended since.
+    pub is_trade: bool,
     /// As [`Armoury::held`](super::Armoury::held).
     pub held: f64,
-    /// Whether its hits come by a claim. If not, trace it yourself.
+    /// Whether its hits come by a claim. If not, the server [traces](super::Referee::trace) or flies it.
     pub is_claimed: bool,
     /// Whom its claim names, once it has one.
     pub victims: Vec<Entity>,
+    /// Whether that claim is a shotgun's.
+    pub(super) has_pellets: bool,
+    /// The time of the newest snapshot that its client had, which says which life fired it.
+    pub(super) known: Option<ServerTime>,
 }
 
 impl Shot {
     /// Judges a claimed shot in a rewind to its `hit_time`, with a verdict for each bullet or pellet.
     pub fn confirm(&self, rewind: &mut Rewind) -> Result<Vec<Verdict>, Refusal> {
-        match (&self.volley, self.victims.first()) {
-            (Volley::Rays(locations), _) => Ok(rewind.confirm_shotgun(&self.victims, self.muzzle, locations)?.pellets),
-            (Volley::Projectile(path), Some(&victim)) => {
+        match (&self.volley, &self.victims[..]) {
+            (Volley::Rays(locations), &[victim]) if !self.has_pellets => {
+                locations.iter().map(|&location| rewind.confirm_hit(victim, self.muzzle, location)).collect()
+            }
+            (Volley::Rays(locations), victims) => Ok(rewind.confirm_shotgun(victims, self.muzzle, locations)?.pellets),
+            (Volley::Projectile(path), &[victim]) => {
                 rewind.step_from(self.stepped_from);
                 let verdict = rewind.confirm_projectile(victim, path, self.last_step);
                 rewind.step_from(None);
@@ -80,9 +92,35 @@ impl Shot {
         }
     }
 
+    /// When its latest step was taken on its owner's screen, by the server's clock.
+    pub(crate) fn stepped_at(&self, rulebook: &Rulebook) -> ServerTime {
+        ServerTime(self.fired_at.0 + f64::from(self.last_step.unwrap_or(0)) * rulebook.tick_seconds())
+    }
+
+    /// Checks that the life which fired it went on at its latest step, and notes a trade.
+    pub(super) fn check_life(&mut self, past: &Past, now: ServerTime, rulebook: &Rulebook) -> Result<(), Foul> {
+        let Some(life) = past.shooter().and_then(|shooter| past.recording.lifeline(shooter, now)) else {
+            return Ok(());
+        };
+        if life.goes_on_since(self.known) {
+            return Ok(());
+        }
+        self.is_trade = rulebook.trades && life.ended_after(self.stepped_at(rulebook));
+        if self.is_trade { Ok(()) } else { Err(Foul::DeadShooter) }
+    }
+
     /// The chord that a projectile flew in its `last_step`.
     pub fn last_trace(&self) -> Option<Trace> {
         let Volley::Projectile(path) = &self.volley else { return None };
         path.step(self.last_step?)
+    }
+}
+
+/// The verdict on a bullet that names no victim, and met `impact` first.
+pub(super) fn verdict_on(impact: Option<Impact>, past: &Past) -> Verdict {
+    match impact.map(|impact| past.spare_the_departed(impact)) {
+        Some(Impact::Character(hit)) => Verdict::Hit(hit),
+        Some(impact) => Verdict::Blocked(impact),
+        None => Verdict::Miss,
     }
 }

@@ -11,7 +11,6 @@ use super::engagements::Blow;
 use super::names::{Names, name_of};
 use super::request::{MAX_LEGS, Request, RequestKind};
 use super::shot::{ShotRecord, Splash};
-use super::units::Units;
 use super::verdict::{NamedHit, NamedVerdict, VerdictKind};
 use super::way::{self, Contact, Role};
 use crate::evidence::Mark;
@@ -21,6 +20,7 @@ use crate::past::{Hit, Impact};
 use crate::referee::{Claim, Drawn, Foul, Shot, Trigger, Volley};
 use crate::rewind::Verdict;
 use crate::time::{HitTime, ServerTime};
+use crate::units::Units;
 
 /// Centimetres for which an aim that has no range is drawn.
 const AIM_LENGTH: f32 = 300.0;

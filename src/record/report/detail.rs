@@ -11,9 +11,9 @@ use crate::geometry::{Solid, Trace};
 use crate::record::agreement::{Bullet, Effect};
 use crate::record::request::RequestKind;
 use crate::record::shot::ShotRecord;
-use crate::record::units::ToUnreal;
 use crate::record::verdict::VerdictKind;
 use crate::record::way::Role;
+use crate::units::ToUnreal;
 
 const MAX_OLD_BOXES: usize = 256;
 

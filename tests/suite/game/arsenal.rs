@@ -199,7 +199,7 @@ fn a_projectile_with_a_fuse_explodes_where_its_life_ends_and_no_stall_or_claim_m
         duel.game.run(0.3);
         duel.game.freeze(duel.shooter, ms(3000));
         duel.game.run(4.0);
-        assert_eq!((duel.health(), duel.refusals().len()), (100.0 - damage, 2));
+        assert_eq!((duel.health(), duel.refusals().len()), (100.0 - 2.0 * damage, 1));
     }
 }
 

@@ -4,8 +4,7 @@ use nalgebra::{Point3, Vector3};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
-use super::shot::Trigger;
-use super::weapon::Kind;
+use super::profile::{Issue, Profile};
 use crate::geometry::{ProjectilePath, Trace};
 use crate::limits::in_range;
 use crate::refusal::Refusal;
@@ -23,11 +22,11 @@ pub enum Volley {
 }
 
 /// The random numbers of one shot.
-pub(super) struct Dice(Pcg32);
+struct Dice(Pcg32);
 
 impl Dice {
     /// The count of shots picks the numbers. A command's number would not do: a client could wait for a good one.
-    pub(super) fn new(seed: u64, shots_before: u64) -> Self {
+    fn new(seed: u64, shots_before: u64) -> Self {
         Self(Pcg32::new(seed ^ shots_before.wrapping_mul(0x9e37_79b9_7f4a_7c15), shots_before))
     }
 
@@ -47,21 +46,36 @@ impl Dice {
     }
 }
 
-impl Volley {
-    pub(super) fn new(kind: Kind, trigger: &Trigger, scatter: f32, mut dice: Dice) -> Result<Self, Refusal> {
-        let is_sound = in_range(&trigger.muzzle.coords) && in_range(&trigger.aim);
-        let aim = trigger.aim.try_normalize(1e-12).filter(|_| is_sound).ok_or(Refusal::BadTrace)?;
-        let mut direction = || (aim + dice.offset() * scatter).normalize();
+/// All that decides the volley of one shot.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Draw {
+    pub(crate) profile: Profile,
+    pub(crate) tick_rate: f64,
+    pub(crate) muzzle: Point3<f32>,
+    pub(crate) aim: Vector3<f32>,
+    pub(crate) scatter: f32,
+    pub(crate) seed: u64,
+    pub(crate) shots_before: u64,
+}
+
+impl Draw {
+    pub(crate) fn volley(&self) -> Result<Volley, Refusal> {
+        if !in_range(&self.muzzle.coords) || !in_range(&self.aim) {
+            return Err(Refusal::BadTrace);
+        }
+        let aim = self.aim.try_normalize(1e-12).ok_or(Refusal::BadTrace)?;
+        let mut dice = Dice::new(self.seed, self.shots_before);
+        let mut direction = || (aim + dice.offset() * self.scatter).normalize();
         let mut rays = |count: u32, range: f32| {
-            Self::Rays((0..count).map(|_| trigger.muzzle + direction() * (range / Trace::OVERSHOOT)).collect())
+            Volley::Rays((0..count).map(|_| self.muzzle + direction() * (range / Trace::OVERSHOOT)).collect())
         };
-        Ok(match kind {
-            Kind::Hitscan { range } => rays(1, range),
-            Kind::Shotgun { range, pellets } => rays(pellets, range),
-            Kind::Projectile { speed, ballistics } => {
-                Self::Projectile(ballistics.path(trigger.muzzle, direction() * speed)?)
+        Ok(match self.profile.issue {
+            Issue::Ray { range } => rays(1, range),
+            Issue::Pellets { range, count } => rays(count, range),
+            Issue::Projectile { speed, .. } => {
+                Volley::Projectile(self.profile.path(self.tick_rate, self.muzzle, direction() * speed)?)
             }
-            Kind::Aimed => Self::Direction(direction()),
+            Issue::Direction { .. } => Volley::Direction(direction()),
         })
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::frame::BoxInformation;
 
-/// A world's unit of length and its axes, so that a record speaks in them and a picture stands upright.
+/// A world's unit of length and its axes, so that a weapon file is converted to them and a record speaks in them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Units {
     name: Cow<'static, str>,
@@ -53,20 +53,29 @@ impl Units {
         format!("{length:.*}", self.decimals())
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         (1e-3..=1e5).contains(&self.centimetres) && (Vector3::from(self.up).norm() - 1.0).abs() < 1e-3
     }
 
-    pub(super) fn is_unreal(&self) -> bool {
+    pub(crate) fn is_unreal(&self) -> bool {
         *self == Self::UNREAL
     }
 
-    pub(super) fn up(&self) -> Vector3<f32> {
+    pub(crate) fn up(&self) -> Vector3<f32> {
         self.up.into()
     }
 
-    pub(super) fn of_centimetres(&self, centimetres: f32) -> f32 {
+    pub(crate) fn of_centimetres(&self, centimetres: f32) -> f32 {
         centimetres / self.centimetres
+    }
+
+    pub(crate) fn centimetres(&self) -> f32 {
+        self.centimetres
+    }
+
+    /// The sign that takes the cross product of up and ahead to the right.
+    pub(crate) fn mirror(&self) -> f32 {
+        if self.is_right_handed { -1.0 } else { 1.0 }
     }
 
     fn decimals(&self) -> usize {
@@ -74,32 +83,32 @@ impl Units {
     }
 
     /// A length with its unit, to about a millimetre.
-    pub(super) fn fine(&self, length: f32) -> String {
+    pub(crate) fn fine(&self, length: f32) -> String {
         format!("{} {}", self.format(length), self.name)
     }
 
     /// A length with its unit, to about a centimetre.
-    pub(super) fn rough(&self, length: f32) -> String {
+    pub(crate) fn rough(&self, length: f32) -> String {
         format!("{length:.*} {}", self.decimals().saturating_sub(1), self.name)
     }
 
-    pub(super) fn place(&self, at: Vector3<f32>) -> String {
+    pub(crate) fn place(&self, at: Vector3<f32>) -> String {
         let decimals = self.decimals().saturating_sub(1);
         format!("({:.decimals$}, {:.decimals$}, {:.decimals$})", at.x, at.y, at.z)
     }
 
-    pub(super) fn to_unreal(&self) -> ToUnreal {
+    pub(crate) fn to_unreal(&self) -> ToUnreal {
         let up = self.up();
         let axis = if up.x.abs() < 0.9 { Vector3::x() } else { Vector3::y() };
         let forward = (axis - up * axis.dot(&up)).normalize();
-        let mirror = if self.is_right_handed { -1.0 } else { 1.0 };
+        let mirror = self.mirror();
         let axes = Matrix3::from_columns(&[forward, up.cross(&forward) * mirror, up]).transpose();
         ToUnreal { axes, mirror, scale: self.centimetres }
     }
 }
 
 /// Takes geometry to centimetres with Z up, in which scenes and the report's picture are.
-pub(super) struct ToUnreal {
+pub(crate) struct ToUnreal {
     axes: Matrix3<f32>,
     /// -1 if the handedness changes.
     mirror: f32,
@@ -107,26 +116,40 @@ pub(super) struct ToUnreal {
 }
 
 impl ToUnreal {
-    pub(super) fn length(&self, length: f32) -> f32 {
+    pub(crate) fn length(&self, length: f32) -> f32 {
         length * self.scale
     }
 
-    pub(super) fn vector(&self, vector: Vector3<f32>) -> Vector3<f32> {
+    pub(crate) fn vector(&self, vector: Vector3<f32>) -> Vector3<f32> {
         self.axes * vector * self.scale
     }
 
-    pub(super) fn point(&self, point: impl Into<Point3<f32>>) -> Point3<f32> {
+    pub(crate) fn point(&self, point: impl Into<Point3<f32>>) -> Point3<f32> {
         self.vector(point.into().coords).into()
     }
 
-    /// Every shape is its own mirror image across its Y, and a capsule keeps its axis.
-    pub(super) fn placed(&self, placed: &BoxInformation) -> BoxInformation {
-        let mut rotation = placed.rotation;
-        if self.axes != Matrix3::identity() {
-            let unmirror = Matrix3::from_diagonal(&Vector3::new(1.0, self.mirror, 1.0));
-            let turned = self.axes * rotation.to_rotation_matrix().matrix() * unmirror;
-            rotation = UnitQuaternion::from_rotation_matrix(&Rotation3::from_matrix_unchecked(turned));
+    /// Takes a direction of Unreal's space to the world's.
+    pub(crate) fn direction_back(&self, direction: Vector3<f32>) -> Vector3<f32> {
+        self.axes.tr_mul(&direction)
+    }
+
+    /// Takes the rotation of a shape that is its own mirror image across its Y to the world's space.
+    pub(crate) fn rotation_back(&self, rotation: UnitQuaternion<f32>) -> UnitQuaternion<f32> {
+        self.turned(self.axes.transpose(), rotation)
+    }
+
+    fn turned(&self, axes: Matrix3<f32>, rotation: UnitQuaternion<f32>) -> UnitQuaternion<f32> {
+        if axes == Matrix3::identity() {
+            return rotation;
         }
+        let unmirror = Matrix3::from_diagonal(&Vector3::new(1.0, self.mirror, 1.0));
+        let turned = axes * rotation.to_rotation_matrix().matrix() * unmirror;
+        UnitQuaternion::from_rotation_matrix(&Rotation3::from_matrix_unchecked(turned))
+    }
+
+    /// Every shape is its own mirror image across its Y, and a capsule keeps its axis.
+    pub(crate) fn placed(&self, placed: &BoxInformation) -> BoxInformation {
+        let rotation = self.turned(self.axes, placed.rotation);
         BoxInformation { location: self.point(placed.location), rotation, extent: placed.extent * self.scale }
     }
 }
