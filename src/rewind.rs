@@ -239,3 +239,42 @@ impl Drop for Rewind<'_> {
         self.colliders.reset();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+    use rapier3d::prelude::{Ray, Vector};
+
+    use super::*;
+    use crate::{LagCompensation, Layout, Level, ServerTime, Tick, Timeline};
+
+    /// The colliders are the test's own, since any new guard would reset them before it could be asked.
+    #[test]
+    fn a_guard_takes_its_boxes_back_when_it_is_dropped_and_in_a_panic() {
+        let mut component = LagCompensation::new(&Layout::new([Hitbox::sphere("head", 12.0)]).unwrap());
+        component.place([100.0, 0.0, 0.0]).unwrap();
+        let mut world = hecs::World::new();
+        let target = world.spawn((component,));
+        let mut timeline = Timeline::default();
+        timeline.record(&mut world, Tick(0), ServerTime(0.0)).unwrap();
+
+        for panics in [false, true] {
+            let mut colliders = HitboxColliders::default();
+            let mut head = ColliderHandle::invalid();
+            let outcome = catch_unwind(AssertUnwindSafe(|| {
+                let mut rewind = Rewind::new(timeline.past(Tick(0), Level::EMPTY).unwrap(), &mut colliders);
+                rewind.with_rapier(Point3::origin(), 200.0, |queries| {
+                    head = queries.hitboxes.cast_ray(&Ray::new(Vector::ZERO, Vector::X), 200.0, true).unwrap().0;
+                });
+                assert_eq!(rewind.colliders.owner(head), Some((target, 0)));
+                if panics {
+                    resume_unwind(Box::new("on purpose"));
+                }
+            }));
+            let payload = outcome.err().map(|payload| payload.downcast_ref::<&str>().copied());
+            assert_eq!(payload, panics.then_some(Some("on purpose")));
+            assert_eq!(colliders.owner(head), None, "panics: {panics}");
+        }
+    }
+}

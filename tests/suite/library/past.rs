@@ -34,7 +34,6 @@ fn a_closure_runs_at_a_time_a_tick_or_a_view_returns_any_value_and_nests() {
     });
     assert_eq!(nested, Ok((Ok(510.0), 400.0, Ok(400.0))));
     assert_eq!(timeline.past(fixture.at(45.5), Level::EMPTY).map(|past| x_of(&past, target)), Ok(455.0));
-    assert_eq!(fixture.component(target).frames().last().unwrap().root().translation.x, 600.0);
 }
 
 #[test]

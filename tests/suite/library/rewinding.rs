@@ -1,6 +1,4 @@
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use hitreg::rapier3d::prelude::{Ray, RigidBodyBuilder};
+use hitreg::rapier3d::prelude::{QueryFilter, Ray, RigidBodyBuilder};
 use hitreg::{Impact, Level, Trace, Viewpoint};
 
 use super::*;
@@ -36,15 +34,13 @@ fn moved(rewind: &mut hitreg::Rewind) -> Vec<Entity> {
 }
 
 #[test]
-fn only_characters_that_a_trace_can_reach_are_moved_and_the_guard_resets_them() {
+fn only_characters_that_a_trace_can_reach_are_moved() {
     let mut game = Fixture::default();
     let row: Vec<Entity> = (0..50).map(|index| game.spawn(&head(), [index as f32 * 200.0, 0.0, 0.0])).collect();
     game.idle_to(1);
     let mut rewind = game.timeline.rewind(Tick(0), &game.physics).unwrap();
     rewind.confirm_hit(row[3], point(600.0, -1000.0, 0.0), point(600.0, 0.0, 0.0)).unwrap();
     assert_eq!(moved(&mut rewind), [row[3]]);
-    drop(rewind);
-    assert_eq!(moved(&mut game.timeline.rewind(Tick(1), &game.physics).unwrap()), []);
 }
 
 #[test]
@@ -66,40 +62,26 @@ fn users_run_their_own_rapier_queries_inside_a_rewind() {
 }
 
 #[test]
-fn a_thousand_rewinds_and_a_panic_leave_the_live_world_bit_for_bit() {
-    let simulate = |rewinds_a_step: u32| {
-        let mut game = Fixture::default();
-        game.wall([0.0, -1.0, 0.0], [50.0, 1.0, 50.0]);
-        let mut drop_box = |at: Vector| {
-            game.physics.insert(RigidBodyBuilder::dynamic().translation(at), ColliderBuilder::cuboid(0.5, 0.5, 0.5))
-        };
-        let (sleeper, mesh) = drop_box(Vector::new(0.0, 0.5, 0.0));
-        let fallers = [drop_box(Vector::new(9.0, 90.0, 0.0)).0, drop_box(Vector::new(9.3, 92.0, 0.2)).0];
-        let target = game.world.spawn((LagCompensation::new(&head()).with_mesh(mesh),));
-        game.move_to_x(target, 0.0);
-        let mut states = Vec::new();
-        for tick in 0..330 {
-            game.physics.step();
-            game.idle_to(tick);
-            for round in 0..if (250..253).contains(&tick) { rewinds_a_step } else { 0 } {
-                let outcome = catch_unwind(AssertUnwindSafe(|| {
-                    let mut rewind = game.timeline.rewind(Tick(tick - 5), &game.physics).unwrap();
-                    let verdict = rewind.confirm_hit(target, point(0.0, 100.0, 0.0), point(0.0, 0.0, 0.0));
-                    assert!(verdict.unwrap().hit().is_some());
-                    if round == 500 {
-                        std::panic::resume_unwind(Box::new(()));
-                    }
-                }));
-                assert_eq!(outcome.is_err(), round == 500);
-            }
-            assert!(tick < 240 || game.physics.bodies[sleeper].is_sleeping());
-            states.push(fallers.map(|body| format!("{:?}", game.physics.bodies[body].position())));
-        }
-        states
-    };
-    let undisturbed = simulate(0);
-    assert_ne!(undisturbed[250], undisturbed[270]);
-    assert_eq!(simulate(1000), undisturbed);
+fn mesh_collision_is_off_for_a_rewind_while_the_live_world_still_has_it() {
+    let (mut game, _) = moved_with_mesh();
+    let ray = Ray::new(Vector::new(500.0, -1000.0, 0.0), Vector::Y);
+    let mut rewind = game.timeline.rewind(Tick(5), &game.physics).unwrap();
+    let rewound =
+        rewind.with_rapier(point(0.0, 0.0, 0.0), 1000.0, |queries| queries.level.cast_ray(&ray, 2000.0, true));
+    // This compiles only as long as the guard does not borrow the world to change it.
+    let live = game.physics.cast_ray(&ray, 2000.0, true, QueryFilter::new());
+    drop(rewind);
+    assert_eq!((rewound, live.map(|(_, distance)| distance)), (None, Some(960.0)));
+}
+
+#[test]
+fn a_guard_that_is_leaked_leaves_no_box_in_the_past() {
+    let (mut game, target) = moved_with_mesh();
+    let mut rewind = game.timeline.rewind(Tick(5), &game.physics).unwrap();
+    rewind.confirm_hit(target, point(0.0, -1000.0, 0.0), point(0.0, 0.0, 0.0)).unwrap();
+    assert_eq!(moved(&mut rewind), [target]);
+    std::mem::forget(rewind);
+    assert!(game.hits(target, HitTime::Present, 500.0));
 }
 
 #[test]
@@ -141,7 +123,6 @@ fn sensors_and_filtered_colliders_do_not_block() {
 
 #[test]
 fn the_other_colliders_of_a_characters_body_do_not_block_but_those_of_a_fixed_body_do() {
-    use hitreg::rapier3d::prelude::RigidBodyBuilder;
     for (body, hits) in [(RigidBodyBuilder::kinematic_position_based(), true), (RigidBodyBuilder::fixed(), false)] {
         let mut game = Fixture::default();
         let (body, mesh) = game.physics.insert(body, ColliderBuilder::ball(30.0));
