@@ -1,17 +1,16 @@
 //! A recorded shot as a scene.
 
 use nalgebra::{Point3, Vector3};
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
 use super::request::RequestKind;
+use super::scene_writer::SceneWriter;
 use super::shot::ShotRecord;
-use super::stage::{Character, Stage};
 use super::verdict::{NamedHit, NamedVerdict, VerdictKind};
-use crate::evidence::{Body, Part};
+use crate::evidence::Body;
 use crate::frame::BoxInformation;
 use crate::layout::HitboxShape;
 use crate::time::ServerTime;
-use crate::unreal::Rotator;
 
 /// Centimetres by which a scene's hit may be off the recorded one.
 const SAME_PLACE: f32 = 1.0;
@@ -60,11 +59,10 @@ impl ShotRecord {
         let is_projectile = is_projectile.map_err(error)?;
         let needs = [Needs::Nothing, Needs::LastStep, Needs::NoCover, Needs::Motion];
         let tries = if is_projectile { &needs[..] } else { &needs[..1] };
-        let mut stages = [false, true]
+        let mut scenes = [false, true]
             .into_iter()
-            .flat_map(|lets_out| tries.iter().filter_map(move |&needs| self.stage(needs, lets_out)));
-        let stage = stages.find(|stage| stage.judge().is_some_and(|verdict| self.is_reproduced_by(&verdict)));
-        let scene = stage.as_ref().and_then(scene).map(|scene| scene.to_string());
+            .flat_map(|lets_out| tries.iter().filter_map(move |&needs| self.scene(needs, lets_out)));
+        let scene = scenes.find(|(_, verdict)| self.is_reproduced_by(verdict)).map(|(scene, _)| scene.to_string());
         scene.ok_or(error("a shot that needs more, such as one that goes through something or has nobody near it"))
     }
 
@@ -84,7 +82,7 @@ impl ShotRecord {
 
     /// A scene has no rule that lets a shot out of someone who stands behind the muzzle. One that `lets_out` goes
     /// without those boxes.
-    fn stage(&self, needs: Needs, lets_out: bool) -> Option<Stage<'_>> {
+    fn scene(&self, needs: Needs, lets_out: bool) -> Option<(Value, NamedVerdict)> {
         let evidence = self.evidence()?;
         let to_unreal = self.units.to_unreal();
         let mut request = self.request.as_ref()?.in_unreal_space(&to_unreal);
@@ -92,7 +90,9 @@ impl ShotRecord {
         if let RequestKind::Projectile { ballistics, last_step, .. } = &mut request.kind {
             let flown = last_step.map_or(f64::MAX, |last| (f64::from(last) + 1.0) / ballistics.sim_frequency);
             ballistics.max_sim_time = ballistics.max_sim_time.min(flown);
-            *last_step = last_step.filter(|_| needs != Needs::Nothing);
+            if needs == Needs::Nothing {
+                *last_step = None;
+            }
             if needs == Needs::Motion {
                 stepped_from = Some(self.bodies().find_map(|(_, body)| body.before.as_ref())?.time);
             }
@@ -102,7 +102,11 @@ impl ShotRecord {
         let has_cover = matches!(needs, Needs::Nothing | Needs::LastStep);
         let cover = evidence.bodies.iter().filter(|body| has_cover && is_cover(body)).flat_map(Body::blended);
         let walls = evidence.walls.iter().map(|&(_, wall)| wall).chain(cover);
-        let character = |(name, body)| {
+        let walls: Vec<_> = walls.map(|wall| to_unreal.placed(&wall)).collect();
+        let triangles: Vec<_> =
+            evidence.triangles.iter().map(|corners| corners.map(|at| to_unreal.point(at))).collect();
+        let mut writer = SceneWriter::new(&walls, &triangles)?;
+        for (name, body) in self.bodies().filter(|(_, body)| !is_cover(body)) {
             let postures =
                 if needs == Needs::Motion { moving(body, evidence.time) } else { frames(body, evidence.time) };
             let is_kept = self.kept_boxes(body, lets_out);
@@ -110,17 +114,11 @@ impl ShotRecord {
                 let parts = body.parts.iter().zip(boxes).zip(&is_kept).filter(|&(_, &is_kept)| is_kept);
                 (time, parts.map(|((part, placed), _)| (part, to_unreal.placed(&placed))).collect())
             });
-            Character { name, frames: frames.collect() }
-        };
-        Some(Stage {
-            walls: walls.map(|wall| to_unreal.placed(&wall)).collect(),
-            triangles: evidence.triangles.iter().map(|corners| corners.map(|at| to_unreal.point(at))).collect(),
-            characters: self.bodies().filter(|(_, body)| !is_cover(body)).map(character).collect(),
-            victims: self.victims.get(..if request.has_pellets() { self.victims.len() } else { 1 })?,
-            request,
-            hit_time: if self.verdict.reason.is_some() { self.hit_time? } else { evidence.time },
-            stepped_from,
-        })
+            writer.add_character(name, &frames.collect::<Vec<_>>())?;
+        }
+        let victims = self.victims.get(..if request.has_pellets() { self.victims.len() } else { 1 })?;
+        let hit_time = if self.verdict.reason.is_some() { self.hit_time? } else { evidence.time };
+        writer.finish(request, victims, hit_time, stepped_from)
     }
 
     /// For each part of `body`, whether it is in the scene. The dead have none.
@@ -151,72 +149,4 @@ fn frames(body: &Body, hit_time: ServerTime) -> Vec<(ServerTime, Vec<BoxInformat
 fn moving(body: &Body, hit_time: ServerTime) -> Vec<(ServerTime, Vec<BoxInformation>)> {
     let before = body.before.iter().map(|before| (before.time, before.boxes.clone()));
     before.chain([(hit_time, body.blended())]).collect()
-}
-
-fn scene(stage: &Stage) -> Option<Value> {
-    let character = |character: &Character| {
-        let history: Vec<Value> = character.frames.iter().map(|(time, boxes)| frame(*time, boxes)).collect();
-        json!({"name": character.name, "frameHistory": history})
-    };
-    let characters: Vec<Value> = stage.characters.iter().map(character).collect();
-    let walls: Vec<Value> = stage.walls.iter().map(placed).collect();
-    let mut scene = json!({"walls": walls, "characters": characters});
-    if !stage.triangles.is_empty() {
-        scene["triangles"] = stage.triangles.iter().map(|corners| json!(corners.map(|at| xyz(at.coords)))).collect();
-    }
-
-    let victim = stage.victims.first();
-    let mut call = match &stage.request.kind {
-        RequestKind::Hitscan(location) => {
-            json!({"rpc": "ServerScoreRequest", "hitCharacter": victim?, "hitLocation": xyz(location.coords)})
-        }
-        RequestKind::Shotgun(locations) => {
-            let locations: Vec<Value> = locations.iter().map(|location| xyz(location.coords)).collect();
-            json!({"rpc": "ShotgunServerScoreRequest", "hitCharacters": stage.victims, "hitLocations": locations})
-        }
-        &RequestKind::Projectile { initial_velocity, ballistics, last_step } => {
-            scene["projectile"] = json!({
-                "radius": ballistics.radius,
-                "simFrequency": ballistics.sim_frequency,
-                "maxSimTime": ballistics.max_sim_time,
-                "gravityZ": ballistics.gravity.z,
-            });
-            let mut call = json!({"rpc": "ProjectileServerScoreRequest", "hitCharacter": victim?});
-            call["initialVelocity"] = xyz(initial_velocity);
-            last_step.into_iter().for_each(|step| call["lastStep"] = json!(step));
-            stage.stepped_from.into_iter().for_each(|time| call["steppedFrom"] = json!(time));
-            call
-        }
-        RequestKind::Swing(_) | RequestKind::Traced { .. } => return None,
-    };
-    call["traceStart"] = xyz(stage.request.trace_start.coords);
-    call["hitTime"] = json!(stage.hit_time);
-    scene["requests"] = json!([call]);
-    Some(scene)
-}
-
-fn frame(time: ServerTime, boxes: &[(&Part, BoxInformation)]) -> Value {
-    let hitbox = |(part, information): &(&Part, BoxInformation)| {
-        let mut value = placed(information);
-        if matches!(part.shape, HitboxShape::Sphere | HitboxShape::Capsule) {
-            value["shape"] = json!(part.shape);
-        }
-        (part.name.clone(), value)
-    };
-    json!({"time": time, "hitBoxInfo": boxes.iter().map(hitbox).collect::<Map<String, Value>>()})
-}
-
-fn placed(information: &BoxInformation) -> Value {
-    let rotation = Rotator::from(information.rotation);
-    let rotation = json!({"pitch": short(rotation.pitch), "yaw": short(rotation.yaw), "roll": short(rotation.roll)});
-    json!({"location": xyz(information.location.coords), "rotation": rotation, "boxExtent": xyz(information.extent)})
-}
-
-fn xyz(vector: Vector3<f32>) -> Value {
-    json!({"x": short(vector.x), "y": short(vector.y), "z": short(vector.z)})
-}
-
-/// With no more digits than it takes to read back the same `f32`.
-fn short(number: f32) -> f64 {
-    number.to_string().parse().unwrap_or_default()
 }

@@ -20,8 +20,8 @@ mod report;
 mod request;
 mod rounding;
 mod scene_request;
+mod scene_writer;
 mod shot;
-mod stage;
 mod verdict;
 mod way;
 
