@@ -21,7 +21,7 @@ pub const MAX_ACKNOWLEDGED: usize = 128;
 /// The longest history window, in seconds.
 pub const MAX_WINDOW_SECONDS: f64 = 60.0;
 /// The longest history window, in ticks.
-pub const MAX_WINDOW_TICKS: u32 = 8192;
+pub(crate) const MAX_WINDOW_TICKS: u32 = 8192;
 
 /// False for NaN too.
 #[inline]

@@ -21,7 +21,7 @@ pub struct Trace {
 
 impl Trace {
     /// How far a score request's ray goes, as a multiple of the distance to its hit location.
-    pub const OVERSHOOT: f32 = 1.25;
+    pub(crate) const OVERSHOOT: f32 = 1.25;
 
     /// A ray from `start` to `end`.
     #[doc(alias = "LineTraceSingleByChannel")]

@@ -238,7 +238,7 @@ impl<'a> Keys<'a> {
     }
 
     /// A table of lists of triples, under names of the user's.
-    pub fn triples_by_name(
+    pub(crate) fn triples_by_name(
         &mut self,
         key: &'static str,
         parts: [&str; 3],
