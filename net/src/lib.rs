@@ -17,8 +17,8 @@ mod wire;
 
 pub use clock::ClockSync;
 pub use connection::{
-    Call, CallSet, Connection, Delivery, MAX_CALL_BYTES, MAX_PENDING_CALLS, Outbox, SendError, Traffic, from_bytes,
-    to_bytes,
+    Call, CallSet, Channel, Connection, Delivery, MAX_CALL_BYTES, MAX_PENDING_CALLS, Outbox, SendError, Traffic,
+    from_bytes, to_bytes,
 };
 pub use simulator::{Conditions, Link, LinkControl, RoundTrips, SimulatedTransport, VirtualClock};
 pub use transport::{MAX_DATAGRAM_BYTES, Transport};

@@ -9,7 +9,7 @@
 /// Several sets can share a connection: ask [`Call::is_for`](crate::Call::is_for) which handler takes a call. A set is
 /// known by a 16-bit hash of its first call's name, so that must be the same on both ends. If two sets that go the same
 /// way begin alike, or to rename that call, name the set yourself, as in
-/// `pub struct ChatStub = "chat";`. The empty name saves three bytes a call, and `hitreg-game` has taken it.
+/// `pub struct ChatStub = "chat";`. The empty name saves three bytes a call, and the two ends of `hitreg` have taken it.
 ///
 /// A call may end in `if` and a condition on its arguments, as with Unreal's `WithValidation`. One that fails it runs
 /// nothing, and `dispatch` returns [`Invalid`](crate::DecodeError::Invalid).

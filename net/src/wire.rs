@@ -39,6 +39,11 @@ fn format() -> impl Config {
     config::standard().with_limit::<{ 16 * MAX_DATAGRAM_BYTES }>()
 }
 
+/// The same for a value of up to 64 KiB.
+fn large_format() -> impl Config {
+    config::standard().with_limit::<{ 16 << 16 }>()
+}
+
 /// Appends `value`. Fails only for a type that serde cannot write without describing it, such as a flattened map.
 pub(crate) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) -> Result<(), String> {
     bincode::serde::encode_into_std_write(value, bytes, format()).map(drop).map_err(|error| error.to_string())
@@ -60,6 +65,11 @@ pub(crate) fn decode<'a, T: Deserialize<'a>>(what: &'static str, bytes: &'a [u8]
         .map_err(|cause| DecodeError::Malformed { what, cause })
 }
 
+pub(crate) fn decode_large<T: DeserializeOwned>(what: &'static str, bytes: &[u8]) -> Result<T, DecodeError> {
+    whole(bincode::serde::borrow_decode_from_slice(bytes, large_format()), bytes)
+        .map_err(|cause| DecodeError::Malformed { what, cause })
+}
+
 /// Decodes the start of `bytes`, and leaves the rest in it.
 pub(crate) fn take<T: DeserializeOwned>(what: &'static str, bytes: &mut &[u8]) -> Result<T, DecodeError> {
     let decoded = bincode::serde::borrow_decode_from_slice(bytes, format());
@@ -72,7 +82,7 @@ pub(crate) fn take<T: DeserializeOwned>(what: &'static str, bytes: &mut &[u8]) -
 pub(crate) fn find_fault<T: Serialize + DeserializeOwned>(value: &T) -> Option<String> {
     let mut bytes = Vec::new();
     encode(value, &mut bytes).ok()?;
-    match bincode::serde::borrow_decode_from_slice::<T, _>(&bytes, format()) {
+    match bincode::serde::borrow_decode_from_slice::<T, _>(&bytes, large_format()) {
         // The exception is what derived code says when it reads a variant's number from the wrong place.
         Err(BincodeError::OtherString(message)) if !message.contains("expected variant index") => None,
         decoded => whole(decoded, &bytes).err(),

@@ -170,7 +170,7 @@ pub fn to_bytes<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<u8>, S
     Ok(bytes)
 }
 
-/// Undoes [`to_bytes`], for a value that fits a call.
+/// Undoes [`to_bytes`], for a value of up to 64 KiB.
 pub fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
-    wire::decode("value", bytes)
+    if bytes.len() <= MAX_CALL_BYTES { wire::decode("value", bytes) } else { wire::decode_large("value", bytes) }
 }

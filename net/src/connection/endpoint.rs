@@ -1,194 +1,72 @@
 //! One end of a connection.
 
-use std::collections::VecDeque;
 use std::fmt;
 use std::net::SocketAddr;
+use std::ops::Deref;
 use std::time::Duration;
 
-use super::call::{Call, Delivery, SendError};
-use super::datagram::{Datagram, Room, Sequence};
-use super::ordering::{InOrder, SeenSerials};
+use super::call::{Call, SendError};
+use super::channel::Channel;
 use super::outbox::Outbox;
-use super::pings::Pings;
-use super::queue::{CallBytes, Calls, Queue};
-use crate::clock::ClockSync;
-use crate::transport::{Closed, MAX_DATAGRAM_BYTES, Transport};
+use crate::transport::{Closed, Transport};
 use crate::wire::DecodeError;
 
 /// Datagrams read in one [`Connection::receive`], so that a flood cannot hold up a tick.
 const MAX_DATAGRAMS_READ: usize = 256;
-/// Unreliable calls that may wait to be run. Older ones make way.
-const MAX_UNRELIABLE_WAITING: usize = 256;
-/// Datagrams of reliable calls in one flush. The rest wait for acknowledgements.
-const MAX_RELIABLE_DATAGRAMS: usize = 8;
-/// After this much silence a flush repeats only one datagram, so as not to bury a stalled link.
-const QUIET_AFTER: Duration = Duration::from_millis(250);
 
-/// One end of a connection: reliable and unreliable calls, and the peer's clock.
+/// One end of a connection: a [`Channel`], to which it derefs, over a transport.
 ///
 /// Each tick, call [`receive`](Self::receive), run what [`poll_call`](Self::poll_call) gives, make your own
 /// calls through a stub, and [`flush`](Self::flush). `now` is any steady clock of yours.
-///
-/// Reliable calls ride in every flush until they are acknowledged, so a lost one costs a tick, not a round trip.
 pub struct Connection {
     transport: Box<dyn Transport>,
-    pings: Pings,
-    traffic: Traffic,
-    last_heard: Option<Duration>,
-    overflowed: bool,
-
-    first_unacknowledged: u64,
-    unacknowledged: Queue,
-    unreliable_out: Queue,
-
-    serials: SeenSerials,
-    reliable_in: InOrder,
-    unreliable_in: VecDeque<Vec<u8>>,
-}
-
-/// Totals since a connection was made, without the transport's own headers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Traffic {
-    /// Datagrams sent.
-    pub datagrams_sent: u64,
-    /// Bytes sent.
-    pub bytes_sent: u64,
-    /// Bytes received.
-    pub bytes_received: u64,
+    channel: Channel,
 }
 
 impl fmt::Debug for Connection {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter
-            .debug_struct("Connection")
-            .field("traffic", &self.traffic)
-            .field("is_closed", &self.is_closed())
-            .finish_non_exhaustive()
+        formatter.debug_struct("Connection").field("is_closed", &self.is_closed()).finish_non_exhaustive()
+    }
+}
+
+impl Deref for Connection {
+    type Target = Channel;
+
+    fn deref(&self) -> &Channel {
+        &self.channel
     }
 }
 
 impl Connection {
     /// A connection over `transport`. Both ends are alike.
     pub fn new(transport: impl Transport + 'static) -> Self {
-        Self {
-            transport: Box::new(transport),
-            pings: Pings::default(),
-            traffic: Traffic::default(),
-            last_heard: None,
-            overflowed: false,
-            first_unacknowledged: 0,
-            unacknowledged: Queue::default(),
-            unreliable_out: Queue::default(),
-            serials: SeenSerials::default(),
-            reliable_in: InOrder::default(),
-            unreliable_in: VecDeque::new(),
-        }
+        Self { transport: Box::new(transport), channel: Channel::default() }
     }
 
     /// Reads the datagrams that have arrived, and returns why any were dropped.
     pub fn receive(&mut self, now: Duration) -> Vec<DecodeError> {
-        let mut errors = Vec::new();
-        for _ in 0..MAX_DATAGRAMS_READ {
-            let Some(bytes) = self.transport.receive() else { break };
-            self.traffic.bytes_received += bytes.len() as u64;
-            match Datagram::decode(&bytes) {
-                Ok(datagram) => self.handle_datagram(&datagram, now),
-                Err(error) => errors.push(error),
-            }
-        }
-        errors
+        let datagrams = std::iter::from_fn(|| self.transport.receive()).take(MAX_DATAGRAMS_READ);
+        datagrams.filter_map(|bytes| self.channel.handle_datagram(&bytes, now).err()).collect()
     }
 
-    fn handle_datagram(&mut self, datagram: &Datagram, now: Duration) {
-        self.last_heard = Some(now);
-        if !self.serials.is_first_copy(datagram.serial) {
-            return;
-        }
-        let newly_acknowledged = datagram.acknowledged.ahead_of(self.first_unacknowledged).max(0).unsigned_abs();
-        if newly_acknowledged <= self.unacknowledged.len() {
-            self.unacknowledged.drop_first(newly_acknowledged);
-            self.first_unacknowledged += newly_acknowledged as u64;
-        }
-        self.reliable_in.insert(datagram.first, datagram.reliable);
-        if datagram.ping {
-            self.pings.handle_ping(datagram.serial, now);
-        }
-        if let Some(pong) = datagram.pong {
-            self.pings.handle_pong(pong, now);
-        }
-        self.unreliable_in.extend(datagram.unreliable.map(CallBytes::to_vec));
-        self.unreliable_in.drain(..self.unreliable_in.len().saturating_sub(MAX_UNRELIABLE_WAITING));
-    }
-
-    /// The next call to run, reliable ones first. Pass it to your handler's `dispatch`.
+    /// As [`Channel::poll_call`].
     pub fn poll_call(&mut self) -> Option<Call> {
-        let reliable = self.reliable_in.pop().map(|bytes| Call { delivery: Delivery::Reliable, bytes });
-        reliable.or_else(|| self.unreliable_in.pop_front().map(|bytes| Call { delivery: Delivery::Unreliable, bytes }))
+        self.channel.poll_call()
     }
 
-    /// Sends acknowledgements, unacknowledged reliable calls and queued unreliable ones, in at least one datagram.
+    /// Sends what [`Channel::flush`] gives.
     pub fn flush(&mut self, now: Duration) {
-        let is_quiet = self.last_heard.is_none_or(|heard| now.saturating_sub(heard) > QUIET_AFTER);
-        let mut reliable_datagrams = if is_quiet { 1 } else { MAX_RELIABLE_DATAGRAMS };
-        let mut reliable = self.unacknowledged.calls();
-        // Its buffer is let go, so that a server's next connection takes the same one while it is still in the cache.
-        let unreliable_out = std::mem::take(&mut self.unreliable_out);
-        let mut unreliable = unreliable_out.calls();
-        let mut first = self.first_unacknowledged;
-        let mut buffer = [0; MAX_DATAGRAM_BYTES];
-        loop {
-            let serial = self.traffic.datagrams_sent;
-            let mut room = Room::WHOLE;
-            let (repeated, count) = room.take(&mut reliable);
-            let datagram = Datagram {
-                serial,
-                acknowledged: Sequence::of(self.reliable_in.received()),
-                ping: self.pings.poll_ping(serial, now),
-                pong: self.pings.poll_pong(now),
-                first: Sequence::of(first),
-                reliable: repeated,
-                unreliable: room.take(&mut unreliable).0,
-            };
-            let bytes = datagram.encode(&mut buffer);
-            self.transport.send(bytes);
-            self.traffic.datagrams_sent += 1;
-            self.traffic.bytes_sent += bytes.len() as u64;
-            first += count as u64;
-            reliable_datagrams = reliable_datagrams.saturating_sub(1);
-            if reliable_datagrams == 0 {
-                reliable = Calls::default();
-            }
-            if reliable.0.is_empty() && unreliable.0.is_empty() {
-                break;
-            }
-        }
-    }
-
-    /// How many reliable calls await acknowledgement. At [`MAX_PENDING_CALLS`](crate::MAX_PENDING_CALLS), one more closes the connection,
-    /// so hold back those that you can spare well before that.
-    pub fn unacknowledged_calls(&self) -> usize {
-        self.unacknowledged.len()
-    }
-
-    /// The peer's clock and the round trip.
-    pub fn clock(&self) -> &ClockSync {
-        &self.pings.clock
-    }
-
-    /// When a well-formed datagram last arrived.
-    pub fn last_heard(&self) -> Option<Duration> {
-        self.last_heard
+        self.channel.flush(now, |datagram| self.transport.send(datagram));
     }
 
     /// Whether the transport has closed, or a reliable call has [overflowed](SendError::Overflow).
     pub fn is_closed(&self) -> bool {
-        self.overflowed || self.transport.is_closed()
+        self.has_overflowed() || self.transport.is_closed()
     }
 
     /// Why it [is closed](Self::is_closed), in words for a log.
     pub fn why_closed(&self) -> Option<&str> {
-        if self.overflowed {
+        if self.has_overflowed() {
             return Some("too many calls went unacknowledged");
         }
         self.transport.is_closed().then(|| self.transport.why_closed().unwrap_or("the connection was closed"))
@@ -202,27 +80,14 @@ impl Connection {
     /// Drops the transport, which tells the peer if it can. Calls that are not yet flushed are lost.
     ///
     /// Those that were flushed are sent, but not repeated. To be sure of a last reliable call on a lossy link, go on
-    /// flushing until [`unacknowledged_calls`](Self::unacknowledged_calls) is 0.
+    /// flushing until [`unacknowledged_calls`](Channel::unacknowledged_calls) is 0.
     pub fn close(&mut self) {
         self.transport = Box::new(Closed);
-    }
-
-    /// What has been sent and received.
-    pub fn traffic(&self) -> Traffic {
-        self.traffic
     }
 }
 
 impl Outbox for Connection {
     fn send(&mut self, call: Call) -> Result<(), SendError> {
-        match call.delivery {
-            Delivery::Unreliable => self.unreliable_out.push(&call.bytes),
-            Delivery::Reliable if self.overflowed || self.unacknowledged.is_full() => {
-                self.overflowed = true;
-                return Err(SendError::Overflow);
-            }
-            Delivery::Reliable => self.unacknowledged.push(&call.bytes),
-        }
-        Ok(())
+        self.channel.send(call)
     }
 }
