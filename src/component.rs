@@ -309,6 +309,10 @@ impl LagCompensation {
         Ok(())
     }
 
+    pub(crate) fn has_layout(&self, layout: &Layout) -> bool {
+        self.form.layout.is(layout)
+    }
+
     /// Changes its hitboxes, which stand at their offsets until it is next posed.
     /// Frames with different sets of hitboxes are never blended.
     pub fn set_layout(&mut self, layout: &Layout) {

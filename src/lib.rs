@@ -27,12 +27,15 @@
 //! in a file, explains them and writes reports. Each of the three adds the module `files`, which reads users' files.
 #![forbid(unsafe_code)]
 
+pub mod client;
 mod component;
+mod end_error;
 pub mod evidence;
 #[cfg(any(feature = "rig-file", feature = "weapon-file", feature = "record"))]
 pub mod files;
 mod flight;
 mod frame;
+mod game;
 mod geometry;
 mod history;
 mod layout;
@@ -40,9 +43,10 @@ mod life;
 pub mod limits;
 mod past;
 mod playback;
+pub mod protocol;
 #[cfg(any(feature = "rig-file", feature = "weapon-file", feature = "record"))]
 mod reading;
-#[cfg(feature = "record")]
+#[cfg_attr(not(feature = "record"), allow(dead_code, reason = "only files and reports read all of a record"))]
 pub mod record;
 pub mod referee;
 mod refusal;
@@ -50,7 +54,10 @@ mod rewind;
 #[cfg(feature = "rig-file")]
 pub mod rig;
 mod roster;
+mod scene;
+pub mod server;
 mod settings;
+mod stage;
 mod state_history;
 mod time;
 mod timeline;
@@ -58,16 +65,21 @@ mod units;
 pub mod unreal;
 pub mod weapons;
 
+pub use client::ClientEnd;
 pub use component::{LagCompensation, PoseError};
+pub use end_error::{EndError, RulebookError};
 pub use flight::{Drag, DragModel, FreeFlight};
 pub use frame::{BoxInformation, FramePackage, Life};
+pub use game::Game;
 pub use geometry::{Area, Ballistics, ProjectilePath, Trace};
 pub use hecs;
 pub use history::{FramesUsed, RecordError, Sample};
+pub use hitreg_net;
 pub use layout::{Hitbox, HitboxShape, Layout, LayoutError};
 pub use nalgebra;
 pub use past::{Hit, Impact, Level, Past, Viewpoint, WallHit, Walls};
 pub use playback::Playback;
+pub use protocol::PlayerId;
 pub use rapier3d;
 #[cfg(any(feature = "rig-file", feature = "weapon-file", feature = "record"))]
 pub use reading::FileError;
@@ -75,7 +87,9 @@ pub use referee::views::ViewError;
 pub use refusal::Refusal;
 pub use rewind::{PelletCount, RapierQueries, Rewind, ShotgunVerdict, Verdict};
 pub use roster::Roster;
+pub use server::ServerEnd;
 pub use settings::{OutsideWindow, Sampling, Settings, SettingsError, Window};
+pub use stage::{Actor, Stage};
 pub use state_history::StateHistory;
 pub use time::{Compensated, HitTime, ServerTime, Tick, View};
 pub use timeline::Timeline;

@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use nalgebra::{Matrix3, Point3, Rotation3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "record")]
 use crate::frame::BoxInformation;
+use crate::unreal::Quantized;
 
 /// A world's unit of length and its axes, so that a weapon file is converted to them and a record speaks in them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,8 +71,13 @@ impl Units {
         centimetres / self.centimetres
     }
 
-    pub(crate) fn centimetres(&self) -> f32 {
-        self.centimetres
+    /// Rounds a point or a velocity for the wire, which is in centimetres.
+    pub(crate) fn to_wire<const STEPS: u32>(&self, vector: Vector3<f32>) -> Quantized<STEPS> {
+        (vector * self.centimetres).into()
+    }
+
+    pub(crate) fn of_wire<const STEPS: u32>(&self, point: Quantized<STEPS>) -> Point3<f32> {
+        point.point() / self.centimetres
     }
 
     /// The sign that takes the cross product of up and ahead to the right.
@@ -148,6 +155,7 @@ impl ToUnreal {
     }
 
     /// Every shape is its own mirror image across its Y, and a capsule keeps its axis.
+    #[cfg(feature = "record")]
     pub(crate) fn placed(&self, placed: &BoxInformation) -> BoxInformation {
         let rotation = self.turned(self.axes, placed.rotation);
         BoxInformation { location: self.point(placed.location), rotation, extent: placed.extent * self.scale }

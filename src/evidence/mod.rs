@@ -9,5 +9,4 @@ mod surroundings;
 
 pub use data::{Body, Closest, Evidence, Part, Posture};
 pub use mark::Mark;
-#[cfg(feature = "record")]
 pub(crate) use region::Region;

@@ -103,7 +103,6 @@ impl ProjectilePath {
         Trace::between(self.exact_location(from), self.exact_location(to), f64::from(self.ballistics.radius) + sag)
     }
 
-    #[cfg(feature = "record")]
     pub(crate) fn ballistics(&self) -> Ballistics {
         self.ballistics
     }

@@ -12,6 +12,7 @@ use super::track::Track;
 use crate::component::LagCompensation;
 use crate::frame::Life;
 use crate::geometry::{Bounds, Probe};
+use crate::layout::Layout;
 use crate::life::{Lifeline, Vitals};
 use crate::refusal::Refusal;
 use crate::settings::Settings;
@@ -196,6 +197,11 @@ impl Recording {
     pub(crate) fn is_living(&self, entity: Entity, life: Life) -> bool {
         let track = self.tracks_of(entity).find(|track| track.character == life.character && track.left_at.is_none());
         track.and_then(|track| track.shared_vitals.get()) == Some(Vitals { respawns: life.respawns, is_dead: false })
+    }
+
+    /// The hitboxes of `entity` in its newest frame.
+    pub(crate) fn layout_of(&self, entity: Entity) -> Option<&Layout> {
+        self.tracks_of(entity).find_map(|track| Some(&track.frames.as_ref()?.back()?.form.layout))
     }
 
     fn tracks_of(&self, entity: Entity) -> impl Iterator<Item = &Track> {

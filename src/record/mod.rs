@@ -10,16 +10,23 @@ mod cause;
 mod dispute;
 mod engagements;
 mod explain;
+#[cfg(feature = "record")]
 mod export;
+#[cfg(feature = "record")]
 mod file;
+#[cfg(feature = "record")]
 mod judge;
 mod names;
 mod notes;
+#[cfg(feature = "record")]
 mod packing;
+#[cfg(feature = "record")]
 mod report;
 mod request;
 mod rounding;
+#[cfg(feature = "record")]
 mod scene_request;
+#[cfg(feature = "record")]
 mod scene_writer;
 mod shot;
 mod verdict;
@@ -29,13 +36,18 @@ pub use crate::units::Units;
 pub use agreement::{Agreement, Bullet, Effect};
 pub use cause::Cause;
 pub use engagements::Engagements;
+#[cfg(feature = "record")]
 pub use export::ExportError;
+#[cfg(feature = "record")]
 pub use file::{RecordReader, RecordWriter};
+#[cfg(feature = "record")]
 pub use judge::SceneJudge;
 pub use names::Names;
 pub use notes::ShotNotes;
+#[cfg(feature = "record")]
 pub use report::Report;
 pub use request::RequestKind;
+#[cfg(feature = "record")]
 pub use scene_request::SceneRequest;
 pub use shot::ShotRecord;
 pub use verdict::{NamedHit, NamedVerdict, VerdictKind};

@@ -28,6 +28,10 @@ impl MuzzleZone {
         Self { from: from.into(), to: to.into(), radius }
     }
 
+    pub(crate) fn end(&self) -> Point3<f32> {
+        self.to
+    }
+
     fn nearest_to(&self, point: Point3<f32>) -> Point3<f32> {
         let way = self.to - self.from;
         let share = (point - self.from).dot(&way) / way.norm_squared().max(f32::MIN_POSITIVE);

@@ -33,7 +33,7 @@ impl fmt::Display for RewindBy {
 }
 
 /// What a client says about the moment that it drew. The rulebook's [`RewindBy`] decides which kind is taken.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Drawn {
     /// Two snapshots and a fraction.
@@ -46,6 +46,7 @@ pub enum Drawn {
     /// It wants no lag compensation, and has this interpolation delay. Every method takes this.
     OptedOut(f64),
     /// Nothing, as before it has anything to draw.
+    #[default]
     Nothing,
 }
 

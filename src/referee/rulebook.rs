@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 #[cfg(feature = "weapon-file")]
 use std::path::Path;
+use std::time::Duration;
 
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ use super::rewind_by::Drawn;
 use super::rewind_by::RewindBy;
 use crate::limits::{MAX_COORDINATE, MAX_WINDOW_SECONDS};
 use crate::settings::{Settings, SettingsError, Window};
-use crate::time::ServerTime;
+use crate::time::{ServerTime, Tick, View};
 use crate::units::Units;
 use crate::weapons::Weapon;
 
@@ -66,6 +67,8 @@ pub struct Rulebook {
     pub keeps_records: bool,
     /// The damage that a record takes for a kill, in its times to kill. Default: 100.
     pub full_health: f32,
+    /// The ping of a test run in milliseconds, by which a report sorts records into rows. Default: none.
+    pub test_ping_ms: Option<f64>,
     /// What else a client must have in common with its server. Default: nothing.
     pub terms: Terms,
     /// The two ends refuse a rulebook that has none, since a guess would be wrong without a sign.
@@ -82,6 +85,15 @@ pub struct Terms {
     pub level: u64,
     /// Anything else, such as speeds.
     pub rules: u64,
+}
+
+impl Terms {
+    /// A digest of `bytes`, by FNV-1a. It catches mistakes, and need not resist a cheat, who could lie anyway.
+    pub fn digest(bytes: impl IntoIterator<Item = u8>) -> u64 {
+        bytes
+            .into_iter()
+            .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    }
 }
 
 impl Rulebook {
@@ -112,6 +124,7 @@ impl Rulebook {
             audit_shots: false,
             keeps_records: false,
             full_health: 100.0,
+            test_ping_ms: None,
             terms: Terms::default(),
             units: None,
         }
@@ -128,7 +141,7 @@ impl Rulebook {
     /// The default rules for a table of weapons, in its units. Clients draw others from 0.05 to 0.15 s late.
     #[cfg(feature = "weapon-file")]
     pub fn of(weapons: &crate::weapons::Weapons, tick_rate: f64) -> Self {
-        Self::new(tick_rate, 0.05..=0.15, weapons.rows.clone()).in_units(weapons.units.clone())
+        Self::new(tick_rate, 0.05..=0.15, weapons.rows.clone()).in_units(weapons.units().clone())
     }
 
     /// Names the world's unit and axes, for weapons that are made in code. That also sets `up`.
@@ -172,6 +185,25 @@ impl Rulebook {
 
     pub(crate) fn max_delay(&self) -> f64 {
         *self.interpolation_delay.end()
+    }
+
+    pub(crate) fn units(&self) -> &Units {
+        static UNREAL: Units = Units::UNREAL;
+        self.units.as_ref().unwrap_or(&UNREAL)
+    }
+
+    /// The time of a tick between the two ends.
+    pub fn time_of(&self, tick: Tick) -> ServerTime {
+        ServerTime(f64::from(tick.0) / self.tick_rate)
+    }
+
+    /// The time that a view shows between the two ends.
+    pub fn time_of_view(&self, view: View) -> ServerTime {
+        view.time(self.time_of(view.older()), self.time_of(view.newer()))
+    }
+
+    pub(crate) fn clock_at(&self, tick: Tick) -> Duration {
+        Duration::from_secs_f64(self.time_of(tick).0)
     }
 
     pub(crate) fn nearest_tick(&self, time: ServerTime) -> ServerTime {

@@ -77,6 +77,11 @@ pub struct Shot {
 impl Shot {
     /// Judges a claimed shot in a rewind to its `hit_time`, with a verdict for each bullet or pellet.
     pub fn confirm(&self, rewind: &mut Rewind) -> Result<Vec<Verdict>, Refusal> {
+        self.confirm_as_seen(rewind)
+    }
+
+    /// As [`confirm`](Self::confirm), with the hits on lives that have ended.
+    pub(crate) fn confirm_as_seen(&self, rewind: &mut Rewind) -> Result<Vec<Verdict>, Refusal> {
         match (&self.volley, &self.victims[..]) {
             (Volley::Rays(locations), &[victim]) if !self.has_pellets => {
                 locations.iter().map(|&location| rewind.confirm_hit(victim, self.muzzle, location)).collect()

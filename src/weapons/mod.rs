@@ -8,7 +8,7 @@ mod damage;
 mod file;
 mod flight;
 mod kind;
-#[cfg_attr(not(feature = "weapon-file"), expect(dead_code, reason = "only a file makes blasts, blades and the like"))]
+#[cfg_attr(not(feature = "weapon-file"), allow(dead_code, reason = "only a file makes blasts, blades and the like"))]
 mod kinds;
 mod profile;
 mod step;

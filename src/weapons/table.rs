@@ -32,7 +32,7 @@ const MAX_FILE_MIB: u64 = 1;
 #[doc(alias = "bUseServerSideRewind")]
 pub struct Weapons {
     pub(crate) rows: Vec<Weapon>,
-    pub(crate) units: Units,
+    units: Units,
     kinds: Vec<(String, AnyKind)>,
     warnings: Vec<FileError>,
 }
@@ -91,6 +91,11 @@ impl Weapons {
     /// What can hardly be meant in the weapons that were last added, such as a range of 5 m.
     pub fn warnings(&self) -> &[FileError] {
         &self.warnings
+    }
+
+    /// The units that its weapons are in.
+    pub fn units(&self) -> &Units {
+        &self.units
     }
 
     /// Every weapon's name, in the order of definition.

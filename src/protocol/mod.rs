@@ -1,0 +1,121 @@
+//! What the two ends say to each other. They send all of it themselves, so this module is for reading their replies,
+//! and for tests that forge a call.
+//!
+//! A client sends one numbered command a tick, with its input, view and trigger. Commands and score requests are reliable
+//! calls in one order, so a request is always judged after the command that fired its shot. Points on the wire are in
+//! centimetres along the world's own axes, whatever its unit.
+
+mod command;
+mod difference;
+mod header;
+mod ids;
+mod launch;
+mod pieces;
+mod reply;
+mod request;
+mod terms;
+
+use serde_bytes::ByteBuf;
+
+use crate::referee::{Drawn, Foul};
+use crate::unreal::{NetQuantize, NetQuantize100};
+
+pub(crate) use command::Sighting;
+pub use command::{Command, Facing, Picture, Ride, TriggerPull};
+pub(crate) use difference::{Baseline, Difference, Drift};
+pub(crate) use header::{Header, Status, Statuses};
+pub use ids::{PlayerId, ShotId};
+pub(crate) use launch::Launch;
+pub(crate) use pieces::{Assembly, MAX_PAYLOAD_BYTES, Piece};
+pub use reply::{BulletHit, Damage, Reply};
+pub use request::FiredShot;
+pub(crate) use request::{Request, ShortRequest};
+pub use terms::{Ending, VERSION};
+pub(crate) use terms::{Mismatch, Offer};
+
+hitreg_net::rpc! {
+    /// A client's calls on the server.
+    pub struct ServerStub = "";
+    /// What the server does with them.
+    pub(crate) trait ServerHandler {
+        /// One tick of a client. Its number is the count of commands before it.
+        Reliable fn command(command: Command);
+        /// Claims a hitscan hit.
+        #[doc(alias = "ServerScoreRequest")]
+        Reliable fn score_request(
+            shot: ShotId,
+            hit_character: PlayerId,
+            trace_start: NetQuantize,
+            hit_location: NetQuantize,
+            hit_time: Drawn,
+        );
+        /// Claims that a projectile hit in step `last_step` of its flight, which was flown at `hit_time`.
+        /// [`Event::Landed`](crate::client::Event::Landed) gives both.
+        #[doc(alias = "ProjectileServerScoreRequest")]
+        Reliable fn projectile_score_request(
+            shot: ShotId,
+            hit_character: PlayerId,
+            trace_start: NetQuantize,
+            initial_velocity: NetQuantize100,
+            last_step: u32,
+            hit_time: Drawn,
+        );
+        /// Claims a shotgun's hits, with a location for every pellet.
+        #[doc(alias = "ShotgunServerScoreRequest")]
+        Reliable fn shotgun_score_request(
+            shot: ShotId,
+            hit_characters: Vec<PlayerId>,
+            trace_start: NetQuantize,
+            hit_locations: Vec<NetQuantize>,
+            hit_time: Drawn,
+        );
+        /// Tells the server why the client leaves without playing.
+        #[doc(hidden)]
+        Unreliable fn goodbye(mismatch: Mismatch);
+        /// What was on the screen when the user's own calls that follow were made.
+        #[doc(hidden)]
+        Reliable fn frame(picture: Picture);
+        /// A command that follows from the one before.
+        #[doc(hidden)]
+        Reliable fn usual_command(drift: Drift);
+        /// One that differs from that in one way.
+        #[doc(hidden)]
+        Reliable fn nearly_usual_command(drift: Drift, difference: Difference);
+        /// One that differs in several.
+        #[doc(hidden)]
+        Reliable fn changed_command(drift: Drift, differences: Vec<Difference>);
+        /// A score request for the latest shot of those three.
+        #[doc(hidden)]
+        Reliable fn short_score_request(request: ShortRequest);
+    }
+}
+
+hitreg_net::rpc! {
+    /// The server's calls on a client.
+    pub(crate) struct ClientStub = "";
+    /// What a client does with them.
+    pub(crate) trait ClientHandler {
+        /// The first call, in every version.
+        Reliable fn version(version: u32);
+        /// Who the client is, the seed of its scatter, and what it must agree on.
+        Reliable fn welcome(player: PlayerId, scatter_seed: u64, offer: Offer);
+        /// A piece of one tick's snapshot, which is the same for every client.
+        Unreliable fn snapshot(piece: Piece);
+        /// A piece of that snapshot's header, which is for this client alone.
+        Unreliable fn header(piece: Piece);
+        /// The reply to a score request, or the result of a shot that the server traced itself.
+        Reliable fn shot_judged(shot: ShotId, reply: Reply);
+        /// What a shot would have hit, had it been claimed.
+        Reliable fn shot_audited(shot: ShotId, hits: Vec<BulletHit>);
+        /// Another player has fired a projectile that the server flies.
+        Reliable fn projectile_launched(launch: Launch);
+        /// That projectile has landed.
+        Reliable fn projectile_ended(owner: PlayerId, shot: ShotId);
+        /// The weapons that the client has from now on.
+        Reliable fn loadout(weapons: ByteBuf);
+        /// The server is about to drop this client.
+        Reliable fn kicked();
+        /// What a shot's reply, which follows, cannot say of a refusal.
+        Reliable fn hits_refused(shot: ShotId, reason: Foul, overruled: Vec<BulletHit>);
+    }
+}

@@ -1,0 +1,50 @@
+//! The part of a server end that all of its players act on.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use hitreg_net::DecodeError;
+
+use super::events::Counts;
+use super::settling::Settlements;
+use super::watched::Watched;
+use crate::protocol::{Launch, PlayerId, Reply, ShotId};
+use crate::record::ShotRecord;
+use crate::referee::Rulebook;
+use crate::scene::{Scene, Scenery};
+use crate::stage::Stage;
+use crate::time::{ServerTime, Tick};
+
+pub(super) struct Context {
+    pub(super) rulebook: Arc<Rulebook>,
+    pub(super) stage: Stage,
+    /// The tick being run, or the next to run. It is not recorded yet.
+    pub(super) tick: Tick,
+    pub(super) settlements: Settlements,
+    pub(super) news: News,
+    pub(super) keeps_records: bool,
+    pub(super) watched: Watched,
+    pub(super) counts: Counts,
+}
+
+/// What waits to be polled, or to be sent at the end of the tick.
+#[derive(Default)]
+pub(super) struct News {
+    pub(super) malformed: VecDeque<(PlayerId, DecodeError)>,
+    pub(super) judged: VecDeque<(PlayerId, ShotId, Reply, Option<f64>)>,
+    pub(super) records: VecDeque<Box<ShotRecord>>,
+    pub(super) datagrams: VecDeque<(PlayerId, Vec<u8>)>,
+    pub(super) left: VecDeque<(PlayerId, &'static str)>,
+    pub(super) launched: Vec<Launch>,
+    pub(super) landed: Vec<(PlayerId, ShotId)>,
+}
+
+impl Context {
+    pub(super) fn now(&self) -> ServerTime {
+        self.rulebook.time_of(self.tick)
+    }
+
+    pub(super) fn scene<'a>(&'a self, scenery: &'a dyn Scenery) -> Scene<'a> {
+        Scene { rulebook: &self.rulebook, stage: &self.stage, scenery, now: self.now() }
+    }
+}

@@ -1,0 +1,294 @@
+//! The server end, and the order of its tick.
+
+mod answers;
+mod membership;
+mod queries;
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::time::Duration;
+
+use rand_pcg::Pcg64Mcg;
+use rand_pcg::rand_core::SeedableRng;
+
+use super::context::Context;
+use super::events::{Event, HitEvent, SnapshotDue, Turn};
+use super::lives::Lives;
+use super::player::{Due, Presence};
+use super::players::Players;
+use super::settling::{Next, Seat};
+use super::whereabouts::Trail;
+use crate::end_error::{EndError, RulebookError};
+use crate::game::Game;
+use crate::protocol::{Command, Offer, PlayerId, ShotId};
+use crate::referee::{self, Rulebook};
+use crate::stage::Stage;
+use crate::time::Tick;
+use crate::timeline::Timeline;
+
+/// The most missed time whose ticks are still run.
+const MAX_CATCH_UP: Duration = Duration::from_millis(250);
+/// A tick is due this early, so that a clock which rounds to nanoseconds cannot just miss it.
+const ROUNDING: Duration = Duration::from_micros(1);
+
+/// The server's end of one match. Datagrams and time go in, and datagrams and events come out. It does no I/O.
+///
+/// [`join`](Self::join) each client, pass on what you [`receive`](Self::receive) from it, and [`poll`](Self::poll) until
+/// that gives nothing. The events ask for all else in the right order. The README has a whole server.
+///
+/// `now` is always the real time, on any steady clock of yours. The end runs the ticks that are due by it. After a
+/// pause of over 0.25 s it skips those that it has missed, so that the clients owe nothing for them.
+pub struct ServerEnd<G: Game> {
+    context: Context,
+    players: Players,
+    lives: Lives,
+    offer: Offer,
+    seeds: Pcg64Mcg,
+    /// When tick 0 was due.
+    started_at: Duration,
+    phase: Phase,
+    /// The event that was last given, if it can still be answered.
+    asked: Option<Asked>,
+    /// Counts those events, so that an answer names its own.
+    serial: u64,
+    game: PhantomData<fn(&G)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    BetweenTicks,
+    /// The calls of the players from this seat on have yet to run.
+    Calls(Seat),
+    Hits,
+    Snapshot,
+}
+
+enum Asked {
+    Turn(AskedTurn),
+    Hit,
+    Snapshot,
+}
+
+struct AskedTurn {
+    seat: Seat,
+    command: Command,
+    turn: referee::Turn,
+    /// The game's speed and airtime for its input.
+    unsteadiness: (f32, f64),
+}
+
+impl<G: Game> fmt::Debug for ServerEnd<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("ServerEnd").field("tick", &self.context.tick).finish_non_exhaustive()
+    }
+}
+
+impl<G: Game> ServerEnd<G> {
+    /// A match with no players, whose first tick is due `now`. `seed` decides the scatter, so keep it from the clients.
+    pub fn new(rulebook: &Rulebook, seed: u64, now: Duration) -> Result<Self, RulebookError> {
+        let rulebook = rulebook.for_end()?;
+        Ok(Self {
+            offer: Offer::of(&rulebook),
+            context: Context {
+                stage: Stage::new(Timeline::new(rulebook.history)?),
+                keeps_records: rulebook.keeps_records,
+                rulebook,
+                tick: Tick(0),
+                settlements: Default::default(),
+                news: Default::default(),
+                watched: Default::default(),
+                counts: Default::default(),
+            },
+            players: Players::default(),
+            lives: Lives::default(),
+            seeds: Pcg64Mcg::seed_from_u64(seed),
+            started_at: now,
+            phase: Phase::BetweenTicks,
+            asked: None,
+            serial: 0,
+            game: PhantomData,
+        })
+    }
+
+    /// Takes in a datagram from a player's client. One from a player who has left is ignored.
+    pub fn receive(&mut self, player: PlayerId, datagram: &[u8], now: Duration) {
+        self.skip_missed_ticks(now);
+        let Ok(player) = self.players.get_mut(player) else { return };
+        let read_at = self.context.rulebook.clock_at(self.context.tick);
+        if let Err(error) = player.channel.handle_datagram(datagram, read_at) {
+            player.note_malformed(&mut self.context, error);
+        }
+    }
+
+    /// Gives the next event of the ticks that are due by `now`, or `None` until the [next tick](Self::next_tick_at).
+    pub fn poll(&mut self, now: Duration, game: &G) -> Result<Option<Event<G::Input>>, EndError> {
+        self.check_answered(game)?;
+        loop {
+            if let Some(event) = self.take_news() {
+                return Ok(Some(event));
+            }
+            let event = match self.phase {
+                Phase::BetweenTicks if self.is_due(now) => self.start_tick(now).map(|()| None)?,
+                Phase::BetweenTicks => return Ok(None),
+                Phase::Calls(seat) => self.run_calls(seat, game),
+                Phase::Hits => self.settle(game),
+                Phase::Snapshot => Some(Event::Snapshot(SnapshotDue { serial: self.ask(Asked::Snapshot) })),
+            };
+            if event.is_some() {
+                return Ok(event);
+            }
+        }
+    }
+
+    /// When the next tick is due, on your clock.
+    pub fn next_tick_at(&self) -> Duration {
+        self.started_at + self.context.rulebook.clock_at(self.context.tick)
+    }
+
+    fn is_due(&self, now: Duration) -> bool {
+        now.saturating_add(ROUNDING) >= self.next_tick_at()
+    }
+
+    fn start_tick(&mut self, now: Duration) -> Result<(), EndError> {
+        self.skip_missed_ticks(now);
+        if self.context.tick.0 == u32::MAX {
+            return Err(EndError::OutOfTicks);
+        }
+        self.phase = Phase::Calls(0);
+        Ok(())
+    }
+
+    /// Nothing moves in them, but their numbers are spent, so that the match stays on real time.
+    fn skip_missed_ticks(&mut self, now: Duration) {
+        let missed = now.saturating_sub(self.next_tick_at());
+        if missed > MAX_CATCH_UP && self.phase == Phase::BetweenTicks {
+            let ticks = (missed.as_secs_f64() * self.context.rulebook.tick_rate) as u32;
+            self.context.tick = Tick(self.context.tick.0.saturating_add(ticks));
+            self.context.counts.skipped_ticks += u64::from(ticks);
+        }
+    }
+
+    fn ask(&mut self, asked: Asked) -> u64 {
+        self.asked = Some(asked);
+        self.serial += 1;
+        self.serial
+    }
+
+    /// Goes on without the answer that is missing, so that one mistake does not end the match.
+    fn check_answered(&mut self, game: &G) -> Result<(), EndError> {
+        match self.asked.take() {
+            Some(Asked::Turn(asked)) => {
+                self.run_turn(asked, &Trail::default(), game);
+                Err(EndError::Unanswered("play"))
+            }
+            Some(Asked::Snapshot) => {
+                self.end_tick();
+                Err(EndError::Unanswered("send"))
+            }
+            Some(Asked::Hit) | None => Ok(()),
+        }
+    }
+
+    fn take_news(&mut self) -> Option<Event<G::Input>> {
+        let news = &mut self.context.news;
+        if let Some((player, datagram)) = news.datagrams.pop_front() {
+            return Some(Event::Datagram(player, datagram));
+        }
+        if let Some((player, error)) = news.malformed.pop_front() {
+            return Some(Event::Malformed(player, error));
+        }
+        if let Some((shooter, shot, reply, rewound)) = news.judged.pop_front() {
+            return Some(Event::Judged { shooter, shot, reply, rewound });
+        }
+        if let Some(record) = news.records.pop_front() {
+            return Some(Event::Recorded(record));
+        }
+        news.left.pop_front().map(|(player, why)| Event::Left(player, why))
+    }
+
+    /// Runs calls of the first player from `seat` on, until the game has a part in one or that player has no more.
+    fn run_calls(&mut self, seat: Seat, game: &G) -> Option<Event<G::Input>> {
+        let Some((&seat, player)) = self.players.by_seat.range_mut(seat..).next() else {
+            self.context.settlements.start();
+            self.phase = Phase::Hits;
+            return None;
+        };
+        let (command, turn) = match player.next_due(&mut self.context, game) {
+            Some(Due::Command(command, turn)) => (command, turn),
+            Some(Due::Own(call, sight)) => return Some(Event::Call(player.id, call, sight)),
+            None => {
+                player.end_calls(&mut self.context, game);
+                self.phase = Phase::Calls(seat + 1);
+                return None;
+            }
+        };
+        let input = hitreg_net::from_bytes(&command.input).unwrap_or_else(|error| {
+            player.note_malformed(&mut self.context, error);
+            G::Input::default()
+        });
+        let unsteadiness = (game.speed(&input), game.airtime(&input));
+        let (input, late_input) = if turn.is_late { (G::Input::default(), Some(input)) } else { (input, None) };
+        Some(Event::Turn(Turn {
+            player: player.id,
+            input,
+            aim: command.facing.direction(self.context.rulebook.units()),
+            facing: command.facing,
+            command: turn.command,
+            late_input,
+            acknowledged: turn.acknowledged,
+            serial: self.ask(Asked::Turn(AskedTurn { seat, command, turn, unsteadiness })),
+        }))
+    }
+
+    /// Gives the next hit that counts, or finishes one shot, or goes on to the snapshot.
+    fn settle(&mut self, game: &G) -> Option<Event<G::Input>> {
+        let context = &mut self.context;
+        match context.settlements.next(&context.rulebook, &context.stage) {
+            Some(Next::Hit(settlement)) => {
+                let (strike, damage) = settlement.damage.last()?;
+                let victim = damage.hit.victim;
+                if let (true, Ok(victim)) = (strike.push.norm() > 0.0, self.players.get_mut(victim)) {
+                    victim.trail.note_surprise(context.tick, false);
+                }
+                return Some(Event::Hit(HitEvent {
+                    shooter: settlement.shooter,
+                    victim,
+                    weapon: context.rulebook.weapons[settlement.weapon].name.clone(),
+                    hitbox: strike.hit.hitbox().name().to_owned(),
+                    location: strike.hit.location,
+                    damage: strike.damage,
+                    shot: ShotId(settlement.command),
+                    strike: strike.clone(),
+                    serial: self.ask(Asked::Hit),
+                }));
+            }
+            Some(Next::Done(settlement)) => {
+                self.players.by_seat.get_mut(&settlement.seat)?.conclude(context, game, &settlement);
+            }
+            None => {
+                self.review_players(game);
+                self.phase = Phase::Snapshot;
+            }
+        }
+        None
+    }
+
+    /// Finishes the records that are due, while the history is as it was for this tick's shots, and drops whoever is gone.
+    fn review_players(&mut self, game: &G) {
+        let context = &mut self.context;
+        let mut leaving: Vec<(PlayerId, &'static str)> = Vec::new();
+        self.players.by_seat.retain(|_, player| {
+            player.shots.recorder.end_tick(context, game);
+            leaving.extend(player.why_gone(context).map(|why| (player.id, why)));
+            let is_over = player.presence == Presence::Gone && player.shots.is_empty();
+            if is_over {
+                player.shots.recorder.close_all(context, game);
+            }
+            !is_over
+        });
+        for (id, why) in leaving {
+            self.players.dismiss(id).expect("they were playing");
+            context.news.left.push_back((id, why));
+        }
+    }
+}

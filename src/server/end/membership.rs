@@ -1,0 +1,101 @@
+//! Who is in the match, who lives, and what they carry.
+
+use rand_pcg::rand_core::Rng;
+
+use super::{Phase, ServerEnd};
+use crate::end_error::EndError;
+use crate::game::Game;
+use crate::protocol::{ClientStub, Launch, PlayerId, Status, VERSION};
+use crate::server::player::{Player, Presence};
+
+impl<G: Game> ServerEnd<G> {
+    /// Adds a living player under an id that no other player has. Pose them in every snapshot from now on.
+    pub fn join(&mut self, id: PlayerId) -> Result<(), EndError> {
+        let in_flight: Vec<Launch> = self.players.by_seat.values().flat_map(|other| other.shots.launches()).collect();
+        let seed = self.seeds.next_u64();
+        let player = self.players.add(id, |seat| Player::new(seat, id, &self.context, seed))?;
+        let mut client = ClientStub(&mut player.channel);
+        client.version(VERSION)?;
+        client.welcome(id, seed, self.offer)?;
+        for launch in in_flight.into_iter().take(hitreg_net::MAX_PENDING_CALLS / 4) {
+            client.projectile_launched(launch)?;
+        }
+        // No shot at whoever had the id before may reach the newcomer.
+        if self.context.stage.entity(id).is_some() || self.lives.is_dead(id) {
+            self.respawn(id);
+        }
+        Ok(())
+    }
+
+    /// Has a player sent every tick's snapshot, as suits the host of a listen server.
+    pub fn send_every_tick(&mut self, player: PlayerId) -> Result<(), EndError> {
+        self.players.get_mut(player)?.cadence.is_host = true;
+        Ok(())
+    }
+
+    /// Removes a player whose connection has closed. Their projectiles fly on.
+    pub fn leave(&mut self, player: PlayerId) -> Result<(), EndError> {
+        self.players.dismiss(player)
+    }
+
+    /// Runs no more of a player's calls, and tells them so at the end of the tick. They have
+    /// [left](crate::server::Event::Left) in the next.
+    pub fn kick(&mut self, player: PlayerId) -> Result<(), EndError> {
+        let presence = &mut self.players.get_mut(player)?.presence;
+        if *presence == Presence::Playing {
+            *presence = Presence::Kicked;
+        }
+        Ok(())
+    }
+
+    /// Ends a character's life. They take no more hits, and fire no more but for a trade. Their projectiles fly on.
+    pub fn die(&mut self, character: PlayerId) {
+        if self.phase == Phase::Hits {
+            self.context.settlements.note_kill(character);
+        }
+        self.declare(character, |status| status.is_dead = true);
+    }
+
+    /// Starts a character's next life, wherever the next snapshot puts them. It has full magazines and no charge, and
+    /// no shot at or by an earlier life reaches into it.
+    pub fn respawn(&mut self, character: PlayerId) {
+        self.declare(character, |status| {
+            status.respawns = status.respawns.wrapping_add(1);
+            status.is_dead = false;
+        });
+        if let Ok(player) = self.players.get_mut(character) {
+            player.respawns.grant(self.context.tick);
+            player.trail.note_surprise(self.context.tick, true);
+        }
+    }
+
+    /// Declares that a character's next pose does not follow from the last, so that the two are never blended.
+    pub fn teleport(&mut self, character: PlayerId) {
+        self.declare(character, |status| status.teleports = status.teleports.wrapping_add(1));
+        if let Ok(player) = self.players.get_mut(character) {
+            player.trail.note_surprise(self.context.tick, true);
+        }
+    }
+
+    /// Fills each of a player's weapons that has a `reserve`, as a pickup would.
+    pub fn resupply(&mut self, player: PlayerId) -> Result<(), EndError> {
+        self.players.get_mut(player)?.resupplies.grant(self.context.tick);
+        Ok(())
+    }
+
+    /// Says which weapons a player has from now on. Until you do, they have every one. A shot of any other is refused.
+    pub fn set_loadout(&mut self, player: PlayerId, weapons: &[&str]) -> Result<(), EndError> {
+        let owned = weapons.iter().map(|name| self.context.rulebook.find_weapon(name));
+        let mut owned = owned.collect::<Result<Vec<u8>, EndError>>()?;
+        owned.sort_unstable();
+        owned.dedup();
+        let player = self.players.get_mut(player)?;
+        player.referee.set_loadout(owned.iter().copied().map(usize::from));
+        Ok(ClientStub(&mut player.channel).loadout(owned.into())?)
+    }
+
+    fn declare(&mut self, character: PlayerId, change: impl FnOnce(&mut Status)) {
+        let status = self.lives.change(character, self.context.tick, change);
+        self.context.stage.declare(character, status);
+    }
+}

@@ -1,0 +1,73 @@
+//! Finding what a shot struck. Every shot that passes the referee comes through here, and opens the past once.
+
+use crate::past::{Level, Past};
+use crate::referee::{Foul, Rulebook, Shot};
+use crate::refusal::Refusal;
+use crate::rewind::Verdict;
+use crate::scene::{Scene, Scenery, Shooter};
+use crate::stage::Stage;
+use crate::time::ServerTime;
+use crate::weapons::{Flight, Outcome, Strike};
+
+pub(super) struct Judgement {
+    pub(super) outcome: Outcome,
+    /// For a claim, what became of each bullet.
+    pub(super) verdicts: Vec<Verdict>,
+    /// For each strike, the seconds for which its victim has been behind cover. They are 0 unless something needs them.
+    pub(super) times_hidden: Vec<f64>,
+    /// The time that it was judged in.
+    pub(super) time: ServerTime,
+}
+
+/// Confirms the victims that a claim names, through the guard's own method for that kind of claim.
+pub(super) fn confirm(
+    rulebook: &Rulebook,
+    stage: &mut Stage,
+    scenery: &dyn Scenery,
+    shooter: Shooter,
+    shot: &Shot,
+) -> Result<Judgement, Foul> {
+    let viewpoint = Scene { rulebook, stage, scenery, now: shot.fired_at }.viewpoint(shooter, shot.hit_time);
+    let level = if rulebook.checks.walls { scenery.walls() } else { Level::EMPTY };
+    let mut rewind = stage.timeline.rewind(viewpoint, level)?;
+    let verdicts = shot.confirm_as_seen(&mut rewind)?;
+
+    let weapon = &rulebook.weapons[shot.weapon];
+    let from = shot.last_trace().map_or(shot.muzzle, |step| step.start());
+    let strength = weapon.strength(shot.held, rulebook.tick_rate);
+    let hits = verdicts.iter().enumerate().filter_map(|(pellet, verdict)| Some((pellet, verdict.hit()?.clone())));
+    let strikes = hits.map(|(pellet, hit)| weapon.damage.strike(pellet, hit, shot.muzzle, from, strength)).collect();
+    let outcome = Outcome { strikes, is_finished: true, ..Outcome::default() };
+    Ok(Judgement { verdicts, ..Judgement::new(outcome, rewind.past(), rulebook) })
+}
+
+/// Runs the next step of a shot's kind. A step that `is_late` may not hit anything.
+pub(super) fn step(
+    scene: Scene,
+    shooter: Shooter,
+    shot: &Shot,
+    flight: &mut Flight,
+    is_late: bool,
+) -> Result<Judgement, Foul> {
+    let mut past = scene.past_of_step(shooter, shot.hit_time, shot.stepped_from)?;
+    // A claimed projectile is not stepped here until its owner has left.
+    flight.steps_taken = shot.last_step.unwrap_or(0);
+    let outcome = scene.step(flight, &past)?;
+    if is_late && (outcome.is_finished || !outcome.strikes.is_empty()) {
+        return Err(Refusal::TooOld.into());
+    }
+    past.step_from(None);
+    Ok(Judgement::new(outcome, &past, scene.rulebook))
+}
+
+impl Judgement {
+    fn new(outcome: Outcome, past: &Past, rulebook: &Rulebook) -> Self {
+        let measures = rulebook.cover_limit.is_some() || rulebook.audit_shots;
+        let time_hidden = |strike: &Strike| {
+            let is_own = Some(strike.hit.victim) == past.shooter();
+            if measures && !is_own { past.time_behind_cover(&strike.hit, strike.from) } else { 0.0 }
+        };
+        let times_hidden = outcome.strikes.iter().map(time_hidden).collect();
+        Self { outcome, verdicts: Vec::new(), times_hidden, time: past.time() }
+    }
+}

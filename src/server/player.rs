@@ -1,0 +1,385 @@
+//! One player: their calls go through the referee, and a reply goes back.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use hecs::Entity;
+use hitreg_net::{Call, Channel, DecodeError};
+use nalgebra::Point3;
+
+use super::allowance::Allowance;
+use super::cadence::Cadence;
+use super::context::Context;
+use super::events::Sight;
+use super::grants::Grants;
+use super::inbox::{Inbox, Message};
+use super::refusals::Refusals;
+use super::rides::Rides;
+use super::settling::{Effects, Seat, Settlement};
+use super::shots::Shots;
+use super::whereabouts::{Trail, Whereabouts};
+use crate::protocol::{ClientStub, Command, Picture, PlayerId, Reply, Ride, ShotId, TriggerPull};
+use crate::referee::{self, Claim, Drawn, Foul, Referee, Step};
+use crate::refusal::Refusal;
+use crate::scene::{Scenery, Shooter};
+use crate::time::{HitTime, Tick};
+use crate::weapons::{PlayerKinds, Pull};
+
+/// Calls that are run for one player in one tick. The rest wait.
+const MAX_CALLS_A_TICK: usize = 256;
+/// Bytes of a user's own calls that are run for one player in a burst, and in each second. A game may send each on to
+/// every client, whose connections must keep up.
+const OWN_BURST: f64 = 2048.0;
+const OWN_RATE: f64 = 4096.0;
+/// What each counts for at least.
+const LEAST_CALL_BYTES: usize = 16;
+
+pub(super) struct Player {
+    pub(super) id: PlayerId,
+    /// Their character, once that has been posed. It outlasts their departure.
+    pub(super) entity: Option<Entity>,
+    pub(super) channel: Channel,
+    pub(super) inbox: Inbox,
+    pub(super) referee: Referee,
+    pub(super) shots: Shots,
+    pub(super) presence: Presence,
+    pub(super) cadence: Cadence,
+    pub(super) refusals: Refusals,
+    pub(super) commands_run: u32,
+    /// The newest snapshot that they have acknowledged.
+    pub(super) known: Option<Tick>,
+    pub(super) respawns: Grants,
+    pub(super) resupplies: Grants,
+    pub(super) trail: Trail,
+    /// What they drew in their latest command.
+    pub(super) sight: Sight,
+    /// The same, or the frame that they have named since.
+    picture: Picture,
+    rides: Rides,
+    kinds: PlayerKinds,
+    /// By the number of the command that fired, for shots that have had strikes and have not ended.
+    effects: BTreeMap<u32, Effects>,
+    own_calls: Allowance,
+    calls_run: usize,
+    /// The first tick that has waited for them.
+    joined_at: Option<Duration>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Presence {
+    Playing,
+    /// They are told so at the end of this tick.
+    Kicked,
+    /// They are dropped for this reason as soon as their calls have run.
+    Leaving(&'static str),
+    /// Only their projectiles are left.
+    Gone,
+}
+
+/// A call that the game has a part in.
+pub(super) enum Due {
+    Command(Command, referee::Turn),
+    Own(Call, Sight),
+}
+
+impl Player {
+    pub(super) fn new(seat: Seat, id: PlayerId, context: &Context, scatter_seed: u64) -> Self {
+        Self {
+            id,
+            entity: None,
+            channel: Channel::default(),
+            inbox: Inbox::default(),
+            referee: Referee::in_end(Arc::clone(&context.rulebook), scatter_seed, context.now()),
+            shots: Shots::new(seat, id),
+            presence: Presence::Playing,
+            cadence: Cadence::default(),
+            refusals: Refusals::default(),
+            commands_run: 0,
+            known: None,
+            respawns: Grants::default(),
+            resupplies: Grants::default(),
+            trail: Trail::default(),
+            sight: Sight::PRESENT,
+            picture: Picture::default(),
+            rides: Rides::default(),
+            kinds: PlayerKinds::default(),
+            effects: BTreeMap::new(),
+            own_calls: Allowance::new(OWN_BURST, OWN_RATE),
+            calls_run: 0,
+            joined_at: None,
+        }
+    }
+
+    /// Returns `None` while they may stay.
+    pub(super) fn why_gone(&mut self, context: &Context) -> Option<&'static str> {
+        let now = context.rulebook.clock_at(context.tick);
+        let joined_at = *self.joined_at.get_or_insert(now);
+        let silence = now.saturating_sub(self.channel.last_heard().unwrap_or(joined_at));
+        match self.presence {
+            Presence::Leaving(why) => Some(why),
+            Presence::Playing if self.channel.has_overflowed() => Some("too many calls went unacknowledged"),
+            Presence::Playing if silence.as_secs_f64() > context.rulebook.timeout => Some("it fell silent"),
+            _ => None,
+        }
+    }
+
+    /// Runs the calls that have arrived and are due, up to the next one that the game has a part in.
+    pub(super) fn next_due(&mut self, context: &mut Context, scenery: &dyn Scenery) -> Option<Due> {
+        if let (0, Some(ping)) = (self.calls_run, self.channel.clock().full_round_trip_time()) {
+            self.referee.handle_ping(ping.as_secs_f64());
+        }
+        while self.calls_run < MAX_CALLS_A_TICK && self.presence == Presence::Playing {
+            self.calls_run += 1;
+            let message = match self.inbox.poll(&mut self.channel, &context.stage, context.rulebook.units()) {
+                Ok(message) => message?,
+                Err(error) => {
+                    self.note_malformed(context, error);
+                    continue;
+                }
+            };
+            match message {
+                Message::Command(command) => {
+                    match self.referee.handle_command(context.now(), &command.acknowledged, command.picture.drawn) {
+                        Some(turn) => return Some(Due::Command(command, turn)),
+                        None => return self.wait(Message::Command(command)),
+                    }
+                }
+                Message::Claim(shot, claim, drawn) => self.run_claim(context, scenery, shot.0, claim, drawn),
+                Message::Goodbye(mismatch) => self.presence = Presence::Leaving(mismatch.for_server()),
+                Message::Frame(picture) => self.picture = picture,
+                Message::Own(call) if self.can_afford(context, &call) => return Some(self.own_call(context, call)),
+                Message::Own(call) if call.is_reliable() => return self.wait(Message::Own(call)),
+                Message::Own(_) => {}
+            }
+        }
+        None
+    }
+
+    fn wait(&mut self, message: Message) -> Option<Due> {
+        self.inbox.put_back(message);
+        None
+    }
+
+    fn can_afford(&mut self, context: &Context, call: &Call) -> bool {
+        self.own_calls.spend(context.now().0, call.size().max(LEAST_CALL_BYTES) as f64)
+    }
+
+    fn own_call(&self, context: &Context, call: Call) -> Due {
+        let hit_time = self.referee.check_frame(context.now(), self.picture.drawn);
+        // A frame lies in the tick before its command's ride.
+        let is_in_step = |(frame, checked): (Ride, Ride)| {
+            (frame.vehicle, frame.tick.wrapping_add(1)) == (checked.vehicle, checked.tick)
+        };
+        let ride = if self.picture.ride.zip(self.sight.ride).is_some_and(is_in_step) {
+            self.picture.ride
+        } else {
+            self.sight.ride
+        };
+        Due::Own(call, Sight { hit_time, ride })
+    }
+
+    /// Runs all of a command but its movement. `unsteadiness` is the game's speed and airtime for its input.
+    pub(super) fn play(
+        &mut self,
+        context: &mut Context,
+        scenery: &dyn Scenery,
+        (command, turn): (&Command, referee::Turn),
+        unsteadiness: (f32, f64),
+        whereabouts: &dyn Whereabouts,
+    ) {
+        self.commands_run = turn.command.saturating_add(1);
+        self.cadence.note_view(&context.rulebook, context.tick, command.picture.view());
+        self.picture = command.picture;
+        self.sight = Sight { hit_time: turn.hit_time, ride: whereabouts.checked_ride(command.picture.ride) };
+        let firing = self.shooter(command.trigger.and_then(|trigger| trigger.frame.unwrap_or(command.picture).ride));
+        self.rides.note(turn.command, self.sight.ride, firing.ride);
+        self.shots.recorder.hear_command(context, scenery, firing, command, turn.command);
+
+        // A frame was drawn before its client took this command's snapshots in.
+        let fires_at_frame = command.trigger.is_some_and(|trigger| trigger.frame.is_some());
+        if !fires_at_frame {
+            self.acknowledge(turn.acknowledged);
+        }
+        if let Some(trigger) = command.trigger {
+            self.pull_trigger(context, scenery, firing, (command, turn.command), trigger, whereabouts);
+        }
+        self.acknowledge(turn.acknowledged);
+        self.referee.handle_hold(command.held.map(usize::from));
+        self.referee.handle_movement(unsteadiness.0, unsteadiness.1);
+        if let Some(weapon) = command.reload {
+            self.referee.handle_reload(weapon.into());
+        }
+
+        let shooter = self.shooter(self.sight.ride);
+        let muzzle =
+            if self.shots.has_carried() { self.checked_muzzle(context, scenery, command, whereabouts) } else { None };
+        self.shots.carry_to(muzzle);
+        let scene = context.scene(scenery);
+        self.shots.recorder.rerun_flights(scene, shooter, muzzle, command.picture.view());
+        let steps = self.referee.fly_with_command(|hit_time| scene.past(shooter, hit_time));
+        self.follow(context, scenery, shooter, &steps);
+    }
+
+    fn acknowledge(&mut self, snapshot: Option<Tick>) {
+        let Some(snapshot) = snapshot else { return };
+        self.known = self.known.max(Some(snapshot));
+        if self.respawns.acknowledge(snapshot) {
+            self.referee.handle_new_life();
+            self.kinds = PlayerKinds::default();
+        }
+        if self.resupplies.acknowledge(snapshot) {
+            self.referee.handle_resupply();
+        }
+    }
+
+    fn pull_trigger(
+        &mut self,
+        context: &mut Context,
+        scenery: &dyn Scenery,
+        shooter: Shooter,
+        (command, number): (&Command, u32),
+        trigger: TriggerPull,
+        whereabouts: &dyn Whereabouts,
+    ) {
+        context.counts.shots += 1;
+        let scene = context.scene(scenery);
+        let pull = trigger.aimed(command.facing, scene.rulebook.units());
+        let zones = whereabouts.muzzles(shooter.ride);
+        let checked = self.referee.handle_trigger(&pull, zones, |hit_time| scene.past(shooter, hit_time));
+
+        // Its client has fired it even if it is refused, and the weapon's own state must follow.
+        let flight = self.referee.shot(number).map(|shot| {
+            let time = f64::from(number) * scene.rulebook.tick_seconds();
+            let pull = Pull::new(shot.muzzle, shot.volley.clone(), shot.held, time);
+            let flight = self.kinds.fire(&scene.rulebook.weapons, shot.weapon, pull);
+            self.shots.recorder.hear_shot(scene, shot, &flight, trigger.frame.unwrap_or(command.picture).view());
+            flight
+        });
+        let foul = match (checked, flight) {
+            (Ok(shot), Some(flight)) if self.entity.is_some() => {
+                return self.shots.fire(context, scenery, shooter, &shot, flight);
+            }
+            // Only the dead can be left out of every snapshot.
+            (Ok(_), _) => Foul::DeadShooter,
+            (Err(Foul::FarMuzzle), _) if whereabouts.has_lost_track() => Refusal::TooOld.into(),
+            (Err(foul), _) => foul,
+        };
+        self.referee.withdraw(number);
+        self.shots.refuse(context, number, foul, false);
+    }
+
+    /// The muzzle that `command` gives for the shots that move with it, if it can have been there, and else the true one.
+    fn checked_muzzle(
+        &self,
+        context: &Context,
+        scenery: &dyn Scenery,
+        command: &Command,
+        whereabouts: &dyn Whereabouts,
+    ) -> Option<Point3<f32>> {
+        let zones = whereabouts.muzzles(self.sight.ride);
+        let true_muzzle = zones.first()?.end();
+        let Some(muzzle) = command.muzzle else { return Some(true_muzzle) };
+        let muzzle = context.rulebook.units().of_wire(muzzle);
+        let present = context.scene(scenery).past(self.shooter(self.sight.ride), HitTime::Present).ok()?;
+        Some(if self.referee.check_muzzle(muzzle, zones, &present).is_ok() { muzzle } else { true_muzzle })
+    }
+
+    fn run_claim(&mut self, context: &mut Context, scenery: &dyn Scenery, command: u32, claim: Claim, drawn: Drawn) {
+        let _span = tracing::trace_span!("claims").entered();
+        let awaiting = self.referee.shot(command).filter(|shot| shot.is_claimed);
+        let awaited_it = awaiting.is_some();
+        if let Some(shot) = awaiting {
+            let shooter = self.shooter(self.rides.of(shot));
+            self.shots.recorder.hear_claim(context.scene(scenery), shooter, shot, &claim);
+        }
+        match self.referee.handle_claim(context.now(), command, claim, drawn) {
+            Ok(shot) => self.shots.confirm(context, scenery, self.shooter(self.rides.of(&shot)), &shot),
+            Err(Foul::AlreadyJudged) => {}
+            Err(foul) => self.shots.refuse(context, command, foul, !awaited_it || foul == Foul::AlreadyClaimed),
+        }
+    }
+
+    /// Flies the shots that keep pace with the server, once this tick's calls have run.
+    pub(super) fn end_calls(&mut self, context: &mut Context, scenery: &dyn Scenery) {
+        self.calls_run = 0;
+        self.inbox.end_tick();
+        if self.presence == Presence::Gone {
+            self.referee.handle_departure();
+            self.shots.drop_carried();
+        }
+        let shooter = self.shooter(None);
+        loop {
+            let scene = context.scene(scenery);
+            let steps = self.referee.fly_with_tick(scene.now, |hit_time| scene.past(shooter, hit_time));
+            if steps.is_empty() {
+                break;
+            }
+            self.follow(context, scenery, shooter, &steps);
+        }
+    }
+
+    fn follow(&mut self, context: &mut Context, scenery: &dyn Scenery, shooter: Shooter, steps: &[Step]) {
+        for step in steps {
+            self.shots.follow(context, scenery, shooter, step);
+            if !step.shot.is_claimed && !self.shots.is_live(step.shot.command) {
+                self.referee.end_flight(step.shot.command);
+            }
+        }
+    }
+
+    /// Notes what a settlement has done, and replies if that ends its shot.
+    pub(super) fn conclude(&mut self, context: &mut Context, scenery: &dyn Scenery, settlement: &Settlement) {
+        let command = settlement.command;
+        let is_stray = settlement.close.is_some_and(|close| close.is_stray);
+        let earlier = if is_stray { None } else { self.effects.remove(&command) };
+        let mut effects = earlier.unwrap_or_default();
+        effects.add(settlement, &context.stage);
+        self.shots.recorder.hear_damage(context.scene(scenery), settlement);
+        let Some(close) = settlement.close else {
+            self.effects.insert(command, effects);
+            return;
+        };
+        let reply = effects.take_reply(close);
+        if let Some(foul) = effects.refusal
+            && (matches!(reply, Reply::Hit(_)) || !effects.overruled.is_empty())
+        {
+            ClientStub(&mut self.channel).hits_refused(ShotId(command), foul, effects.overruled).ok();
+        }
+        if !is_stray {
+            self.shots.recorder.hear_reply(command, effects.refusal);
+        }
+        self.reply(context, ShotId(command), reply, close.time.map(|time| context.now().0 - time.0));
+    }
+
+    /// One refusal too many is only counted.
+    fn reply(&mut self, context: &mut Context, shot: ShotId, reply: Reply, rewound: Option<f64>) {
+        if let Reply::Refused(foul) = reply
+            && !self.note_refusal(context, foul)
+        {
+            return;
+        }
+        context.counts.hits += u64::from(matches!(reply, Reply::Hit(_)));
+        if let Some(watch) = context.watched.get_mut(self.id, shot) {
+            watch.has_reply = true;
+        }
+        // An overflow drops the player in the next tick.
+        ClientStub(&mut self.channel).shot_judged(shot, reply.clone()).ok();
+        context.news.judged.push_back((self.id, shot, reply, rewound));
+    }
+
+    fn note_refusal(&mut self, context: &mut Context, foul: Foul) -> bool {
+        *context.counts.refused.entry(foul.code()).or_default() += 1;
+        self.refusals.note(foul, context.now())
+    }
+
+    pub(super) fn note_malformed(&mut self, context: &mut Context, error: DecodeError) {
+        if self.note_refusal(context, Foul::Malformed) {
+            context.news.malformed.push_back((self.id, error));
+        }
+    }
+
+    pub(super) fn shooter(&self, ride: Option<Ride>) -> Shooter {
+        Shooter { entity: self.entity.unwrap_or(Entity::DANGLING), ride }
+    }
+}

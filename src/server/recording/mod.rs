@@ -1,0 +1,8 @@
+//! Listening to what becomes of each shot, to record it. Nothing here changes a verdict.
+
+mod open_record;
+mod recorder;
+mod rerun;
+mod way;
+
+pub(super) use recorder::Recorder;

@@ -1,0 +1,190 @@
+//! Deciding which of a tick's strikes count, in the order in which they were fired.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::judge::Judgement;
+use crate::protocol::{BulletHit, Damage, PlayerId, Reply};
+use crate::referee::{Foul, Rulebook, Shot};
+use crate::rewind::Verdict;
+use crate::stage::Stage;
+use crate::time::ServerTime;
+use crate::weapons::{Strike, Volley};
+
+/// A player's place in the order of joining. Unlike an id, it is never used again.
+pub(super) type Seat = u64;
+
+/// One judgement of a shot, or its refusal, until its strikes have been applied.
+pub(super) struct Settlement {
+    pub(super) seat: Seat,
+    pub(super) shooter: PlayerId,
+    pub(super) command: u32,
+    pub(super) weapon: usize,
+    /// When it happened on its shooter's screen.
+    at: ServerTime,
+    step: u16,
+    is_trade: bool,
+    is_projectile: bool,
+    /// Each with the seconds for which its victim has been behind cover.
+    strikes: VecDeque<(Strike, f64)>,
+    pub(super) damage: Vec<(Strike, Damage)>,
+    pub(super) refused: Vec<(Strike, Foul)>,
+    /// Set if the shooter is to have its reply.
+    pub(super) close: Option<Close>,
+}
+
+/// How a shot ends.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Close {
+    pub(super) refusal: Option<Foul>,
+    pub(super) is_blocked: bool,
+    /// The time that it was last judged in.
+    pub(super) time: Option<ServerTime>,
+    /// Whether this only refuses a request, and says nothing of the shot, which may still be in flight.
+    pub(super) is_stray: bool,
+}
+
+impl Settlement {
+    /// Ends a shot with no more strikes.
+    pub(super) fn closing(seat: Seat, shooter: PlayerId, command: u32, now: ServerTime, close: Close) -> Self {
+        Self {
+            seat,
+            shooter,
+            command,
+            weapon: 0,
+            at: now,
+            step: 0,
+            is_trade: false,
+            is_projectile: false,
+            strikes: VecDeque::new(),
+            damage: Vec::new(),
+            refused: Vec::new(),
+            close: Some(close),
+        }
+    }
+
+    pub(super) fn of(seat: Seat, shooter: PlayerId, shot: &Shot, at: ServerTime, judgement: Judgement) -> Self {
+        let Judgement { outcome, verdicts, times_hidden, time } = judgement;
+        let is_blocked = verdicts.iter().any(|verdict| matches!(verdict, Verdict::Blocked(_)));
+        let close = Close { is_blocked, time: Some(time), ..Close::default() };
+        Self {
+            weapon: shot.weapon,
+            step: shot.last_step.unwrap_or(0) as u16,
+            is_trade: shot.is_trade,
+            is_projectile: matches!(shot.volley, Volley::Projectile(_)),
+            strikes: outcome.strikes.into_iter().zip(times_hidden).collect(),
+            close: outcome.is_finished.then_some(close),
+            ..Self::closing(seat, shooter, shot.command, at, close)
+        }
+    }
+
+    /// Why nothing counted, or else why a direct hit did not.
+    fn refusal(&self) -> Option<Foul> {
+        let telling = self.refused.iter().filter(|(strike, _)| self.damage.is_empty() || !strike.is_splash);
+        self.close.and_then(|close| close.refusal).or(telling.map(|&(_, foul)| foul).max())
+    }
+
+    /// The direct hits that the cover limit or the game's rules refused.
+    pub(super) fn overruled(&self) -> impl Iterator<Item = &Strike> {
+        let overruled = self.refused.iter().filter(|&&(_, foul)| foul != Foul::DeadShooter);
+        overruled.map(|(strike, _)| strike).filter(|strike| !strike.is_splash)
+    }
+}
+
+/// What a shot has done so far, over all of its steps.
+#[derive(Default)]
+pub(super) struct Effects {
+    pub(super) damage: Vec<Damage>,
+    pub(super) overruled: Vec<BulletHit>,
+    pub(super) refusal: Option<Foul>,
+}
+
+impl Effects {
+    pub(super) fn add(&mut self, settlement: &Settlement, stage: &Stage) {
+        self.overruled.extend(settlement.overruled().filter_map(|strike| stage.bullet_hit(strike)));
+        self.damage.extend(settlement.damage.iter().map(|&(_, damage)| damage));
+        self.refusal = settlement.refusal().or(self.refusal);
+    }
+
+    pub(super) fn take_reply(&mut self, close: Close) -> Reply {
+        match self.refusal {
+            _ if !self.damage.is_empty() => Reply::Hit(std::mem::take(&mut self.damage)),
+            Some(foul) => Reply::Refused(foul),
+            None if close.is_blocked => Reply::Blocked,
+            None => Reply::Miss,
+        }
+    }
+}
+
+/// What is next among a tick's settlements.
+pub(super) enum Next<'a> {
+    /// The last damage of this one is on a life that goes on. It counts unless the game [rules](Settlements::rule) so.
+    Hit(&'a Settlement),
+    /// This one has no more strikes.
+    Done(Settlement),
+}
+
+#[derive(Default)]
+pub(super) struct Settlements {
+    queue: VecDeque<Settlement>,
+    /// When the shots were fired that have killed each character in this tick.
+    killed_at: BTreeMap<PlayerId, ServerTime>,
+}
+
+impl Settlements {
+    pub(super) fn push(&mut self, settlement: Settlement) {
+        self.queue.push_back(settlement);
+    }
+
+    /// Sorts them by when they were fired, so that the order of joining decides nothing.
+    pub(super) fn start(&mut self) {
+        self.killed_at.clear();
+        self.queue.make_contiguous().sort_by(|one, other| one.at.0.total_cmp(&other.at.0));
+    }
+
+    pub(super) fn next(&mut self, rulebook: &Rulebook, stage: &Stage) -> Option<Next<'_>> {
+        let settlement = self.queue.front_mut()?;
+        let killed_at = self.killed_at.get(&settlement.shooter);
+        // A true tie is a trade whatever the rules, and a projectile outlives its owner.
+        let is_too_late =
+            !rulebook.trades && !settlement.is_projectile && killed_at.is_some_and(|&at| at < settlement.at);
+        let trade = settlement.is_trade || (killed_at.is_some() && !settlement.is_projectile);
+        while let Some((strike, hidden)) = settlement.strikes.pop_front() {
+            let Some(hit) = stage.bullet_hit(&strike) else { continue };
+            if is_too_late {
+                settlement.refused.push((strike, Foul::DeadShooter));
+                continue;
+            }
+            if rulebook.cover_limit.is_some_and(|limit| hidden > limit) {
+                settlement.refused.push((strike, Foul::BehindCover));
+                continue;
+            }
+            let gone = !stage.is_living(&strike.hit);
+            let behind_cover_ms = (hidden * 1000.0).round() as u16;
+            let step = settlement.step;
+            let damage =
+                Damage { hit, amount: strike.damage, gone, splash: strike.is_splash, trade, behind_cover_ms, step };
+            settlement.damage.push((strike, damage));
+            if !gone {
+                return self.queue.front().map(Next::Hit);
+            }
+        }
+        self.queue.pop_front().map(Next::Done)
+    }
+
+    /// Changes the amount of the latest [hit](Next::Hit), or with `None` refuses it.
+    pub(super) fn rule(&mut self, amount: Option<f32>) {
+        let Some(settlement) = self.queue.front_mut() else { return };
+        let Some((strike, damage)) = settlement.damage.pop() else { return };
+        match amount {
+            Some(amount) => settlement.damage.push((strike, Damage { amount, ..damage })),
+            None => settlement.refused.push((strike, Foul::Overruled)),
+        }
+    }
+
+    /// Notes that the latest hit has killed `victim`.
+    pub(super) fn note_kill(&mut self, victim: PlayerId) {
+        if let Some(settlement) = self.queue.front() {
+            self.killed_at.entry(victim).or_insert(settlement.at);
+        }
+    }
+}

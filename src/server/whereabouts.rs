@@ -1,0 +1,87 @@
+//! Where a player's muzzle can have been in one command.
+
+use std::collections::VecDeque;
+
+use nalgebra::Point3;
+
+use crate::protocol::Ride;
+use crate::referee::{MuzzleZone, Rulebook};
+use crate::time::{ServerTime, Tick};
+
+/// Centimetres by which a muzzle may differ from the server's, for machines that round movement differently.
+const TOLERANCE: f32 = 10.0;
+const MAX_SURPRISES: usize = 8;
+
+/// Where a player can have been in the command that is being [played](super::ServerEnd::play_with), for a game that has
+/// a third-person gun or vehicles, or that follows its clients' predictions itself.
+pub trait Whereabouts {
+    /// Where the muzzle can have been, if the client drew itself on `ride`. The true place comes first.
+    fn muzzles(&self, ride: Option<Ride>) -> Vec<MuzzleZone>;
+
+    /// Returns `ride` if the client can have drawn that, and otherwise what the player truly rides.
+    fn checked_ride(&self, _ride: Option<Ride>) -> Option<Ride> {
+        None
+    }
+
+    /// Whether an honest client may be somewhere else, which makes a shot from there too old and not a cheat.
+    fn has_lost_track(&self) -> bool {
+        false
+    }
+}
+
+/// The whereabouts of a player whose game gives only their muzzle after each command.
+#[derive(Clone, Default)]
+pub(super) struct Trail {
+    /// The muzzle after the last three commands, newest first. A frame shows the last step, or the one before.
+    points: Option<[Point3<f32>; 3]>,
+    has_jumped: bool,
+    tolerance: f32,
+    surprises: VecDeque<Surprise>,
+}
+
+/// A teleport or a push that the client has not acknowledged, so that it still predicts itself from where it was.
+#[derive(Clone)]
+struct Surprise {
+    tick: Tick,
+    from: Point3<f32>,
+    /// How far it can have gone since, and the longest step that it has been seen to take.
+    reach: f32,
+    step: f32,
+}
+
+impl Trail {
+    pub(super) fn note_surprise(&mut self, tick: Tick, is_jump: bool) {
+        let Some([last, before, _]) = self.points else { return };
+        if !self.has_jumped && self.surprises.len() < MAX_SURPRISES {
+            let step = (last - before).norm();
+            self.surprises.push_back(Surprise { tick, from: last, reach: step, step });
+        }
+        self.has_jumped |= is_jump;
+    }
+
+    pub(super) fn advance(&mut self, muzzle: Point3<f32>, now: ServerTime, rulebook: &Rulebook) {
+        let earlier = if std::mem::take(&mut self.has_jumped) { None } else { self.points };
+        let [last, before, _] = earlier.unwrap_or([muzzle; 3]);
+        self.points = Some([muzzle, last, before]);
+        self.tolerance = rulebook.units().of_centimetres(TOLERANCE);
+        // Silence extends nothing: by now the news has reached any client that can still hit.
+        self.surprises.retain(|surprise| now.0 - rulebook.time_of(surprise.tick).0 <= rulebook.window_seconds());
+        for surprise in &mut self.surprises {
+            surprise.step = surprise.step.max((muzzle - last).norm());
+            surprise.reach += surprise.step;
+        }
+    }
+
+    pub(super) fn acknowledge(&mut self, snapshot: Tick) {
+        self.surprises.retain(|surprise| surprise.tick > snapshot);
+    }
+}
+
+impl Whereabouts for Trail {
+    fn muzzles(&self, ride: Option<Ride>) -> Vec<MuzzleZone> {
+        let (None, Some([newest, last, before])) = (ride, self.points) else { return Vec::new() };
+        let walked = [(last, newest), (before, last)].map(|(from, to)| MuzzleZone::along(from, to, self.tolerance));
+        let predicted = |surprise: &Surprise| MuzzleZone::around(surprise.from, surprise.reach + self.tolerance);
+        walked.into_iter().chain(self.surprises.iter().map(predicted)).collect()
+    }
+}
