@@ -1,5 +1,6 @@
 //! The integration tests of all three crates, in one binary so that they link once.
 
+mod ends;
 mod game;
 mod library;
 mod net;

@@ -1,0 +1,197 @@
+//! What belongs to a life, and what to the match.
+
+use super::*;
+
+#[test]
+fn the_dead_fire_no_more_but_for_a_trade() {
+    for (trades, respawns) in [(true, false), (true, true), (false, false), (false, true)] {
+        // A shot takes 100 ms to arrive, and so does the news of the death.
+        let damage = [-0.06, 0.05].map(|after_death: f64| {
+            let mut bout =
+                Bout::with(Space::godot(), &[GUN], |rulebook| rulebook.trades = trades).duel(ping(200.0), 10.0);
+            if after_death < 0.0 {
+                bout.tap(ALICE, "gun");
+                bout.run(-after_death - 0.03);
+            }
+            bout.server.die(ALICE);
+            if respawns {
+                bout.server.respawn(ALICE);
+            }
+            if after_death > 0.0 {
+                bout.run(after_death);
+                bout.tap(ALICE, "gun");
+            }
+            bout.run(1.0);
+            assert_eq!(bout.agreement(ALICE)[0], 1);
+            bout.damage_to(BOB)
+        });
+        assert_eq!(damage, [if trades { 20.0 } else { 0.0 }, 0.0], "{trades} {respawns}");
+    }
+}
+
+#[test]
+fn the_dead_may_be_left_out_of_snapshots_and_still_cannot_fire() {
+    let mut bout = Bout::new(&[GUN]).duel(ping(200.0), 10.0);
+    let place = bout.places.remove(&ALICE).unwrap();
+    bout.server.die(ALICE);
+    bout.run(0.05);
+    bout.tap(ALICE, "gun");
+    bout.run(1.0);
+    assert_eq!((bout.damage_to(BOB), bout.refusals(ALICE)), (0.0, vec![Foul::DeadShooter]));
+    assert_eq!(bout.seat(ALICE).client.can_fire("gun"), Err(client::FireError::NotInPlay));
+
+    bout.server.respawn(ALICE);
+    bout.places.insert(ALICE, place);
+    bout.run(0.5);
+    bout.tap(ALICE, "gun");
+    bout.run(0.5);
+    assert_eq!((bout.damage_to(BOB), &bout.errors), (20.0, &vec![]));
+}
+
+#[test]
+fn no_hit_reaches_a_life_that_has_ended_or_the_next_or_a_newcomer_with_the_same_id() {
+    type Ending = fn(&mut ServerEnd<Balls>);
+    let endings: [Ending; 3] =
+        [|server| server.die(BOB), |server| server.respawn(BOB), |server| server.join(BOB).unwrap()];
+    for end in endings {
+        let mut bout = Bout::new(&[GUN]).duel(ping(200.0), 10.0);
+        bout.tap(ALICE, "gun");
+        end(&mut bout.server);
+        bout.run(1.0);
+        assert_eq!((bout.hits.len(), bout.agreement(ALICE)), (0, [1, 1]));
+    }
+}
+
+#[test]
+fn a_client_sees_through_the_dead_however_late_it_joins_and_whatever_it_loses() {
+    let mut bout = Bout::new(&[GUN]);
+    bout.put(PlayerId(3), [5.0, 0.0, 1.5]);
+    bout.server.die(PlayerId(3));
+    bout.run(70.0);
+    let mut bout = bout.duel(ping(60.0).jitter_ms(25.0).loss_percent(30.0), 10.0);
+    bout.run(1.0);
+    bout.tap(ALICE, "gun");
+    bout.server.resupply(ALICE).unwrap();
+    bout.run(0.5);
+    bout.server.respawn(PlayerId(3));
+    bout.run(0.5);
+    bout.tap(ALICE, "gun");
+    bout.run(0.5);
+    assert_eq!([bout.damage_to(BOB), bout.damage_to(PlayerId(3))], [20.0; 2]);
+}
+
+#[test]
+fn ammunition_bloom_and_a_charge_end_with_their_life() {
+    let revolver = "name = 'revolver', kind = 'hitscan', damage = 1, fire_delay = 0.1, magazine = 6, bloom = 1";
+    let rail =
+        "name = 'rail', kind = 'hitscan', damage = 100, fire_delay = 0.1, charge_time = 1, uncharged_damage = 0.2";
+    let mut bout = Bout::new(&[revolver, rail]).duel(bad_link(), 10.0);
+    bout.hold(ALICE, "revolver", 0.35);
+    let ammunition = |bout: &mut Bout| bout.seat(ALICE).client.weapon("revolver").unwrap().ammunition;
+    assert_eq!(ammunition(&mut bout), Some(2));
+    bout.run(0.5);
+    bout.server.respawn(ALICE);
+    bout.run(0.3);
+    assert_eq!(ammunition(&mut bout), Some(6));
+    bout.hold(ALICE, "revolver", 1.0);
+    assert_eq!((bout.damage_to(BOB), bout.refusals(ALICE)), (10.0, vec![]));
+
+    bout.seat(ALICE).trigger = Some("rail");
+    bout.run(2.0);
+    bout.server.die(ALICE);
+    bout.run(1.0);
+    bout.server.respawn(ALICE);
+    bout.hold(ALICE, "rail", 0.25);
+    bout.run(0.5);
+    // A quarter of a second charges a quarter of the 80 that are missing.
+    assert!((30.0..=50.0).contains(&bout.damage_to(BOB)), "{}", bout.damage_to(BOB));
+}
+
+#[test]
+fn without_trades_the_earlier_shot_wins_whoever_joined_first_and_a_tie_kills_both() {
+    for (first, second) in [(ALICE, BOB), (BOB, ALICE)] {
+        for (pings, lead, deaths) in [([60.0; 2], 0, 2), ([160.0, 60.0], 7, 1)] {
+            let mut bout = Bout::with(Space::godot(), &[GUN], |rulebook| rulebook.trades = false);
+            bout.is_lethal = true;
+            for (id, other) in [(ALICE, BOB), (BOB, ALICE)] {
+                bout.join(id, ping(pings[usize::from(id == second)]), [id.0 as f32 * 5.0, 0.0, 1.5]).aim =
+                    Aim::At(other);
+            }
+            bout.run(1.0);
+            // The distant player fires 49 ms earlier, so that both shots arrive together.
+            bout.seat(first).trigger = Some("gun");
+            bout.run(f64::from(lead) / 144.0);
+            bout.hold(second, "gun", 1.0);
+            assert!(
+                bout.hits.len() == deaths && bout.damage_to(second) == 20.0,
+                "{first:?} {pings:?}: {:?}",
+                bout.hits
+            );
+        }
+    }
+}
+
+#[test]
+fn a_grenade_explodes_on_time_whatever_becomes_of_its_thrower() {
+    type Fate = fn(&mut Bout);
+    let stall: Fate = |bout| bout.seat(ALICE).link.stall(Duration::from_millis(350));
+    let fates: [(f64, Fate); 7] = [
+        (0.5, |_| {}),
+        (1.85, stall),
+        (1.97, stall),
+        (0.5, |bout| bout.seat(ALICE).link.stall(Duration::from_secs(5))),
+        (0.5, |bout| bout.server.die(ALICE)),
+        (0.5, |bout| bout.server.kick(ALICE).unwrap()),
+        (0.5, |bout| {
+            bout.server.leave(ALICE).unwrap();
+            bout.places.remove(&ALICE);
+        }),
+    ];
+    for (index, (after, fate)) in fates.into_iter().enumerate() {
+        let mut bout = Bout::new(&[GRENADE]).duel(ping(60.0), 2.0);
+        bout.seat(ALICE).aim = Aim::Along([0.0, 0.0, -1.0]);
+        let thrown = bout.now();
+        bout.tap(ALICE, "grenade");
+        bout.run(after - 0.03);
+        fate(&mut bout);
+        bout.run(3.0);
+        let [(at, hit)] = &bout.hits[..] else { panic!("{index}: {:?}", bout.hits) };
+        assert!(
+            (hit.shooter, hit.damage) == (ALICE, 50.0) && (at - thrown - 2.05).abs() < 0.15,
+            "{index}: {}",
+            at - thrown
+        );
+    }
+}
+
+#[test]
+fn a_bullet_whose_owner_has_left_flies_on_and_a_late_joiner_sees_what_is_in_flight() {
+    let slow = "kind = 'projectile', damage = 30, fire_delay = 1, speed = 300, gravity = 0, lifetime = 5";
+    for flight in ["claimed", "owner-view"] {
+        let mut bout = Bout::new(&[&format!("name = 'slow', {slow}, flight = '{flight}'")]).duel(ping(60.0), 10.0);
+        bout.tap(ALICE, "slow");
+        bout.run(0.5);
+        bout.server.leave(ALICE).unwrap();
+        bout.run(0.5);
+        bout.join(PlayerId(3), ping(60.0), [0.0, 9.0, 1.5]);
+        bout.run(1.0);
+        let [(ALICE, at)] = bout.seat(PlayerId(3)).client.projectiles()[..] else { panic!("{flight}") };
+        assert!((bout.space.metres(at)[0] - 6.0).abs() < 0.3, "{at}");
+        bout.run(2.0);
+        assert_eq!((bout.damage_to(BOB), bout.seat(PlayerId(3)).client.projectiles()), (30.0, vec![]));
+    }
+}
+
+#[test]
+fn a_shot_from_where_a_player_was_counts_until_they_can_have_heard_of_their_teleport() {
+    for (declares, damage) in [(true, 20.0), (false, 0.0)] {
+        let mut bout = Bout::new(&[GUN]).duel(ping(200.0), 10.0);
+        bout.put(ALICE, [0.0, 20.0, 1.5]);
+        if declares {
+            bout.server.teleport(ALICE);
+        }
+        bout.tap(ALICE, "gun");
+        bout.run(1.0);
+        assert_eq!((bout.damage_to(BOB), bout.refusals(ALICE).is_empty()), (damage, declares));
+    }
+}
