@@ -394,6 +394,9 @@ impl Referee {
             return Err(Foul::AlreadyClaimed);
         }
         let entry = self.ledger.entry(command).ok_or(Foul::UnknownShot)?;
+        if entry.is_untraced && entry.closed == Some(Foul::AlreadyJudged) && !self.is_in_end {
+            return Err(Foul::Forgotten("trace"));
+        }
         entry.closed.map_or(Ok(()), Err)?;
         let fired = entry.shot.as_ref().ok_or(Foul::AlreadyJudged)?;
         let profile = &self.rulebook.weapon(fired.weapon)?.profile;

@@ -76,8 +76,15 @@ pub struct Shot {
 
 impl Shot {
     /// Judges a claimed shot in a rewind to its `hit_time`, with a verdict for each bullet or pellet.
+    ///
+    /// A hit is on a life that goes on. A victim who has died, respawned or left since blocks the bullet as cover does.
     pub fn confirm(&self, rewind: &mut Rewind) -> Result<Vec<Verdict>, Refusal> {
-        self.confirm_as_seen(rewind)
+        let verdicts = self.confirm_as_seen(rewind)?.into_iter();
+        let current = |verdict: Verdict| match verdict {
+            Verdict::Hit(hit) => verdict_on(Some(Impact::Character(hit)), rewind.past()),
+            verdict => verdict,
+        };
+        Ok(verdicts.map(current).collect())
     }
 
     /// As [`confirm`](Self::confirm), with the hits on lives that have ended.

@@ -1,5 +1,7 @@
 //! The referee of a server that has the stream of commands.
 
+mod slips;
+
 use hitreg::referee::{Armoury, Claim, Foul, MuzzleZone, Referee, Rulebook, Shot, Trigger, Turn, Volley, Weapon};
 use hitreg::{Playback, View, ViewError, Viewpoint};
 use proptest::prelude::*;
