@@ -40,7 +40,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut controls = Controls::default();
     for _ in 0..rules.tick_rate / 2 {
         let now = metronome.wait(|_| {});
-        server.tick();
+        server.catch_up(now);
         client.receive(now);
         if let Some(head) = client.drawn_hitbox(target, "head") {
             (controls.aim, controls.trigger) = (Aim::At(head.location), Some("pistol".to_owned()));

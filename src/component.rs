@@ -309,7 +309,8 @@ impl LagCompensation {
         Ok(())
     }
 
-    pub(crate) fn has_layout(&self, layout: &Layout) -> bool {
+    /// Whether it has this very layout, or a clone of it.
+    pub fn has_layout(&self, layout: &Layout) -> bool {
         self.form.layout.is(layout)
     }
 

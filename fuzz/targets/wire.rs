@@ -27,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             far.send(datagram);
             near.send(datagram);
         }
-        server.tick();
+        server.catch_up(server.next_tick_at());
         std::iter::from_fn(|| far.receive()).for_each(|datagram| near.send(&datagram));
         client.receive(Duration::from_secs(tick) / 64);
         client.projectiles();

@@ -26,15 +26,18 @@ mod metronome;
 pub mod protocol;
 mod rules;
 mod server;
-mod weapons;
 mod world;
 
-pub use client::{Aim, Client, ClientEvent, Controls, Shot};
+pub use client::{Aim, Client, ClientEvent, Controls};
 #[cfg(feature = "command")]
 #[doc(hidden)]
 pub use command::cli::run_command;
 pub use hitreg;
+pub use hitreg::client::FireError;
+pub use hitreg::evidence::Mark;
+pub use hitreg::protocol::FiredShot as Shot;
 pub use hitreg::referee::RewindBy;
+pub use hitreg::weapons::{Profile, Pull, Step, Strike, WeaponKind, Weapons};
 pub use hitreg_net::{self, Link};
 pub use lab::harness::Harness;
 pub use lab::{range, record};
@@ -42,7 +45,6 @@ pub use level::{Arena, MovementSettings};
 pub use metronome::Metronome;
 pub use rules::{Rules, RulesError};
 pub use server::{Caller, Combatant, ConfirmedHit, GameMode, Match, Server, ServerEvent, ServerFull, Status, Timing};
-pub use weapons::{FireError, Mark, Profile, Pull, Step, Strike, WeaponKind, WeaponStats, Weapons};
 
 /// For the fuzzer: the rig file that Unreal's text imports to.
 #[cfg(fuzzing)]

@@ -4,6 +4,8 @@ use std::net::SocketAddr;
 
 /// The largest datagram that a [`Connection`](crate::Connection) sends or accepts.
 pub const MAX_DATAGRAM_BYTES: usize = 1100;
+/// The datagrams to read from one transport at a time, so that a flood cannot hold up a tick.
+pub const MAX_DATAGRAMS_READ: usize = 256;
 
 /// One end of a channel of datagrams to one peer. It may lose, repeat and reorder them, but not alter them.
 pub trait Transport: Send {

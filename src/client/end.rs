@@ -107,7 +107,9 @@ impl<G: Game> fmt::Debug for ClientEnd<G> {
 impl<G: Game> ClientEnd<G> {
     /// A client of a server that has the same `rulebook`. If that has another, the client [ends](Self::ending).
     pub fn new(rulebook: &Rulebook) -> Result<Self, RulebookError> {
-        let rulebook = rulebook.for_end()?;
+        let mut rulebook = rulebook.for_end()?;
+        // Whatever the server checks, a client does not see itself.
+        Arc::make_mut(&mut rulebook).checks.self_hit = true;
         Ok(Self {
             offer: Offer::of(&rulebook),
             channel: Channel::default(),

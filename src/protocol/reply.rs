@@ -7,7 +7,6 @@ use crate::referee::Foul;
 
 /// One bullet or pellet in one hitbox.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct BulletHit {
     /// Which pellet, or which victim of a swing or of a bullet that penetrates, counted from 0.
     pub pellet: u8,

@@ -8,6 +8,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::time::Duration;
 
+use hitreg_net::DecodeError;
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::SeedableRng;
 
@@ -116,6 +117,13 @@ impl<G: Game> ServerEnd<G> {
         let Ok(player) = self.players.get_mut(player) else { return };
         let read_at = self.context.rulebook.clock_at(self.context.tick);
         if let Err(error) = player.channel.handle_datagram(datagram, read_at) {
+            player.note_malformed(&mut self.context, error);
+        }
+    }
+
+    /// Counts a [call](Event::Call) that you could not read against its sender, and reports it unless they flood.
+    pub fn note_malformed(&mut self, player: PlayerId, error: DecodeError) {
+        if let Ok(player) = self.players.get_mut(player) {
             player.note_malformed(&mut self.context, error);
         }
     }

@@ -72,7 +72,7 @@ impl Weapons {
                 Some(index) => table.rows[index] = weapon.clone(),
                 None if table.rows.len() < MAX_WEAPONS => table.rows.push(weapon.clone()),
                 None => {
-                    let cause = format!("more than {MAX_WEAPONS} weapons in all, with the {} before", self.rows.len());
+                    let cause = format!("more than {MAX_WEAPONS} weapons in all, counting any that are built in");
                     return Err(FileError::new(cause));
                 }
             }
@@ -96,6 +96,11 @@ impl Weapons {
     /// The units that its weapons are in.
     pub fn units(&self) -> &Units {
         &self.units
+    }
+
+    /// Every weapon, in the order of definition.
+    pub fn iter(&self) -> impl Iterator<Item = &Weapon> {
+        self.rows.iter()
     }
 
     /// Every weapon's name, in the order of definition.

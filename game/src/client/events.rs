@@ -1,46 +1,17 @@
 //! What a client reports to whoever runs it.
 
-use hitreg::referee::{Drawn, Foul, Volley};
-use hitreg::unreal::{NetQuantize, NetQuantize100};
+use hitreg::protocol::FiredShot;
+use hitreg::referee::{Drawn, Foul};
 use hitreg_net::{Call, DecodeError};
 
 use crate::protocol::{BulletHit, PlayerId, PlayerState, Reply, ShotId};
-
-/// A shot that a client fired, with the arguments that its score request needs.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Shot {
-    /// Its name in requests and replies.
-    pub id: ShotId,
-    /// The muzzle.
-    pub trace_start: NetQuantize,
-    /// A point on the ray of each bullet or pellet. A projectile or a swing has none.
-    pub hit_locations: Vec<NetQuantize>,
-    /// A projectile's velocity. Otherwise zero.
-    pub initial_velocity: NetQuantize100,
-    /// The moment that the client was drawing. A projectile is claimed at the one in [`ClientEvent::Landed`].
-    pub hit_time: Drawn,
-}
-
-impl Shot {
-    pub(crate) fn new(id: ShotId, trace_start: NetQuantize, volley: &Volley, hit_time: Drawn) -> Self {
-        let mut shot =
-            Self { id, trace_start, hit_locations: Vec::new(), initial_velocity: NetQuantize100::default(), hit_time };
-        match volley {
-            Volley::Rays(locations) => shot.hit_locations.extend(locations.iter().copied().map(NetQuantize::from)),
-            Volley::Projectile(path) => shot.initial_velocity = path.initial_velocity().into(),
-            _ => {}
-        }
-        shot
-    }
-}
 
 /// Something that happened on a client.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ClientEvent {
     /// It fired.
-    Fired(Shot),
+    Fired(FiredShot),
     /// These bullets of a shot hit on its screen.
     Seen(ShotId, Vec<BulletHit>),
     /// One of its projectiles met something on its screen. The fields are what a claim of that hit needs.

@@ -1,16 +1,16 @@
 //! What a client draws, for whoever renders it or aims by it.
 
 use hitreg::nalgebra::Point3;
-use hitreg::{BoxInformation, Past, ServerTime, View};
+use hitreg::{BoxInformation, Past, ServerTime, Stage, View};
 
 use super::driver::Client;
-use crate::protocol::{Body, CoverId, PlayerId, PlayerState, Snapshot};
-use crate::world::Stage;
+use crate::protocol::{Body, CoverId, PlayerId, PlayerState};
+use crate::world::Prop;
 
 impl Client {
     /// The snapshots that it is drawing, once it has enough.
     pub fn view(&self) -> Option<View> {
-        self.screen.playback.view()
+        self.end.drawn().map(|frame| frame.view)
     }
 
     /// The time on the server's clock that it is drawing.
@@ -21,12 +21,12 @@ impl Client {
     /// The time on the server's clock now, by its own estimate: for a cooldown that ends at a replicated time.
     #[doc(alias = "GetServerTime")]
     pub fn server_time(&self) -> Option<ServerTime> {
-        self.connection.clock().peer_time(self.now).map(ServerTime)
+        self.end.server_time()
     }
 
     /// The seconds by which it aims to draw others late, on top of its latency.
     pub fn interpolation_delay(&self) -> f64 {
-        self.screen.playback.delay()
+        self.end.interpolation_delay()
     }
 
     /// Where it draws its own feet: where it predicts them, less any correction that is still being eased in.
@@ -36,7 +36,7 @@ impl Client {
 
     /// Its health, in the newest snapshot.
     pub fn health(&self) -> Option<f32> {
-        self.newest_snapshot().map(|snapshot| snapshot.own.health)
+        self.end.newest().map(|newest| newest.own.health)
     }
 
     /// A player's team and properties: its own as soon as they arrive, and another's as that player is drawn.
@@ -52,25 +52,36 @@ impl Client {
 
     /// Every hitbox that it draws, with its owner. A door or spawned cover has none. Movers are [apart](Self::drawn_movers).
     pub fn drawn_hitboxes(&mut self) -> Vec<(Option<PlayerId>, BoxInformation)> {
-        let Some((past, stage)) = self.draw() else { return Vec::new() };
-        let is_mover = |entity| stage.movers().any(|(mover, _)| mover == entity);
-        let boxes = past.samples().filter(|sample| !is_mover(sample.entity())).map(|sample| {
-            sample.hitboxes().map(|(_, placed)| (stage.player(sample.entity()), placed)).collect::<Vec<_>>()
-        });
-        boxes.flatten().collect()
+        let Some((past, stage)) = self.end.past(&self.world) else { return Vec::new() };
+        let mut boxes: Vec<(Option<PlayerId>, BoxInformation)> = Vec::new();
+        for sample in past.samples() {
+            let prop = stage.actor(sample.entity()).and_then(|actor| Prop::of(actor, &self.rules.arena));
+            if !matches!(prop, Some(Prop::Mover(_))) {
+                boxes.extend(sample.hitboxes().map(|(_, placed)| (stage.player(sample.entity()), placed)));
+            }
+        }
+        boxes
     }
 
     /// Each piece of [spawned cover](crate::Match::spawn_cover) that it draws. The server can send its id in a call.
     pub fn drawn_cover(&mut self) -> Vec<(CoverId, BoxInformation)> {
-        let Some((past, stage)) = self.draw() else { return Vec::new() };
-        let drawn = past.samples().filter_map(|sample| Some((stage.cover.id_of(sample.entity())?, sample)));
-        drawn.flat_map(|(id, sample)| sample.hitboxes().map(|(_, placed)| (id, placed)).collect::<Vec<_>>()).collect()
+        let Some((past, stage)) = self.end.past(&self.world) else { return Vec::new() };
+        let drawn =
+            past.samples().filter_map(|sample| match Prop::of(stage.actor(sample.entity())?, &self.rules.arena)? {
+                Prop::Cover(id) => Some((id, sample.hitboxes().next()?.1)),
+                _ => None,
+            });
+        drawn.collect()
     }
 
     /// The triangles of every lift and vehicle, where it draws them.
     pub fn drawn_movers(&mut self) -> Vec<[Point3<f32>; 3]> {
-        let Some((past, stage)) = self.draw() else { return Vec::new() };
-        let drawn = stage.movers().filter_map(|(entity, mover)| Some((past.sample(entity)?.root(), mover)));
+        let Some((past, stage)) = self.end.past(&self.world) else { return Vec::new() };
+        let drawn =
+            past.samples().filter_map(|sample| match Prop::of(stage.actor(sample.entity())?, &self.rules.arena)? {
+                Prop::Mover(mover) => Some((sample.root(), mover)),
+                _ => None,
+            });
         drawn
             .flat_map(|(pose, mover)| mover.mesh.triangles().map(move |corners| corners.map(|corner| pose * corner)))
             .collect()
@@ -84,9 +95,7 @@ impl Client {
     /// The owner and location of each projectile in flight: its own, and those of others that the server flies.
     /// Others' are extrapolated to the server's present, so that they can be dodged.
     pub fn projectiles(&self) -> Vec<(PlayerId, Point3<f32>)> {
-        let own =
-            self.gun.projectiles(self.prediction.frame_share()).filter_map(|location| Some((self.player?, location)));
-        own.chain(self.server_time().into_iter().flat_map(|now| self.projectiles.at(now))).collect()
+        self.end.projectiles()
     }
 
     /// Its eye in the latest tick or frame.
@@ -99,20 +108,7 @@ impl Client {
         self.prediction.muzzle(self.facing)
     }
 
-    pub(crate) fn commands_sent(&self) -> u32 {
-        self.commands_sent
-    }
-
-    pub(crate) fn newest_snapshot(&self) -> Option<&Snapshot> {
-        self.screen.playback.newest()
-    }
-
-    /// As the server's welcome gave it.
-    pub(crate) fn scatter_seed(&self) -> Option<u64> {
-        self.player.map(|_| self.gun.scatter_seed)
-    }
-
     pub(crate) fn draw(&mut self) -> Option<(Past<'_>, &Stage)> {
-        self.screen.draw(self.prediction.ride(), None)
+        self.end.past(&self.world)
     }
 }

@@ -4,12 +4,14 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use hitreg::Tick;
+use hitreg::client::Received;
 use hitreg::nalgebra::{Point3, Vector3};
+use hitreg::protocol::{Facing, Ride};
 
 use super::events::ClientEvent;
-use crate::protocol::{Body, Facing, Movement, OwnState, Ride, Stop, Stride};
+use crate::protocol::{Body, Movement, Stop, Stride};
 use crate::rules::Rules;
-use crate::world::{Terrain, standing_at};
+use crate::world::{Reference, Terrain, standing_at};
 
 /// The share of running speed at which a correction is eased in, so that walking never seems to reverse.
 const EASING_SPEED: f32 = 0.5;
@@ -105,7 +107,7 @@ impl Prediction {
         self.frame.map(|frame| frame.stride)
     }
 
-    pub(super) fn frame_share(&self) -> f32 {
+    fn frame_share(&self) -> f32 {
         self.frame.map_or(0.0, |frame| frame.share)
     }
 
@@ -149,14 +151,15 @@ impl Prediction {
     }
 
     /// Takes the server's word, and replays the commands that it has not run yet if that differs from ours.
-    pub(crate) fn reconcile(&mut self, own: &OwnState) -> Option<ClientEvent> {
+    pub(crate) fn reconcile(&mut self, newest: &Received<Reference>) -> Option<ClientEvent> {
+        let own = &newest.own;
         let speed = own.body.drift.push(own.body.rise).norm();
         let is_sound = standing_at(own.body.feet).feet == own.body.feet && speed < 1e4;
-        let newly_run = own.commands_run.checked_sub(self.confirmed_commands).map(|count| count as usize);
+        let newly_run = newest.commands_run.checked_sub(self.confirmed_commands).map(|count| count as usize);
         let newly_run = newly_run.filter(|&count| is_sound && count <= self.unconfirmed.len())?;
         let before = self.body();
         let predicted = self.unconfirmed.drain(..newly_run).next_back().map(|last| last.after).or(self.confirmed);
-        (self.confirmed, self.confirmed_commands) = (Some(own.body), own.commands_run);
+        (self.confirmed, self.confirmed_commands) = (Some(own.body), newest.commands_run);
         if predicted == self.confirmed {
             return None;
         }

@@ -9,8 +9,7 @@ use hitreg::nalgebra::{Isometry3, Point3, Vector3};
 use hitreg::rapier3d::parry::bounding_volume::Aabb;
 use hitreg::rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
 use hitreg::rapier3d::prelude::{Ball, Pose, SharedShape, TriMesh, Vector};
-
-use crate::digest::digest_bytes;
+use hitreg::referee::Terms;
 
 /// How far from the origin the floor reaches, and anything may be put.
 pub(crate) const REACH: f32 = 1_000_000.0;
@@ -66,7 +65,7 @@ impl MeshBuilder {
     pub(crate) fn build(self) -> Option<Mesh> {
         let indices = (0..self.made_of.len() as u32).map(|triangle| [0, 1, 2].map(|corner| 3 * triangle + corner));
         let digest =
-            digest_bytes(self.corners.iter().flat_map(|corner| corner.iter()).flat_map(|part| part.to_le_bytes()));
+            Terms::digest(self.corners.iter().flat_map(|corner| corner.iter()).flat_map(|part| part.to_le_bytes()));
         let shape = SharedShape::trimesh(self.corners.into_iter().map(Into::into).collect(), indices.collect()).ok()?;
         let mut materials = vec![String::new(); self.materials.len()];
         self.materials.into_iter().for_each(|(name, index)| materials[index as usize] = name);

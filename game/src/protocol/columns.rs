@@ -2,12 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The bytes that a column's description can take.
-const COLUMN_BYTES: usize = 7;
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Table {
-    rows: u8,
+    rows: u16,
     columns: Vec<Column>,
     /// Column by column, from the lowest bit of each byte.
     cells: Vec<u8>,
@@ -48,21 +45,6 @@ impl Column {
 }
 
 impl Table {
-    /// Cuts `rows` into as few tables as take at most `bytes` each. It gives one even for no rows.
-    pub(crate) fn cut<const N: usize>(rows: &[[i32; N]], bytes: usize) -> Vec<Self> {
-        let fits = |table: &Self| N * COLUMN_BYTES + table.cells.len() <= bytes;
-        let mut count = rows.len().div_ceil(u8::MAX.into()).max(1);
-        loop {
-            let part = |index: usize| Self::of(&rows[rows.len() * index / count..rows.len() * (index + 1) / count]);
-            let tables: Vec<Self> = (0..count).map(part).collect();
-            if tables.iter().all(fits) {
-                return tables;
-            }
-            let in_all: usize = tables.iter().map(|table| table.cells.len()).sum();
-            count = in_all.div_ceil(bytes - N * COLUMN_BYTES).max(count + 1);
-        }
-    }
-
     pub(crate) fn of<const N: usize>(rows: &[[i32; N]]) -> Self {
         let mut bits = Writer { bytes: Vec::with_capacity(rows.len() * N), pending: 0, pending_bits: 0 };
         let pack = |index: usize| {
@@ -72,14 +54,15 @@ impl Table {
             column
         };
         let columns = (0..N).map(pack).collect();
-        Self { rows: rows.len() as u8, columns, cells: bits.finish() }
+        Self { rows: rows.len() as u16, columns, cells: bits.finish() }
     }
 
-    /// `None` if it is not a table of `N` columns.
-    pub(crate) fn rows<const N: usize>(&self) -> Option<Vec<[i32; N]>> {
+    /// Returns `None` unless it has `N` columns and at most `max_rows`.
+    pub(crate) fn rows<const N: usize>(&self, max_rows: usize) -> Option<Vec<[i32; N]>> {
+        let count = Some(usize::from(self.rows)).filter(|&count| count <= max_rows)?;
         let columns: [Column; N] = self.columns[..].try_into().ok()?;
         let mut bits = Reader { bytes: &self.cells, pending: 0, pending_bits: 0 };
-        let mut rows = vec![[0; N]; self.rows.into()];
+        let mut rows = vec![[0; N]; count];
         for (index, column) in columns.into_iter().enumerate() {
             for row in &mut rows {
                 row[index] = column.read(&mut bits)?;
@@ -145,24 +128,22 @@ mod tests {
     }
 
     #[test]
-    fn any_rows_come_back_from_tables_that_fit() {
+    fn any_rows_come_back() {
         let mut dice = rand_pcg::Pcg64Mcg::seed_from_u64(1);
         for count in [0, 1, 2, 64, 255, 256, 512].repeat(20) {
             let columns = [(); 12].map(|()| (dice.random_range(0..32), dice.random::<f64>()));
             let mut cell =
                 |(shift, share)| if dice.random_bool(share) { dice.random::<i32>() >> shift } else { i32::MIN };
             let rows: Vec<[i32; 12]> = (0..count).map(|_| columns.map(&mut cell)).collect();
-            let tables = Table::cut(&rows, 900);
-            assert!(tables.iter().all(|table| hitreg_net::encoded_len(table).unwrap() <= 905));
-            assert_eq!(tables.iter().flat_map(|table| table.rows::<12>().unwrap()).collect::<Vec<_>>(), rows);
+            assert_eq!(Table::of(&rows).rows(512), Some(rows));
         }
     }
 
     #[test]
-    fn a_table_that_is_cut_short_or_too_wide_has_no_rows() {
+    fn a_table_that_is_cut_short_too_wide_or_too_long_has_no_rows() {
         let table = |width| Table { rows: 2, columns: vec![Column { least: 5, width }], cells: vec![0x21; 7] };
-        assert_eq!(table(4).rows(), Some(vec![[6], [7]]));
-        assert_eq!([32, 33, i8::MAX, i8::MIN].map(|width| table(width).rows::<1>()), [const { None }; 4]);
-        assert_eq!(table(4).rows::<2>(), None);
+        assert_eq!(table(4).rows(2), Some(vec![[6], [7]]));
+        assert_eq!([32, 33, i8::MAX, i8::MIN].map(|width| table(width).rows::<1>(2)), [const { None }; 4]);
+        assert_eq!((table(4).rows::<2>(2), table(4).rows::<1>(1)), (None, None));
     }
 }

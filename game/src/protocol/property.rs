@@ -5,11 +5,9 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use hitreg::Tick;
+use hitreg::{PlayerId, Tick};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-
-use super::ids::PlayerId;
 
 /// Of one player. A client ignores any more.
 const MAX_PROPERTIES: usize = 256;

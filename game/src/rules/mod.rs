@@ -1,6 +1,5 @@
 //! The settings of a match, which the server and its clients share.
 
-mod refereeing;
 mod settings;
 mod validation;
 

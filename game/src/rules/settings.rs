@@ -4,16 +4,14 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use hitreg::nalgebra::Vector3;
-use hitreg::referee::{Checks, Drawn, RewindBy};
+use hitreg::referee::{Checks, RewindBy, Rulebook};
 use hitreg::rig::Rig;
+use hitreg::weapons::Weapons;
 use hitreg::{ServerTime, Tick, View, Window};
 
 use crate::level::{Arena, MovementSettings};
-use crate::protocol::Stride;
-use crate::weapons::{Weapon, Weapons};
-use crate::world::{Socket, Terrain, built_in_rig};
+use crate::world::{Reference, Socket, Terrain, built_in_rig};
 
-const MAX_JUMP_SECONDS: f64 = 3.0;
 pub(crate) const MAX_HEALTH: f32 = 1e6;
 
 /// The settings of a match. The server and its clients must be given the same. Times are in seconds.
@@ -81,6 +79,8 @@ pub struct Rules {
     /// Whether the server also traces, without damage, the shots that it leaves clients to claim.
     /// That finds shots which missed on the screen and would have hit. Default: false.
     pub audit_shots: bool,
+    /// The ping of a run of the range, which its records name.
+    pub(crate) test_ping_ms: Option<f64>,
 }
 
 impl Default for Rules {
@@ -112,21 +112,44 @@ impl Default for Rules {
             lethal: true,
             respawn_delay: 3.0,
             audit_shots: false,
+            test_ping_ms: None,
         }
     }
 }
 
 impl Rules {
+    /// The rules in the library's terms, but for the digests.
+    pub(crate) fn rulebook(&self) -> Rulebook {
+        let mut rulebook = Rulebook::of(&self.weapons, self.tick_rate.into());
+        rulebook.interpolation_delay = self.interpolation_delay.clone();
+        rulebook.ticks_a_snapshot = self.tick_rate / self.snapshot_rate;
+        rulebook.history = self.history;
+        rulebook.rewind_by = self.rewind_by;
+        rulebook.opt_out = self.opt_out;
+        rulebook.correct_opted_out = self.correct_opted_out;
+        rulebook.max_ping = self.max_ping;
+        rulebook.trades = self.trades;
+        rulebook.checks = self.checks;
+        rulebook.cover_limit = self.cover_limit;
+        rulebook.ignore_behind_muzzle = self.ignore_behind_muzzle;
+        rulebook.limbs_shield = self.limbs_shield;
+        rulebook.timeout = self.timeout;
+        rulebook.audit_shots = self.audit_shots;
+        rulebook.full_health = self.health;
+        rulebook.test_ping_ms = self.test_ping_ms;
+        rulebook
+    }
+
+    pub(crate) fn world(&self) -> Reference {
+        Reference::new(&self.arena, &self.rig, self.movement, self.tick_rate.into())
+    }
+
     pub(crate) fn terrain(&self) -> Terrain {
-        Terrain::new(&self.arena, &self.movement, self.tick_seconds()).with_socket(Socket::of(self))
+        Terrain::new(&self.arena, &self.movement, self.tick_seconds()).with_socket(Socket::of(self.muzzle, &self.rig))
     }
 
     pub(crate) fn tick_seconds(&self) -> f64 {
         1.0 / f64::from(self.tick_rate)
-    }
-
-    pub(crate) fn snapshot_seconds(&self) -> f64 {
-        1.0 / f64::from(self.snapshot_rate)
     }
 
     pub(crate) fn time_of(&self, tick: Tick) -> ServerTime {
@@ -138,7 +161,7 @@ impl Rules {
     }
 
     pub(crate) fn clock_at(&self, tick: Tick) -> Duration {
-        Duration::from_secs(tick.0.into()) / self.tick_rate
+        Duration::from_secs_f64(self.time_of(tick).0)
     }
 
     pub(crate) fn window_seconds(&self) -> f64 {
@@ -153,22 +176,8 @@ impl Rules {
         *self.interpolation_delay.end()
     }
 
-    /// The share of full speed that scatters later shots, and the seconds for which it is kept. A jump counts as a run.
-    pub(crate) fn unsteadiness(&self, stride: Stride) -> (f32, f64) {
-        let MovementSettings { run_speed, crouch_speed, jump_speed, gravity, .. } = self.movement;
-        if stride.jump {
-            return (1.0, f64::from(2.0 * jump_speed / gravity.max(1.0)).min(MAX_JUMP_SECONDS));
-        }
-        (stride.walk().norm() * if stride.crouch { crouch_speed / run_speed } else { 1.0 }, 0.0)
-    }
-
     /// Whether command `number` is long enough after the last stop to be another.
     pub(crate) fn may_stop(&self, last_stop: Option<u32>, number: u32) -> bool {
         last_stop.is_none_or(|last| f64::from(number - last) * self.tick_seconds() >= self.stop_interval)
-    }
-
-    /// Whether a client claims the hits of this shot. If not, the server traces it itself.
-    pub(crate) fn is_claimed(&self, weapon: &Weapon, reported: Drawn) -> bool {
-        weapon.is_claimed() && self.rewind_by != RewindBy::None && !matches!(reported, Drawn::OptedOut(_))
     }
 }

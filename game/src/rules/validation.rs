@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use hitreg::referee::Armoury;
-use hitreg::{Sampling, SettingsError};
+use hitreg::referee::{Rulebook, Terms};
+use hitreg::{RulebookError, Units};
 
 use super::{MAX_HEALTH, Rules};
-use crate::protocol::{Terms, digest};
+use crate::digest::digest;
 use crate::world::{Animator, MAX_MUZZLE_OFFSET};
 
 /// A rule that is out of range.
@@ -28,9 +28,12 @@ pub enum RulesError {
     /// Snapshots would not fall on ticks.
     #[error("`snapshot_rate` must divide `tick_rate`")]
     UnevenSnapshots,
-    /// The history's settings are out of range.
+    /// A weapon, the history or another rule of the library's is out of range.
     #[error(transparent)]
-    History(#[from] SettingsError),
+    Rulebook(#[from] RulebookError),
+    /// The weapons were read for a world in other units than this game's.
+    #[error("the weapons must be in Unreal's units")]
+    WrongUnits,
     /// The rig's clips put a hitbox out of range.
     #[error("the rig cannot be posed: {0}")]
     Rig(#[from] hitreg::PoseError),
@@ -51,8 +54,8 @@ pub enum RulesError {
 }
 
 impl Rules {
-    /// Returns what a client must have in common with its server.
-    pub(crate) fn check(&self) -> Result<Terms, RulesError> {
+    /// Returns the rulebook for an end, which checks the rest.
+    pub(crate) fn check(&self) -> Result<Rulebook, RulesError> {
         for (key, value, range) in [
             ("tick_rate", f64::from(self.tick_rate), 10.0..=256.0),
             ("snapshot_rate", f64::from(self.snapshot_rate), 1.0..=f64::from(self.tick_rate)),
@@ -61,16 +64,12 @@ impl Rules {
             ("slack", self.slack.into(), 0.0..=10_000.0),
             ("stop_interval", self.stop_interval, 0.0..=60.0),
             ("skip_correction", self.skip_correction, 0.0..=0.5),
-            ("max_ping", self.max_ping.unwrap_or(0.0), 0.0..=60.0),
-            ("cover_limit", self.cover_limit.unwrap_or(0.0), 0.0..=60.0),
-            ("timeout", self.timeout, 0.1..=f64::INFINITY),
             ("respawn_delay", self.respawn_delay, 0.0..=f64::INFINITY),
             ("health", self.health.into(), 1.0..=MAX_HEALTH.into()),
             ("muzzle", self.muzzle.map_or(0.0, |offset| offset.norm().into()), 0.0..=MAX_MUZZLE_OFFSET.into()),
         ]
         .into_iter()
         .chain(self.movement.ranges())
-        .chain(self.weapons.iter().flat_map(|weapon| weapon.profile.ranges()))
         {
             if !range.contains(&value) {
                 return Err(RulesError::OutOfRange { key, value, range });
@@ -79,38 +78,30 @@ impl Rules {
         if !self.tick_rate.is_multiple_of(self.snapshot_rate) {
             return Err(RulesError::UnevenSnapshots);
         }
-        Armoury::new(&self.rulebook(), 0)?;
+        if *self.weapons.units() != Units::UNREAL {
+            return Err(RulesError::WrongUnits);
+        }
         self.check_groups()?;
         if let Some(index) = self.arena.first_bad_piece() {
             return Err(RulesError::BadArena(index));
         }
-        let timing = (self.tick_rate, self.rewind_by, self.opt_out, self.history.max_view_gap);
-        let drawing = (self.history.max_extrapolation, self.history.sampling == Sampling::InRootFrame);
-        Ok(Terms {
+        let mut rulebook = self.rulebook();
+        rulebook.terms = Terms {
             rig: digest(&Animator::new(&self.rig).samples()?),
-            weapons: digest(&format!("{:?}", self.weapons.iter().collect::<Vec<_>>())),
             level: self.arena.scenery_digest(),
-            rules: digest(&(
-                timing,
-                drawing,
-                self.slack,
-                self.stop_interval,
-                self.arena.pieces(),
-                self.movement.terms(),
-                (self.muzzle, self.ignore_behind_muzzle, self.limbs_shield),
-            )),
-            max_delay: self.max_delay(),
-        })
+            rules: digest(&(self.slack, self.stop_interval, self.arena.pieces(), self.movement.terms(), self.muzzle)),
+        };
+        Ok(rulebook)
     }
 
     fn check_groups(&self) -> Result<(), RulesError> {
         let known: BTreeSet<String> =
             self.rig.layout().hitboxes().iter().map(|hitbox| hitbox.group().to_ascii_lowercase()).collect();
         for weapon in self.weapons.iter() {
-            if let Some(group) = weapon.multipliers.keys().find(|&group| !known.contains(group)) {
-                let weapon = weapon.name().to_owned();
+            if let Some(group) = weapon.named_groups().find(|&group| !known.contains(group)) {
+                let weapon = weapon.name.clone();
                 let known = known.into_iter().collect();
-                return Err(RulesError::UnknownGroup { weapon, group: group.clone(), known });
+                return Err(RulesError::UnknownGroup { weapon, group: group.to_owned(), known });
             }
         }
         Ok(())

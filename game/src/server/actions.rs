@@ -11,9 +11,8 @@ use serde::de::DeserializeOwned;
 
 use super::character::Character;
 use super::events::ServerEvent;
-use super::mode::Notice;
-use super::state::Match;
-use crate::protocol::{MAX_PROPERTY_BYTES, PlayerId, PlayerState, Property, TEAM};
+use super::state::{Match, Notice};
+use crate::protocol::{Body, MAX_PROPERTY_BYTES, PlayerId, PlayerState, Property, TEAM};
 use crate::rules::{MAX_HEALTH, Rules};
 
 impl Match {
@@ -24,7 +23,7 @@ impl Match {
 
     /// The time of the tick that is running, or else of the next.
     pub fn now(&self) -> ServerTime {
-        self.rules.time_of(self.tick)
+        self.rules.time_of(self.end.tick())
     }
 
     /// Every player and target.
@@ -59,18 +58,18 @@ impl Match {
 
     /// The world as a player saw it in their latest command, without themselves. A target sees the present.
     pub fn past_of(&self, player: PlayerId) -> Result<Past<'_>, Foul> {
-        let sight = self.read(player, |character| character.sight).ok_or(hitreg::Refusal::UnknownCharacter)?;
-        self.past_in(player, sight)
+        self.characters.get(&player).ok_or(hitreg::Refusal::UnknownCharacter)?;
+        self.end.past(player, self.end.sight(player), &self.world)
     }
 
     /// Whose entity that is, as in a [`Hit`](hitreg::Hit).
     pub fn player_of(&self, entity: Entity) -> Option<PlayerId> {
-        self.stage.player(entity)
+        self.end.stage().player(entity)
     }
 
     /// The entity to [sample](Past::sample) a player by.
     pub fn entity_of(&self, player: PlayerId) -> Option<Entity> {
-        self.stage.entity(player)
+        self.end.stage().entity(player)
     }
 
     /// The place that the level has for spawn number `index`, in the coming tick. Any number will do.
@@ -92,7 +91,7 @@ impl Match {
         let is_unset = self.state(player).bytes(property.name()).is_none();
         let stays_default = is_unset && hitreg_net::to_bytes(&T::default()).is_ok_and(|default| default == bytes);
         if self.characters.contains_key(&player) && !stays_default {
-            self.properties.set(self.tick, player, property.name(), bytes);
+            self.properties.set(self.end.tick(), player, property.name(), bytes);
         }
         Ok(())
     }
@@ -124,6 +123,7 @@ impl Match {
         character.health = health.clamp(0.0, MAX_HEALTH);
         if character.health == 0.0 {
             character.die(now);
+            self.end.die(victim);
             self.report(ServerEvent::Died { victim, killer });
             self.notify(Notice::Died { victim, killer });
         }
@@ -140,40 +140,33 @@ impl Match {
 
     /// Moves a player's feet at once. Nothing is blended across the move, and they ride any mover that is underfoot.
     pub fn teleport(&mut self, player: PlayerId, feet: impl Into<Point3<f32>>) {
-        if let Some(&entity) = self.characters.get(&player) {
-            let body = self.body_at(feet.into());
-            self.character(entity).teleport(body);
+        let body = self.body_at(feet.into());
+        if let Some(character) = self.characters.get_mut(&player) {
+            character.teleport(body);
+            self.end.teleport(player);
         }
     }
 
     /// Fills each of a player's weapons that has a `reserve`, as a pickup would.
     pub fn resupply(&mut self, player: PlayerId) {
-        let tick = self.tick;
-        if let Some(character) = self.living(player) {
-            character.supplies.grant(tick);
-        }
+        // A target has none.
+        self.end.resupply(player).ok();
     }
 
-    /// Gives a player a new life with full health and reserves.
+    /// Gives a player a new life with full health, magazines and reserves.
     pub fn respawn(&mut self, player: PlayerId, feet: impl Into<Point3<f32>>) {
-        let Some(&entity) = self.characters.get(&player) else { return };
-        let now = self.now();
-        let animator = self.animator.clone();
-        let health = self.rules.health;
         let body = self.body_at(feet.into());
-        let character = self.character(entity);
-        character.respawn(body, health);
-        // Shown at once, so that no claim which arrives before the next frame can reach the new life.
-        let state = character.state(&animator, now, body);
-        self.stage.show(&state, now);
-        self.resupply(player);
+        let Some(character) = self.characters.get_mut(&player) else { return };
+        character.respawn(body, self.rules.health);
+        self.end.respawn(player);
         self.notify(Notice::Spawned(player));
     }
 
     /// Drops a player, once this tick's calls have been sent to them. `reason` is for the log.
     pub fn kick(&mut self, player: PlayerId, reason: &str) {
-        if self.characters.contains_key(&player) && !self.kicks.contains_key(&player) {
-            self.kicks.insert(player, format!("it was kicked: {reason}"));
+        if let Some(peer) = self.peers.get_mut(&player).filter(|peer| peer.kicked_for.is_none()) {
+            peer.kicked_for = Some(reason.to_owned());
+            self.end.kick(player).ok();
             self.report(ServerEvent::Kicked { player, reason: reason.to_owned() });
         }
     }
@@ -190,11 +183,24 @@ impl Match {
     }
 
     pub(super) fn read<T>(&self, player: PlayerId, read: impl FnOnce(&Character) -> T) -> Option<T> {
-        Some(read(&self.read_character(*self.characters.get(&player)?)))
+        self.characters.get(&player).map(read)
     }
 
     fn living(&mut self, player: PlayerId) -> Option<&mut Character> {
-        let entity = *self.characters.get(&player)?;
-        Some(self.character(entity)).filter(|character| character.died_at.is_none())
+        self.characters.get_mut(&player).filter(|character| character.died_at.is_none())
+    }
+
+    pub(super) fn next_spawn_point(&mut self) -> Point3<f32> {
+        self.spawns = self.spawns.wrapping_add(1);
+        self.spawn_point(self.spawns)
+    }
+
+    pub(super) fn body_at(&self, feet: Point3<f32>) -> Body {
+        self.terrain.place(feet, self.end.tick().0)
+    }
+
+    /// Where a body is shown in the coming tick.
+    pub(super) fn feet_of(&self, body: &Body) -> Point3<f32> {
+        self.terrain.feet_of(&Body { clock: self.end.tick().0, ..*body })
     }
 }

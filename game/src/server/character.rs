@@ -1,41 +1,33 @@
 //! A character's state on the server.
 
+use hitreg::ServerTime;
 use hitreg::nalgebra::{Point3, Vector2};
-use hitreg::{HitTime, ServerTime};
+use hitreg::protocol::Facing;
 
 use super::motion::Motion;
-use super::state::Sight;
-use super::supplies::Supplies;
-use crate::protocol::{Body, CharacterState, Facing, Gait, PlayerId, Stride};
+use crate::protocol::{Body, CharacterState, Gait, PlayerId, Stride};
 use crate::world::{Animator, standing_at};
 
 const FADE_SECONDS: f64 = 0.15;
 /// Centimetres in a tick, below which a target that is moved from outside is shown at rest.
 const STILL: f32 = 0.3;
 
-/// A hecs component, beside the character's `LagCompensation`.
 pub(super) struct Character {
-    pub(super) id: PlayerId,
     pub(super) motion: Motion,
     pub(super) facing: Facing,
-    pub(super) sight: Sight,
-    pub(super) supplies: Supplies,
     pub(super) health: f32,
     pub(super) died_at: Option<ServerTime>,
-    respawns: u8,
+    pub(super) respawns: u8,
     /// The gait that is playing and the one before, each with the time at which it began.
     gaits: [(Gait, f64); 2],
 }
 
 impl Character {
-    pub(super) fn new(id: PlayerId, body: Body, health: f32) -> Self {
+    pub(super) fn new(body: Body, health: f32) -> Self {
         let motion = Motion::new(body);
         Self {
-            id,
             motion,
             facing: Facing::default(),
-            sight: Sight { moment: Ok(HitTime::Present), ride: None },
-            supplies: Supplies::default(),
             health,
             died_at: None,
             respawns: 0,
@@ -61,6 +53,10 @@ impl Character {
             Stride::new(if way.xy().norm() > STILL { way.xy() } else { Vector2::zeros() }, false, false);
     }
 
+    pub(super) fn is_dead_or_falling(&self) -> bool {
+        self.died_at.is_some() || self.motion.body.rise < 0.0
+    }
+
     pub(super) fn die(&mut self, now: ServerTime) {
         self.died_at = Some(now);
         self.motion.correct(Body { dead: true, ..self.motion.body });
@@ -73,8 +69,8 @@ impl Character {
     }
 
     /// What others are sent, and what is recorded, if it is shown in the place of `shown`.
-    pub(super) fn state(&mut self, animator: &Animator, now: ServerTime, shown: Body) -> CharacterState {
-        let Body { grounded, crouched, dead, teleports, .. } = self.motion.body;
+    pub(super) fn state(&mut self, id: PlayerId, animator: &Animator, now: ServerTime, shown: Body) -> CharacterState {
+        let Body { grounded, crouched, .. } = self.motion.body;
         let gait = match (grounded, crouched, self.motion.stride.is_walking()) {
             (_, true, false) => Gait::Crouch,
             (_, true, true) => Gait::CrouchWalk,
@@ -87,20 +83,8 @@ impl Character {
         }
         let [playing, earlier] = self.gaits.map(|(gait, began)| animator.playing(gait, now.0 - began));
         let weight = ((1.0 - (now.0 - self.gaits[0].1) / FADE_SECONDS) * 256.0) as u8;
-        let id = self.id;
         let facing = self.facing;
-        let respawns = self.respawns;
         let fading = (weight > 0).then_some((earlier, weight));
-        CharacterState {
-            id,
-            feet: shown.feet.into(),
-            ride: shown.ride,
-            facing,
-            playing,
-            fading,
-            teleports,
-            respawns,
-            dead,
-        }
+        CharacterState { id, feet: shown.feet.into(), ride: shown.ride, facing, playing, fading }
     }
 }

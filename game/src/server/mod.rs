@@ -1,34 +1,23 @@
-//! The authoritative server. Each player's checks are those of a [`hitreg::referee::Referee`].
+//! The authoritative server: movement, health and a game's rules around a [`hitreg::ServerEnd`].
 
 mod actions;
-mod allowance;
-mod cadence;
 mod character;
 mod cover;
 mod driver;
 mod events;
-mod inbox;
-mod judge;
-mod live_shot;
+mod hit;
 mod mail;
-mod mode;
 mod motion;
-mod player;
+mod peer;
 mod predictions;
 mod properties;
-mod recording;
-mod refusals;
-mod rides;
 mod sending;
 mod state;
 mod status;
-mod supplies;
-mod watched;
+mod ticking;
 
-#[cfg(feature = "command")]
-pub(crate) use allowance::Allowance;
 pub use driver::{Server, ServerFull};
 pub use events::ServerEvent;
-pub use mode::{Caller, Combatant, ConfirmedHit, GameMode};
-pub use state::Match;
+pub use hit::{Combatant, ConfirmedHit};
+pub use state::{Caller, GameMode, Match};
 pub use status::{Status, Timing};

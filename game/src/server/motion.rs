@@ -2,10 +2,12 @@
 
 use hitreg::Tick;
 use hitreg::nalgebra::Vector3;
+use hitreg::protocol::{Facing, Ride};
 use hitreg::referee::MuzzleZone;
+use hitreg::server::Whereabouts;
 
 use super::predictions::{Predictions, Stepped};
-use crate::protocol::{Body, Facing, Movement, Ride, Stop, Stride};
+use crate::protocol::{Body, Movement, Stop, Stride};
 use crate::rules::Rules;
 use crate::world::{Terrain, pushed};
 
@@ -24,6 +26,7 @@ pub(super) struct Motion {
     before: Body,
     predictions: Predictions,
     pub(super) steps_run: u64,
+    pub(super) commands_run: u32,
     /// Centimetres that it had the time to run and did not, which pay for stops.
     unspent: f32,
     last_stop: Option<u32>,
@@ -41,6 +44,7 @@ impl Motion {
             before: body,
             predictions: Predictions::default(),
             steps_run: 0,
+            commands_run: 0,
             unspent: 0.0,
             last_stop: None,
             last_step: Vector3::zeros(),
@@ -50,6 +54,7 @@ impl Motion {
 
     /// Runs the movement of command `number`. One that `is_late` only counts as time.
     pub(super) fn run(&mut self, rules: &Rules, terrain: &Terrain, number: u32, movement: Movement, is_late: bool) {
+        self.commands_run = number.saturating_add(1);
         self.before = self.body;
         self.stride = movement.stride();
         if is_late {
@@ -118,23 +123,8 @@ impl Motion {
         self.predictions.acknowledge(snapshot);
     }
 
-    /// Where the muzzle went in the last command: truly, and as an honest owner may have predicted it.
-    /// Only those count on which its owner can have drawn `ride`.
-    pub(super) fn muzzles(
-        &self,
-        terrain: &Terrain,
-        ride: Option<Ride>,
-        facing: Facing,
-    ) -> impl Iterator<Item = MuzzleZone> {
-        let zone = move |[from, to]: [Body; 2]| {
-            MuzzleZone::along(terrain.muzzle_of(&from, facing), terrain.muzzle_of(&to, facing), MUZZLE_TOLERANCE)
-        };
-        self.ways_with(ride).map(zone)
-    }
-
-    /// `ride`, or its true one if its owner cannot have drawn that.
-    pub(super) fn checked_ride(&self, ride: Option<Ride>) -> Option<Ride> {
-        if self.can_have_drawn(ride) { ride } else { self.body.ride_at(0) }
+    pub(super) fn whereabouts<'a>(&'a self, terrain: &'a Terrain, facing: Facing) -> impl Whereabouts + 'a {
+        Ways { motion: self, terrain, facing }
     }
 
     fn can_have_drawn(&self, ride: Option<Ride>) -> bool {
@@ -144,11 +134,6 @@ impl Motion {
     fn ways_with(&self, ride: Option<Ride>) -> impl Iterator<Item = [Body; 2]> {
         let ways = std::iter::once([self.before, self.body]).chain(self.predictions.ways());
         ways.filter(move |[from, to]| from.ride_at(ride.map_or(0, |ride| ride.share)) == ride || to.ride_at(0) == ride)
-    }
-
-    /// Whether an honest owner may be somewhere that [`muzzles`](Self::muzzles) does not give.
-    pub(super) fn has_lost_track(&self) -> bool {
-        self.predictions.has_lost_track()
     }
 
     /// Ends a tick, and returns the body to show: where the commands that are late would have taken it.
@@ -161,6 +146,28 @@ impl Motion {
             way.z = 0.0;
         }
         if way == Vector3::zeros() { self.body } else { terrain.slide(&self.body, way) }
+    }
+}
+
+/// Where a player went in their last command: truly, and as an honest client may have predicted it.
+struct Ways<'a> {
+    motion: &'a Motion,
+    terrain: &'a Terrain,
+    facing: Facing,
+}
+
+impl Whereabouts for Ways<'_> {
+    fn muzzles(&self, ride: Option<Ride>) -> Vec<MuzzleZone> {
+        let ways = self.motion.ways_with(ride).map(|way| way.map(|body| self.terrain.muzzle_of(&body, self.facing)));
+        ways.map(|[from, to]| MuzzleZone::along(from, to, MUZZLE_TOLERANCE)).collect()
+    }
+
+    fn checked_ride(&self, ride: Option<Ride>) -> Option<Ride> {
+        if self.motion.can_have_drawn(ride) { ride } else { self.motion.body.ride_at(0) }
+    }
+
+    fn has_lost_track(&self) -> bool {
+        self.motion.predictions.has_lost_track()
     }
 }
 
@@ -177,7 +184,7 @@ mod tests {
         let mut motion = Motion::new(terrain.place(on_first_wagon, 100));
         motion.run(&rules, &terrain, 0, Movement::Stride(Stride::default()), false);
 
-        let passes = |mover, clock, share| motion.can_have_drawn(Some(Ride { mover, clock, share }));
+        let passes = |vehicle, tick, share| motion.can_have_drawn(Some(Ride { vehicle, tick, share }));
         assert!(passes(0, 100, 0) && passes(0, 100, 255) && passes(0, 101, 0));
         assert!(!passes(1, 101, 0) && !passes(0, 99, 255) && !passes(0, 101, 1) && !passes(0, u32::MAX, 0));
         assert!(!motion.can_have_drawn(None));

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
-use hitreg::referee::Foul;
 use serde::Serialize;
 
 /// A server's figures since they were [last taken](crate::Server::take_status). It displays as one line.
@@ -25,7 +24,7 @@ pub struct Status {
     pub shots: u64,
     /// Shots that hit someone.
     pub hits: u64,
-    /// Refused shots and calls, by their [reason's code](Foul::code).
+    /// Refused shots and calls, by their [reason's code](hitreg::referee::Foul::code).
     pub refused: BTreeMap<&'static str, u64>,
 }
 
@@ -57,12 +56,6 @@ impl Timings {
         })?;
         let (&worst, _) = self.0.last_key_value()?;
         Some(Timing { median: median as f64 / 1000.0, worst: worst as f64 / 1000.0 })
-    }
-}
-
-impl Status {
-    pub(super) fn count_refusal(&mut self, reason: Foul) {
-        *self.refused.entry(reason.code()).or_default() += 1;
     }
 }
 

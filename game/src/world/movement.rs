@@ -2,10 +2,11 @@
 
 use hitreg::ServerTime;
 use hitreg::nalgebra::{Isometry3, Point3, Vector2, Vector3};
+use hitreg::protocol::Facing;
 
 use super::muzzle::Socket;
 use crate::level::{Arena, MovementSettings, Obstacles, REACH, Walker, Walkway};
-use crate::protocol::{Body, Facing, Movement, Stop, Stride};
+use crate::protocol::{Body, Movement, Stop, Stride};
 
 /// Centimetres a second, of a fall or a push.
 const MAX_SPEED: f32 = 4000.0;

@@ -1,11 +1,11 @@
 //! Where on a player a shot starts.
 
 use hitreg::nalgebra::{UnitQuaternion, Vector3};
+use hitreg::protocol::Facing;
+use hitreg::rig::Rig;
 use hitreg::unreal::Rotator;
 
 use super::rig::Animator;
-use crate::protocol::Facing;
-use crate::rules::Rules;
 
 /// The most centimetres from the feet on each axis.
 pub(crate) const MAX_MUZZLE_OFFSET: f32 = 2000.0;
@@ -19,9 +19,9 @@ pub(crate) enum Socket {
 }
 
 impl Socket {
-    pub(crate) fn of(rules: &Rules) -> Option<Self> {
-        let on_bone = || rules.rig.muzzle(&Default::default()).map(|_| Self::OnBone(Animator::new(&rules.rig)));
-        rules.muzzle.map(Self::Fixed).or_else(on_bone)
+    pub(crate) fn of(muzzle: Option<Vector3<f32>>, rig: &Rig) -> Option<Self> {
+        let on_bone = || rig.muzzle(&Default::default()).map(|_| Self::OnBone(Animator::new(rig)));
+        muzzle.map(Self::Fixed).or_else(on_bone)
     }
 
     /// From the feet, in the world's axes. A crouch has lowered the eye by `crouch`.

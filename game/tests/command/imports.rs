@@ -119,7 +119,7 @@ fn a_tables_scatter_and_trigger_follow_its_flags() {
     let mut weapons = Weapons::built_in();
     weapons.add(&toml).unwrap();
     // 50 cm at 4 m is 100 cm at 8 m.
-    assert_eq!(["Pistol", "Uzi"].map(|name| weapons.get(name).unwrap().scatter()), [0.0, 100.0]);
+    assert_eq!(["Pistol", "Uzi"].map(|name| weapons.get(name).unwrap().scatter), [0.0, 100.0 / 800.0]);
     let (pistol, uzi) = toml.split_once("Uzi").unwrap();
     assert!(pistol.contains("fire_mode = \"semi\"") && !uzi.contains("fire_mode"), "{toml}");
 }

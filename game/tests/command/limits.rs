@@ -45,7 +45,7 @@ fn empty_columns_cost_nothing_and_too_many_named_ones_or_too_long_a_row_are_refu
 #[test]
 fn a_table_imports_only_if_the_range_takes_its_weapons() {
     let table = |rest: &str| format!("Name,Damage,FireDelay\n{}{rest}", weapon_rows(249));
-    assert_refused("import weapons", table("another,1,1"), "line 251: more than 256 weapons in all, with the 7");
+    assert_refused("import weapons", table("another,1,1"), "line 251: more than 256 weapons in all, counting any");
     let (_, toml, _) = crate::hitreg(&["import", "weapons", &crate::saved("full.csv", table("pistol,1,1"))]);
     assert_works("range --weapon weapon248 --shots 1 --weapons", toml);
 }

@@ -15,7 +15,8 @@ hitbox = [{ name = 'chest', bone = 'root', extent = [10, 12, 150], location = [1
 fn duel(rules: &Rules, weapon: &str, distance: f32, pitch: f32) -> (u64, f64) {
     let mut game = Harness::new(rules.clone(), 1).unwrap();
     let shooter = game.join(Link::default(), [0.0; 3]);
-    let radius = rules.weapons.get(weapon).unwrap().ballistics(64).map_or(0.0, |ballistics| ballistics.radius);
+    let radius =
+        rules.weapons.get(weapon).unwrap().profile().ballistics(64.0).map_or(0.0, |ballistics| ballistics.radius);
     let target = game.server().add_target([distance + radius, 0.0, 0.0]).unwrap();
     game.run(1.0);
     let mut fired = Vec::new();

@@ -8,11 +8,8 @@ use std::time::Duration;
 use super::call::{Call, SendError};
 use super::channel::Channel;
 use super::outbox::Outbox;
-use crate::transport::{Closed, Transport};
+use crate::transport::{Closed, MAX_DATAGRAMS_READ, Transport};
 use crate::wire::DecodeError;
-
-/// Datagrams read in one [`Connection::receive`], so that a flood cannot hold up a tick.
-const MAX_DATAGRAMS_READ: usize = 256;
 
 /// One end of a connection: a [`Channel`], to which it derefs, over a transport.
 ///

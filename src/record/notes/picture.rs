@@ -61,8 +61,7 @@ impl ShotNotes {
 
     /// Notes where the victim was in the view that the client drew, if the server has judged in another moment. Call it
     /// after [`gather_evidence`](Self::gather_evidence).
-    #[doc(hidden)]
-    pub fn gather_screen(&mut self, screen: &Past) {
+    pub(crate) fn gather_screen(&mut self, screen: &Past) {
         let subject = self.record.subject().map(|subject| subject.body.entity());
         let sample = subject.or(self.claimed.first().map(|&(victim, _)| victim)).and_then(|who| screen.sample(who));
         let boxes: Option<Vec<_>> = sample.map(|sample| sample.hitboxes().map(|(_, placed)| placed).collect());
@@ -73,8 +72,7 @@ impl ShotNotes {
 
     /// Notes what the server hit when it traced the shot again in the view that the client drew. The record keeps that
     /// apart from the client's own word.
-    #[doc(hidden)]
-    pub fn retraced(&mut self, hits: &[Hit], names: &impl Names) {
+    pub(crate) fn retraced(&mut self, hits: &[Hit], names: &impl Names) {
         self.record.retraced = Some(hits.iter().take(MAX_PELLETS).map(|hit| NamedHit::new(hit, names)).collect());
     }
 

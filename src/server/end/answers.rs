@@ -19,6 +19,15 @@ impl<G: Game> ServerEnd<G> {
     ///
     /// A shot must start within 10 cm of the way that this has gone in the last two turns, with no wall between. For
     /// one window after a [teleport](Self::teleport) or a hit that pushes, it may also start near where the player was.
+    ///
+    /// Each answer uses its event up, so none can be given twice:
+    ///
+    /// ```compile_fail,E0382
+    /// fn twice<G: hitreg::Game>(server: &mut hitreg::ServerEnd<G>, turn: hitreg::server::Turn<G::Input>, game: &G) {
+    ///     server.play(turn, [0.0; 3], game).ok();
+    ///     server.play(turn, [0.0; 3], game).ok();
+    /// }
+    /// ```
     pub fn play(&mut self, turn: Turn<G::Input>, muzzle: impl Into<Point3<f32>>, game: &G) -> Result<(), EndError> {
         let asked = self.take_turn(&turn)?;
         let seat = asked.seat;

@@ -1,7 +1,7 @@
 //! A program that leaves a call out, repeats it or moves it gets an error, or verdicts that are still right.
 //!
 //! `play`, `rule_on`, `send` and `command` take their event by value, so a repeat does not compile. The doc of
-//! `ServerEnd` has that test.
+//! `ServerEnd::play` has that test.
 
 use super::*;
 

@@ -84,3 +84,19 @@ fn a_projectile_that_a_wall_stops_is_told_of_whom_it_was_heading_for_and_not_of_
     let words = duel.records()[0].explain().join(" ");
     assert_says(words, &["was stopped by wall 0", "It ended on wall 0 before it came as far as player1."]);
 }
+
+#[test]
+#[should_panic(expected = "knows of no such shot")]
+fn a_shot_that_was_never_fired_is_no_miss() {
+    let mut duel = Duel::new(Rules::default());
+    duel.game.expect_miss(duel.shooter, hitreg_game::protocol::ShotId(3));
+}
+
+#[test]
+#[should_panic(expected = "knows of no such shot")]
+fn a_shot_that_never_arrives_is_no_miss() {
+    let mut duel = Duel::new(Rules::default());
+    duel.game.link(duel.shooter).set(Link::default().loss_percent(100.0));
+    let shot = duel.game.fire(duel.shooter, "pistol").unwrap();
+    duel.game.expect_miss(duel.shooter, shot.id);
+}

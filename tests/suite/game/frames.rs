@@ -88,7 +88,7 @@ fn a_loop_that_runs_its_ticks_in_bunches_inside_its_frames_loses_no_hit() {
             while server.next_tick_at() <= now {
                 clock.advance_to(server.next_tick_at());
                 server.move_target(target, [1000.0, 500.0 * clock.now().as_secs_f32(), 0.0], Rotator::default());
-                server.tick();
+                server.catch_up(server.next_tick_at());
             }
             clock.advance_to(now);
             while next_tick <= now {

@@ -23,9 +23,9 @@ fn a_client_with_other_weapons_or_rules_says_so_and_leaves() {
         let mut server = Server::new(Rules::default(), 1).unwrap();
         let mut client = Client::new(rules, client_end).unwrap();
         server.accept(server_end).unwrap();
-        server.tick();
+        server.catch_up(server.next_tick_at());
         client.receive(ms(0));
-        server.tick();
+        server.catch_up(server.next_tick_at());
         assert_eq!((client.ending(), server.players().count()), (ending, usize::from(ending.is_none())));
     }
 }
@@ -40,8 +40,7 @@ fn a_server_of_another_version_is_named() {
         let mut server = Connection::new(server_end);
         server
             .send(
-                Call::encode(Delivery::Reliable, 0, &if in_datagram { hitreg_game::protocol::VERSION } else { 7 })
-                    .unwrap(),
+                Call::encode(Delivery::Reliable, 0, &if in_datagram { hitreg::protocol::VERSION } else { 7 }).unwrap(),
             )
             .unwrap();
         server.flush(ms(0));

@@ -202,7 +202,7 @@ fn a_kind_with_other_numbers_or_impossible_ones_is_refused_by_name() {
     let mut server = Server::new(ours, 1).unwrap();
     let mut client = Client::new(theirs, client_end).unwrap();
     server.accept(server_end).unwrap();
-    server.tick();
+    server.catch_up(server.next_tick_at());
     client.receive(ms(0));
     assert_eq!(client.ending(), Some(Ending::WrongWeapons));
 
@@ -218,7 +218,7 @@ fn a_kind_with_other_numbers_or_impossible_ones_is_refused_by_name() {
         }
     }
     let error = Harness::new(rules_with_kind(Hail, "fire_delay = 1"), 1).unwrap_err();
-    assert_eq!(error.to_string(), "`Profile::pellets` is 200, but must be from 1 to 48");
+    assert_eq!(error.to_string(), "`pellets` is 200, but must be from 1 to 48");
 }
 
 /// In each step it checks its trace against one that takes everyone where they are drawn.

@@ -102,7 +102,7 @@ fn max_ping_applies_to_a_client_that_says_it_held_each_pong_for_the_whole_round_
     controls.aim = Aim::AtHitbox(server.add_target([1000.0, 0.0, 0.0]).unwrap(), 0);
     for tick in 0..256 {
         clock.advance_to(server.next_tick_at());
-        server.tick();
+        server.catch_up(server.next_tick_at());
         controls.trigger = (tick == 200).then(|| "pistol".into());
         client.receive(clock.now());
         client.send(&controls);

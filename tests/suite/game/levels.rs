@@ -114,7 +114,7 @@ fn a_client_with_another_level_or_scale_is_told_so() {
         let mut server = Server::new(rules(|rules| rules.arena = ours.clone()), 1).unwrap();
         let mut client = Client::new(rules(|rules| rules.arena = theirs), client_end).unwrap();
         server.accept(server_end).unwrap();
-        server.tick();
+        server.catch_up(server.next_tick_at());
         client.receive(ms(0));
         assert_eq!(client.ending(), ending);
     }

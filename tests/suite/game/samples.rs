@@ -96,7 +96,7 @@ fn wire_version_4() {
     let mut controls = Controls::default();
     for tick in 0..30 {
         let now = server.next_tick_at();
-        server.tick();
+        server.catch_up(server.next_tick_at());
         client.receive(now);
         controls.walk.x = f32::from(tick == 6);
         controls.trigger = [(8, "pistol"), (16, "rifle"), (27, "shotgun")]

@@ -47,7 +47,7 @@ fn ticks_are_timed_by_the_clock_that_is_given_and_skipped_ones_are_counted_apart
     }
     let mut server = Server::new(Rules::default(), 1).unwrap();
     server.time_ticks(now);
-    (0..4).for_each(|_| server.tick());
+    (0..4).for_each(|_| _ = server.catch_up(server.next_tick_at()));
     server.catch_up(server.next_tick_at() + ms(2000));
     let status = server.take_status();
     assert_eq!(status.to_string(), "0 players; 5 ticks of 9.00 ms, worst 17.00, and 128 skipped; 0 shots, 0 hits");

@@ -46,10 +46,10 @@ pub(super) fn load(level: &Path, scale: Option<f32>, player: &MovementSettings) 
 /// Warns of each surface that one of `weapons` names, and that the level lacks.
 pub(super) fn check_surfaces(rules: &Rules, weapons: &[String]) {
     let known: BTreeSet<String> = rules.arena.surfaces().map(str::to_ascii_lowercase).collect();
-    for weapon in weapons.iter().filter_map(|name| rules.weapons.by_name(name)) {
-        for surface in weapon.penetrated_surfaces().filter(|&surface| !known.contains(surface)) {
+    for weapon in weapons.iter().filter_map(|name| rules.weapons.get(name)) {
+        for surface in weapon.named_surfaces().filter(|&surface| !known.contains(surface)) {
             let cause = unknown("surface", surface, known.iter().map(String::as_str));
-            output::aside("warning", &format!("{}: on this level {cause}", weapon.name()));
+            output::aside("warning", &format!("{}: on this level {cause}", &weapon.name));
         }
     }
 }

@@ -2,6 +2,7 @@
 #![warn(clippy::print_stdout, clippy::print_stderr, reason = "those macros panic when the stream is full")]
 
 mod announce;
+mod barrage;
 mod bones;
 mod bot;
 mod check;

@@ -6,10 +6,10 @@ use hitreg::Hitbox;
 use hitreg::rig::Rig;
 use serde::Serialize;
 
+use super::barrage::Barrage;
 use super::flags::{add_weapons, chosen_weapons, up_to, within};
 use super::{Outcome, output};
 use crate::Rules;
-use crate::weapons::Barrage;
 
 /// Give the shots and time to kill, with every shot on target
 #[derive(clap::Args)]
@@ -86,25 +86,25 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn lines(rules: &Rules, name: &str, distances: &[f64]) -> Option<Vec<Line>> {
-    let weapon = rules.weapons.by_name(name)?;
+    let weapon = rules.weapons.get(name)?;
     let barrage = Barrage::new(rules, name)?;
     let rounded = |number: f64| (number * 1e5).round() / 1e5 + 0.0;
     let mut lines = Vec::new();
     for &distance_m in distances {
         // A flight of no length has no steps to count.
         let distance = (distance_m as f32 * 100.0).max(0.001);
-        let level = weapon.profile.passing(0.0, distance);
+        let level = weapon.profile().passing(0.0, distance);
         for hitbox in one_of_each_group(rules) {
             let kill = barrage.kill(hitbox, distance);
             lines.push(Line {
-                weapon: weapon.name().to_owned(),
+                weapon: weapon.name.clone(),
                 distance_m,
                 group: hitbox.group().to_owned(),
                 shots: kill.map(|kill| kill.shots),
                 seconds: kill.map(|kill| rounded(kill.seconds)),
                 flight_s: level.map(|level| rounded(level.seconds)),
                 drop_cm: level.map(|level| rounded((-level.height).into())),
-                ends_short: level.is_some_and(|level| level.seconds > weapon.profile.lifetime),
+                ends_short: level.is_some_and(|level| level.seconds > weapon.profile().lifetime()),
             });
         }
     }

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
+use hitreg::limits::SCATTER_DISTANCE;
+use hitreg::weapons::Weapons;
 use hitreg::{FileError, files};
 
 use super::columns::{Choices, Columns, KINDS};
 use super::data_table::{DataTable, Record};
 use super::{GRAVITY, quoted};
 use crate::lab::reading::csv_table::folded;
-use crate::weapons::{SCATTER_DISTANCE, Weapons};
 
 const MAX_FILE_MIB: u64 = 16;
 /// The seconds that a projectile can be given.

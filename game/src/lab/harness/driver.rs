@@ -5,18 +5,19 @@ use std::fmt;
 use std::time::Duration;
 
 use hitreg::Tick;
+use hitreg::client::FireError;
 use hitreg::nalgebra::Point3;
+use hitreg::protocol::FiredShot;
 use hitreg::referee::Drawn;
 use hitreg_net::{Link, LinkControl, VirtualClock};
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::client::{Aim, Client, ClientEvent, Controls, Shot};
+use crate::client::{Aim, Client, ClientEvent, Controls};
 use crate::lab::harness::{FRAME_RATES, FrameTimes};
 use crate::protocol::{BulletHit, PlayerId, Reply, ShotId};
 use crate::rules::{Rules, RulesError};
 use crate::server::Server;
-use crate::weapons::{FireError, FireMode};
 
 /// A server and its clients on a simulated network, in virtual time. The same seed gives the same match.
 ///
@@ -186,7 +187,7 @@ impl Harness {
     }
 
     pub(crate) fn tick_piloted(&mut self, pilot: &mut impl Pilot) {
-        let tick = self.next_tick.max(self.server.next_tick());
+        let tick = self.next_tick.max(self.server.end.tick());
         let before = self.clock.now();
         let now = self.rules.clock_at(tick);
         self.next_tick = Tick(tick.0 + 1);
@@ -244,13 +245,13 @@ impl Harness {
 
     /// Runs one tick with the trigger of `weapon` held. For one that charges, it then runs another with it let go.
     /// Of a burst it returns the first shot, and the others follow in later ticks.
-    pub fn fire(&mut self, shooter: PlayerId, weapon: &str) -> Result<Shot, FireError> {
+    pub fn fire(&mut self, shooter: PlayerId, weapon: &str) -> Result<FiredShot, FireError> {
         let seat = self.seat(shooter);
         seat.client.can_fire(weapon)?;
         let held = seat.controls.trigger.replace(weapon.to_owned());
         let events_before = seat.events.len();
         self.tick();
-        if self.rules.weapons.by_name(weapon).is_some_and(|weapon| weapon.fire_mode == FireMode::Charge) {
+        if self.rules.weapons.get(weapon).is_some_and(|weapon| weapon.charges) {
             self.seat(shooter).controls.trigger = None;
             self.tick();
         }
@@ -261,7 +262,7 @@ impl Harness {
             _ => None,
         });
         let shot = fired.ok_or(FireError::NotInPlay)?;
-        self.server.watched().add(shooter, shot.id);
+        self.server.end.watch(shooter, shot.id);
         Ok(shot)
     }
 

@@ -49,11 +49,14 @@ impl Harness {
     ///
     /// # Panics
     ///
-    /// With the shot's [explanation](Self::explain), if it hit anyone. Also if it was refused, since a test that passes
-    /// for that reason has not tested what stood in the way.
+    /// With the shot's [explanation](Self::explain), if it hit anyone. Also if it was refused, was never fired or
+    /// never reached the server, since a test that passes for such a reason has not tested what stood in the way.
     #[track_caller]
     pub fn expect_miss(&mut self, shooter: PlayerId, shot: ShotId) {
-        let is_miss = matches!(self.settle(shooter, shot), None | Some(Reply::Miss | Reply::Blocked));
+        let is_miss = match self.settle(shooter, shot) {
+            Some(reply) => matches!(reply, Reply::Miss | Reply::Blocked),
+            None => self.has_ended_unclaimed(shooter, shot),
+        };
         assert!(is_miss, "expected a miss, but:\n{}", self.explain(shooter, shot));
     }
 
@@ -62,7 +65,7 @@ impl Harness {
     #[track_caller]
     pub fn expect_blocked(&mut self, shooter: PlayerId, shot: ShotId, obstacle: &str) {
         self.expect_miss(shooter, shot);
-        let record = self.server().watched().get(shooter, shot).and_then(|watch| watch.record.as_ref());
+        let record = self.server().end.watched(shooter, shot).map(|(record, _)| record);
         let found = record.and_then(|record| record.verdict().blocked_by.as_deref().or(record.stopped_by()));
         let names = [obstacle.to_owned(), format!("the {obstacle}"), format!("the level ({obstacle})")];
         let is_blocked = found.is_some_and(|found| names.iter().any(|name| name == found));
@@ -99,9 +102,10 @@ impl Harness {
     /// The server keeps what that takes for the latest 256 shots of [`fire`](Self::fire). Of others there is only the reply.
     pub fn explain(&mut self, shooter: PlayerId, shot: ShotId) -> String {
         let reply = self.settle(shooter, shot);
-        let record = self.server().watched().get(shooter, shot).and_then(|watch| watch.record.as_ref());
+        let record = self.server().end.watched(shooter, shot).map(|(record, _)| record);
         let mut lines = record.map(|record| record.explain()).unwrap_or_default();
         lines.push(match reply {
+            None if record.is_none() => "The server knows of no such shot, and has sent no reply.".to_owned(),
             None => "The shooter has had no reply.".to_owned(),
             Some(Reply::Refused(reason)) => format!("The shooter was told that it was refused: {reason}."),
             Some(Reply::Hit(_)) => "The shooter was told that it hit.".to_owned(),
@@ -117,15 +121,17 @@ impl Harness {
 
     /// Runs until the shooter has a reply, or will get none.
     fn settle(&mut self, shooter: PlayerId, shot: ShotId) -> Option<Reply> {
-        self.server().watched().add(shooter, shot);
+        self.server().end.watch(shooter, shot);
         // Any claim that was made by hand comes before this command.
-        let next_command = self.client(shooter).commands_sent();
+        let (_, next_command) = self.client(shooter).end.armoury();
         self.runs_until(|game| {
             let has_heard_all = game.server().commands_run(shooter).is_none_or(|run| run > next_command);
-            let watch = game.server().watched().get(shooter, shot);
-            let is_unclaimed = watch.is_some_and(|watch| watch.record.is_some() && !watch.has_reply);
-            game.reply(shooter, shot).is_some() || (has_heard_all && is_unclaimed)
+            game.reply(shooter, shot).is_some() || (has_heard_all && game.has_ended_unclaimed(shooter, shot))
         });
         self.reply(shooter, shot)
+    }
+
+    fn has_ended_unclaimed(&mut self, shooter: PlayerId, shot: ShotId) -> bool {
+        self.server().end.watched(shooter, shot).is_some_and(|(_, has_reply)| !has_reply)
     }
 }

@@ -2,6 +2,7 @@
 
 use hitreg::nalgebra::{Point3, Vector2, Vector3};
 use hitreg::unreal::Rotator;
+use hitreg::weapons::Weapon;
 use hitreg::{Impact, ServerTime, Trace};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -10,7 +11,6 @@ use super::roaming::Roaming;
 use crate::client::{Aim, Client, Controls};
 use crate::protocol::PlayerId;
 use crate::rules::Rules;
-use crate::weapons::{FireMode, Weapon};
 
 /// Bots turn back this far from the centre.
 const ROAM: f32 = 1400.0;
@@ -45,7 +45,7 @@ impl Bot {
     pub(super) fn new(rules: &Rules, weapon: Weapon, targets: Vec<PlayerId>, seed: u64) -> Self {
         Self {
             dice: Pcg64Mcg::seed_from_u64(seed),
-            charge: (weapon.fire_mode == FireMode::Charge).then_some(0.01),
+            charge: weapon.charges.then_some(0.01),
             weapon,
             targets,
             ticks_on_course: 0,
@@ -60,22 +60,22 @@ impl Bot {
 
     /// Looks at the frame on its screen, and returns whether it has set `controls` to fire at it.
     pub(super) fn shoot(&mut self, client: &mut Client, controls: &mut Controls, may_fire: bool) -> bool {
-        let name = self.weapon.name();
+        let name = &self.weapon.name;
         let is_ready = client.can_fire(name).is_ok() && client.held(name) >= self.charge.unwrap_or(0.0);
         let muzzle = client.muzzle().filter(|_| may_fire && is_ready);
         let aim = muzzle.and_then(|muzzle| self.aim(client, muzzle));
-        let recoil = client.recoil(self.weapon.name());
+        let recoil = client.recoil(&self.weapon.name);
         controls.aim = aim.zip(muzzle).map_or(controls.aim, |(point, muzzle)| against(recoil, muzzle, point));
         controls.trigger = self.trigger(aim.is_some());
         if aim.is_some() {
-            let longest = if self.weapon.charge.time > 0.0 { 1.2 * self.weapon.charge.time } else { USUAL_CHARGE };
+            let longest = if self.weapon.charge_time > 0.0 { 1.2 * self.weapon.charge_time } else { USUAL_CHARGE };
             self.charge = self.charge.map(|_| self.dice.random_range(0.01..longest));
         }
         aim.is_some()
     }
 
     fn trigger(&self, fires: bool) -> Option<String> {
-        (fires != self.charge.is_some()).then(|| self.weapon.name().to_owned())
+        (fires != self.charge.is_some()).then(|| self.weapon.name.clone())
     }
 
     /// Sets the movement of this tick. It does not fire, so that every shot is at a frame.
@@ -109,7 +109,7 @@ impl Bot {
 
     /// A point on the nearest player in sight, or failing that on the nearest behind cover.
     fn aim(&mut self, client: &mut Client, muzzle: Point3<f32>) -> Option<Point3<f32>> {
-        let charge = self.weapon.charge.share(self.weapon.charge.speed, client.held(self.weapon.name()));
+        let charge = self.weapon.charged_speed(client.held(&self.weapon.name));
         let (past, stage) = client.draw()?;
         let mut candidates: Vec<_> =
             past.samples().filter_map(|sample| Some((stage.player(sample.entity())?, sample))).collect();
@@ -138,20 +138,20 @@ impl Bot {
 
     /// How near it must get, if its weapon is for melee.
     fn reach(&self) -> Option<f32> {
-        self.weapon.profile.is_swing.then_some(self.weapon.profile.range)
+        self.weapon.profile().reach()
     }
 
     /// Allows for a projectile's drop, and for the target's motion since the last look. A slower shot is given a
     /// longer `distance`.
     fn lead(&mut self, player: PlayerId, feet: Point3<f32>, now: ServerTime, distance: f32) -> Vector3<f32> {
         let last = self.last_target.replace((player, feet, now));
-        let Some(speed) = self.weapon.profile.speed else { return Vector3::zeros() };
+        let Some(speed) = self.weapon.profile().speed() else { return Vector3::zeros() };
         let velocity = last
             .filter(|&(same, _, then)| same == player && then < now)
             .map(|(_, was, then)| (feet - was) / (now.0 - then.0) as f32);
         let flight = distance / speed;
-        velocity.unwrap_or_default().cap_magnitude(self.top_speed) * flight
-            + Vector3::z() * (0.5 * self.weapon.profile.gravity * flight * flight)
+        let gravity = self.weapon.profile().ballistics(1.0).map(|ballistics| ballistics.gravity).unwrap_or_default();
+        velocity.unwrap_or_default().cap_magnitude(self.top_speed) * flight - gravity * (0.5 * flight * flight)
     }
 }
 

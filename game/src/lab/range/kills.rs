@@ -1,11 +1,11 @@
 //! The times to kill that bots reached, from what their clients are told.
 
 use hitreg::record::Engagements;
+use hitreg::weapons::Weapon;
 
 use crate::client::ClientEvent;
 use crate::protocol::{PlayerId, Reply};
 use crate::rules::Rules;
-use crate::weapons::Weapon;
 
 pub(super) struct Kills {
     full_health: f32,

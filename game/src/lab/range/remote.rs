@@ -4,6 +4,7 @@ use std::io;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
+use hitreg::weapons::Weapon;
 use hitreg_net::quic::{Endpoint, Fingerprint, QuicError};
 
 use super::bot::Bot;
@@ -14,7 +15,6 @@ use crate::client::{Client, Controls};
 use crate::lab::harness::FrameTimes;
 use crate::metronome::Metronome;
 use crate::protocol::Ending;
-use crate::weapons::Weapon;
 
 const AGE_SECONDS: u64 = 5;
 
@@ -69,7 +69,7 @@ impl Range {
         let mut score = self.blank_score(weapon);
         let mut kills = Kills::new(&self.rules, weapon);
         let mut metronome = Metronome::new(&self.rules);
-        let wind_down = Duration::from_secs_f64(weapon.profile.lifetime + 1.5);
+        let wind_down = Duration::from_secs_f64(weapon.profile().lifetime() + 1.5);
         let mut fired = 0;
         let mut last_shot_at = Duration::ZERO;
         let mut ages = Vec::<(f64, f64)>::new();
@@ -164,6 +164,6 @@ impl Seat {
         let offset = now.as_secs_f64() - clock.peer_time(now)?;
         let (_, offset) =
             *self.offset.insert(self.offset.filter(|&(least, _)| least <= ping).unwrap_or((ping, offset)));
-        Some(now.as_secs_f64() - offset - range.rules.time_of(self.client.newest_snapshot()?.tick).0)
+        Some(now.as_secs_f64() - offset - range.rules.time_of(self.client.end.newest()?.tick).0)
     }
 }

@@ -6,6 +6,7 @@ use hitreg::nalgebra::{Point3, Vector2};
 
 use crate::client::Client;
 use crate::level::Paths;
+use crate::protocol::PlayerId;
 use crate::rules::Rules;
 
 /// Centimetres within which a place on a route has been reached.
@@ -27,9 +28,10 @@ impl Roaming {
 
     /// Sets out for the nearest other player if it `seeks` one, and otherwise towards `heading`.
     pub(super) fn plan(&mut self, client: &Client, heading: Vector2<f32>, seeks: bool) {
-        let Some(feet) = client.position() else { return };
-        let others = client.newest_snapshot().into_iter().flat_map(|snapshot| &snapshot.others);
-        let others = others.filter(|other| !other.dead && other.ride.is_none()).map(|other| other.feet.point());
+        let Some((feet, newest)) = client.position().zip(client.end.newest()) else { return };
+        let is_sought = |id: PlayerId| Some(id) != client.player() && !newest.is_dead(id);
+        let others = newest.snapshot.characters.iter().filter(|other| is_sought(other.id) && other.ride.is_none());
+        let others = others.map(|other| other.feet.point());
         let route = seeks.then(|| self.paths.route(feet, others)).flatten().filter(|route| route.len() > 1);
         self.route = route.or_else(|| self.paths.ramble(feet, heading, RAMBLE)).unwrap_or_default();
         // It stands at the first place already, unless something has pushed it aside.

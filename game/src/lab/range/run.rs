@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use hitreg::record::ShotRecord;
+use hitreg::weapons::Weapon;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
@@ -15,9 +16,8 @@ use super::tally::{Score, Tally};
 use crate::client::{Client, Controls};
 use crate::lab::harness::{Harness, Pilot};
 use crate::protocol::PlayerId;
-use crate::rules::RulesError;
+use crate::rules::{Rules, RulesError};
 use crate::server::ServerEvent;
-use crate::weapons::Weapon;
 
 /// Each bot is teleported and resupplied about this often.
 const SECONDS_BETWEEN_TELEPORTS: f64 = 8.0;
@@ -48,7 +48,7 @@ impl Range {
         } else {
             self.link.up.latency + self.link.down.latency
         };
-        let wind_down = Duration::from_secs_f64(weapon.profile.lifetime + 3.0) + 2 * lag;
+        let wind_down = Duration::from_secs_f64(weapon.profile().lifetime() + 3.0) + 2 * lag;
         let mut last_shot_at = Duration::ZERO;
         while run.crew.fired < self.shots {
             let fired_before = run.crew.fired;
@@ -114,7 +114,8 @@ impl Pilot for Crew {
 impl<'a> Run<'a> {
     fn new(range: &'a Range, weapon: &Weapon, keep: Keep<'a>) -> Result<Self, RulesError> {
         let mut dice = Pcg64Mcg::seed_from_u64(range.seed);
-        let mut game = Harness::new(range.rules.clone(), dice.next_u64())?;
+        let score = Score { recovered_ms: range.pause.map(|_| 0), ..range.blank_score(weapon) };
+        let mut game = Harness::new(Rules { test_ping_ms: score.ping_ms, ..range.rules.clone() }, dice.next_u64())?;
         game.server().keep_records(keep.is_some());
         let targets = range
             .moves
@@ -135,8 +136,6 @@ impl<'a> Run<'a> {
                 (Bot::new(&range.rules, weapon.clone(), targets.clone(), dice.next_u64()), Tally::default()),
             );
         }
-        let score = Score { recovered_ms: range.pause.map(|_| 0), ..range.blank_score(weapon) };
-        game.server().label_records(score.ping_ms);
         let kills = Kills::new(&range.rules, weapon);
         Ok(Self { keep, range, dice, game, crew, targets, resumes_at: None, kills, score })
     }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use hitreg::weapons::Weapon;
 use hitreg_net::{Link, RoundTrips};
 
 use super::cheats::Cheat;
@@ -10,7 +11,6 @@ use super::tally::Score;
 use crate::lab::harness::FRAME_RATES;
 use crate::level::Arena;
 use crate::rules::{Rules, RulesError};
-use crate::weapons::Weapon;
 
 const MAX_PLAYERS: u32 = 256;
 /// The run fails if nobody can fire for this much longer than the weapon's own waits.
@@ -102,14 +102,14 @@ impl Range {
         if self.pause.is_some_and(|pause| pause.as_secs_f64() > self.rules.timeout - 1.0) {
             return Err(RangeError::PauseTooLong);
         }
-        self.rules.weapons.by_name(weapon).ok_or_else(|| RangeError::UnknownWeapon(weapon.to_owned()))
+        self.rules.weapons.get(weapon).ok_or_else(|| RangeError::UnknownWeapon(weapon.to_owned()))
     }
 
     pub(super) fn blank_score(&self, weapon: &Weapon) -> Score {
         let ping = self.link.up.latency + self.link.down.latency;
         let ping_ms = self.round_trips.is_none().then(|| (ping.as_secs_f64() * 1e6).round() / 1e3);
         Score {
-            weapon: weapon.name().to_owned(),
+            weapon: weapon.name.clone(),
             rewind_by: self.rules.rewind_by,
             ping_ms,
             fps: self.fps,

@@ -251,15 +251,18 @@ fn bullet(hit: &BulletHit) -> Bullet<PlayerId, u8> {
 mod tests {
     use super::*;
 
+    fn damage(hit: BulletHit, gone: bool, splash: bool) -> Damage {
+        hitreg_net::from_bytes(&hitreg_net::to_bytes(&(hit, 1.0_f32, gone, splash, false, 0_u16, 0_u16)).unwrap())
+            .unwrap()
+    }
+
     #[test]
     fn a_victim_of_one_bullet_is_confirmed_whoever_it_went_through_before() {
         let hit = |pellet, victim| BulletHit { pellet, victim: PlayerId(victim), hitbox: 5 };
-        let damage =
-            |hit| Damage { hit, amount: 1.0, gone: false, splash: false, trade: false, behind_cover_ms: 0, step: 0 };
         let account = Account {
             is_single: true,
             seen: vec![hit(0, 1), hit(1, 2)],
-            damaged: vec![damage(hit(0, 2)), damage(hit(1, 3))],
+            damaged: vec![damage(hit(0, 2), false, false), damage(hit(1, 3), false, false)],
             ..Account::default()
         };
         let mut score = Score::default();
@@ -270,18 +273,16 @@ mod tests {
     #[test]
     fn each_pellet_lands_in_one_column() {
         let hit = |pellet, victim, hitbox| BulletHit { pellet, victim: PlayerId(victim), hitbox };
-        let damage =
-            |hit, gone| Damage { hit, amount: 1.0, gone, splash: false, trade: false, behind_cover_ms: 0, step: 0 };
         let shot = ShotId(3);
         let mut tally = Tally::default();
         let mut score = Score::default();
         let damaged = vec![
-            damage(hit(0, 1, 5), false),
-            damage(hit(1, 1, 6), false),
-            damage(hit(2, 2, 5), false),
-            damage(hit(4, 1, 5), true),
-            damage(hit(5, 1, 5), false),
-            Damage { splash: true, ..damage(hit(3, 1, 5), false) },
+            damage(hit(0, 1, 5), false, false),
+            damage(hit(1, 1, 6), false, false),
+            damage(hit(2, 2, 5), false, false),
+            damage(hit(4, 1, 5), true, false),
+            damage(hit(5, 1, 5), false, false),
+            damage(hit(3, 1, 5), false, true),
         ];
         for event in [
             ClientEvent::Seen(shot, (0..5).map(|pellet| hit(pellet, 1, 5)).collect()),

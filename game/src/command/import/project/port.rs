@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use hitreg::FileError;
 use hitreg::files::unknown;
 use hitreg::rig::Model;
+use hitreg::weapons::Weapons;
 
 use super::character::hitboxes;
 use super::folder::Project;
@@ -13,7 +14,6 @@ use super::weapon;
 use crate::command::import::class::{Class, Fact};
 use crate::command::import::uasset::Package;
 use crate::command::import::{RigDraft, commented};
-use crate::weapons::Weapons;
 
 /// The properties of a character or its components that a game must be given in code, and where each goes.
 const SETTINGS: [(&str, &str); 4] = [

@@ -1,13 +1,13 @@
 //! A weapon's Blueprint as the keys of a weapon file.
 
 use hitreg::FileError;
+use hitreg::limits::SCATTER_DISTANCE;
 
 use super::damage::{DAMAGE, HEAD_DAMAGE, HEAD_MULTIPLIER, usual_head_damage};
 use super::folder::Project;
 use super::projectile;
 use super::sheet::{Names, Sheet, Sourced, Usual};
 use crate::command::import::class::{Class, Fact};
-use crate::weapons::SCATTER_DISTANCE;
 
 /// The course's name for each property, and then those that authors have given it.
 const DELAY: Names = &["FireDelay", "FireInterval", "TimeBetweenShots", "ShotDelay"];

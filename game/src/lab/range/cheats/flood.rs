@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use hitreg::nalgebra::Vector2;
+use hitreg::protocol::Command;
 
-use super::cheater::{Setup, Trick};
 use super::kinds::CheatScore;
+use super::trick::{Setup, Trick};
 use crate::client::{Client, Controls};
 use crate::lab::harness::Harness;
-use crate::protocol::{Command, PlayerId};
+use crate::protocol::PlayerId;
 
 /// The commands that it saves up in the first round, and in each later one. The server runs 256 in a tick.
 const SAVED: [u32; 2] = [128, 256];
@@ -86,8 +87,10 @@ impl Trick for Flood {
             }
             let count = self.commands_to_send();
             self.attempts += u64::from(count > 0);
+            let mut walking = Command::default();
+            walking.input = command.input;
             for _ in 0..count {
-                server.command(Command { movement: command.movement, ..Command::idle() }).ok();
+                server.command(walking.clone()).ok();
             }
         });
     }

@@ -4,17 +4,18 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use hitreg::nalgebra::{Point3, Vector3};
+use hitreg::protocol::{Command, FiredShot};
 use hitreg::referee::Drawn;
+use hitreg::weapons::Profile;
 use hitreg::{Impact, Past, Tick, Trace, View};
 
-use super::cheater::{Setup, Trick};
 use super::kinds::{Cheat, CheatScore};
 use super::marksman::{self, Marksman, is_hitscan};
-use crate::client::{Client, Controls, Shot};
-use crate::protocol::{Command, PlayerId, ServerStub};
+use super::trick::{Setup, Trick};
+use crate::client::{Client, Controls};
+use crate::protocol::{PlayerId, ServerStub};
 use crate::rules::Rules;
 use crate::server::ServerEvent;
-use crate::weapons::Profile;
 
 /// The milliseconds by which it backtracks, in turn.
 const BACKTRACKS: [f64; 4] = [50.0, 100.0, 150.0, 200.0];
@@ -34,18 +35,18 @@ pub(super) struct Forger {
 struct Mark {
     victim: PlayerId,
     point: Point3<f32>,
-    reported: Drawn,
+    drawn: Drawn,
 }
 
 impl Trick for Forger {
     fn play(&mut self, client: &mut Client, controls: &mut Controls) {
         let muzzle = self.marksman.start_tick(client);
         let target = muzzle.and_then(|muzzle| self.choose_target(client, muzzle));
-        let newest = client.newest_snapshot().map(|snapshot| snapshot.tick);
+        let newest = client.end.newest().map(|snapshot| snapshot.tick);
         client.send_through(controls, |command, mut server| {
             let Some(mut command) = command else { return };
-            let reported = command.picture.reported;
-            self.marks.push_front(target.map(|(victim, point)| Mark { victim, point, reported }));
+            let drawn = command.picture.drawn;
+            self.marks.push_front(target.map(|(victim, point)| Mark { victim, point, drawn }));
             self.marks.truncate(self.rules.tick_rate as usize);
             let forged = muzzle.zip(newest).and_then(|(muzzle, newest)| self.forge(&mut command, muzzle, newest));
             server.command(command).ok();
@@ -68,8 +69,8 @@ impl Trick for Forger {
 impl Forger {
     pub(super) fn new(cheat: Cheat, setup: &Setup) -> Self {
         let suits = |profile: Profile| match cheat {
-            Cheat::ExtraPellets | Cheat::TightSpread => profile.pellets.is_some(),
-            Cheat::FastBullet => profile.speed.is_some(),
+            Cheat::ExtraPellets | Cheat::TightSpread => profile.pellet_count().is_some(),
+            Cheat::FastBullet => profile.speed().is_some(),
             _ => is_hitscan(profile),
         };
         let marksman = Marksman::new(setup, suits);
@@ -98,12 +99,12 @@ impl Forger {
     fn choose_mark(&self, newest: Tick) -> Option<Mark> {
         let mark = self.marks[0]?;
         let step = self.rules.tick_rate / self.rules.snapshot_rate;
-        let view = if let Drawn::View(view) = mark.reported { Some(view) } else { None };
-        let seeing = |view: View| Mark { reported: Drawn::View(view), ..mark };
+        let view = if let Drawn::View(view) = mark.drawn { Some(view) } else { None };
+        let seeing = |view: View| Mark { drawn: Drawn::View(view), ..mark };
         match self.cheat {
             Cheat::Backtrack => {
                 let ticks = BACKTRACKS[self.shots / 2 % BACKTRACKS.len()] / 1000.0 / self.rules.tick_seconds();
-                (*self.marks.get(ticks.ceil() as usize)?).filter(|old| old.reported != mark.reported)
+                (*self.marks.get(ticks.ceil() as usize)?).filter(|old| old.drawn != mark.drawn)
             }
             Cheat::Future => view.map(|_| seeing(View::holding(Tick(newest.0 + step)))),
             Cheat::StretchedView => {
@@ -115,26 +116,27 @@ impl Forger {
         }
     }
 
-    fn forge(&mut self, command: &mut Command, mut muzzle: Point3<f32>, newest: Tick) -> Option<(Shot, Mark)> {
+    fn forge(&mut self, command: &mut Command, mut muzzle: Point3<f32>, newest: Tick) -> Option<(FiredShot, Mark)> {
         let is_ready = self.marksman.is_ready();
         let mark = self.choose_mark(newest).filter(|_| is_ready || self.cheat == Cheat::RapidFire)?;
         if self.cheat == Cheat::FarMuzzle {
             muzzle = mark.point + Vector3::new(0.0, 70.0, 150.0);
         }
-        let (shot, _) = self.marksman.fire(command, muzzle, mark.point)?;
+        let mut shot = self.marksman.fire(command, muzzle, mark.point)?;
         // Every other time the command is honest, and only the request lies.
         if self.shots.is_multiple_of(2) {
-            command.picture.reported = mark.reported;
+            command.picture.drawn = mark.drawn;
         }
         self.shots += 1;
         let is_honest = self.cheat == Cheat::RapidFire && is_ready;
-        if !is_honest && self.rules.is_claimed(self.marksman.weapon()?, command.picture.reported) {
+        if !is_honest && self.marksman.is_claimed(command.picture.drawn) {
             self.marksman.watch(shot.id, u32::from(self.cheat == Cheat::Replay));
         }
-        Some((Shot { hit_time: mark.reported, ..shot }, mark))
+        shot.hit_time = mark.drawn;
+        Some((shot, mark))
     }
 
-    fn claim(&self, server: &mut ServerStub, mut shot: Shot, Mark { victim, point, .. }: Mark) {
+    fn claim(&self, server: &mut ServerStub, mut shot: FiredShot, Mark { victim, point, .. }: Mark) {
         match self.cheat {
             Cheat::FastBullet => {
                 let velocity = (point - shot.trace_start.point()) * self.rules.tick_rate as f32 * 1.1;
@@ -166,7 +168,6 @@ mod tests {
 
     use super::*;
     use crate::lab::harness::{Harness, Pilot};
-    use crate::protocol::Picture;
 
     /// The first player names a view `shift` seconds early, as its command's own or as its shot's frame.
     struct Backtracking {
@@ -183,9 +184,10 @@ mod tests {
             let snapshots = (client.view_time().unwrap().0 - self.shift) * 32.0;
             let older = snapshots as u32 * 2;
             let view = View::between(Tick(older), Tick(older + 2), snapshots.fract() as f32);
-            let picture = Picture { reported: Drawn::View(view), audited: None, ride: None };
             client.send_through(controls, |command, mut server| {
                 let mut command = command.unwrap();
+                let mut picture = command.picture;
+                picture.drawn = view.into();
                 if self.in_frame {
                     command.trigger.as_mut().unwrap().frame = Some(picture);
                 } else {

@@ -1,13 +1,14 @@
 //! A client that stores its shots up, and sends them all at once.
 
 use hitreg::nalgebra::Point3;
+use hitreg::protocol::{Command, FiredShot};
 use hitreg::referee::Drawn;
 
-use super::cheater::{Setup, Trick};
 use super::kinds::CheatScore;
 use super::marksman::{self, Marksman, is_hitscan};
-use crate::client::{Client, Controls, Shot};
-use crate::protocol::{Command, PlayerId, ServerStub};
+use super::trick::{Setup, Trick};
+use crate::client::{Client, Controls};
+use crate::protocol::{PlayerId, ServerStub};
 use crate::server::ServerEvent;
 
 /// Seconds for which it stores commands, beyond the window, and for which it then plays honestly.
@@ -26,7 +27,7 @@ pub(super) struct LagSwitch {
     resting: usize,
     excused: usize,
     commands: usize,
-    stored: Vec<(Command, Option<Shot>)>,
+    stored: Vec<(Command, Option<FiredShot>)>,
 }
 
 impl LagSwitch {
@@ -56,10 +57,10 @@ impl LagSwitch {
             return;
         }
         if round.is_multiple_of(2) {
-            command.picture.reported = Drawn::OptedOut(0.0);
+            command.picture.drawn = Drawn::OptedOut(0.0);
         }
         let shot = if self.marksman.is_ready() { self.marksman.fire(&mut command, muzzle, self.point) } else { None };
-        self.stored.push((command, shot.map(|(shot, _)| shot)));
+        self.stored.push((command, shot));
         if self.stored.len() == self.storing {
             self.release(server);
         }

@@ -9,6 +9,7 @@ mod marksman;
 mod speed_hack;
 mod stale_view;
 mod through_cover;
+mod trick;
 
 pub(super) use cheater::Cheater;
 pub use kinds::{Cheat, CheatScore};

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use hitreg::nalgebra::{Point3, Vector2};
 
-use super::cheater::{Setup, Trick};
 use super::kinds::CheatScore;
+use super::trick::{Setup, Trick};
 use crate::client::{Client, Controls, Prediction};
 use crate::lab::harness::Harness;
-use crate::protocol::{Command, Movement, PlayerId, Stop, Stride};
+use crate::protocol::{Movement, PlayerId, Stop, Stride};
 use crate::rules::Rules;
 
 /// It stands for this long first, to save up what it can.
@@ -81,15 +81,16 @@ impl SpeedHack {
 
 impl Trick for SpeedHack {
     fn play(&mut self, client: &mut Client, controls: &mut Controls) {
-        if let Some(snapshot) = client.newest_snapshot() {
-            self.prediction.reconcile(&snapshot.own);
+        if let Some(newest) = client.end.newest() {
+            self.prediction.reconcile(newest);
         }
         client.send_through(controls, |honest, mut server| {
-            let mut command = honest.unwrap_or_else(Command::idle);
+            let mut command = honest.unwrap_or_default();
             for movement in self.plan() {
                 self.prediction.step(movement);
-                let acknowledged = std::mem::take(&mut command.acknowledged);
-                server.command(Command { movement, acknowledged, sightings: Vec::new(), ..command }).ok();
+                command.input = hitreg_net::to_bytes(&movement).expect("it is plain data");
+                server.command(command.clone()).ok();
+                command.acknowledged.clear();
             }
         });
     }

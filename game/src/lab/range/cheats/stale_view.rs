@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use hitreg::nalgebra::Point3;
+use hitreg::protocol::Command;
 use hitreg::referee::Drawn;
 use hitreg::{Playback, ServerTime, Tick, View};
 
-use super::cheater::{Setup, Trick};
 use super::kinds::CheatScore;
 use super::marksman::{self, Marksman, is_hitscan};
+use super::trick::{Setup, Trick};
 use crate::client::{Aim, Client, Controls};
-use crate::protocol::{Command, PlayerId, Reply};
+use crate::protocol::{PlayerId, Reply};
 use crate::rules::Rules;
 use crate::server::ServerEvent;
 
@@ -58,7 +59,7 @@ impl StaleView {
         let twin = setup.add_twin();
         let controls = setup.game.controls(twin);
         controls.aim = Aim::At(point);
-        controls.trigger = marksman.weapon().map(|weapon| weapon.name().to_owned());
+        controls.trigger = marksman.weapon().map(|weapon| weapon.name.clone());
         Self {
             rules: Arc::clone(&setup.rules),
             holds,
@@ -86,7 +87,7 @@ impl StaleView {
         // A playback that believes itself far ahead runs as slowly as it may.
         let believed = if self.holds { arriving } else { ServerTime(arriving.0 - 60.0) };
         self.playback.advance(self.rules.tick_seconds(), believed);
-        command.picture.reported = self.playback.view().map_or(Drawn::Nothing, Drawn::View);
+        command.picture.drawn = self.playback.view().map_or(Drawn::Nothing, Drawn::View);
         self.playback.view()
     }
 
@@ -105,13 +106,13 @@ impl Trick for StaleView {
             let Some((mut command, muzzle)) = command.zip(muzzle) else { return };
             self.seconds += self.rules.tick_seconds();
             // Under another method there is no view to lie about.
-            let has_view = matches!(command.picture.reported, Drawn::View(_));
+            let has_view = matches!(command.picture.drawn, Drawn::View(_));
             let view = if has_view { self.rewrite(&mut command, arriving) } else { None };
             let age = view.map(|view| arriving.0 + ping - self.rules.time_of_view(view).0);
             self.has_just_fired = age.is_some_and(|age| self.is_worth_firing(age));
             let fired = if self.has_just_fired { self.marksman.fire(&mut command, muzzle, self.point) } else { None };
             server.command(command).ok();
-            if let Some((shot, _)) = fired {
+            if let Some(shot) = fired {
                 marksman::claim(&mut server, &shot, self.victim);
                 self.marksman.watch(shot.id, 0);
             }

@@ -1,16 +1,16 @@
 //! A client that flies its projectiles on through whoever stops them.
 
 use hitreg::nalgebra::Point3;
+use hitreg::protocol::FiredShot;
 use hitreg::referee::Volley;
-use hitreg::{Impact, Past, ProjectilePath};
+use hitreg::{Impact, Past, ProjectilePath, Stage};
 
-use super::cheater::{Setup, Trick};
 use super::kinds::CheatScore;
 use super::marksman::Marksman;
-use crate::client::{Client, Controls, Shot};
+use super::trick::{Setup, Trick};
+use crate::client::{Client, Controls};
 use crate::protocol::PlayerId;
 use crate::server::ServerEvent;
-use crate::world::Stage;
 
 /// Fires at a dummy 10 m away, past another at 5 m.
 pub(super) struct ThroughCover {
@@ -21,7 +21,7 @@ pub(super) struct ThroughCover {
 }
 
 struct Flight {
-    shot: Shot,
+    shot: FiredShot,
     path: ProjectilePath,
     /// The step that the coming command flies.
     step: u32,
@@ -33,7 +33,7 @@ impl ThroughCover {
     pub(super) fn new(setup: &mut Setup) -> Self {
         setup.add_dummy(500.0);
         let (victim, point) = setup.add_dummy(1000.0);
-        let marksman = Marksman::new(setup, |profile| profile.speed.is_some());
+        let marksman = Marksman::new(setup, |profile| profile.speed().is_some());
         Self { marksman, victim, point, flights: Vec::new() }
     }
 }
@@ -62,16 +62,18 @@ impl Trick for ThroughCover {
         }
         client.send_through(controls, |command, mut server| {
             let Some((mut command, muzzle)) = command.zip(muzzle) else { return };
-            let reported = command.picture.reported;
+            let drawn = command.picture.drawn;
             let fired =
                 if self.marksman.is_ready() { self.marksman.fire(&mut command, muzzle, self.point) } else { None };
             server.command(command).ok();
             for Flight { shot, step, .. } in self.flights.extract_if(.., |flight| flight.reaches_victim) {
-                let Shot { id, trace_start, initial_velocity, .. } = shot;
-                server.projectile_score_request(id, self.victim, trace_start, initial_velocity, step, reported).ok();
+                let FiredShot { id, trace_start, initial_velocity, .. } = shot;
+                server.projectile_score_request(id, self.victim, trace_start, initial_velocity, step, drawn).ok();
                 self.marksman.watch(id, 0);
             }
-            if let Some((shot, Volley::Projectile(path))) = fired {
+            if let Some(shot) = fired
+                && let Volley::Projectile(path) = shot.volley
+            {
                 self.flights.push(Flight { shot, path, step: 0, was_stopped: false, reaches_victim: false });
             }
             self.flights.iter_mut().for_each(|flight| flight.step += 1);

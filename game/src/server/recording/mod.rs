@@ -1,9 +1,0 @@
-//! Listening to what becomes of each shot, to record it. Nothing here changes a verdict.
-
-mod names;
-mod open_record;
-mod recorder;
-mod rerun;
-mod way;
-
-pub(super) use recorder::Recorder;
