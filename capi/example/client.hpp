@@ -1,76 +1,44 @@
 // A client and its bot. hitreg chooses its views and scatters its bullets; the blending and the hit test are its own.
 #pragma once
 
-#include <map>
-#include <set>
 #include <utility>
 
 #include "hit_test.hpp"
+#include "host.hpp"
 #include "link.hpp"
-#include "protocol.hpp"
 
-// One bullet as its shooter saw it.
+// One bullet as its shooter saw it, and as the server ruled.
 struct Bullet {
     std::vector<Leg> legs;
-    // The hitbox that it hit.
-    std::optional<Part> hit;
+    std::optional<Part> seen;
+    std::optional<Part> ruled;
 };
+
+enum class Lie { NONE, FAR_MUZZLE, CLAIM_MISSES };
 
 class Client {
 public:
     bool holds_fire = false;
+    Lie lie = Lie::NONE;
     size_t shots = 0;
-    // By command, for whoever keeps score.
+    // For whoever keeps score: the shots that await a reply by their commands, and the bullets that have had one.
     std::map<uint32_t, std::vector<Bullet>> claimed;
+    std::vector<Bullet> judged;
 
-    Client(int id, uint64_t seed)
-        : player(id),
-          dice(seed),
-          armoury(Make(hitreg_armoury_create, hitreg_armoury_destroy, &RULEBOOK, seed)),
-          location(Home(id)) {}
+    Client(int id, uint64_t seed) : player(id), dice(seed), location(Home(id)) {}
 
-    void Receive(const Snapshot& snapshot) {
-        bool is_kept = false;
-        Check(hitreg_playback_insert(playback.get(), snapshot.tick, snapshot.time, &is_kept));
-        if (!is_kept) return;
-        unacknowledged.push_back(snapshot.tick);
-        Posed& posed = snapshots[snapshot.tick];
-        posed.time = snapshot.time;
-        for (int other = 0; other < PLAYERS; ++other) posed.bodies[other] = Animate(snapshot.stances[other]);
-    }
-
-    // `arriving` is its estimate of the server's clock, less one trip.
-    std::vector<Call> Tick(double arriving) {
-        HitregView view;
-        const bool has_view = Passed(hitreg_playback_advance(playback.get(), 1 / TICK_RATE, arriving, &view));
-        Command next = {std::exchange(unacknowledged, {}), std::nullopt, step, yaw, std::exchange(pull, std::nullopt)};
-        if (has_view) next.view = view;
-
-        std::vector<Call> calls = {next};
-        if (request) calls.push_back(*std::exchange(request, std::nullopt));
-        if (has_view) FlyBolts(view, calls);
-        ++command;
-        location = location + step;
-        ChooseStep();
-        return calls;
-    }
-
-    void DrawFrame(double since_tick) {
-        HitregView view;
-        if (!Passed(hitreg_playback_frame(playback.get(), since_tick, &view))) return;
-        snapshots.erase(snapshots.begin(), snapshots.find(view.older));
-        const Picture picture = Draw(view);
-        if (!holds_fire && !pull) Fire(picture, location + step * (since_tick * TICK_RATE) + EYE);
+    void Run(double now, Link& up, Link& down) {
+        while (const auto datagram = down.Receive(now)) {
+            Check(hitreg_client_receive(end.get(), datagram->data(), datagram->size(), now));
+        }
+        Poll(now, up);
+        if (Draw(now) && !holds_fire) Fire(now);
+        // A shot is traced while its frame is still on the screen.
+        Poll(now, up);
     }
 
 private:
-    struct Posed {
-        double time;
-        std::array<Body, PLAYERS> bodies;
-    };
-
     struct Picture {
-        HitregView view;
         double time;
         // The hitboxes come first.
         std::vector<Solid> solids;
@@ -90,96 +58,114 @@ private:
 
     int player;
     Dice dice;
-    Owned<HitregArmoury> armoury;
-    Owned<HitregPlayback> playback = Make(hitreg_playback_create, hitreg_playback_destroy, &RULEBOOK);
-    std::map<uint32_t, Posed> snapshots;
+    Host host;
+    Owned<HitregClient> end = Make(hitreg_client_create, hitreg_client_destroy, &host.game);
+    Picture picture;
     std::optional<Picture> last_commands_picture;
     std::vector<Bolt> bolts;
     Vector location;
+    double commanded_at = 0;
+    // For the next command.
+    Input input;
 
-    // All of these leave with the next command.
-    uint32_t command = 0;
-    std::vector<uint32_t> unacknowledged;
-    Vector step;
-    double yaw = 0;
-    std::optional<Pull> pull;
-    std::optional<Call> request;
+    void Poll(double now, Link& up) {
+        HitregClientEvent event;
+        while (IsReady(hitreg_client_poll(end.get(), now, &event))) {
+            switch (event.kind) {
+                case HITREG_CLIENT_EVENT_KIND_COMMAND:
+                    Command(now, event.command);
+                    break;
+                case HITREG_CLIENT_EVENT_KIND_DATAGRAM:
+                    up.Send(now, {event.bytes, event.bytes + event.size});
+                    break;
+                case HITREG_CLIENT_EVENT_KIND_FIRED:
+                    Follow(event);
+                    break;
+                case HITREG_CLIENT_EVENT_KIND_JUDGED:
+                    NoteRuling(event);
+                    break;
+                default:
+                    break;
+            }
+        }
+    }
 
-    Picture Draw(HitregView view) const {
-        const Posed& older = snapshots.at(view.older);
-        const Posed& newer = snapshots.at(view.newer);
-        Picture picture = {view, older.time + (newer.time - older.time) * view.fraction, {}};
+    void Command(double now, uint32_t number) {
+        Draw(now);
+        location = location + input.step;
+        commanded_at = now;
+        HitregControls controls = hitreg_default_controls();
+        controls.muzzle = ToHitreg(location + EYE);
+        Check(hitreg_client_command(end.get(), BytesOf(input), sizeof input, &controls));
+        FlyBolts();
+        if (number % 20 == 0) ChooseStep();
+    }
+
+    bool Draw(double now) {
+        HitregFrame frame;
+        if (!IsReady(hitreg_client_frame(end.get(), now, &frame))) return false;
+        const auto older = Read<Snapshot>(frame.older.bytes, frame.older.size);
+        const auto newer = Read<Snapshot>(frame.newer.bytes, frame.newer.size);
+        const double fraction = frame.view.fraction;
+        picture = {(frame.view.older + (frame.view.newer - frame.view.older) * fraction) / TICK_RATE, {}};
         for (int other = 0; other < PLAYERS; ++other) {
             if (other == player) continue;
+            const Body from = Animate(older[other]);
+            const Body to = Animate(newer[other]);
             for (int limb = 0; limb < static_cast<int>(LIMBS.size()); ++limb) {
-                const Box box = Lerp(older.bodies[other][limb], newer.bodies[other][limb], view.fraction);
-                picture.solids.push_back({{other, limb}, box, {}});
+                picture.solids.push_back({{other, limb}, Lerp(from[limb], to[limb], fraction), {}});
             }
         }
         for (int wall = 0; wall < static_cast<int>(WALLS.size()); ++wall) {
             picture.solids.push_back({{Part::WALL, wall}, WALLS[wall], {}});
         }
-        return picture;
+        return true;
     }
 
     // The bot darts about near its home.
     void ChooseStep() {
-        if (command % 20 != 0) return;
         const Vector way = Home(player) + Vector{dice.Between(-250, 250), dice.Between(-250, 250), 0} - location;
-        step = way * (0.9 * MAX_STEP / Length(way));
+        input.step = way * (0.9 * MAX_STEP / Length(way));
     }
 
-    void Fire(const Picture& picture, Vector muzzle) {
+    void Fire(double now) {
         const auto hitboxes = static_cast<double>(picture.solids.size() - WALLS.size());
         const Vector target = picture.solids[static_cast<size_t>(dice.Between(0, hitboxes))].box.centre;
         const Vector error = {dice.Between(-15, 15), dice.Between(-15, 15), dice.Between(-15, 15)};
-        const Pull wanted = {static_cast<uint32_t>(shots % WEAPON_COUNT), muzzle, target + error - muzzle,
-                             picture.view};
+        const Vector muzzle = location + input.step * ((now - commanded_at) * TICK_RATE) + EYE;
+        const Vector aim = target + error - muzzle;
 
-        const HitregTrigger trigger = ToHitreg(wanted);
-        HitregVec3 volley[PELLETS];
-        size_t count = 0;
-        if (!Passed(hitreg_armoury_fire(armoury.get(), command, &trigger, volley, PELLETS, &count))) return;
-        ++shots;
-        pull = wanted;
-        yaw = std::atan2(wanted.aim.y, wanted.aim.x);
-        if (wanted.weapon == BOLT) {
-            bolts.push_back({command, muzzle, FromHitreg(volley[0]), {}});
-            return;
-        }
-        std::vector<Vector> locations;
-        for (size_t pellet = 0; pellet < count; ++pellet) locations.push_back(FromHitreg(volley[pellet]));
-        TraceRays(wanted, locations, picture);
+        HitregControls controls = hitreg_default_controls();
+        controls.muzzle = ToHitreg(lie == Lie::FAR_MUZZLE ? muzzle + aim * 0.5 : muzzle);
+        controls.aim = ToHitreg(aim);
+        controls.trigger = WEAPONS[shots % WEAPONS.size()];
+        controls.claim_by_hand = true;
+        bool has_fired = false;
+        Check(hitreg_client_fire(end.get(), &controls, &has_fired));
+        if (has_fired) input.yaw = std::atan2(aim.y, aim.x);
     }
 
-    void TraceRays(const Pull& fired, const std::vector<Vector>& locations, const Picture& picture) {
+    void Follow(const HitregClientEvent& shot) {
+        ++shots;
+        const Vector muzzle = FromHitreg(shot.muzzle);
+        if (shot.location_count == 0) {
+            bolts.push_back({shot.command, muzzle, FromHitreg(shot.direction), {}});
+            return;
+        }
         std::vector<Bullet> bullets;
-        std::set<HitregId> victims;
-        for (const Vector through : locations) {
-            Bullet bullet = {{{fired.muzzle, Lerp(fired.muzzle, through, 1.25), 0, picture.solids}}, std::nullopt};
-            const std::optional<Part> met = Trace(bullet.legs[0]);
-            if (met && met->player != Part::WALL) {
-                bullet.hit = met;
-                victims.insert(static_cast<HitregId>(met->player));
-            }
-            bullets.push_back(std::move(bullet));
+        for (size_t pellet = 0; pellet < shot.location_count; ++pellet) {
+            const Leg ray = {muzzle, FromHitreg(shot.locations[pellet]), 0, picture.solids};
+            const std::optional<Part> met = Trace(ray);
+            bullets.push_back({{ray}, met && met->player != Part::WALL ? met : std::nullopt, {}});
         }
-        if (victims.empty()) return;
-        claimed[command] = std::move(bullets);
-        if (fired.weapon == SHOTGUN) {
-            request =
-                ShotgunScoreRequest{command, {victims.begin(), victims.end()}, fired.muzzle, locations, fired.frame};
-        } else {
-            request = ScoreRequest{command, *victims.begin(), fired.muzzle, locations[0], fired.frame};
-        }
+        Claim(shot.command, std::move(bullets));
     }
 
     // A projectile flies one step with each command, and meets each box as it has moved since the command before.
-    void FlyBolts(HitregView view, std::vector<Call>& calls) {
-        const Picture picture = Draw(view);
+    void FlyBolts() {
         std::vector<Solid> moving = picture.solids;
         const std::optional<Picture> before = std::exchange(last_commands_picture, picture);
-        if (before && picture.time - before->time <= RULEBOOK.settings.max_view_gap) {
+        if (before && picture.time - before->time <= hitreg_default_settings().max_view_gap) {
             for (size_t index = 0; index < moving.size(); ++index) {
                 moving[index].moved = moving[index].box.centre - before->solids[index].box.centre;
             }
@@ -193,10 +179,30 @@ private:
             if (!met && number + 1 < BOLT_LIFE * TICK_RATE) {
                 bolts.push_back(std::move(bolt));
             } else if (met && met->player != Part::WALL) {
-                const auto victim = static_cast<HitregId>(met->player);
-                calls.push_back(ProjectileScoreRequest{bolt.command, victim, bolt.muzzle, bolt.velocity, number, view});
-                claimed[bolt.command] = {{std::move(legs), met}};
+                bolt.bullet.seen = met;
+                Claim(bolt.command, {std::move(bolt.bullet)});
             }
         }
+    }
+
+    void Claim(uint32_t command, std::vector<Bullet> bullets) {
+        std::vector<uint32_t> victims;
+        for (const Bullet& bullet : bullets) {
+            if (bullet.seen) victims.push_back(static_cast<uint32_t>(bullet.seen->player));
+        }
+        if (victims.empty() && lie == Lie::CLAIM_MISSES) victims.push_back(static_cast<uint32_t>(player + 1) % PLAYERS);
+        if (victims.empty()) return;
+        Check(hitreg_client_claim(end.get(), command, victims.data(), victims.size()));
+        claimed[command] = std::move(bullets);
+    }
+
+    void NoteRuling(const HitregClientEvent& reply) {
+        auto shot = claimed.extract(reply.command);
+        if (!shot) return;
+        for (size_t index = 0; index < reply.hit_count; ++index) {
+            const HitregBulletHit& hit = reply.hits[index];
+            shot.mapped().at(hit.pellet).ruled = Part{static_cast<int>(hit.victim), hit.hitbox_index};
+        }
+        judged.insert(judged.end(), shot.mapped().begin(), shot.mapped().end());
     }
 };

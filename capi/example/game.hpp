@@ -68,42 +68,15 @@ inline Body Animate(const Stance& stance) {
     return body;
 }
 
-enum WeaponId : uint32_t { RIFLE, SHOTGUN, BOLT, WEAPON_COUNT };
+// The structs are sent as they lie in memory. A real game would round and pack them.
+using Snapshot = std::array<Stance, PLAYERS>;
 
-constexpr std::array<const char*, WEAPON_COUNT> WEAPON_NAMES = {"rifle", "shotgun", "bolt"};
-constexpr uint32_t PELLETS = 8;
+struct Input {
+    Vector step;
+    double yaw = 0;
+};
+
+constexpr std::array<const char*, 3> WEAPONS = {"rifle", "shotgun", "bolt"};
 constexpr double BOLT_RADIUS = 3;
 constexpr double BOLT_LIFE = 1;
 constexpr Vector GRAVITY = {0, 0, -980};
-
-inline std::array<HitregWeapon, WEAPON_COUNT> MakeWeapons() {
-    HitregWeapon rifle = hitreg_default_weapon();
-    rifle.scatter = 0.01;
-    rifle.magazine = 30;
-    rifle.reload_time = 0.5;
-
-    HitregWeapon shotgun = hitreg_default_weapon();
-    shotgun.kind = HITREG_WEAPON_KIND_SHOTGUN;
-    shotgun.pellets = PELLETS;
-    shotgun.scatter = 0.03;
-
-    HitregWeapon bolt = hitreg_default_weapon();
-    bolt.kind = HITREG_WEAPON_KIND_PROJECTILE;
-    bolt.speed = 15000;
-    bolt.ballistics.gravity = ToHitreg(GRAVITY);
-    bolt.ballistics.radius = BOLT_RADIUS;
-    bolt.ballistics.max_sim_time = BOLT_LIFE;
-    return {rifle, shotgun, bolt};
-}
-
-inline HitregRulebook MakeRulebook() {
-    static const std::array<HitregWeapon, WEAPON_COUNT> weapons = MakeWeapons();
-    HitregRulebook rulebook = hitreg_default_rulebook();
-    rulebook.settings.origin = ToHitreg(MIDDLE);
-    rulebook.tick_rate = TICK_RATE;
-    rulebook.weapons = weapons.data();
-    rulebook.weapon_count = weapons.size();
-    return rulebook;
-}
-
-inline const HitregRulebook RULEBOOK = MakeRulebook();

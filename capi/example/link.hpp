@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <random>
+#include <vector>
 
 // The standard's distributions differ between libraries, and its engines do not.
 class Dice {
@@ -18,10 +19,9 @@ private:
     std::mt19937_64 engine;
 };
 
-template <class Packet>
 class Link {
 public:
-    static constexpr double TRIP = 0.06;
+    using Packet = std::vector<uint8_t>;
 
     explicit Link(uint64_t seed) : dice(seed) {}
 
@@ -36,6 +36,8 @@ public:
     }
 
 private:
+    static constexpr double TRIP = 0.06;
+
     Dice dice;
     std::multimap<double, Packet> on_the_way;
 };

@@ -42,6 +42,9 @@
 // The most triangles in a level, and the most vertices.
 #define HITREG_MAX_TRIANGLES 16777216
 
+// On a stage, an id below this is a character's, which takes damage. From here on it is a prop's, such as a door of cover.
+#define HITREG_FIRST_PROP 4294967296
+
 // The most characters in a viewpoint that have a view of their own.
 #define HITREG_MAX_ENTITY_VIEWS 1024
 
@@ -70,7 +73,7 @@ typedef enum {
     HITREG_STATUS_REFUSED,
     // A pointer is NULL.
     HITREG_STATUS_NULL,
-    // A number is NaN or out of range, a name is unusable, or a struct did not come from its default function.
+    // A number is NaN or out of range, a name or a file is unusable, or a struct did not come from its default function.
     HITREG_STATUS_BAD_ARGUMENT,
     // No character has that id, or has it any longer.
     HITREG_STATUS_UNKNOWN_ID,
@@ -82,7 +85,43 @@ typedef enum {
     HITREG_STATUS_IO,
     // A fault in hitreg. An object that the call was changing gives this from then on, and can only be destroyed.
     HITREG_STATUS_PANIC,
+    // An event of an end was not answered, or there is none for this call to answer.
+    HITREG_STATUS_OUT_OF_TURN,
+    // A client is no longer in its match, and hitreg_last_message() says why. To rejoin, make a new one.
+    HITREG_STATUS_ENDED,
 } HitregStatus;
+
+// What a server asks or tells. A tick has its turns, then its hits, then its snapshot.
+typedef enum {
+    // Move `player` by the input in `bytes`, and then call hitreg_server_play(). A command that is late has no bytes.
+    HITREG_SERVER_EVENT_KIND_TURN,
+    // A shot of `player` has hurt `victim`. Apply `damage`, and say if they die of it.
+    HITREG_SERVER_EVENT_KIND_HIT,
+    // Step your world, and call hitreg_server_send().
+    HITREG_SERVER_EVENT_KIND_SNAPSHOT,
+    // Send `bytes` to the client of `player`. They may be lost, repeated or reordered on their way.
+    HITREG_SERVER_EVENT_KIND_DATAGRAM,
+    // A shot of `player`, or something that could not be read, was refused with the code in `why`.
+    HITREG_SERVER_EVENT_KIND_REFUSED,
+    // The server has dropped `player`, for the reason in `why`. Leave them out of the snapshot from now on.
+    HITREG_SERVER_EVENT_KIND_LEFT,
+} HitregServerEventKind;
+
+// What a client asks or tells.
+typedef enum {
+    // A tick is due. Predict one step of the player's input, and then call hitreg_client_command().
+    HITREG_CLIENT_EVENT_KIND_COMMAND,
+    // Send `bytes` to the server. They may be lost, repeated or reordered on their way.
+    HITREG_CLIENT_EVENT_KIND_DATAGRAM,
+    // The player has fired from `muzzle`, through each of `locations` or along `direction`.
+    HITREG_CLIENT_EVENT_KIND_FIRED,
+    // A shot has `hits` on the screen.
+    HITREG_CLIENT_EVENT_KIND_SEEN,
+    // The server has confirmed the `hits` of a shot, of which there may be none, or has refused it.
+    HITREG_CLIENT_EVENT_KIND_JUDGED,
+    // These `hits` were seen but did not count, so take their hit markers back.
+    HITREG_CLIENT_EVENT_KIND_DENIED,
+} HitregClientEventKind;
 
 // What became of a bullet.
 typedef enum {
@@ -176,6 +215,12 @@ typedef enum {
 // A client's weapons. It counts their rounds and delays, and scatters their bullets, exactly as the referee will.
 typedef struct HitregArmoury HitregArmoury;
 
+// One player's end of a match. Datagrams and time go in, and datagrams and events come out.
+//
+// In each frame, pass on what you receive, and poll until that gives HITREG_STATUS_NOT_YET. Then draw the frame, and
+// fire at it. `now` is always the real time, on any steady clock of yours that is not negative.
+typedef struct HitregClient HitregClient;
+
 // A set of hitboxes. Make one for each kind of character.
 typedef struct HitregLayout HitregLayout;
 
@@ -197,6 +242,19 @@ typedef struct HitregRecordWriter HitregRecordWriter;
 // handle_command, move the player, call handle_trigger and handle_reload if it has them, and then fly_with_command.
 // A server that has only Unreal's three score requests calls handle_request for each, and nothing else.
 typedef struct HitregReferee HitregReferee;
+
+// Hitboxes on a skeleton, with its clips.
+typedef struct HitregRig HitregRig;
+
+// The server's end of one match. Datagrams and time go in, and datagrams and events come out.
+//
+// Join each client, pass on what you receive from it, and poll until that gives HITREG_STATUS_NOT_YET. `now` is always
+// the real time, on any steady clock of yours that is not negative.
+typedef struct HitregServer HitregServer;
+
+// The characters of one snapshot. Use it only in the callback that is given it, on that thread. Whoever is posed for
+// the first time has joined, and whoever is not posed has left.
+typedef struct HitregStage HitregStage;
 
 // The characters of one match, their history and the walls. A client can keep one too, fed with its snapshots, and
 // so trace with the very code that judges it.
@@ -286,17 +344,6 @@ typedef struct {
     HitregReserved reserved;
 } HitregSettings;
 
-// Your own number for a character or a piece of moving cover.
-typedef uint64_t HitregId;
-
-// Where one hitbox is in the world and how large, as Unreal's FBoxInformation.
-typedef struct {
-    // Its centre and orientation.
-    HitregTransform transform;
-    // As in its HitregHitbox.
-    HitregVec3 extent;
-} HitregBox;
-
 // Where a trace meets one of your walls.
 typedef struct {
     // Any number of yours, which comes back in the HitregImpact.
@@ -311,6 +358,163 @@ typedef struct {
 // returns false if there is none. Leave out characters and whatever you record as cover. If queries run on several
 // threads, so does this.
 typedef bool (*HitregTraceWalls)(void *context, HitregVec3 start, HitregVec3 end, double radius, HitregWallHit *hit);
+
+// Your own number for a character or a piece of moving cover.
+typedef uint64_t HitregId;
+
+// Where one hitbox is in the world and how large, as Unreal's FBoxInformation.
+typedef struct {
+    // Its centre and orientation.
+    HitregTransform transform;
+    // As in its HitregHitbox.
+    HitregVec3 extent;
+} HitregBox;
+
+// Gives where the bone of that name is in the world.
+typedef HitregTransform (*HitregBoneOf)(void *context, const char *bone);
+
+// Poses every character and prop of one of your snapshots, by the hitreg_stage calls. It must depend on nothing that
+// differs between the two ends. On a client the bytes come from the network, so check their size.
+typedef void (*HitregPose)(void *context, const uint8_t *snapshot, size_t size, const HitregStage *stage);
+
+// Gives the share of full speed, from 0 to 1, at which one of your inputs moves a player. A client can send any bytes.
+typedef float (*HitregSpeed)(void *context, const uint8_t *input, size_t size);
+
+// Gives the name of what a wall is made of, or NULL. The text must outlast the end. `wall` is as in a HitregImpact.
+typedef const char *(*HitregSurfaceOf)(void *context, uint64_t wall);
+
+// Gives the name of a character, who may have left, or NULL. The text is copied before the next callback.
+typedef const char *(*HitregNameOf)(void *context, HitregId id);
+
+// Your game, for a HitregServer and its HitregClients. Give them all the same.
+typedef struct {
+    // An end takes the settings and the walls that this has now, and none of its characters.
+    const HitregWorld *world;
+    // The path of a weapon file. It is in centimetres, and is converted to your units.
+    const char *weapon_file;
+    // From 1 to 1,000. Default: 60.
+    double tick_rate;
+    // The ticks from one snapshot to the next. Default: 2.
+    uint32_t ticks_a_snapshot;
+    // Whether a shot counts that was fired before its shooter died, and arrives after. Default: true.
+    bool trades;
+    // Godot's world is, and Unreal's is not. Default: false.
+    bool is_right_handed;
+    // How your unit of length is written. Default: "cm".
+    const char *unit;
+    // How many centimetres it is. Default: 1.
+    double centimetres;
+    // Default: Z.
+    HitregVec3 up;
+    // The round trip above which a client's shots are traced in the present. Default: 0, for no limit.
+    double max_ping;
+    // A digest of whatever else the two ends must share, such as the level. A client that has another leaves.
+    uint64_t terms;
+    HitregPose pose;
+    // It may be NULL unless a weapon has `moving_scatter`.
+    HitregSpeed speed;
+    // For a weapon's `surface_penetration`. It may be NULL.
+    HitregSurfaceOf surface_of;
+    // For records. It may be NULL.
+    HitregNameOf name_of;
+    // For the callbacks. It may be NULL, and must otherwise outlast the end.
+    void *context;
+    HitregReserved reserved;
+} HitregGame;
+
+// One event of a server. Its kind says which fields count.
+typedef struct {
+    HitregServerEventKind kind;
+    uint32_t player;
+    // The count of their commands before a turn's, or before the one that fired a shot.
+    uint32_t command;
+    // They last until the event is answered, or the next poll.
+    const uint8_t *bytes;
+    size_t size;
+    // The unit direction in which they look in a turn.
+    HitregVec3 aim;
+    uint32_t victim;
+    double damage;
+    char weapon[HITREG_NAME_SIZE];
+    char hitbox[HITREG_NAME_SIZE];
+    // Which pellet, or which victim of a swing, counted from 0.
+    uint8_t pellet;
+    // Whether the hit came from a blast.
+    bool is_splash;
+    // In the world that the shooter saw.
+    HitregVec3 location;
+    // The velocity that the weapon adds to the victim's.
+    HitregVec3 push;
+    char why[HITREG_NAME_SIZE];
+    HitregReserved reserved;
+} HitregServerEvent;
+
+// Where a player aims, and which trigger they hold.
+typedef struct {
+    // Where a shot would start, as the client predicts it.
+    HitregVec3 muzzle;
+    // The direction to look and fire in, of any length.
+    HitregVec3 aim;
+    // The name of the weapon whose trigger is held, or NULL.
+    const char *trigger;
+    // The name of a weapon to reload before it is empty, or NULL.
+    const char *reload;
+    // Leaves a shot's hits to your own hit test, and to hitreg_client_claim(). By default hitreg finds and claims them.
+    bool claim_by_hand;
+    HitregReserved reserved;
+} HitregControls;
+
+// One bullet or pellet in one hitbox.
+typedef struct {
+    uint32_t victim;
+    uint8_t pellet;
+    // Its position in the victim's layout.
+    uint8_t hitbox_index;
+    // These two are known only once the server has judged it.
+    bool is_splash;
+    float damage;
+} HitregBulletHit;
+
+// One event of a client. Its kind says which fields count. What it points to lasts until the next poll.
+typedef struct {
+    HitregClientEventKind kind;
+    // The count of commands before the one that is due, or before the one that fired a shot.
+    uint32_t command;
+    const uint8_t *bytes;
+    size_t size;
+    HitregVec3 muzzle;
+    // A point on the ray of each bullet or pellet, after scatter.
+    const HitregVec3 *locations;
+    size_t location_count;
+    // A projectile's initial velocity, or a swing's unit direction.
+    HitregVec3 direction;
+    const HitregBulletHit *hits;
+    size_t hit_count;
+    // The code by which the shot was refused, or an empty string.
+    char refusal[32];
+    HitregReserved reserved;
+} HitregClientEvent;
+
+// Bytes of your own.
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+} HitregBytes;
+
+// What to draw: two snapshots, and how far to blend between them. The bytes last until the next receive, poll or frame.
+typedef struct {
+    // Who the client is.
+    uint32_t player;
+    HitregView view;
+    HitregBytes older;
+    HitregBytes newer;
+    // The newest snapshot, and what came with it for this client alone.
+    HitregBytes newest;
+    HitregBytes own;
+    // How many commands the server had run by the newest. To correct a prediction, replay the later ones.
+    uint32_t commands_run;
+    HitregReserved reserved;
+} HitregFrame;
 
 // The view of a character who is sent less often than the rest.
 typedef struct {
@@ -560,9 +764,6 @@ typedef struct {
     HitregReserved reserved;
 } HitregStep;
 
-// Gives the name of a character, who may have left, or NULL. The text is copied before the next callback.
-typedef const char *(*HitregNameOf)(void *context, HitregId id);
-
 // Where a record goes, and the words that it speaks in. Its positions are relative to the world's origin.
 typedef struct {
     // A file that does not exist yet.
@@ -631,6 +832,17 @@ HitregStatus hitreg_world_destroy(HitregWorld *world);
 // clients receive them. Ticks may be uneven, but `tick` and `time` must both grow.
 HitregStatus hitreg_world_record(HitregWorld *world, uint32_t tick, double time);
 
+// Makes the walls a copy of a mesh, in place of any before. `indices` has three for each triangle. Triangles block from
+// both sides, and no ray or ball passes between two that share an edge.
+HitregStatus hitreg_world_set_triangles(HitregWorld *world,
+                                        const HitregVec3 *vertices,
+                                        size_t vertex_count,
+                                        const uint32_t *indices,
+                                        size_t triangle_count);
+
+// Makes the walls whatever `trace` finds, in place of any before. With NULL there are none. `context` may be NULL too.
+HitregStatus hitreg_world_set_trace(HitregWorld *world, HitregTraceWalls trace, void *context);
+
 // Adds a character under an id that is not in use. It has no frames until it is posed and recorded.
 HitregStatus hitreg_character_add(HitregWorld *world, HitregId id, const HitregLayout *layout);
 
@@ -669,16 +881,165 @@ HitregStatus hitreg_character_set_layout(HitregWorld *world, HitregId id, const 
 // Switches one hitbox off or on, from the next frame.
 HitregStatus hitreg_character_set_enabled(HitregWorld *world, HitregId id, const char *hitbox, bool is_enabled);
 
-// Makes the walls a copy of a mesh, in place of any before. `indices` has three for each triangle. Triangles block from
-// both sides, and no ray or ball passes between two that share an edge.
-HitregStatus hitreg_world_set_triangles(HitregWorld *world,
-                                        const HitregVec3 *vertices,
-                                        size_t vertex_count,
-                                        const uint32_t *indices,
-                                        size_t triangle_count);
+// Reads a rig file, and any model that it names.
+HitregStatus hitreg_rig_load(const char *path, HitregRig **rig);
 
-// Makes the walls whatever `trace` finds, in place of any before. With NULL there are none. `context` may be NULL too.
-HitregStatus hitreg_world_set_trace(HitregWorld *world, HitregTraceWalls trace, void *context);
+// Characters who have the rig keep it.
+HitregStatus hitreg_rig_destroy(HitregRig *rig);
+
+// Poses a character rigidly, with each hitbox at its offset from `root`.
+HitregStatus hitreg_stage_place(const HitregStage *stage,
+                                HitregId id,
+                                const HitregLayout *layout,
+                                const HitregTransform *root);
+
+// Poses each hitbox in world space, in the layout's order. `root` is the character's position and facing.
+HitregStatus hitreg_stage_pose(const HitregStage *stage,
+                               HitregId id,
+                               const HitregLayout *layout,
+                               const HitregTransform *root,
+                               const HitregBox *boxes,
+                               size_t count);
+
+// Poses a character in one of the rig's clips, `seconds` after that began, and looking `pitch` degrees upwards. With a
+// `clip` of NULL it stands at rest.
+HitregStatus hitreg_stage_animate(const HitregStage *stage,
+                                  HitregId id,
+                                  const HitregRig *rig,
+                                  const HitregTransform *root,
+                                  const char *clip,
+                                  double seconds,
+                                  double pitch);
+
+// Poses a rig's hitboxes on the bones of your own animation. `context` may be NULL.
+HitregStatus hitreg_stage_pose_bones(const HitregStage *stage,
+                                     HitregId id,
+                                     const HitregRig *rig,
+                                     const HitregTransform *root,
+                                     HitregBoneOf bone_of,
+                                     void *context);
+
+// Sixty ticks a second in Unreal's units, with no world, weapon file or callbacks.
+HitregGame hitreg_default_game(void);
+
+// A match with no players, whose first tick is due `now`. `seed` decides the scatter, so keep it from the clients.
+HitregStatus hitreg_server_create(const HitregGame *game, uint64_t seed, double now, HitregServer **server);
+
+HitregStatus hitreg_server_destroy(HitregServer *server);
+
+// Takes in a datagram from a player's client. One from a player who has left is ignored.
+HitregStatus hitreg_server_receive(HitregServer *server,
+                                   uint32_t player,
+                                   const uint8_t *datagram,
+                                   size_t size,
+                                   double now);
+
+// Gives the next event of the ticks that are due by `now`, or HITREG_STATUS_NOT_YET until the next tick. After any other
+// failure the match goes on, without the answer or the record that was missing.
+HitregStatus hitreg_server_poll(HitregServer *server,
+                                double now,
+                                HitregServerEvent *event);
+
+// Answers a turn, whose movement has left the player's muzzle at `muzzle`. A shot must start within 10 cm of the way
+// that this has gone in the last two turns, with no wall between.
+HitregStatus hitreg_server_play(HitregServer *server, HitregVec3 muzzle);
+
+// May answer a hit, with what it has really cost or that your rules do not let it count. The shooter's reply and the
+// record then say so.
+HitregStatus hitreg_server_rule_on(HitregServer *server, bool counts, double damage);
+
+// Answers a snapshot event: records what these bytes pose, and sends them to each client that is due a snapshot. They
+// may be up to 60 kB. The tick ends even if they cannot be posed.
+HitregStatus hitreg_server_send(HitregServer *server, const uint8_t *snapshot, size_t size);
+
+// Sets what one player alone is told with each snapshot from now on, such as their health.
+HitregStatus hitreg_server_set_own(HitregServer *server, uint32_t player, const uint8_t *own, size_t size);
+
+// Adds a living player under an id that no other player has. Pose them in every snapshot from now on.
+HitregStatus hitreg_server_join(HitregServer *server, uint32_t player);
+
+// Removes a player whose connection has closed. Their projectiles fly on.
+HitregStatus hitreg_server_leave(HitregServer *server, uint32_t player);
+
+// Runs no more of a player's calls, and tells them so. They have left in the next tick.
+HitregStatus hitreg_server_kick(HitregServer *server, uint32_t player);
+
+// Ends a character's life. They take no more hits, and fire no more but for a trade. Their projectiles fly on.
+HitregStatus hitreg_server_die(HitregServer *server, uint32_t character);
+
+// Starts a character's next life with full magazines, wherever the next snapshot puts them.
+HitregStatus hitreg_server_respawn(HitregServer *server, uint32_t character);
+
+// Declares that a character's next pose does not follow from the last, so that the two are never blended.
+HitregStatus hitreg_server_teleport(HitregServer *server, uint32_t character);
+
+// Fills each of a player's weapons that has a reserve, as a pickup would.
+HitregStatus hitreg_server_resupply(HitregServer *server, uint32_t player);
+
+// Names the weapons that a player has from now on. Until you do, they have every one.
+HitregStatus hitreg_server_set_loadout(HitregServer *server,
+                                       uint32_t player,
+                                       const char *const *weapons,
+                                       size_t count);
+
+// Has every shot from now on written to a new file, which the command `hitreg explain` reads. A poll then waits for
+// the disk. With NULL it stops.
+HitregStatus hitreg_server_keep_records(HitregServer *server, const char *path);
+
+// No trigger and no aim.
+HitregControls hitreg_default_controls(void);
+
+// A client of a server that has the same game.
+HitregStatus hitreg_client_create(const HitregGame *game, HitregClient **client);
+
+HitregStatus hitreg_client_destroy(HitregClient *client);
+
+// Takes in a datagram from the server.
+HitregStatus hitreg_client_receive(HitregClient *client, const uint8_t *datagram, size_t size, double now);
+
+// Gives the next event, and starts the ticks that are due by `now`. When there is none it gives HITREG_STATUS_NOT_YET, or
+// HITREG_STATUS_ENDED if the client is no longer in the match.
+HitregStatus hitreg_client_poll(HitregClient *client,
+                                double now,
+                                HitregClientEvent *event);
+
+// Answers a command event, with up to 250 bytes of your own input. `controls` have the muzzle as that input leaves it.
+HitregStatus hitreg_client_command(HitregClient *client,
+                                   const uint8_t *input,
+                                   size_t size,
+                                   const HitregControls *controls);
+
+// Moves the view on to a frame that is drawn `now`. While a command is due, it gives that command's own view.
+HitregStatus hitreg_client_frame(HitregClient *client, double now, HitregFrame *frame);
+
+// Says how far to blend one character in the latest frame, which is 0 across a teleport or a respawn, and whether they
+// are dead there.
+HitregStatus hitreg_client_drawn_character(const HitregClient *client,
+                                           uint32_t character,
+                                           float *fraction,
+                                           bool *is_dead);
+
+// Fires at the latest frame, if `controls` hold a trigger whose weapon is ready. Call it once for each frame, as soon as
+// you have read the input. `has_fired` may be NULL.
+HitregStatus hitreg_client_fire(HitregClient *client,
+                                const HitregControls *controls,
+                                bool *has_fired);
+
+// Claims that the shot of `command`, which was left to your own hit test, has hit `victims`. For a projectile, that is
+// in the step that the latest command flew.
+HitregStatus hitreg_client_claim(HitregClient *client, uint32_t command, const uint32_t *victims, size_t count);
+
+// Gives the shots that a weapon has in its magazine and in reserve. Either is UINT32_MAX if it is endless.
+HitregStatus hitreg_client_ammunition(const HitregClient *client,
+                                      const char *weapon,
+                                      uint32_t *magazine,
+                                      uint32_t *reserve);
+
+// Gives where to draw each projectile: the player's own, and those of others that the server flies.
+HitregStatus hitreg_client_projectiles(const HitregClient *client,
+                                       HitregVec3 *locations,
+                                       size_t capacity,
+                                       size_t *count);
 
 // Nobody's view of the newest frame.
 HitregViewpoint hitreg_default_viewpoint(void);
@@ -816,9 +1177,9 @@ HitregStatus hitreg_referee_handle_trigger(HitregReferee *referee,
                                            HitregNotes *notes,
                                            HitregShot *shot);
 
-// Traces the shot that hitreg_referee_handle_trigger() has just passed, if it is not claimed. There is an impact for
-// each of its rays, and so none for a projectile or an aimed weapon.
-HitregStatus hitreg_referee_trace_shot(const HitregReferee *referee,
+// Traces the shot that hitreg_referee_handle_trigger() has just passed, once, if it is not claimed. There is an impact
+// for each of its rays, and so none for a projectile or an aimed weapon. A life that has ended is met as cover.
+HitregStatus hitreg_referee_trace_shot(HitregReferee *referee,
                                        const HitregWorld *world,
                                        const HitregViewpoint *viewpoint,
                                        HitregNotes *notes,
@@ -826,7 +1187,7 @@ HitregStatus hitreg_referee_trace_shot(const HitregReferee *referee,
                                        size_t capacity,
                                        size_t *count);
 
-// Takes back a shot that your own rules refuse, such as a dead player's. It stops flying, and cannot be claimed.
+// Takes back a shot that your own rules refuse. It stops flying, and cannot be claimed.
 HitregStatus hitreg_referee_withdraw(HitregReferee *referee, uint32_t command);
 
 // A hitscan claim on nobody.
@@ -940,13 +1301,6 @@ HitregStatus hitreg_record_writer_create(const HitregRecordSettings *settings, H
 
 HitregStatus hitreg_record_writer_destroy(HitregRecordWriter *writer);
 
-// Appends a shot, with the frames and walls that bear on it. Call it when nothing more can happen to the shot, and while
-// its moment is still in the history. It takes up to a millisecond, and waits for the disk.
-HitregStatus hitreg_record_writer_write(HitregRecordWriter *writer,
-                                        const HitregWorld *world,
-                                        const HitregViewpoint *viewpoint,
-                                        const HitregNotes *notes);
-
 // For a shot of the weapon of this name, which has arrived `now`. `shooter` may be HITREG_NOBODY.
 HitregStatus hitreg_notes_create(const HitregRecordWriter *writer,
                                  const char *weapon,
@@ -968,6 +1322,13 @@ HitregStatus hitreg_notes_seen(HitregNotes *notes,
 // Notes that your own rules refused the shot. `words` can follow "because". The codes "dead-shooter", "overruled" and
 // "behind-cover" do not lower a report's agreement.
 HitregStatus hitreg_notes_refusal(HitregNotes *notes, const char *code, const char *words);
+
+// Appends a shot, with the frames and walls that bear on it. Call it when nothing more can happen to the shot, and while
+// its moment is still in the history. It takes up to a millisecond, and waits for the disk.
+HitregStatus hitreg_record_writer_write(HitregRecordWriter *writer,
+                                        const HitregWorld *world,
+                                        const HitregViewpoint *viewpoint,
+                                        const HitregNotes *notes);
 
 #ifdef __cplusplus
 }  // extern "C"

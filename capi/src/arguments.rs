@@ -2,11 +2,17 @@
 
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::MaybeUninit;
+use std::time::Duration;
 
 use crate::status::{Error, Fallible, HitregStatus};
 
 /// Marks a struct that came from its default function.
 const STAMP: u64 = u64::from_be_bytes(*b"hitreg.1");
+
+/// Far more than the seconds since 1970, and far less than would overflow.
+const MAX_CLOCK: Duration = Duration::from_secs(1_000_000_000_000);
+/// Over any size that an end takes, so that it is the end which says what its limit is.
+const MAX_BYTES: usize = 1 << 24;
 
 /// Room for the fields of later versions. Leave it as it is.
 #[repr(C)]
@@ -47,6 +53,11 @@ pub(crate) fn not_negative(number: f64, name: &str) -> Fallible<f64> {
     Ok(number)
 }
 
+pub(crate) fn duration(now: f64) -> Fallible<Duration> {
+    let duration = Duration::try_from_secs_f64(now).ok().filter(|duration| *duration <= MAX_CLOCK);
+    duration.ok_or_else(|| Error::bad(format_args!("`now` is {now}, but must be from 0 to {}", MAX_CLOCK.as_secs())))
+}
+
 /// The one of `choices` that a C enum's `number` stands for.
 #[inline]
 pub(crate) fn choice<T: Copy>(number: u32, choices: &[T], name: &str) -> Fallible<T> {
@@ -74,6 +85,14 @@ pub(crate) unsafe fn items<'a, T>(first: *const T, count: usize, limit: usize, n
 
 /// # Safety
 ///
+/// As for [`items`].
+pub(crate) unsafe fn bytes<'a>(first: *const u8, size: usize, name: &str) -> Fallible<&'a [u8]> {
+    // SAFETY: the caller vouches for it.
+    unsafe { items(first, size, MAX_BYTES, name) }
+}
+
+/// # Safety
+///
 /// Unless it is null, `first` points to a string that ends in a zero, and that lasts and stays unchanged for `'a`.
 pub(crate) unsafe fn text<'a>(first: *const c_char, name: &str) -> Fallible<&'a str> {
     if first.is_null() {
@@ -82,21 +101,6 @@ pub(crate) unsafe fn text<'a>(first: *const c_char, name: &str) -> Fallible<&'a 
     // SAFETY: it is not null, and the caller vouches for the rest.
     let bytes = unsafe { CStr::from_ptr(first) };
     bytes.to_str().map_err(|_| Error::bad(format_args!("`{name}` is not UTF-8")))
-}
-
-pub(crate) fn c_text<const N: usize>(text: &str) -> [c_char; N] {
-    let mut zeros = [0; N];
-    write_c_text(text, &mut zeros);
-    zeros
-}
-
-/// Writes as many whole characters as fit before the last of `zeros`.
-#[inline]
-pub(crate) fn write_c_text<const N: usize>(text: &str, zeros: &mut [c_char; N]) {
-    let fitting = (0..N).rev().find_map(|length| text.get(..length.min(text.len()))).unwrap_or_default();
-    for (place, byte) in zeros.iter_mut().zip(fitting.bytes()) {
-        *place = byte as c_char;
-    }
 }
 
 /// The caller's room for results.

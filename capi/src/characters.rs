@@ -25,6 +25,21 @@ pub struct HitregBox {
     pub extent: HitregVec3,
 }
 
+impl HitregBox {
+    /// # Safety
+    ///
+    /// `boxes` is null, or is an array of `count`.
+    pub(crate) unsafe fn convert_all(
+        boxes: *const Self,
+        count: usize,
+        origin: Origin,
+    ) -> Fallible<Vec<BoxInformation>> {
+        let convert = |placed: &Self| BoxInformation::new(origin.pose(&placed.transform), placed.extent.vector());
+        // SAFETY: the caller vouches for it.
+        Ok(unsafe { items(boxes, count, MAX_HITBOXES, "boxes") }?.iter().map(convert).collect())
+    }
+}
+
 pub(crate) fn team(number: i32) -> Fallible<Option<u8>> {
     if number == HITREG_NO_TEAM {
         return Ok(None);
@@ -92,12 +107,9 @@ pub unsafe extern "C" fn hitreg_character_pose(
     count: usize,
 ) -> HitregStatus {
     run(|| {
-        // SAFETY: the header has the caller pass an array of that count.
-        let boxes = unsafe { items(boxes, count, MAX_HITBOXES, "boxes") }?;
         change(world, id, |character, origin| {
-            let convert =
-                |placed: &HitregBox| BoxInformation::new(origin.pose(&placed.transform), placed.extent.vector());
-            let boxes: Vec<BoxInformation> = boxes.iter().map(convert).collect();
+            // SAFETY: the header has the caller pass an array of that count.
+            let boxes = unsafe { HitregBox::convert_all(boxes, count, origin) }?;
             Ok(character.pose(origin.pose(given(root, "root")?), &boxes)?)
         })
     })

@@ -6,7 +6,8 @@ use std::mem::MaybeUninit;
 use hitreg::referee::{Progress, Referee, Step};
 use hitreg::{HitTime, Past, Refusal};
 
-use crate::arguments::{HitregReserved, c_text, given};
+use crate::arguments::{HitregReserved, given};
+use crate::c_text::c_text;
 use crate::impact::HitregImpact;
 use crate::notes::{HitregNotes, Listener};
 use crate::object::{Mut, read, write};

@@ -4,7 +4,8 @@ use std::ffi::c_char;
 
 use hitreg::{Hit, Impact, Verdict};
 
-use crate::arguments::{HitregReserved, write_c_text};
+use crate::arguments::HitregReserved;
+use crate::c_text::write_c_text;
 use crate::layout::HITREG_NAME_SIZE;
 use crate::space::HitregVec3;
 use crate::world::{HITREG_NOBODY, HitregId, Scene};

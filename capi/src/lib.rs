@@ -19,6 +19,16 @@ pub mod characters;
 
 pub mod walls;
 
+pub mod names;
+
+pub mod stage;
+
+pub mod game;
+
+pub mod server;
+
+pub mod client;
+
 pub mod viewpoint;
 
 pub mod impact;
@@ -46,4 +56,5 @@ pub mod record;
 pub mod notes;
 
 pub mod arguments;
+mod c_text;
 mod object;

@@ -1,20 +1,22 @@
 //! What is taken down about one shot, for a record.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::sync::RwLockWriteGuard;
 
 use hitreg::hecs::Entity;
 use hitreg::limits::MAX_PELLETS;
-use hitreg::record::{Effect, Names, ShotNotes};
+use hitreg::record::{Effect, ShotNotes};
 use hitreg::referee::{Claim, Foul, Progress, Shot, Step, Trigger};
 use hitreg::{Hit, HitTime, Impact, ServerTime, Verdict};
 
-use crate::arguments::{Context, finite, items, text};
+use crate::arguments::{finite, items, text};
+use crate::names::NameSource;
 use crate::object::{Mut, Object, create, destroy, opaque, read, write};
-use crate::record::{HitregNameOf, HitregRecordWriter};
+use crate::record::HitregRecordWriter;
 use crate::referee::clock;
 use crate::status::{Fallible, HitregStatus, run};
+use crate::viewpoint::{HitregViewpoint, Sight};
 use crate::world::{HITREG_NOBODY, HitregId, HitregWorld, Scene};
 
 /// What is known of one shot. Pass it to each call of the referee about that shot, and then to the record writer.
@@ -37,30 +39,6 @@ pub struct HitregSeenHit {
     pub hitbox: *const c_char,
     /// Counted from 0.
     pub pellet: u8,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct NameSource {
-    pub(crate) name_of: HitregNameOf,
-    pub(crate) context: Context,
-}
-
-impl NameSource {
-    fn name(self, id: HitregId) -> String {
-        if id == HITREG_NOBODY {
-            return "an unknown character".to_owned();
-        }
-        let name = self.name_of.map_or(std::ptr::null(), |name_of| name_of(self.context.pointer(), id));
-        if name.is_null() {
-            return format!("character {id}");
-        }
-        // SAFETY: it is not null, and the header has the callback give a string that lasts until the next one.
-        unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned()
-    }
-
-    pub(crate) fn in_scene(self, scene: &Scene) -> impl Names {
-        move |entity: Entity| self.name(scene.id(entity))
-    }
 }
 
 /// Takes down what a referee says, if there are notes.
@@ -222,5 +200,24 @@ pub unsafe extern "C" fn hitreg_notes_refusal(
         let (code, words) = unsafe { (text(code, "code")?, text(words, "words")?) };
         write(notes)?.shot.refusal(code, words);
         Ok(())
+    })
+}
+
+/// Appends a shot, with the frames and walls that bear on it. Call it when nothing more can happen to the shot, and while
+/// its moment is still in the history. It takes up to a millisecond, and waits for the disk.
+#[unsafe(no_mangle)]
+pub extern "C" fn hitreg_record_writer_write(
+    writer: Mut<HitregRecordWriter>,
+    world: Option<&HitregWorld>,
+    viewpoint: Option<&HitregViewpoint>,
+    notes: Option<&HitregNotes>,
+) -> HitregStatus {
+    run(|| {
+        let record = &mut *write(writer)?;
+        let world = read(world)?;
+        let sight = Sight::new(viewpoint, &world.scene)?;
+        let mut shot = read(notes)?.shot.clone();
+        shot.gather_evidence(|time| sight.past_at(&world.timeline, time), &record.names.in_scene(&world.scene));
+        record.file.write(&shot.finish())
     })
 }

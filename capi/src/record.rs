@@ -5,18 +5,13 @@ use std::fs::File;
 use std::io;
 use std::mem::MaybeUninit;
 
-use hitreg::record::{RecordWriter, Units};
+use hitreg::record::{RecordWriter, ShotRecord, Units};
 
 use crate::arguments::{Context, HitregReserved, given, text};
-use crate::notes::{HitregNotes, NameSource};
-use crate::object::{Mut, Object, create, destroy, opaque, read, write};
-use crate::space::HitregVec3;
-use crate::status::{Error, Fallible, HitregStatus, run};
-use crate::viewpoint::{HitregViewpoint, Sight};
-use crate::world::{HitregId, HitregWorld};
-
-/// Gives the name of a character, who may have left, or NULL. The text is copied before the next callback.
-pub type HitregNameOf = Option<extern "C" fn(context: *mut c_void, id: HitregId) -> *const c_char>;
+use crate::names::{HitregNameOf, NameSource};
+use crate::object::{Object, create, destroy, opaque};
+use crate::space::{HitregVec3, units};
+use crate::status::{Error, Fallible, HitregStatus};
 
 /// Where a record goes, and the words that it speaks in. Its positions are relative to the world's origin.
 #[repr(C)]
@@ -46,10 +41,25 @@ pub struct HitregRecordWriter(Object<OpenRecord>);
 opaque!(HitregRecordWriter, OpenRecord, "writer");
 
 pub(crate) struct OpenRecord {
-    writer: RecordWriter<File>,
-    path: String,
+    pub(crate) file: RecordFile,
     pub(crate) units: Units,
     pub(crate) names: NameSource,
+}
+
+pub(crate) struct RecordFile {
+    writer: RecordWriter<File>,
+    path: String,
+}
+
+impl RecordFile {
+    pub(crate) fn create(path: &str) -> Fallible<Self> {
+        let writer = File::create_new(path).and_then(RecordWriter::new).map_err(|error| unwritten(path, &error))?;
+        Ok(Self { writer, path: path.to_owned() })
+    }
+
+    pub(crate) fn write(&mut self, shot: &ShotRecord) -> Fallible {
+        self.writer.write(shot).map_err(|error| unwritten(&self.path, &error))
+    }
 }
 
 fn unwritten(path: &str, error: &io::Error) -> Error {
@@ -61,13 +71,9 @@ impl HitregRecordSettings {
         self.reserved.check("record_settings")?;
         // SAFETY: these settings come only from C, where the header has the caller put strings in them.
         let (path, unit) = unsafe { (text(self.path, "path")?, text(self.unit, "unit")?) };
-        let units = Units::new(unit, self.centimetres as f32, self.up.vector());
-        let units =
-            units.ok_or_else(|| Error::bad("`centimetres` must be from 0.001 to 100000, and `up` a direction"))?;
         Ok(OpenRecord {
-            writer: File::create_new(path).and_then(RecordWriter::new).map_err(|error| unwritten(path, &error))?,
-            path: path.to_owned(),
-            units: if self.is_right_handed { units } else { units.left_handed() },
+            units: units(unit, self.centimetres, self.up, self.is_right_handed)?,
+            file: RecordFile::create(path)?,
             names: NameSource { name_of: self.name_of, context: Context(self.context) },
         })
     }
@@ -102,23 +108,4 @@ pub extern "C" fn hitreg_record_writer_create(
 pub unsafe extern "C" fn hitreg_record_writer_destroy(writer: *mut HitregRecordWriter) -> HitregStatus {
     // SAFETY: the header has the caller pass what a create call gave, once.
     unsafe { destroy(writer) }
-}
-
-/// Appends a shot, with the frames and walls that bear on it. Call it when nothing more can happen to the shot, and while
-/// its moment is still in the history. It takes up to a millisecond, and waits for the disk.
-#[unsafe(no_mangle)]
-pub extern "C" fn hitreg_record_writer_write(
-    writer: Mut<HitregRecordWriter>,
-    world: Option<&HitregWorld>,
-    viewpoint: Option<&HitregViewpoint>,
-    notes: Option<&HitregNotes>,
-) -> HitregStatus {
-    run(|| {
-        let record = &mut *write(writer)?;
-        let world = read(world)?;
-        let sight = Sight::new(viewpoint, &world.scene)?;
-        let mut shot = read(notes)?.shot.clone();
-        shot.gather_evidence(|time| sight.past_at(&world.timeline, time), &record.names.in_scene(&world.scene));
-        record.writer.write(&shot.finish()).map_err(|error| unwritten(&record.path, &error))
-    })
 }

@@ -7,7 +7,8 @@ use hitreg::limits::MAX_ACKNOWLEDGED;
 use hitreg::referee::{Foul, Referee, Shot, Step};
 use hitreg::{Refusal, ServerTime, Tick};
 
-use crate::arguments::{HitregReserved, c_text, finite, given, items, not_negative};
+use crate::arguments::{HitregReserved, finite, given, items, not_negative};
+use crate::c_text::c_text;
 use crate::object::{Mut, Object, create, destroy, opaque, read, write};
 use crate::rulebook::{HitregRulebook, Rules};
 use crate::space::Origin;

@@ -1,6 +1,8 @@
 //! The host's doubles, and the library's floats about an origin.
 
+use hitreg::Units;
 use hitreg::nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
+use hitreg::referee::Terms;
 
 use crate::status::{Error, Fallible};
 
@@ -81,7 +83,18 @@ impl HitregTransform {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Origin(Vector3<f64>);
 
+pub(crate) fn units(name: &str, centimetres: f64, up: HitregVec3, is_right_handed: bool) -> Fallible<Units> {
+    let units = Units::new(name, centimetres as f32, up.vector());
+    let units = units.ok_or_else(|| Error::bad("`centimetres` must be from 0.001 to 100000, and `up` a direction"))?;
+    Ok(if is_right_handed { units } else { units.left_handed() })
+}
+
 impl Origin {
+    /// Points on the wire are relative to it, so both ends must have the same.
+    pub(crate) fn digest(self) -> u64 {
+        Terms::digest(self.0.iter().flat_map(|part| part.to_le_bytes()))
+    }
+
     pub(crate) fn new(origin: HitregVec3) -> Fallible<Self> {
         if !origin.exact().iter().all(|part| part.is_finite()) {
             return Err(Error::bad("`origin` is not finite"));

@@ -6,9 +6,9 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hitreg::referee::Foul;
-use hitreg::{LayoutError, PoseError, RecordError, Refusal, SettingsError};
+use hitreg::{EndError, FileError, LayoutError, PoseError, RecordError, Refusal, RulebookError, SettingsError};
 
-use crate::arguments::c_text;
+use crate::c_text::c_text;
 
 /// The version of this header: 10,000 times the major, plus 100 times the minor, plus the patch.
 pub const HITREG_VERSION: u32 = 200;
@@ -25,7 +25,7 @@ pub enum HitregStatus {
     Refused,
     /// A pointer is NULL.
     Null,
-    /// A number is NaN or out of range, a name is unusable, or a struct did not come from its default function.
+    /// A number is NaN or out of range, a name or a file is unusable, or a struct did not come from its default function.
     BadArgument,
     /// No character has that id, or has it any longer.
     UnknownId,
@@ -37,6 +37,10 @@ pub enum HitregStatus {
     Io,
     /// A fault in hitreg. An object that the call was changing gives this from then on, and can only be destroyed.
     Panic,
+    /// An event of an end was not answered, or there is none for this call to answer.
+    OutOfTurn,
+    /// A client is no longer in its match, and hitreg_last_message() says why. To rejoin, make a new one.
+    Ended,
 }
 
 pub(crate) struct Error {
@@ -61,6 +65,8 @@ impl Error {
             HitregStatus::Busy => "busy",
             HitregStatus::Io => "io",
             HitregStatus::Panic => "panic",
+            HitregStatus::OutOfTurn => "out-of-turn",
+            HitregStatus::Ended => "ended",
         };
         Self { status, code, message: message.to_string() }
     }
@@ -87,6 +93,16 @@ impl From<Refusal> for Error {
     }
 }
 
+impl From<EndError> for Error {
+    fn from(error: EndError) -> Self {
+        match error {
+            EndError::Unanswered(_) | EndError::Stale(_) => Self::new(HitregStatus::OutOfTurn, error),
+            EndError::UnknownPlayer(_) => Self::new(HitregStatus::UnknownId, error),
+            _ => Self::bad(error),
+        }
+    }
+}
+
 macro_rules! bad_arguments {
     ($($error:ty),*) => {$(
         impl From<$error> for Error {
@@ -97,7 +113,7 @@ macro_rules! bad_arguments {
     )*};
 }
 
-bad_arguments!(LayoutError, PoseError, RecordError, SettingsError);
+bad_arguments!(FileError, LayoutError, PoseError, RecordError, RulebookError, SettingsError);
 
 // Plain arrays need no destructor, so an editor can unload the library while its threads live on.
 thread_local! {

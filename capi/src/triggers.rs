@@ -3,8 +3,8 @@
 use std::mem::MaybeUninit;
 
 use hitreg::nalgebra::Vector3;
-use hitreg::referee::{Drawn, Foul, MuzzleZone, Shot, Trigger, Volley};
-use hitreg::{Impact, Trace};
+use hitreg::referee::{Drawn, MuzzleZone, Shot, Trigger, Volley};
+use hitreg::{Impact, Verdict};
 
 use crate::arguments::{Buffer, HitregReserved, given, items, not_negative};
 use crate::impact::HitregImpact;
@@ -167,11 +167,11 @@ pub unsafe extern "C" fn hitreg_referee_handle_trigger(
     })
 }
 
-/// Traces the shot that hitreg_referee_handle_trigger() has just passed, if it is not claimed. There is an impact for
-/// each of its rays, and so none for a projectile or an aimed weapon.
+/// Traces the shot that hitreg_referee_handle_trigger() has just passed, once, if it is not claimed. There is an impact
+/// for each of its rays, and so none for a projectile or an aimed weapon. A life that has ended is met as cover.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hitreg_referee_trace_shot(
-    referee: Option<&HitregReferee>,
+    referee: Mut<HitregReferee>,
     world: Option<&HitregWorld>,
     viewpoint: Option<&HitregViewpoint>,
     notes: Mut<HitregNotes>,
@@ -182,27 +182,27 @@ pub unsafe extern "C" fn hitreg_referee_trace_shot(
     run(|| {
         // SAFETY: the header has the caller pass room for that many.
         let mut impacts = unsafe { Buffer::new(impacts, capacity, count, "impacts") }?;
-        let official = read(referee)?;
+        let official = &mut *write(referee)?;
         let world = read(world)?;
         let sight = official.sight(viewpoint, &world.scene)?;
         let mut listener = Listener::new(notes, &world.scene)?;
         let shot = official.untraced.as_ref();
         let shot = shot.ok_or_else(|| Error::bad("the latest command has no shot that is the server's to trace"))?;
-        let locations = if let Volley::Rays(locations) = &shot.volley { &locations[..] } else { &[] };
+        let Volley::Rays(locations) = &shot.volley else { return impacts.fill(std::iter::empty()) };
         impacts.check_room(locations.len())?;
-
-        let past = listener.unless_foul(sight.past_at(&world.timeline, shot.hit_time).map_err(Foul::from))?;
-        let mut found: Vec<Option<Impact>> = Vec::new();
-        for (pellet, &location) in (0..=u8::MAX).zip(locations) {
-            let impact = past.trace(&Trace::through(shot.muzzle, location)?);
-            listener.impact(pellet, impact.as_ref());
-            found.push(impact);
-        }
+        let verdicts = official.referee.trace(shot.command, |time| sight.past_at(&world.timeline, time));
+        let met = |verdict: Verdict| match verdict {
+            Verdict::Hit(hit) => Some(Impact::Character(hit)),
+            Verdict::Blocked(impact) => Some(impact),
+            Verdict::Miss => None,
+        };
+        let found: Vec<Option<Impact>> = listener.unless_foul(verdicts)?.into_iter().map(met).collect();
+        (0..=u8::MAX).zip(&found).for_each(|(pellet, impact)| listener.impact(pellet, impact.as_ref()));
         impacts.fill(found.iter().map(|impact| HitregImpact::or_nothing(impact.as_ref(), &world.scene)))
     })
 }
 
-/// Takes back a shot that your own rules refuse, such as a dead player's. It stops flying, and cannot be claimed.
+/// Takes back a shot that your own rules refuse. It stops flying, and cannot be claimed.
 #[unsafe(no_mangle)]
 pub extern "C" fn hitreg_referee_withdraw(referee: Mut<HitregReferee>, command: u32) -> HitregStatus {
     run(|| {

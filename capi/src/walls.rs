@@ -5,11 +5,9 @@ use std::ffi::c_void;
 use hitreg::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, Vector};
 use hitreg::{Level, Trace, WallHit, Walls};
 
-use crate::arguments::{Context, items};
-use crate::object::{Mut, write};
+use crate::arguments::Context;
 use crate::space::{HitregVec3, Origin};
-use crate::status::{Error, Fallible, HitregStatus, run};
-use crate::world::HitregWorld;
+use crate::status::{Error, Fallible};
 
 /// The most triangles in a level, and the most vertices.
 pub const HITREG_MAX_TRIANGLES: usize = 16_777_216;
@@ -70,7 +68,11 @@ impl LevelWalls {
         }
     }
 
-    fn of_triangles(vertices: &[HitregVec3], triangles: &[[u32; 3]], origin: Origin) -> Fallible<Self> {
+    pub(crate) fn of_trace(trace: HitregTraceWalls, context: *mut c_void, origin: Origin) -> Self {
+        trace.map_or(Self::None, |trace| Self::Hosted(Hosted { trace, context: Context(context), origin }))
+    }
+
+    pub(crate) fn of_triangles(vertices: &[HitregVec3], triangles: &[[u32; 3]], origin: Origin) -> Fallible<Self> {
         if triangles.is_empty() {
             return Ok(Self::None);
         }
@@ -88,40 +90,4 @@ impl LevelWalls {
         physics.broad_phase.set_aabb(&physics.integration_parameters, mesh, physics.colliders[mesh].compute_aabb());
         Ok(Self::Triangles(physics))
     }
-}
-
-/// Makes the walls a copy of a mesh, in place of any before. `indices` has three for each triangle. Triangles block from
-/// both sides, and no ray or ball passes between two that share an edge.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hitreg_world_set_triangles(
-    world: Mut<HitregWorld>,
-    vertices: *const HitregVec3,
-    vertex_count: usize,
-    indices: *const u32,
-    triangle_count: usize,
-) -> HitregStatus {
-    run(|| {
-        let scene = &mut write(world)?.scene;
-        // SAFETY: the header has the caller pass an array of that count.
-        let vertices = unsafe { items(vertices, vertex_count, HITREG_MAX_TRIANGLES, "vertices") }?;
-        // SAFETY: the header has the caller pass three indices for each triangle, which is how `[u32; 3]` is laid out.
-        let triangles = unsafe { items(indices.cast::<[u32; 3]>(), triangle_count, HITREG_MAX_TRIANGLES, "indices") }?;
-        scene.walls = LevelWalls::of_triangles(vertices, triangles, scene.origin)?;
-        Ok(())
-    })
-}
-
-/// Makes the walls whatever `trace` finds, in place of any before. With NULL there are none. `context` may be NULL too.
-#[unsafe(no_mangle)]
-pub extern "C" fn hitreg_world_set_trace(
-    world: Mut<HitregWorld>,
-    trace: HitregTraceWalls,
-    context: *mut c_void,
-) -> HitregStatus {
-    run(|| {
-        let scene = &mut write(world)?.scene;
-        let hosted = trace.map(|trace| Hosted { trace, context: Context(context), origin: scene.origin });
-        scene.walls = hosted.map_or(LevelWalls::None, LevelWalls::Hosted);
-        Ok(())
-    })
 }

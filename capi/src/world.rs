@@ -1,15 +1,17 @@
 //! The characters, their history and the walls of one match.
 
+use std::ffi::c_void;
 use std::mem::MaybeUninit;
+use std::sync::Arc;
 
 use hitreg::hecs::Entity;
 use hitreg::{OutsideWindow, Roster, Sampling, ServerTime, Settings, Tick, Timeline, Window};
 
-use crate::arguments::{HitregReserved, given};
+use crate::arguments::{HitregReserved, given, items};
 use crate::object::{Mut, Object, create, destroy, opaque, write};
 use crate::space::{HitregVec3, Origin};
 use crate::status::{Error, Fallible, HitregStatus, run};
-use crate::walls::LevelWalls;
+use crate::walls::{HITREG_MAX_TRIANGLES, HitregTraceWalls, LevelWalls};
 
 /// Your own number for a character or a piece of moving cover.
 pub type HitregId = u64;
@@ -50,6 +52,7 @@ pub struct HitregWorld(Object<World>);
 opaque!(HitregWorld, World, "world");
 
 pub(crate) struct World {
+    pub(crate) settings: Settings,
     pub(crate) timeline: Timeline,
     pub(crate) scene: Scene,
 }
@@ -57,7 +60,7 @@ pub(crate) struct World {
 /// All that is only read while the timeline is rewound.
 pub(crate) struct Scene {
     pub(crate) roster: Roster<HitregId>,
-    pub(crate) walls: LevelWalls,
+    pub(crate) walls: Arc<LevelWalls>,
     pub(crate) origin: Origin,
 }
 
@@ -133,8 +136,8 @@ pub extern "C" fn hitreg_world_create(
 ) -> HitregStatus {
     create(world, || {
         let (settings, origin) = given(settings, "settings")?.convert()?;
-        let scene = Scene { roster: Roster::default(), walls: LevelWalls::None, origin };
-        Ok(World { timeline: Timeline::new(settings)?, scene })
+        let scene = Scene { roster: Roster::default(), walls: Arc::new(LevelWalls::None), origin };
+        Ok(World { settings, timeline: Timeline::new(settings)?, scene })
     })
 }
 
@@ -152,5 +155,40 @@ pub extern "C" fn hitreg_world_record(world: Mut<HitregWorld>, tick: u32, time: 
     run(|| {
         let world = &mut *write(world)?;
         Ok(world.scene.roster.record(&mut world.timeline, Tick(tick), ServerTime(time))?)
+    })
+}
+
+/// Makes the walls a copy of a mesh, in place of any before. `indices` has three for each triangle. Triangles block from
+/// both sides, and no ray or ball passes between two that share an edge.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hitreg_world_set_triangles(
+    world: Mut<HitregWorld>,
+    vertices: *const HitregVec3,
+    vertex_count: usize,
+    indices: *const u32,
+    triangle_count: usize,
+) -> HitregStatus {
+    run(|| {
+        let scene = &mut write(world)?.scene;
+        // SAFETY: the header has the caller pass an array of that count.
+        let vertices = unsafe { items(vertices, vertex_count, HITREG_MAX_TRIANGLES, "vertices") }?;
+        // SAFETY: the header has the caller pass three indices for each triangle, which is how `[u32; 3]` is laid out.
+        let triangles = unsafe { items(indices.cast::<[u32; 3]>(), triangle_count, HITREG_MAX_TRIANGLES, "indices") }?;
+        scene.walls = Arc::new(LevelWalls::of_triangles(vertices, triangles, scene.origin)?);
+        Ok(())
+    })
+}
+
+/// Makes the walls whatever `trace` finds, in place of any before. With NULL there are none. `context` may be NULL too.
+#[unsafe(no_mangle)]
+pub extern "C" fn hitreg_world_set_trace(
+    world: Mut<HitregWorld>,
+    trace: HitregTraceWalls,
+    context: *mut c_void,
+) -> HitregStatus {
+    run(|| {
+        let scene = &mut write(world)?.scene;
+        scene.walls = Arc::new(LevelWalls::of_trace(trace, context, scene.origin));
+        Ok(())
     })
 }

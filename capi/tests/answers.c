@@ -176,6 +176,8 @@ static void a_character_can_have_a_view_of_its_own(Match* m) {
 static void a_request_with_no_commands_counts_once(Match* m) {
     HitregVerdict verdict;
     size_t count;
+    OK(hitreg_referee_destroy(m->referee));
+    OK(hitreg_referee_create(&m->rulebook, 42, 0, &m->referee));
     OK(hitreg_referee_handle_ping(m->referee, 0.05));
     OK(hitreg_referee_handle_pause(m->referee, 0));
     m->claim.time = hitreg_time_of_seconds(24.5 / 60);

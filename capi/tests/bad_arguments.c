@@ -393,14 +393,18 @@ static void short_buffers(Match* m) {
     // None of these spends the round or the claim.
     FAILS(SHORT_BUFFER, "room for 0", hitreg_armoury_fire(m->armoury, 0, &m->trigger, NULL, 0, &count));
     OK(hitreg_armoury_fire(m->armoury, 0, &m->trigger, points, 1, &count));
+    OK(pull(m));
+    FAILS(SHORT_BUFFER, "room for 0", claim(m, 0));
+    OK(claim(m, 1));
+
+    // Requests need a referee that has had no commands.
+    OK(hitreg_referee_destroy(m->referee));
+    OK(hitreg_referee_create(&m->rulebook, 42, 0, &m->referee));
     FAILS(SHORT_BUFFER, "room for 0",
           hitreg_referee_handle_request(m->referee, m->world, seen, NOW, RIFLE, &m->claim, &m->zone, 1, NULL, NULL, 0,
                                         &count));
     OK(hitreg_referee_handle_request(m->referee, m->world, seen, NOW, RIFLE, &m->claim, &m->zone, 1, NULL, &verdict, 1,
                                      &count));
-    OK(pull(m));
-    FAILS(SHORT_BUFFER, "room for 0", claim(m, 0));
-    OK(claim(m, 1));
 }
 
 static void values_out_of_range(Match* m) {

@@ -123,6 +123,7 @@ int main(void) {
     EXPECT(hitreg_version() == HITREG_VERSION);
     test_answers();
     test_bad_arguments();
+    test_ends();
     printf("%d of %d checks failed\n", failures, checks);
     return failures > 0;
 }

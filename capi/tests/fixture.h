@@ -39,6 +39,7 @@ typedef struct {
 void run_test(void (*test)(Match*));
 void test_answers(void);
 void test_bad_arguments(void);
+void test_ends(void);
 
 // Relative to the origin.
 HitregVec3 at(double x, double y, double z);
