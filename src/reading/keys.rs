@@ -78,7 +78,7 @@ impl<'a> Keys<'a> {
     }
 
     /// An error at the last value that was read.
-    pub fn error_here(&self, cause: impl std::fmt::Display) -> FileError {
+    pub(crate) fn error_here(&self, cause: impl std::fmt::Display) -> FileError {
         self.error_at(self.last, cause)
     }
 
@@ -93,12 +93,12 @@ impl<'a> Keys<'a> {
     }
 
     /// The keys that have been asked for, in order.
-    pub fn asked(&self) -> &[&'static str] {
+    pub(crate) fn asked(&self) -> &[&'static str] {
         &self.asked
     }
 
     /// The first key that nobody has asked for, and where it starts.
-    pub fn first_unread(&self) -> Option<(&str, usize)> {
+    pub(crate) fn first_unread(&self) -> Option<(&str, usize)> {
         self.unread.first().map(|(key, _)| (key.get_ref().as_str(), key.span().start))
     }
 
@@ -177,7 +177,7 @@ impl<'a> Keys<'a> {
     }
 
     /// A list of pairs of numbers, each of which is at most `most` either way.
-    pub fn pairs(
+    pub(crate) fn pairs(
         &mut self,
         key: &'static str,
         parts: [&str; 2],
@@ -219,7 +219,7 @@ impl<'a> Keys<'a> {
     }
 
     /// A table of numbers within `range`, under names of the user's.
-    pub fn numbers_by_name(
+    pub(crate) fn numbers_by_name(
         &mut self,
         key: &'static str,
         range: RangeInclusive<f64>,
@@ -260,7 +260,7 @@ impl<'a> Keys<'a> {
     }
 
     /// The one of `choices` whose name is given, in any case.
-    pub fn choice<T: Copy>(&mut self, key: &'static str, choices: &[(&str, T)]) -> Result<Option<T>, FileError> {
+    pub(crate) fn choice<T: Copy>(&mut self, key: &'static str, choices: &[(&str, T)]) -> Result<Option<T>, FileError> {
         let names: Vec<String> = choices.iter().map(|(name, _)| format!("{name:?}")).collect();
         self.read(key, format_args!("one of {}", names.join(", ")), |value, _| {
             let given = value.as_str()?.trim();

@@ -11,7 +11,7 @@ fn ranked<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Vec<(f64, &'
 }
 
 /// The known name that `given` is probably a misspelling of.
-pub fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     ranked(given, known).first().filter(|&&(score, _)| score >= 0.6).map(|&(_, name)| name)
 }
 

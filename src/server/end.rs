@@ -64,6 +64,7 @@ enum Phase {
     Snapshot,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one, and a box would be made for every command")]
 enum Asked {
     Turn(AskedTurn),
     Hit,

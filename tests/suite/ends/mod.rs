@@ -205,7 +205,8 @@ impl Bout {
             claims_by_hand: false,
             events: Vec::new(),
         };
-        self.seats.entry(id).insert_entry(seat).into_mut()
+        self.seats.insert(id, seat);
+        self.seat(id)
     }
 
     fn seat(&mut self, id: PlayerId) -> &mut Seat {
