@@ -291,7 +291,7 @@ def other_records(browser: Browser, folder: Path) -> None:
     subprocess.run([sys.argv[2], record], check=True, stdout=subprocess.DEVNULL)
     hitreg("explain", record, "--report", report)
     shots, page = hitreg("explain", record, "--json"), visit(browser, report)
-    gap = re.search(r"It passed (0\.\d{3} m) from the head of bob", show(page, numbers(shots, verdict="miss")[0]))
+    gap = re.search(r"It passed (0\.\d{3} m) from the body of player1", show(page, numbers(shots, verdict="miss")[0]))
     assert gap and gap[1] in labels(page)
     show(page, numbers(shots, verdict="hit")[0])
     assert pixels(page, GREEN) > 500 and hitreg("check", saved(page, "#save-scene", folder), "--json")[0]["verdict"] == "hit"
