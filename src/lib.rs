@@ -4,6 +4,8 @@
 //!
 //! | To | Start at |
 //! |---|---|
+//! | Run a server and its clients | [`Game`], [`ServerEnd`], [`ClientEnd`] |
+//! | Describe weapons | [`weapons`] |
 //! | Give a character hitboxes and a history | [`LagCompensation`], [`Layout`] |
 //! | Record each tick | [`Timeline`], [`Settings`] |
 //! | Use ids of your own in place of hecs | [`Roster`] |
@@ -11,7 +13,7 @@
 //! | Refuse what no honest client could have done | [`referee`] |
 //! | Confirm a hitscan, shotgun or projectile claim | [`Rewind`], [`Verdict`] |
 //! | Ask anything else of the past | [`Past`], [`StateHistory`] |
-//! | Say why a shot did not count | The module `record` |
+//! | Say why a shot did not count | [`record`] |
 //! | Port from Unreal | [`unreal`], and search here for an Unreal name |
 //!
 //! # Units
@@ -22,9 +24,9 @@
 //!
 //! # Features
 //!
-//! None is on by default. `rig-file` adds the module `rig`, which poses hitboxes on a skeleton from a TOML file.
-//! `gltf` lets that file take its bones and clips from a model. `record` adds the module `record`, which keeps shots
-//! in a file, explains them and writes reports. Each of the three adds the module `files`, which reads users' files.
+//! None is on by default. `weapon-file` reads weapons from a TOML file. `rig-file` adds the module `rig`, which poses
+//! hitboxes on a skeleton from such a file, and `gltf` lets that take its bones and clips from a model. `record` adds
+//! the files of shots, with their explanations and reports. Each of them adds the module `files`.
 #![forbid(unsafe_code)]
 
 pub mod client;
@@ -102,3 +104,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/integrating.md")]
 struct Integrating;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/referee.md")]
+struct Refereeing;

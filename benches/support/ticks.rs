@@ -1,4 +1,4 @@
-//! Timing `Server::tick` while every player fires the smg. It uses only what release 0.1.0 has too.
+//! Timing the server's tick while every player fires the smg.
 
 use std::sync::Arc;
 
