@@ -181,9 +181,10 @@ impl CommandClock {
         self.ping.unwrap_or(0.0).max(self.steady_lag() - self.tick_seconds) > seconds
     }
 
-    /// When the latest command was made, by the server's clock.
+    /// When the latest command was made, by the server's clock. That is at most a window ago, or a client that
+    /// acknowledges late could go on trading long after its death.
     pub(super) fn made_at(&self) -> ServerTime {
-        ServerTime((self.heard + self.round_trip() / 2.0).min(self.ran_at) - self.lost)
+        ServerTime((self.heard + self.round_trip() / 2.0).min(self.ran_at).max(self.ran_at - self.max_age) - self.lost)
     }
 
     /// Whether a command that was run at `ran_at` has left the window since.

@@ -13,6 +13,8 @@ use crate::weapons::{Volley, Weapon};
 const GRACE: f64 = 1.0;
 /// Seconds by which stalls may put off the end of a projectile that the server flies, such as its fuse.
 const FUSE_GRACE: f64 = 0.1;
+/// Seconds beyond the window by which a burst of commands may take a projectile ahead of the server's clock.
+const BURST_GRACE: f64 = 0.2;
 
 /// One step of a projectile's flight.
 #[derive(Clone, Debug, PartialEq)]
@@ -133,6 +135,9 @@ impl Flights {
     ) -> Vec<Step> {
         let edge = ago(rulebook.window_seconds(), now, rulebook);
         self.step_each(|flight| {
+            if flight.pace == Pace::Command && flight.is_the_matchs() && flight.is_rushed(now, rulebook) {
+                flight.pace = Pace::Tick(0.0);
+            }
             if flight.pace != Pace::Command || flight.last_command.replace(command) == Some(command) {
                 return None;
             }
@@ -145,13 +150,17 @@ impl Flights {
             };
             flight.advance(hit_time);
             let progress = flight.meet(past(hit_time), now, rulebook);
-            if progress != Progress::Refused(Refusal::TooOld.into()) {
+            if !matches!(progress, Progress::Refused(Foul::Rewind(Refusal::TooOld | Refusal::Future))) {
                 return Some(progress);
             }
             flight.shot.hit_time = edge;
             flight.is_late = !flight.is_the_matchs();
-            let at_edge = flight.meet(past(edge), now, rulebook);
-            Some(if flight.is_late && at_edge != Progress::Flying { progress } else { at_edge })
+            let at_edge = flight.meet_or_present(past, now, rulebook);
+            Some(if flight.is_late && at_edge != Progress::Flying {
+                Progress::Refused(Refusal::TooOld.into())
+            } else {
+                at_edge
+            })
         })
     }
 
@@ -172,9 +181,8 @@ impl Flights {
             }
             match flight.pace {
                 Pace::Tick(behind) if flight.steps_taken() < flight.ticks => {
-                    let hit_time = ago(behind, now, rulebook);
-                    flight.advance(hit_time);
-                    Some(flight.meet(past(hit_time), now, rulebook))
+                    flight.advance(ago(behind, now, rulebook));
+                    Some(flight.meet_or_present(past, now, rulebook))
                 }
                 Pace::Command if now.0 > flight.launched_at.0 + flight.lifetime + GRACE && !flight.is_the_matchs() => {
                     Some(Progress::Refused(Refusal::TooOld.into()))
@@ -216,6 +224,29 @@ impl Flight {
         let age = f64::from(self.ticks) * rulebook.tick_seconds();
         let flown = f64::from(self.steps_taken()) * rulebook.tick_seconds();
         age - flown > rulebook.window_seconds() || age > self.lifetime + FUSE_GRACE
+    }
+
+    /// Whether its owner has spent saved commands on it, so that nobody could dodge it.
+    fn is_rushed(&self, now: ServerTime, rulebook: &Rulebook) -> bool {
+        let flown = f64::from(self.steps_taken()) * rulebook.tick_seconds();
+        flown - (now.0 - self.launched_at.0) > rulebook.window_seconds() + BURST_GRACE
+    }
+
+    /// After a pause of the server the history lacks the moment, and a projectile of the match meets the present.
+    fn meet_or_present<'a>(
+        &mut self,
+        past: &impl Fn(HitTime) -> Result<Past<'a>, Refusal>,
+        now: ServerTime,
+        rulebook: &Rulebook,
+    ) -> Progress {
+        match past(self.shot.hit_time) {
+            Err(Refusal::TooOld | Refusal::Future) if self.is_the_matchs() => {
+                self.shot.hit_time = HitTime::Present;
+                self.meet(past(HitTime::Present), now, rulebook)
+            }
+            Err(Refusal::Future) => Progress::Refused(Refusal::TooOld.into()),
+            opened => self.meet(opened, now, rulebook),
+        }
     }
 
     fn advance(&mut self, hit_time: HitTime) {

@@ -139,3 +139,20 @@ fn a_confirmed_hit_is_on_a_life_that_goes_on() {
         assert_eq!(shot.confirm(&mut rewind).unwrap()[0].hit().is_some(), !respawns);
     }
 }
+
+#[test]
+fn a_burst_of_saved_commands_does_not_rush_a_projectile_past_the_window() {
+    let mut rulebook = bolt(None);
+    rulebook.weapons[0].authority = hitreg::weapons::Authority::View;
+    // In place of a client that has saved the commands up by acknowledging late.
+    rulebook.checks.speed = false;
+    let mut game = Match::new(&rulebook);
+    game.pull(Trigger::new(0, EYE, [1.0, 0.0, 0.0]), MuzzleZone::around(EYE, 1.0)).unwrap();
+    let mut steps = 0;
+    for _ in 0..100 {
+        steps += fly(&mut game, 1, 0).len();
+        game.referee.handle_command(game.now(), &[], drawn(&game)).unwrap();
+    }
+    // The window of 0.5 s and 0.2 s more are 42 steps.
+    assert!((42..=43).contains(&steps), "{steps}");
+}
