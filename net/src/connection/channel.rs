@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::call::{Call, Delivery, SendError};
-use super::datagram::{Datagram, Room, Sequence};
+use super::datagram::{Datagram, MAX_CALLS, Room, Sequence};
 use super::ordering::{InOrder, SeenSerials};
 use super::outbox::Outbox;
 use super::pings::Pings;
@@ -67,15 +67,17 @@ impl Channel {
     }
 
     fn take_in(&mut self, datagram: &Datagram, now: Duration) {
-        self.last_heard = Some(now);
-        if !self.serials.is_first_copy(datagram.serial) {
+        let newly_acknowledged = datagram.acknowledged.ahead_of(self.first_unacknowledged).max(0).unsigned_abs();
+        // One from an earlier connection of the same peer has a serial that would make all of this one's look old.
+        let most_ahead = if self.last_heard.is_some() { MAX_RELIABLE_DATAGRAMS * MAX_CALLS } else { 0 };
+        let ahead = datagram.first.ahead_of(self.reliable_in.received());
+        let is_stray = newly_acknowledged > self.unacknowledged.len() || ahead > most_ahead as isize;
+        if is_stray || !self.serials.is_first_copy(datagram.serial) {
             return;
         }
-        let newly_acknowledged = datagram.acknowledged.ahead_of(self.first_unacknowledged).max(0).unsigned_abs();
-        if newly_acknowledged <= self.unacknowledged.len() {
-            self.unacknowledged.drop_first(newly_acknowledged);
-            self.first_unacknowledged += newly_acknowledged as u64;
-        }
+        self.last_heard = Some(now);
+        self.unacknowledged.drop_first(newly_acknowledged);
+        self.first_unacknowledged += newly_acknowledged as u64;
         self.reliable_in.insert(datagram.first, datagram.reliable);
         if datagram.ping {
             self.pings.handle_ping(datagram.serial, now);
