@@ -156,6 +156,12 @@ impl Gun {
         }
     }
 
+    /// Takes a shot that the server has refused off the screen, before it can show a hit.
+    pub(super) fn end_flight(&mut self, shot: ShotId) {
+        let ended = self.flights.extract_if(.., |own| own.shot.id == shot);
+        self.sightings.extend(ended.map(|_| Sighting { shot, hits: Vec::new(), is_over: true }));
+    }
+
     pub(super) fn has_flights(&self) -> bool {
         !self.flights.is_empty()
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::events::Event;
-use crate::protocol::{BulletHit, Reply, ShotId};
+use crate::protocol::{BulletHit, PlayerId, Reply, ShotId};
 
 /// The latest shots, whose replies may still come.
 const MAX_SHOTS: usize = 1024;
@@ -47,8 +47,13 @@ impl Markers {
 
 fn denial(shot: ShotId, seen: &[BulletHit], reply: &Reply) -> Option<Event> {
     let damage = if let Reply::Hit(damage) = reply { &damage[..] } else { &[] };
-    let dealt = damage.iter().filter(|damage| !damage.gone && !damage.splash).map(|damage| damage.hit);
-    let counted = |seen: &BulletHit| dealt.clone().any(|hit| (hit.pellet, hit.victim) == (seen.pellet, seen.victim));
+    let direct = damage.iter().filter(|damage| !damage.splash);
+    // The pellets that follow a killing one are `gone`, and their shot has counted all the same.
+    let is_hurt = |victim: PlayerId| direct.clone().any(|damage| damage.hit.victim == victim && !damage.gone);
+    let is_confirmed = |seen: &BulletHit| {
+        direct.clone().any(|damage| (damage.hit.pellet, damage.hit.victim) == (seen.pellet, seen.victim))
+    };
+    let counted = |seen: &BulletHit| is_confirmed(seen) && is_hurt(seen.victim);
     let hits: Vec<BulletHit> = seen.iter().copied().filter(|seen| !counted(seen)).collect();
     (!hits.is_empty()).then(|| Event::Denied { shot, hits, reply: reply.clone() })
 }

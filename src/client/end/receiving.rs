@@ -106,6 +106,9 @@ impl<G: Game> ClientHandler for Handler<'_, G> {
     }
 
     fn shot_judged(&mut self, shot: ShotId, reply: Reply) {
+        if let Reply::Refused(_) = reply {
+            self.0.gun.end_flight(shot);
+        }
         let denial = self.0.gun.markers.note_reply(shot, &reply);
         self.0.events.push_back(Event::Judged(shot, reply));
         self.0.events.extend(denial);

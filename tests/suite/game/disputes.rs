@@ -32,7 +32,9 @@ fn a_hit_that_comes_too_late_or_from_the_dead_is_disputed_whatever_the_kind_of_w
         stalled.game.link(stalled.shooter).stall(ms(900));
         stalled.fire(weapon);
         assert_eq!(outcome(stalled), (vec![Cause::TooOld], [1, 1, 0]), "{weapon}");
-
+    }
+    // A rocket is refused before it can be seen to hit.
+    for weapon in ["pistol", "rifle"] {
         let mut dead = usual();
         dead.game.server().hurt(dead.shooter, dead.target, 100.0);
         dead.game.run(0.03);
