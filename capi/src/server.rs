@@ -39,7 +39,8 @@ pub(crate) struct Server {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub enum HitregServerEventKind {
-    /// Move `player` by the input in `bytes`, and then call hitreg_server_play(). A command that is late has no bytes.
+    /// Move `player` by the input in `bytes`, and then call hitreg_server_play(). There are up to 256, and none if the
+    /// command is late.
     Turn,
     /// A shot of `player` has hurt `victim`. Apply `damage`, and say if they die of it.
     Hit,

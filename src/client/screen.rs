@@ -14,6 +14,9 @@ use crate::stage::Stage;
 use crate::time::{Tick, View};
 use crate::timeline::Timeline;
 
+/// More characters than one header can tell of. Any beyond are ignored.
+const MAX_STATUSES: usize = 16_384;
+
 /// One snapshot that a client has taken in.
 #[non_exhaustive]
 pub struct Received<G: Game> {
@@ -115,6 +118,7 @@ impl<G: Game> Screen<G> {
         for (id, status) in changes {
             match status {
                 _ if statuses.get(&id) == status.as_ref() => {}
+                Some(_) if statuses.len() >= MAX_STATUSES && !statuses.contains_key(&id) => {}
                 Some(status) => _ = Arc::make_mut(&mut statuses).insert(id, status),
                 None => _ = Arc::make_mut(&mut statuses).remove(&id),
             }

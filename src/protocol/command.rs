@@ -10,6 +10,8 @@ use crate::time::{Tick, View};
 use crate::units::Units;
 use crate::unreal::{NetQuantize, Rotator};
 
+pub(crate) const MAX_INPUT_BYTES: usize = 256;
+
 /// One tick of a client: its input, its view, its trigger and the snapshots that it acknowledges.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Command {

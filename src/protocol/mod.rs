@@ -20,8 +20,8 @@ use serde_bytes::ByteBuf;
 use crate::referee::{Drawn, Foul};
 use crate::unreal::{NetQuantize, NetQuantize100};
 
-pub(crate) use command::Sighting;
 pub use command::{Command, Facing, Picture, Ride, TriggerPull};
+pub(crate) use command::{MAX_INPUT_BYTES, Sighting};
 pub(crate) use difference::{Baseline, Difference, Drift};
 pub(crate) use header::{Header, Status, Statuses};
 pub use ids::{PlayerId, ShotId};

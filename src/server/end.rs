@@ -21,7 +21,7 @@ use super::settling::{Next, Seat};
 use super::whereabouts::Trail;
 use crate::end_error::{EndError, RulebookError};
 use crate::game::Game;
-use crate::protocol::{Command, Offer, PlayerId, ShotId};
+use crate::protocol::{Command, MAX_INPUT_BYTES, Offer, PlayerId, ShotId};
 use crate::referee::{self, Rulebook};
 use crate::stage::Stage;
 use crate::time::Tick;
@@ -231,7 +231,9 @@ impl<G: Game> ServerEnd<G> {
                 return None;
             }
         };
-        let input = hitreg_net::from_bytes(&command.input).unwrap_or_else(|error| {
+        // One that is over the limit is cut off, and so cannot be read.
+        let bytes = command.input.get(..MAX_INPUT_BYTES).unwrap_or(&command.input);
+        let input = hitreg_net::from_bytes(bytes).unwrap_or_else(|error| {
             player.note_malformed(&mut self.context, error);
             G::Input::default()
         });

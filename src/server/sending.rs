@@ -9,6 +9,8 @@ use crate::protocol::{ClientStub, Header};
 
 /// Unacknowledged calls beyond which a client goes without the news that is only drawn.
 const FAR_BEHIND: usize = MAX_PENDING_CALLS / 4;
+/// How often a kick is sent, since no later tick can repeat it.
+const LAST_COPIES: usize = 4;
 
 /// Notes that `player` is sent this tick's snapshot, and returns what goes with it.
 pub(super) fn header<Own>(context: &Context, lives: &Lives, player: &mut Player, own: Own) -> Header<Own> {
@@ -38,10 +40,13 @@ pub(super) fn flush(context: &mut Context, player: &mut Player) {
             client.projectile_ended(owner, shot).ok();
         }
     }
-    if player.presence == Presence::Kicked {
+    let is_last = player.presence == Presence::Kicked;
+    if is_last {
         client.kicked().ok();
         player.presence = Presence::Leaving("it was kicked");
     }
     let now = context.rulebook.clock_at(context.tick);
-    player.channel.flush(now, |datagram| context.news.datagrams.push_back((id, datagram.to_vec())));
+    for _ in 0..if is_last { LAST_COPIES } else { 1 } {
+        player.channel.flush(now, |datagram| context.news.datagrams.push_back((id, datagram.to_vec())));
+    }
 }

@@ -1,6 +1,6 @@
 //! Deciding which of a tick's strikes count, in the order in which they were fired.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::judge::Judgement;
 use crate::protocol::{BulletHit, Damage, PlayerId, Reply};
@@ -128,6 +128,8 @@ pub(super) struct Settlements {
     queue: VecDeque<Settlement>,
     /// When the shots were fired that have killed each character in this tick.
     killed_at: BTreeMap<PlayerId, ServerTime>,
+    /// Those who have left since the last snapshot, and so are still on the stage.
+    pub(super) departed: BTreeSet<PlayerId>,
 }
 
 impl Settlements {
@@ -158,7 +160,7 @@ impl Settlements {
                 settlement.refused.push((strike, Foul::BehindCover));
                 continue;
             }
-            let gone = !stage.is_living(&strike.hit);
+            let gone = !stage.is_living(&strike.hit) || self.departed.contains(&hit.victim);
             let behind_cover_ms = (hidden * 1000.0).round() as u16;
             let step = settlement.step;
             let damage =

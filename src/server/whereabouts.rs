@@ -37,6 +37,8 @@ pub(super) struct Trail {
     has_jumped: bool,
     tolerance: f32,
     surprises: VecDeque<Surprise>,
+    /// When a late command last lost its movement, until the client has heard.
+    pub(super) lost_at: Option<Tick>,
 }
 
 /// A teleport or a push that the client has not acknowledged, so that it still predicts itself from where it was.
@@ -74,6 +76,7 @@ impl Trail {
 
     pub(super) fn acknowledge(&mut self, snapshot: Tick) {
         self.surprises.retain(|surprise| surprise.tick > snapshot);
+        self.lost_at.take_if(|&mut tick| tick <= snapshot);
     }
 }
 
@@ -83,5 +86,9 @@ impl Whereabouts for Trail {
         let walked = [(last, newest), (before, last)].map(|(from, to)| MuzzleZone::along(from, to, self.tolerance));
         let predicted = |surprise: &Surprise| MuzzleZone::around(surprise.from, surprise.reach + self.tolerance);
         walked.into_iter().chain(self.surprises.iter().map(predicted)).collect()
+    }
+
+    fn has_lost_track(&self) -> bool {
+        self.lost_at.is_some()
     }
 }

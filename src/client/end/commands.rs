@@ -9,11 +9,11 @@ use crate::client::events::{CommandDue, Event};
 use crate::client::gun::{Gun, Sights};
 use crate::end_error::EndError;
 use crate::game::Game;
-use crate::protocol::{Command, Ending, Facing, Picture, PlayerId, Request, Ride, ServerStub, ShotId, TriggerPull};
+use crate::protocol::{
+    Command, Ending, Facing, MAX_INPUT_BYTES, Picture, PlayerId, Request, Ride, ServerStub, ShotId, TriggerPull,
+};
 use crate::referee::{Drawn, RewindBy};
 use crate::scene::{Scene, Shooter};
-
-const MAX_INPUT_BYTES: usize = 256;
 
 impl<G: Game> ClientEnd<G> {
     /// Fires at the [frame](Self::frame) that is on the screen, if `controls` hold a trigger whose weapon is ready, and

@@ -34,6 +34,9 @@ impl<G: Game> ServerEnd<G> {
         let player = self.players.by_seat.get_mut(&seat).expect("a seat lasts to the end of its tick");
         let mut trail = std::mem::take(&mut player.trail);
         trail.advance(muzzle.into(), self.context.now(), &self.context.rulebook);
+        if asked.turn.is_late {
+            trail.lost_at = Some(self.context.tick);
+        }
         self.run_turn(asked, &trail, game);
         turn.acknowledged.into_iter().for_each(|snapshot| trail.acknowledge(snapshot));
         self.players.by_seat.entry(seat).and_modify(|player| player.trail = trail);
@@ -125,6 +128,7 @@ impl<G: Game> ServerEnd<G> {
         let horizon = Tick(tick.0.saturating_sub((MAX_WINDOW_SECONDS * self.context.rulebook.tick_rate) as u32));
         self.lives.retain(tick, horizon, |id| stage.is_posed(id) || self.players.has(id));
         stage.record(now, &self.lives.statuses);
+        self.context.settlements.departed.clear();
         for player in self.players.present().filter(|player| player.entity.is_none() && stage.is_posed(player.id)) {
             player.entity = stage.entity(player.id);
         }

@@ -11,7 +11,8 @@ use crate::server::player::{Player, Presence};
 impl<G: Game> ServerEnd<G> {
     /// Adds a living player under an id that no other player has. Pose them in every snapshot from now on.
     pub fn join(&mut self, id: PlayerId) -> Result<(), EndError> {
-        let in_flight: Vec<Launch> = self.players.by_seat.values().flat_map(|other| other.shots.launches()).collect();
+        let others = self.players.by_seat.values().filter(|other| other.id != id);
+        let in_flight: Vec<Launch> = others.flat_map(|other| other.shots.launches()).collect();
         let seed = self.seeds.next_u64();
         let player = self.players.add(id, |seat| Player::new(seat, id, &self.context, seed))?;
         let mut client = ClientStub(&mut player.channel);
@@ -20,6 +21,9 @@ impl<G: Game> ServerEnd<G> {
         for launch in in_flight.into_iter().take(hitreg_net::MAX_PENDING_CALLS / 4) {
             client.projectile_launched(launch)?;
         }
+        self.context.settlements.departed.remove(&id);
+        // The projectiles of whoever had the id before are not the newcomer's.
+        self.players.by_seat.values_mut().filter(|other| other.id == id).for_each(|other| other.entity = None);
         // No shot at whoever had the id before may reach the newcomer.
         if self.context.stage.entity(id).is_some() || self.lives.is_dead(id) {
             self.respawn(id);
@@ -33,9 +37,12 @@ impl<G: Game> ServerEnd<G> {
         Ok(())
     }
 
-    /// Removes a player whose connection has closed. Their projectiles fly on.
+    /// Removes a player whose connection has closed. They take no more hits, and their projectiles fly on.
     pub fn leave(&mut self, player: PlayerId) -> Result<(), EndError> {
-        self.players.dismiss(player)
+        self.players.dismiss(player)?;
+        self.context.settlements.departed.insert(player);
+        self.context.news.datagrams.retain(|&(addressee, _)| addressee != player);
+        Ok(())
     }
 
     /// Runs no more of a player's calls, and tells them so at the end of the tick. They have
@@ -54,6 +61,10 @@ impl<G: Game> ServerEnd<G> {
             self.context.settlements.note_kill(character);
         }
         self.declare(character, |status| status.is_dead = true);
+        // Their client runs on until it hears, and may trade from there.
+        if let Ok(player) = self.players.get_mut(character) {
+            player.trail.note_surprise(self.context.tick, false);
+        }
     }
 
     /// Starts a character's next life, wherever the next snapshot puts them. It has full magazines and no charge, and

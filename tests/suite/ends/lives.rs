@@ -195,3 +195,113 @@ fn a_shot_from_where_a_player_was_counts_until_they_can_have_heard_of_their_tele
         assert_eq!((bout.damage_to(BOB), bout.refusals(ALICE).is_empty()), (damage, declares));
     }
 }
+
+#[test]
+fn a_shot_that_arrives_over_a_window_after_its_shooters_death_is_no_trade() {
+    for (arrives_after, damage) in [(0.3, 20.0), (1.0, 0.0)] {
+        // To the server this is a client that acknowledges 4 s late.
+        let mut bout = Bout::with(Space::godot(), &[GUN], |rulebook| rulebook.opt_out = true).duel(ping(4000.0), 10.0);
+        bout.run(10.0);
+        bout.tap(ALICE, "gun");
+        bout.run(2.0 - arrives_after);
+        bout.server.die(ALICE);
+        bout.run(2.0);
+        assert_eq!(bout.damage_to(BOB), damage, "{arrives_after}");
+    }
+}
+
+fn running() -> Bout {
+    let mut bout = Bout::new(&[GUN]).duel(ping(200.0), 10.0);
+    bout.stride = bout.space.point([0.0, 0.1, 0.0]).coords;
+    bout.seat(ALICE).runs = true;
+    bout.run(0.5);
+    bout
+}
+
+#[test]
+fn a_runner_whom_death_stops_still_trades() {
+    let mut bout = running();
+    bout.tap(ALICE, "gun");
+    bout.server.die(ALICE);
+    bout.stopped = Some(ALICE);
+    bout.run(0.5);
+    assert_eq!((bout.damage_to(BOB), bout.refusals(ALICE)), (20.0, vec![]));
+}
+
+#[test]
+fn a_runner_who_loses_movement_in_a_stall_is_not_taken_for_a_cheat() {
+    let mut bout = running();
+    bout.seat(ALICE).link.stall(Duration::from_millis(1200));
+    bout.hold(ALICE, "gun", 3.0);
+    assert_eq!(bout.refusals(ALICE), [Foul::Rewind(hitreg::Refusal::TooOld)]);
+}
+
+#[test]
+fn a_player_who_has_just_left_is_no_victim() {
+    for frames in 0..24 {
+        let mut bout = Bout::new(&[GUN]);
+        bout.join(BOB, ping(60.0), [10.0, 0.0, 1.5]);
+        let mut bout = bout.duel(ping(200.0), 10.0);
+        bout.tap(ALICE, "gun");
+        bout.run(f64::from(frames) / 144.0);
+        let hits = bout.hits.len();
+        bout.server.leave(BOB).unwrap();
+        bout.places.remove(&BOB);
+        bout.run(0.3);
+        assert_eq!(bout.hits.len(), hits, "{frames}");
+    }
+}
+
+#[test]
+fn a_projectile_outlasts_a_pause_of_the_server() {
+    let slow = "kind = 'projectile', damage = 30, fire_delay = 1, speed = 300, gravity = 0, lifetime = 9";
+    for flight in ["present", "owner-view"] {
+        let mut bout = Bout::new(&[&format!("name = 'slow', {slow}, flight = '{flight}'")]).duel(ping(60.0), 20.0);
+        bout.tap(ALICE, "slow");
+        bout.pause = Some((bout.now() + 0.5..bout.now() + 3.5, false));
+        bout.run(12.0);
+        assert_eq!((bout.damage_to(BOB), bout.refusals(ALICE)), (30.0, vec![]), "{flight}");
+    }
+}
+
+#[test]
+fn a_datagram_of_an_earlier_connection_does_not_keep_a_player_from_rejoining() {
+    let mut bout = Bout::new(&[GUN]).duel(ping(60.0), 10.0);
+    bout.run(10.0);
+    bout.clock.advance_to(bout.clock.now() + Duration::from_millis(40));
+    let [down, up] = bout.seat(ALICE).transports.each_mut().map(|transport| transport.receive().unwrap());
+    bout.frames += 6;
+    bout.server.leave(ALICE).unwrap();
+    bout.join(ALICE, ping(60.0), [0.0, 0.0, 1.5]).client.receive(&down, Duration::from_secs(1010));
+    bout.server.receive(ALICE, &up, bout.clock.now());
+    bout.run(1.0);
+    bout.tap(ALICE, "gun");
+    bout.run(0.5);
+    assert_eq!(bout.damage_to(BOB), 20.0);
+}
+
+fn count(bout: &mut Bout, is_counted: fn(&client::Event) -> bool) -> usize {
+    bout.seat(ALICE).events.iter().filter(|event| is_counted(event)).count()
+}
+
+#[test]
+fn the_pellets_after_a_killing_one_keep_their_hit_markers() {
+    let pump = "name = 'pump', kind = 'shotgun', pellets = 8, scatter = 5, damage = 5, fire_delay = 0.5";
+    let mut bout = Bout::new(&[pump]).duel(ping(60.0), 5.0);
+    bout.is_lethal = true;
+    bout.tap(ALICE, "pump");
+    bout.run(0.5);
+    assert_eq!((bout.hits.len(), bout.agreement(ALICE)), (1, [8, 8]));
+    assert_eq!(count(&mut bout, |event| matches!(event, client::Event::Denied { .. })), 0);
+}
+
+#[test]
+fn a_projectile_that_is_refused_leaves_its_shooters_screen() {
+    let slow = "name = 'slow', kind = 'projectile', damage = 30, fire_delay = 1, speed = 1000, gravity = 0";
+    let mut bout = Bout::new(&[slow]).duel(ping(200.0), 10.0);
+    bout.server.die(ALICE);
+    bout.run(0.05);
+    bout.tap(ALICE, "slow");
+    bout.run(1.5);
+    assert_eq!((bout.refusals(ALICE), bout.agreement(ALICE)), (vec![Foul::DeadShooter], [0, 0]));
+}

@@ -133,6 +133,9 @@ struct Bout {
     places: BTreeMap<PlayerId, Point3<f32>>,
     /// Who goes from side to side.
     strafer: Option<PlayerId>,
+    /// The step of a player who runs, unless they are `stopped` on the server.
+    stride: Vector3<f32>,
+    stopped: Option<PlayerId>,
     is_lethal: bool,
     has_own_transport: bool,
     /// The time for which the server's loop stops, and whether its clock stops too.
@@ -169,6 +172,8 @@ impl Bout {
             seats: BTreeMap::new(),
             places: BTreeMap::new(),
             strafer: None,
+            stride: Vector3::zeros(),
+            stopped: None,
             is_lethal: false,
             has_own_transport: false,
             pause: None,
@@ -296,6 +301,9 @@ impl Bout {
     fn answer(&mut self, event: server::Event<bool>) {
         let answered = match event {
             server::Event::Turn(turn) if self.times(Call::Play) > 0 => {
+                if turn.input && self.stopped != Some(turn.player) {
+                    self.places.entry(turn.player).and_modify(|place| *place += self.stride);
+                }
                 let muzzle = self.places.get(&turn.player).copied().unwrap_or_default();
                 self.server.play(turn, muzzle, &self.game)
             }
@@ -387,7 +395,8 @@ impl Bout {
         let seat = &self.seats[&id];
         let Some(frame) = seat.client.drawn() else { return Controls::default() };
         assert_eq!(frame.newest.own, id.0);
-        let muzzle = frame.newest.snapshot.get(&id).copied().unwrap_or_default();
+        let unconfirmed = if seat.runs { seat.client.armoury().1 - frame.newest.commands_run } else { 0 };
+        let muzzle = frame.newest.snapshot.get(&id).copied().unwrap_or_default() + self.stride * unconfirmed as f32;
         let aim = match seat.aim {
             Aim::Along(way) => self.space.point(way).coords,
             Aim::At(other) => match (frame.older.snapshot.get(&other), frame.newer.snapshot.get(&other)) {
