@@ -108,7 +108,7 @@ impl HitregServerEvent {
         };
         Some(match event {
             Event::Turn(turn) => {
-                Self { command: turn.command, aim: turn.aim.into(), ..new(Kind::Turn, turn.player, &turn.input, "") }
+                Self { command: turn.command, aim: turn.aim().into(), ..new(Kind::Turn, turn.player, &turn.input, "") }
             }
             Event::Hit(hit) => Self {
                 command: hit.shot.0,

@@ -275,8 +275,16 @@ impl Baseline {
     fn moved(&self, picture: Picture, ticks: f64) -> Picture {
         let place = place_of(picture) + ticks;
         let whole = Tick(place as u32);
-        let older = self.acknowledged.into_iter().filter(|&tick| tick <= whole).max().unwrap_or(whole);
-        let view = match self.acknowledged.into_iter().filter(|&tick| tick > whole).min() {
+        let (mut older, mut newer): (Option<Tick>, Option<Tick>) = (None, None);
+        for tick in self.acknowledged {
+            if tick <= whole {
+                older = older.max(Some(tick));
+            } else if newer.is_none_or(|newer| tick < newer) {
+                newer = Some(tick);
+            }
+        }
+        let older = older.unwrap_or(whole);
+        let view = match newer {
             Some(newer) => {
                 let fraction = (place - f64::from(older.0)) / f64::from(newer.0 - older.0);
                 View::between(older, newer, fraction as f32)

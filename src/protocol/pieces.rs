@@ -25,10 +25,12 @@ pub(crate) struct Piece {
 
 impl Piece {
     /// An empty payload is one empty piece.
-    pub(crate) fn cut(tick: Tick, payload: &[u8]) -> impl Iterator<Item = Self> {
+    pub(crate) fn cut(tick: Tick, mut payload: Vec<u8>) -> impl Iterator<Item = Self> {
         let count = payload.len().div_ceil(PIECE_BYTES).max(1) as u8;
-        let mut chunks = payload.chunks(PIECE_BYTES);
-        (0..count).map(move |index| Self { tick, index, count, bytes: chunks.next().unwrap_or_default().to_vec() })
+        (0..count).map(move |index| {
+            let rest = payload.split_off(payload.len().min(PIECE_BYTES));
+            Self { tick, index, count, bytes: std::mem::replace(&mut payload, rest) }
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use hitreg_net::DecodeError;
 
@@ -20,6 +21,8 @@ pub(super) struct Context {
     pub(super) stage: Stage,
     /// The tick being run, or the next to run. It is not recorded yet.
     pub(super) tick: Tick,
+    /// Its time, as the channels take it.
+    pub(super) clock: Duration,
     pub(super) settlements: Settlements,
     pub(super) news: News,
     pub(super) keeps_records: bool,
@@ -40,6 +43,11 @@ pub(super) struct News {
 }
 
 impl Context {
+    pub(super) fn advance(&mut self, ticks: u32) {
+        self.tick = Tick(self.tick.0.saturating_add(ticks));
+        self.clock = self.rulebook.clock_at(self.tick);
+    }
+
     pub(super) fn now(&self) -> ServerTime {
         self.rulebook.time_of(self.tick)
     }

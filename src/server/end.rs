@@ -6,6 +6,7 @@ mod queries;
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 use std::time::Duration;
 
 use hitreg_net::DecodeError;
@@ -96,6 +97,7 @@ impl<G: Game> ServerEnd<G> {
                 keeps_records: rulebook.keeps_records,
                 rulebook,
                 tick: Tick(0),
+                clock: Duration::ZERO,
                 settlements: Default::default(),
                 news: Default::default(),
                 watched: Default::default(),
@@ -116,8 +118,7 @@ impl<G: Game> ServerEnd<G> {
     pub fn receive(&mut self, player: PlayerId, datagram: &[u8], now: Duration) {
         self.skip_missed_ticks(now);
         let Ok(player) = self.players.get_mut(player) else { return };
-        let read_at = self.context.rulebook.clock_at(self.context.tick);
-        if let Err(error) = player.channel.handle_datagram(datagram, read_at) {
+        if let Err(error) = player.channel.handle_datagram(datagram, self.context.clock) {
             player.note_malformed(&mut self.context, error);
         }
     }
@@ -133,7 +134,10 @@ impl<G: Game> ServerEnd<G> {
     pub fn poll(&mut self, now: Duration, game: &G) -> Result<Option<Event<G::Input>>, EndError> {
         self.check_answered(game)?;
         loop {
-            if let Some(event) = self.take_news() {
+            // The little news that calls give can wait until they have all run.
+            if !matches!(self.phase, Phase::Calls(_))
+                && let Some(event) = self.take_news()
+            {
                 return Ok(Some(event));
             }
             let event = match self.phase {
@@ -151,7 +155,7 @@ impl<G: Game> ServerEnd<G> {
 
     /// When the next tick is due, on your clock.
     pub fn next_tick_at(&self) -> Duration {
-        self.started_at + self.context.rulebook.clock_at(self.context.tick)
+        self.started_at + self.context.clock
     }
 
     fn is_due(&self, now: Duration) -> bool {
@@ -172,7 +176,7 @@ impl<G: Game> ServerEnd<G> {
         let missed = now.saturating_sub(self.next_tick_at());
         if missed > MAX_CATCH_UP && self.phase == Phase::BetweenTicks {
             let ticks = (missed.as_secs_f64() * self.context.rulebook.tick_rate) as u32;
-            self.context.tick = Tick(self.context.tick.0.saturating_add(ticks));
+            self.context.advance(ticks);
             self.context.counts.skipped_ticks += u64::from(ticks);
         }
     }
@@ -191,7 +195,7 @@ impl<G: Game> ServerEnd<G> {
                 Err(EndError::Unanswered("play"))
             }
             Some(Asked::Snapshot) => {
-                self.end_tick();
+                self.end_tick(|_, _, _| Ok(()))?;
                 Err(EndError::Unanswered("send"))
             }
             Some(Asked::Hit) | None => Ok(()),
@@ -217,7 +221,7 @@ impl<G: Game> ServerEnd<G> {
 
     /// Runs calls of the first player from `seat` on, until the game has a part in one or that player has no more.
     fn run_calls(&mut self, seat: Seat, game: &G) -> Option<Event<G::Input>> {
-        let Some((&seat, player)) = self.players.by_seat.range_mut(seat..).next() else {
+        let Some(player) = self.players.by_seat.get_mut(seat) else {
             self.context.settlements.start();
             self.phase = Phase::Hits;
             return None;
@@ -242,7 +246,7 @@ impl<G: Game> ServerEnd<G> {
         Some(Event::Turn(Turn {
             player: player.id,
             input,
-            aim: command.facing.direction(self.context.rulebook.units()),
+            rulebook: Arc::clone(&self.context.rulebook),
             facing: command.facing,
             command: turn.command,
             late_input,
@@ -274,7 +278,7 @@ impl<G: Game> ServerEnd<G> {
                 }));
             }
             Some(Next::Done(settlement)) => {
-                self.players.by_seat.get_mut(&settlement.seat)?.conclude(context, game, &settlement);
+                self.players.by_seat[settlement.seat].conclude(context, game, &settlement);
             }
             None => {
                 self.review_players(game);
@@ -288,7 +292,7 @@ impl<G: Game> ServerEnd<G> {
     fn review_players(&mut self, game: &G) {
         let context = &mut self.context;
         let mut leaving: Vec<(PlayerId, &'static str)> = Vec::new();
-        self.players.by_seat.retain(|_, player| {
+        self.players.retain(|player| {
             player.shots.recorder.end_tick(context, game);
             leaving.extend(player.why_gone(context).map(|why| (player.id, why)));
             let is_over = player.presence == Presence::Gone && player.shots.is_empty();

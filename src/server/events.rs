@@ -1,13 +1,15 @@
 //! What the server end asks of its game, and tells it.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
 
 use hitreg_net::{Call, DecodeError};
 use nalgebra::{Point3, Vector3};
 
 use crate::protocol::{Facing, PlayerId, Reply, Ride, ShotId};
 use crate::record::ShotRecord;
-use crate::referee::Foul;
+use crate::referee::{Foul, Rulebook};
 use crate::time::{HitTime, Tick};
 use crate::weapons::Strike;
 
@@ -46,7 +48,6 @@ pub enum Event<Input> {
 }
 
 /// One tick of one player's input. Turns come in order, and never faster than the server's clock allows.
-#[derive(Debug)]
 #[non_exhaustive]
 #[must_use = "play it"]
 pub struct Turn<Input> {
@@ -54,9 +55,7 @@ pub struct Turn<Input> {
     pub player: PlayerId,
     /// What they do. It is the default if the command is late.
     pub input: Input,
-    /// The unit direction in which they look.
-    pub aim: Vector3<f32>,
-    /// The same, as the wire has it.
+    /// Where they look, as the wire has it.
     pub facing: Facing,
     /// The count of their commands before this one.
     pub command: u32,
@@ -65,7 +64,21 @@ pub struct Turn<Input> {
     pub late_input: Option<Input>,
     /// The newest snapshot that the command acknowledges.
     pub acknowledged: Option<Tick>,
+    pub(super) rulebook: Arc<Rulebook>,
     pub(super) serial: u64,
+}
+
+impl<Input> Turn<Input> {
+    /// Returns the unit direction in which the player looks.
+    pub fn aim(&self) -> Vector3<f32> {
+        self.facing.direction(self.rulebook.units())
+    }
+}
+
+impl<Input: fmt::Debug> fmt::Debug for Turn<Input> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Turn").field("player", &self.player).field("input", &self.input).finish_non_exhaustive()
+    }
 }
 
 /// A hit on the life that its victim has now, by a shooter who could fire.

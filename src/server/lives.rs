@@ -47,8 +47,7 @@ impl Lives {
 
     /// The changes that a client lacks if the newest snapshot that it has acknowledged is `known`.
     pub(super) fn changes_after(&self, known: Option<Tick>) -> Vec<(PlayerId, Option<Status>)> {
-        let first = known.map_or(0, |known| known.0.saturating_add(1));
-        let changes = self.changes.range((Tick(first), PlayerId(0))..);
+        let changes = self.changes.iter().rev().take_while(|&&(tick, _)| Some(tick) > known);
         changes.map(|&(_, id)| (id, self.statuses.get(&id).copied())).collect()
     }
 

@@ -113,7 +113,7 @@ impl Player {
 
     /// Returns `None` while they may stay.
     pub(super) fn why_gone(&mut self, context: &Context) -> Option<&'static str> {
-        let now = context.rulebook.clock_at(context.tick);
+        let now = context.clock;
         let joined_at = *self.joined_at.get_or_insert(now);
         let silence = now.saturating_sub(self.channel.last_heard().unwrap_or(joined_at));
         match self.presence {

@@ -1,6 +1,6 @@
 //! The players of a server end, in the order of joining.
 
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
 use super::player::{Player, Presence};
 use super::settling::Seat;
@@ -10,10 +10,9 @@ use crate::protocol::PlayerId;
 #[derive(Default)]
 pub(super) struct Players {
     /// With those who have left projectiles behind.
-    pub(super) by_seat: BTreeMap<Seat, Player>,
+    pub(super) by_seat: Vec<Player>,
     /// Without those, whose ids are free again.
-    seats: BTreeMap<PlayerId, Seat>,
-    joined: Seat,
+    seats: HashMap<PlayerId, Seat>,
 }
 
 impl Players {
@@ -21,10 +20,10 @@ impl Players {
         if self.has(id) {
             return Err(EndError::IdInUse(id));
         }
-        let seat = self.joined;
-        self.joined += 1;
+        let seat = self.by_seat.len();
         self.seats.insert(id, seat);
-        Ok(self.by_seat.entry(seat).or_insert(make(seat)))
+        self.by_seat.push(make(seat));
+        Ok(&mut self.by_seat[seat])
     }
 
     /// Frees their id. They keep their seat until nothing of theirs is in flight.
@@ -34,19 +33,34 @@ impl Players {
         Ok(())
     }
 
+    /// Removes those for whom `stays` is false. The others move up, so no settlement may be waiting.
+    pub(super) fn retain(&mut self, stays: impl FnMut(&mut Player) -> bool) {
+        let before = self.by_seat.len();
+        self.by_seat.retain_mut(stays);
+        if self.by_seat.len() == before {
+            return;
+        }
+        for (seat, player) in self.by_seat.iter_mut().enumerate() {
+            player.shots.seat = seat;
+            if player.presence != Presence::Gone {
+                self.seats.insert(player.id, seat);
+            }
+        }
+    }
+
     pub(super) fn has(&self, id: PlayerId) -> bool {
         self.seats.contains_key(&id)
     }
 
     pub(super) fn get(&self, id: PlayerId) -> Option<&Player> {
-        self.by_seat.get(self.seats.get(&id)?)
+        self.by_seat.get(*self.seats.get(&id)?)
     }
 
     pub(super) fn get_mut(&mut self, id: PlayerId) -> Result<&mut Player, EndError> {
-        self.seats.get(&id).and_then(|seat| self.by_seat.get_mut(seat)).ok_or(EndError::UnknownPlayer(id))
+        self.seats.get(&id).and_then(|&seat| self.by_seat.get_mut(seat)).ok_or(EndError::UnknownPlayer(id))
     }
 
     pub(super) fn present(&mut self) -> impl Iterator<Item = &mut Player> {
-        self.by_seat.values_mut().filter(|player| player.presence != Presence::Gone)
+        self.by_seat.iter_mut().filter(|player| player.presence != Presence::Gone)
     }
 }

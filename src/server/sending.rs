@@ -45,7 +45,7 @@ pub(super) fn flush(context: &mut Context, player: &mut Player) {
         client.kicked().ok();
         player.presence = Presence::Leaving("it was kicked");
     }
-    let now = context.rulebook.clock_at(context.tick);
+    let now = context.clock;
     for _ in 0..if is_last { LAST_COPIES } else { 1 } {
         player.channel.flush(now, |datagram| context.news.datagrams.push_back((id, datagram.to_vec())));
     }

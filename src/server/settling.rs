@@ -10,8 +10,8 @@ use crate::stage::Stage;
 use crate::time::ServerTime;
 use crate::weapons::{Strike, Volley};
 
-/// A player's place in the order of joining. Unlike an id, it is never used again.
-pub(super) type Seat = u64;
+/// A player's place in the order of joining. It holds until the hits of the tick have been settled.
+pub(super) type Seat = usize;
 
 /// One judgement of a shot, or its refusal, until its strikes have been applied.
 pub(super) struct Settlement {

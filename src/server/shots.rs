@@ -21,7 +21,7 @@ const MAX_STRAY: f32 = 15.0;
 const LEVEL: f32 = 50.0;
 
 pub(super) struct Shots {
-    seat: Seat,
+    pub(super) seat: Seat,
     owner: PlayerId,
     /// Those that last, by the number of the command that fired.
     live: BTreeMap<u32, LiveShot>,

@@ -13,17 +13,17 @@ pub(super) struct Peer {
     /// The serial number of the last change of a property that it was sent.
     pub(super) replicated: u64,
     pub(super) kicked_for: Option<String>,
-    joined_at: Duration,
+    pub(super) heard_at: Duration,
     stalled_for: Option<Duration>,
 }
 
 impl Peer {
     pub(super) fn new(transport: impl Transport + 'static, now: Duration) -> Self {
-        Self { transport: Box::new(transport), replicated: 0, kicked_for: None, joined_at: now, stalled_for: None }
+        Self { transport: Box::new(transport), replicated: 0, kicked_for: None, heard_at: now, stalled_for: None }
     }
 
-    pub(super) fn log_stalls(&mut self, id: PlayerId, last_heard: Option<Duration>, now: Duration) {
-        let silence = now.saturating_sub(last_heard.unwrap_or(self.joined_at));
+    pub(super) fn log_stalls(&mut self, id: PlayerId, now: Duration) {
+        let silence = now.saturating_sub(self.heard_at);
         match self.stalled_for {
             None if silence > STALL => tracing::info!(player = id.0, "stalled: nothing was heard for {STALL:?}"),
             Some(stall) if silence <= STALL => tracing::info!(player = id.0, "heard again after {stall:.1?}"),

@@ -39,23 +39,28 @@ impl Match {
 
     /// An overflow drops a player in the next tick.
     fn queue_calls(&mut self) {
+        let mut all_wounds = std::mem::take(&mut self.wounds).into_iter().peekable();
         for (&id, peer) in &mut self.peers {
+            let mut changes = self.properties.changes_after(peer.replicated).peekable();
+            let mut mail = self.mail.calls_for(id).peekable();
+            let wounds = std::iter::from_fn(|| all_wounds.next_if(|&((victim, _), _)| victim <= id));
+            let wounds: Vec<_> = wounds.filter(|&((victim, _), _)| victim == id).collect();
+            if changes.peek().is_none() && wounds.is_empty() && mail.peek().is_none() {
+                continue;
+            }
             let backlog = self.end.channel(id).map_or(0, |channel| channel.unacknowledged_calls());
             let Some(outbox) = self.end.outbox(id) else { continue };
             // Those that do not fit wait for a later tick.
-            for (serial, change) in self.properties.changes_after(peer.replicated).take(BEHIND.saturating_sub(backlog))
-            {
+            for (serial, change) in changes.take(BEHIND.saturating_sub(backlog)) {
                 NewsStub(outbox).replicate(change).ok();
                 peer.replicated = serial;
             }
             // These are only drawn, so a client that is far behind goes without.
-            let wounds = self.wounds.range((id, PlayerId(0))..=(id, PlayerId(u32::MAX)));
-            for (&(_, by), wound) in wounds.filter(|_| backlog < FAR_BEHIND) {
+            for ((_, by), wound) in wounds.into_iter().filter(|_| backlog < FAR_BEHIND) {
                 NewsStub(outbox).hurt(by, wound.amount, wound.health).ok();
             }
-            self.mail.calls_for(id).for_each(|call| _ = outbox.send(call.clone()));
+            mail.for_each(|call| _ = outbox.send(call.clone()));
         }
-        self.wounds.clear();
         self.mail = Default::default();
     }
 }

@@ -30,7 +30,9 @@ impl Match {
                     until = Duration::ZERO;
                 }
                 Event::Datagram(player, datagram) => {
-                    self.peers.entry(player).and_modify(|peer| peer.transport.send(&datagram));
+                    if let Some(peer) = self.peers.get_mut(&player) {
+                        peer.transport.send(&datagram);
+                    }
                 }
                 Event::Judged { shooter, shot, reply, rewound, .. } => {
                     if let Reply::Refused(foul) = reply {
@@ -54,8 +56,9 @@ impl Match {
         for (&id, peer) in &mut self.peers {
             for datagram in std::iter::from_fn(|| peer.transport.receive()).take(MAX_DATAGRAMS_READ) {
                 self.end.receive(id, &datagram, now);
+                peer.heard_at = now;
             }
-            peer.log_stalls(id, self.end.channel(id).and_then(|channel| channel.last_heard()), now);
+            peer.log_stalls(id, now);
         }
     }
 

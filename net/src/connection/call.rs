@@ -165,7 +165,7 @@ pub fn to_bytes<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<u8>, S
     if cfg!(debug_assertions) {
         Call::check("value", value)?;
     }
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(USUAL_BYTES);
     wire::encode(value, &mut bytes).map_err(SendError::Unencodable)?;
     Ok(bytes)
 }

@@ -89,6 +89,19 @@ impl Channel {
         self.unreliable_in.drain(..self.unreliable_in.len().saturating_sub(MAX_UNRELIABLE_WAITING));
     }
 
+    /// As [`send`](Outbox::send), for a call that goes to several peers.
+    pub fn send_copy(&mut self, call: &Call) -> Result<(), SendError> {
+        match call.delivery {
+            Delivery::Unreliable => self.unreliable_out.push(&call.bytes),
+            Delivery::Reliable if self.overflowed || self.unacknowledged.is_full() => {
+                self.overflowed = true;
+                return Err(SendError::Overflow);
+            }
+            Delivery::Reliable => self.unacknowledged.push(&call.bytes),
+        }
+        Ok(())
+    }
+
     /// The next call to run, reliable ones first. Pass it to your handler's `dispatch`.
     pub fn poll_call(&mut self) -> Option<Call> {
         let reliable = self.reliable_in.pop().map(|bytes| Call { delivery: Delivery::Reliable, bytes });
@@ -167,14 +180,6 @@ impl Channel {
 
 impl Outbox for Channel {
     fn send(&mut self, call: Call) -> Result<(), SendError> {
-        match call.delivery {
-            Delivery::Unreliable => self.unreliable_out.push(&call.bytes),
-            Delivery::Reliable if self.overflowed || self.unacknowledged.is_full() => {
-                self.overflowed = true;
-                return Err(SendError::Overflow);
-            }
-            Delivery::Reliable => self.unacknowledged.push(&call.bytes),
-        }
-        Ok(())
+        self.send_copy(&call)
     }
 }

@@ -1,6 +1,6 @@
 //! The game's answers to a turn, a hit and the end of a tick.
 
-use hitreg_net::{Call, Outbox, to_bytes};
+use hitreg_net::{Call, to_bytes};
 use nalgebra::Point3;
 use tracing::trace_span;
 
@@ -9,7 +9,10 @@ use crate::end_error::EndError;
 use crate::game::Game;
 use crate::limits::MAX_WINDOW_SECONDS;
 use crate::protocol::{ClientStub, MAX_PAYLOAD_BYTES, Piece, PlayerId};
+use crate::server::context::Context;
 use crate::server::events::{HitEvent, SnapshotDue, Turn};
+use crate::server::lives::Lives;
+use crate::server::player::Player;
 use crate::server::sending;
 use crate::server::whereabouts::Whereabouts;
 use crate::time::Tick;
@@ -31,15 +34,14 @@ impl<G: Game> ServerEnd<G> {
     pub fn play(&mut self, turn: Turn<G::Input>, muzzle: impl Into<Point3<f32>>, game: &G) -> Result<(), EndError> {
         let asked = self.take_turn(&turn)?;
         let seat = asked.seat;
-        let player = self.players.by_seat.get_mut(&seat).expect("a seat lasts to the end of its tick");
-        let mut trail = std::mem::take(&mut player.trail);
+        let mut trail = std::mem::take(&mut self.players.by_seat[seat].trail);
         trail.advance(muzzle.into(), self.context.now(), &self.context.rulebook);
         if asked.turn.is_late {
             trail.lost_at = Some(self.context.tick);
         }
         self.run_turn(asked, &trail, game);
         turn.acknowledged.into_iter().for_each(|snapshot| trail.acknowledge(snapshot));
-        self.players.by_seat.entry(seat).and_modify(|player| player.trail = trail);
+        self.players.by_seat[seat].trail = trail;
         Ok(())
     }
 
@@ -68,9 +70,21 @@ impl<G: Game> ServerEnd<G> {
         game: &G,
     ) -> Result<(), EndError> {
         self.take_asked(due.serial, "send")?;
-        let sent = self.record(snapshot, game).and_then(|()| self.queue_snapshot(snapshot, &mut own));
-        self.end_tick();
-        sent
+        let recorded = self.record(snapshot, game);
+        // Encoded once for all clients.
+        let mut pieces: Vec<Call> = Vec::new();
+        self.end_tick(|context, lives, player| {
+            recorded.clone()?;
+            if pieces.is_empty() {
+                let bytes = EndError::check_size("the snapshot", to_bytes(snapshot)?, MAX_PAYLOAD_BYTES)?;
+                Piece::cut(context.tick, bytes).try_for_each(|piece| ClientStub(&mut pieces).snapshot(piece))?;
+            }
+            let header = to_bytes(&sending::header(context, lives, player, own(player.id)))?;
+            let header = EndError::check_size("a player's own state", header, MAX_PAYLOAD_BYTES)?;
+            Piece::cut(context.tick, header).try_for_each(|piece| ClientStub(&mut player.channel).header(piece))?;
+            Ok(pieces.iter().try_for_each(|piece| player.channel.send_copy(piece))?)
+        })
+        .and(recorded)
     }
 
     /// As [`send`](Self::send), for a game that has its own transport for snapshots. Send the snapshot yourself to each
@@ -83,17 +97,15 @@ impl<G: Game> ServerEnd<G> {
         game: &G,
     ) -> Result<Vec<(PlayerId, Vec<u8>)>, EndError> {
         self.take_asked(due.serial, "send")?;
-        let headers = self.record(snapshot, game).and_then(|()| {
-            let context = &self.context;
-            let due = self.players.present().filter(|player| player.cadence.is_due(&context.rulebook, context.tick));
-            due.map(|player| {
-                let header = sending::header(context, &self.lives, player, own(player.id));
-                Ok((player.id, to_bytes(&(context.tick, header))?))
-            })
-            .collect()
-        });
-        self.end_tick();
-        headers
+        let recorded = self.record(snapshot, game);
+        let mut headers: Vec<(PlayerId, Vec<u8>)> = Vec::new();
+        self.end_tick(|context, lives, player| {
+            recorded.clone()?;
+            let header = sending::header(context, lives, player, own(player.id));
+            headers.push((player.id, to_bytes(&(context.tick, header))?));
+            Ok(())
+        })?;
+        recorded.map(|()| headers)
     }
 
     fn take_asked(&mut self, serial: u64, call: &'static str) -> Result<Asked, EndError> {
@@ -109,7 +121,7 @@ impl<G: Game> ServerEnd<G> {
     }
 
     pub(super) fn run_turn(&mut self, asked: AskedTurn, whereabouts: &dyn Whereabouts, game: &G) {
-        let player = self.players.by_seat.get_mut(&asked.seat).expect("a seat lasts to the end of its tick");
+        let player = &mut self.players.by_seat[asked.seat];
         player.play(&mut self.context, game, (&asked.command, asked.turn), asked.unsteadiness, whereabouts);
     }
 
@@ -135,34 +147,23 @@ impl<G: Game> ServerEnd<G> {
         Ok(())
     }
 
-    fn queue_snapshot(
+    /// Has `tell` give each player who is due a snapshot theirs. The tick ends even if that fails.
+    pub(super) fn end_tick(
         &mut self,
-        snapshot: &G::Snapshot,
-        own: &mut dyn FnMut(PlayerId) -> G::Own,
+        mut tell: impl FnMut(&Context, &Lives, &mut Player) -> Result<(), EndError>,
     ) -> Result<(), EndError> {
         let _span = trace_span!("sending").entered();
-        let context = &self.context;
-        // Encoded once for all clients.
-        let mut pieces: Vec<Call> = Vec::new();
-        for player in self.players.present().filter(|player| player.cadence.is_due(&context.rulebook, context.tick)) {
-            if pieces.is_empty() {
-                let bytes = EndError::check_size("the snapshot", to_bytes(snapshot)?, MAX_PAYLOAD_BYTES)?;
-                Piece::cut(context.tick, &bytes).try_for_each(|piece| ClientStub(&mut pieces).snapshot(piece))?;
+        let mut told = Ok(());
+        for player in self.players.present() {
+            if player.cadence.is_due(&self.context.rulebook, self.context.tick) {
+                told = told.and(tell(&self.context, &self.lives, player));
             }
-            let header = to_bytes(&sending::header(context, &self.lives, player, own(player.id)))?;
-            let header = EndError::check_size("a player's own state", header, MAX_PAYLOAD_BYTES)?;
-            Piece::cut(context.tick, &header).try_for_each(|piece| ClientStub(&mut player.channel).header(piece))?;
-            pieces.iter().try_for_each(|piece| player.channel.send(piece.clone()))?;
+            sending::flush(&mut self.context, player);
         }
-        Ok(())
-    }
-
-    pub(super) fn end_tick(&mut self) {
-        let _span = trace_span!("sending").entered();
-        self.players.present().for_each(|player| sending::flush(&mut self.context, player));
         self.context.news.launched.clear();
         self.context.news.landed.clear();
-        self.context.tick.0 += 1;
+        self.context.advance(1);
         self.phase = Phase::BetweenTicks;
+        told
     }
 }

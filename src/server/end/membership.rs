@@ -11,7 +11,7 @@ use crate::server::player::{Player, Presence};
 impl<G: Game> ServerEnd<G> {
     /// Adds a living player under an id that no other player has. Pose them in every snapshot from now on.
     pub fn join(&mut self, id: PlayerId) -> Result<(), EndError> {
-        let others = self.players.by_seat.values().filter(|other| other.id != id);
+        let others = self.players.by_seat.iter().filter(|other| other.id != id);
         let in_flight: Vec<Launch> = others.flat_map(|other| other.shots.launches()).collect();
         let seed = self.seeds.next_u64();
         let player = self.players.add(id, |seat| Player::new(seat, id, &self.context, seed))?;
@@ -23,7 +23,7 @@ impl<G: Game> ServerEnd<G> {
         }
         self.context.settlements.departed.remove(&id);
         // The projectiles of whoever had the id before are not the newcomer's.
-        self.players.by_seat.values_mut().filter(|other| other.id == id).for_each(|other| other.entity = None);
+        self.players.by_seat.iter_mut().filter(|other| other.id == id).for_each(|other| other.entity = None);
         // No shot at whoever had the id before may reach the newcomer.
         if self.context.stage.entity(id).is_some() || self.lives.is_dead(id) {
             self.respawn(id);
