@@ -190,7 +190,7 @@ impl Client {
                     Reply::Refused(foul) => refusal = foul.code(),
                     Reply::Hit(all) => self.hits.extend(all.iter().map(|dealt| HitregBulletHit {
                         is_splash: dealt.splash,
-                        damage: if dealt.gone { 0.0 } else { dealt.amount },
+                        damage: dealt.amount,
                         ..(&dealt.hit).into()
                     })),
                     _ => {}

@@ -24,6 +24,7 @@ pub struct Damage {
     /// What was hit.
     pub hit: BulletHit,
     /// The weapon's damage for that hitbox, or what the [game's rules](crate::ServerEnd::rule_on) made of that.
+    /// It is 0 if the life was `gone`.
     pub amount: f32,
     /// The life that was hit had already ended, so nobody lost health.
     pub gone: bool,

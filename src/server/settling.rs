@@ -163,8 +163,8 @@ impl Settlements {
             let gone = !stage.is_living(&strike.hit) || self.departed.contains(&hit.victim);
             let behind_cover_ms = (hidden * 1000.0).round() as u16;
             let step = settlement.step;
-            let damage =
-                Damage { hit, amount: strike.damage, gone, splash: strike.is_splash, trade, behind_cover_ms, step };
+            let amount = if gone { 0.0 } else { strike.damage };
+            let damage = Damage { hit, amount, gone, splash: strike.is_splash, trade, behind_cover_ms, step };
             settlement.damage.push((strike, damage));
             if !gone {
                 return self.queue.front().map(Next::Hit);

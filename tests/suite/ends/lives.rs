@@ -293,6 +293,8 @@ fn the_pellets_after_a_killing_one_keep_their_hit_markers() {
     bout.run(0.5);
     assert_eq!((bout.hits.len(), bout.agreement(ALICE)), (1, [8, 8]));
     assert_eq!(count(&mut bout, |event| matches!(event, client::Event::Denied { .. })), 0);
+    let Some(client::Event::Judged(_, Reply::Hit(damage))) = bout.seat(ALICE).events.last() else { panic!() };
+    assert_eq!(damage.iter().map(|damage| damage.amount).sum::<f32>(), 5.0);
 }
 
 #[test]
