@@ -173,7 +173,7 @@ def slider(page: Page, shots: list[Json]) -> None:
 def kinds(page: Page, shots: list[Json]) -> None:
     words = show(page, numbers(shots, weapon="knife", causes=["missed"])[0])
     gap = re.search(r"The edge of its swing was ([\d.]+ cm)", words)
-    assert gap and gap[1] in labels(page) and "swing" in page.inner_text("#legend"), words
+    assert gap[1] in labels(page) and "swing" in page.inner_text("#legend"), words
 
     words = show(page, numbers(shots, weapon="rocket", verdict="splash", disputed=False)[0])
     hurt = re.search(r"Its blast, which reaches 500 cm, hit (\w+) for", words)
@@ -291,8 +291,9 @@ def other_records(browser: Browser, folder: Path) -> None:
     subprocess.run([sys.argv[2], record], check=True, stdout=subprocess.DEVNULL)
     hitreg("explain", record, "--report", report)
     shots, page = hitreg("explain", record, "--json"), visit(browser, report)
-    gap = re.search(r"It passed (0\.\d{3} m) from the body of player1", show(page, numbers(shots, verdict="miss")[0]))
-    assert gap and gap[1] in labels(page)
+    misses = (show(page, number) for number in numbers(shots, verdict="miss"))
+    gap = next(filter(None, (re.search(r"It passed (0\.\d{3} m) from the body of player1", words) for words in misses)))
+    assert gap[1] in labels(page)
     show(page, numbers(shots, verdict="hit")[0])
     assert pixels(page, GREEN) > 500 and hitreg("check", saved(page, "#save-scene", folder), "--json")[0]["verdict"] == "hit"
     show(page, numbers(shots, verdict="refused", disputed=False)[-1])

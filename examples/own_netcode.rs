@@ -132,12 +132,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let replayed = steps[frame.newest.commands_run as usize..].iter().copied();
             controls.muzzle = replayed.fold(frame.newest.snapshot[0], walk);
             controls.aim = frame.older.snapshot[1].lerp(&frame.newer.snapshot[1], frame.fraction) - controls.muzzle;
+            controls.aim.y += 0.5 * (7.0 * now.as_secs_f32()).sin();
             controls.trigger = ["carbine", "sword", "grenade"].repeat(10).get(now.as_secs() as usize / 2).copied();
             client.fire(&controls, &game)?;
         }
     }
 
     println!("Of {} hits that were seen, {} were lost.", seen.len(), seen.difference(&answered).count());
-    assert!(seen.len() > 100 && seen.is_subset(&answered));
+    assert!(seen.len() > 50 && seen.is_subset(&answered));
     Ok(())
 }
