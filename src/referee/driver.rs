@@ -24,7 +24,7 @@ use crate::refusal::Refusal;
 use crate::rewind::Verdict;
 use crate::settings::{OutsideWindow, SettingsError};
 use crate::time::{HitTime, ServerTime, Tick, View};
-use crate::weapons::{Authority, Draw, Volley};
+use crate::weapons::{Authority, Draw, Volley, Weapon};
 
 /// How many trigger pulls in a row a server can leave out, and still be told so.
 const SKIPS_NOTICED: u64 = 8;
@@ -227,12 +227,7 @@ impl Referee {
         let draw = self.armoury.spend(command, trigger)?;
         let volley = draw.volley()?;
         let weapon = self.rulebook.weapon(trigger.weapon)?;
-        let pace = match weapon.authority {
-            _ if !self.given.is_rewound => Pace::Tick(0.0),
-            Authority::Present(behind) => Pace::Tick(behind),
-            Authority::LastSnapshot => Pace::Tick(f64::from(self.rulebook.ticks_a_snapshot) / self.rulebook.tick_rate),
-            Authority::Claim | Authority::View => Pace::Command,
-        };
+        let pace = self.pace_of(weapon, self.given);
         let (asked, moment) = match pace {
             Pace::Command => (self.moments.choose(picture.drawn, self.given, &self.rulebook), picture.moment),
             Pace::Tick(behind) => {
@@ -316,9 +311,10 @@ impl Referee {
         }
     }
 
-    /// As [`Armoury::resupply`].
+    /// As [`Armoury::resupply`]. A server that has only requests calls it too.
     pub fn handle_resupply(&mut self) {
         self.armoury.resupply();
+        self.requests.resupply(&self.rulebook);
     }
 
     pub(crate) fn handle_new_life(&mut self) {
@@ -435,7 +431,7 @@ impl Referee {
     /// [confirm](Shot::confirm). `weapon` is the one that the server knows the shooter to hold.
     ///
     /// It checks the age, the muzzle, the kind, the count of pellets, the range and the speed. It refuses an exact copy,
-    /// and more hits than the weapon can fire, give or take one window. It cannot check the view or the scatter, and a
+    /// and more hits than the weapon can fire or carry, give or take one window. It cannot check the view or the scatter, and a
     /// projectile's whole flight meets the world at `hit_time`. Above `max_ping` that time is the present.
     pub fn handle_request<'a>(
         &mut self,
@@ -456,18 +452,25 @@ impl Referee {
         requests::check_volley(&claim, &volley, numbers, &self.rulebook)?;
         requests::hold_to_range(&mut volley, claim.trace_start, numbers.profile.issue);
         let given = self.circumstances(now);
-        let hit_time = if given.is_rewound { asked } else { HitTime::Present };
+        let hit_time = match self.pace_of(numbers, given) {
+            Pace::Command => asked,
+            Pace::Tick(behind) => ago(behind, now, &self.rulebook),
+        };
         let past = past(hit_time)?;
         self.check_muzzle(claim.trace_start, muzzles, &past)?;
         if checks.once {
             self.requests.check_once(&claim, asked)?;
         }
+        let flight = requests::flight_seconds(&claim, &volley, &past);
         if checks.rate_of_fire {
-            self.requests.check_rate(weapon, numbers, self.clock.real(now), self.rulebook.window_seconds())?;
+            let life = past.shooter().and_then(|shooter| past.sample(shooter)).map(|sample| sample.life());
+            let latest = self.clock.real(now);
+            let earliest = latest - self.rulebook.window_seconds() - flight;
+            self.requests.check_rate((weapon, numbers), life, earliest..=latest)?;
         }
         let command = self.requests.count;
         self.requests.count = command.wrapping_add(1);
-        let fired_at = ServerTime(now.0 - given.round_trip / 2.0 - requests::flight_seconds(&claim, &volley, &past));
+        let fired_at = ServerTime(now.0 - given.round_trip / 2.0 - flight);
         let mut shot = Shot {
             command,
             weapon,
@@ -518,6 +521,15 @@ impl Referee {
     /// `hit_time` is only what it asked for.
     pub fn shot(&self, command: u32) -> Option<&Shot> {
         self.ledger.entry(command)?.shot.as_ref()
+    }
+
+    fn pace_of(&self, weapon: &Weapon, given: Circumstances) -> Pace {
+        match weapon.authority {
+            _ if !given.is_rewound => Pace::Tick(0.0),
+            Authority::Present(behind) => Pace::Tick(behind),
+            Authority::LastSnapshot => Pace::Tick(f64::from(self.rulebook.ticks_a_snapshot) / self.rulebook.tick_rate),
+            Authority::Claim | Authority::View => Pace::Command,
+        }
     }
 
     fn check_duties(&self) -> Result<(), Foul> {

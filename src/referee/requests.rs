@@ -1,20 +1,23 @@
 //! The checks that are left to a server which hears only of hits.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::RangeInclusive;
 
 use nalgebra::Point3;
 
 use super::claim::{Claim, tolerance};
 use super::foul::Foul;
 use super::rulebook::Rulebook;
+use crate::frame::Life;
 use crate::past::Past;
 use crate::time::HitTime;
 use crate::weapons::{Issue, Volley, Weapon};
 
 /// Requests that are remembered, to know a copy of one.
 const MAX_REMEMBERED: usize = 256;
-/// A larger magazine is checked only for its rate.
+/// A larger magazine or burst is not checked for its pause.
 const MAX_MAGAZINE: usize = 1024;
+const MAX_LIVES: usize = 4;
 
 /// Bounds a client's score requests by when they arrive, since the shots that missed are unknown.
 #[derive(Clone, Debug, Default)]
@@ -22,10 +25,27 @@ pub(super) struct Requests {
     pub(super) count: u32,
     /// When the weapons would be ready, had every hit been fired as early as it can have been.
     ready_at: Option<f64>,
-    /// For each weapon, those earliest times for its last magazine of hits.
-    fired_at: BTreeMap<usize, VecDeque<f64>>,
+    /// The latest lives, newest first. A request may still name the moment of an earlier one.
+    lives: VecDeque<(Option<Life>, BTreeMap<usize, Spent>)>,
     /// Oldest first.
     remembered: VecDeque<(Claim, HitTime)>,
+}
+
+/// What one weapon has hit with in one life.
+#[derive(Clone, Debug, Default)]
+struct Spent {
+    /// Since it was last refilled.
+    hits: u32,
+    /// The earliest times at which its latest hits can have been fired, oldest first.
+    fired_at: VecDeque<f64>,
+}
+
+impl Spent {
+    /// Among one hit more than `shots`, there is a `pause`. Returns when that lets the next hit have been fired.
+    fn after_pause(&self, shots: u32, pause: f64, weapon: &Weapon) -> f64 {
+        let first = self.fired_at.len().checked_sub(shots as usize);
+        first.map_or(f64::MIN, |first| self.fired_at[first] + f64::from(shots - 1) * weapon.fire_delay + pause)
+    }
 }
 
 impl Requests {
@@ -44,26 +64,46 @@ impl Requests {
         Ok(())
     }
 
-    pub(super) fn check_rate(&mut self, index: usize, weapon: &Weapon, now: f64, window: f64) -> Result<(), Foul> {
-        let earliest = now - window - weapon.flight_seconds();
-        let mut fired_at = self.ready_at.map_or(earliest, |ready_at| ready_at.max(earliest));
-        if fired_at > now {
+    /// `fired` is when the shot can have been fired, if the weapon was ready.
+    pub(super) fn check_rate(
+        &mut self,
+        (index, weapon): (usize, &Weapon),
+        life: Option<Life>,
+        fired: RangeInclusive<f64>,
+    ) -> Result<(), Foul> {
+        let known = self.lives.iter().position(|&(other, _)| other == life);
+        if known.is_none() {
+            self.lives.truncate(MAX_LIVES - 1);
+            self.lives.push_front((life, BTreeMap::new()));
+        }
+        let spent = self.lives[known.unwrap_or(0)].1.entry(index).or_default();
+        let mut fired_at = self.ready_at.unwrap_or(f64::MIN).max(*fired.start());
+        if weapon.burst_shots > 1 {
+            fired_at = fired_at.max(spent.after_pause(weapon.burst_shots, weapon.burst_pause, weapon));
+        }
+        if fired_at > *fired.end() {
             return Err(Foul::RateOfFire);
         }
-        if let Some(magazine) = weapon.magazine.map(|shots| shots as usize).filter(|&shots| shots <= MAX_MAGAZINE) {
-            // Among one hit more than a magazine holds, there is a reload.
-            let earlier = self.fired_at.entry(index).or_default();
-            if earlier.len() == magazine {
-                fired_at = fired_at.max(earlier[0] + (magazine - 1) as f64 * weapon.fire_delay + weapon.reload_time);
-                if fired_at > now {
-                    return Err(Foul::NoAmmunition);
-                }
-                earlier.pop_front();
+        if let Some(magazine) = weapon.magazine {
+            fired_at = fired_at.max(spent.after_pause(magazine, weapon.reload_time, weapon));
+            let is_empty = weapon.reserve.is_some_and(|reserve| spent.hits >= magazine.saturating_add(reserve));
+            if is_empty || fired_at > *fired.end() {
+                return Err(Foul::NoAmmunition);
             }
-            earlier.push_back(fired_at);
         }
+        if spent.fired_at.len() == MAX_MAGAZINE {
+            spent.fired_at.pop_front();
+        }
+        spent.fired_at.push_back(fired_at);
+        spent.hits = spent.hits.saturating_add(1);
         self.ready_at = Some(fired_at + weapon.fire_delay);
         Ok(())
+    }
+
+    pub(super) fn resupply(&mut self, rulebook: &Rulebook) {
+        for (_, spent) in &mut self.lives {
+            spent.retain(|&index, _| rulebook.weapons[index].reserve.is_none());
+        }
     }
 }
 

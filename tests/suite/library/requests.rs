@@ -103,3 +103,50 @@ fn above_max_ping_a_request_is_judged_in_the_present() {
         assert_eq!(game.request(game.bullet(), 0.1), Ok(hits));
     }
 }
+
+/// How many of four different requests in each of `ticks` are accepted.
+fn flood(game: &mut Match, ticks: u32) -> usize {
+    let accepted = |_| {
+        game.server.idle_to(game.server.next_tick);
+        [0.0, 0.001, 0.002, 0.003].into_iter().filter(|&ago| game.request(game.bullet(), ago).is_ok()).count()
+    };
+    (0..ticks).map(accepted).sum()
+}
+
+#[test]
+fn requests_keep_the_pause_between_bursts() {
+    let mut weapon = Weapon::hitscan(2000.0, 0.05);
+    (weapon.burst_shots, weapon.burst_pause) = (3, 0.5);
+    // A burst starts every 0.6 s, in 10 s and one window.
+    assert_eq!(flood(&mut Match::new(weapon), 600), 54);
+}
+
+#[test]
+fn requests_end_with_the_reserve_until_a_refill_or_a_new_life() {
+    let mut weapon = Weapon::hitscan(2000.0, 0.05);
+    (weapon.magazine, weapon.reserve) = (Some(5), Some(5));
+    let mut game = Match::new(weapon);
+    assert_eq!(flood(&mut game, 3600), 10);
+    game.referee.handle_resupply();
+    assert_eq!(flood(&mut game, 600), 10);
+    game.server.component(game.shooter).respawn();
+    assert_eq!(flood(&mut game, 600), 10);
+}
+
+#[test]
+fn projectiles_cannot_be_saved_up_for_longer_than_they_have_flown() {
+    let mut game = Match::new(Weapon::projectile(15_000.0, Ballistics::UNREAL, 0.15));
+    let claim = Claim::projectile(game.target, MUZZLE, Vector3::y() * 15_000.0, None);
+    // The window and a flight of 10 m are 0.57 s, which holds three delays.
+    assert_eq!((0..40).filter(|&index| game.request(claim.clone(), f64::from(index) / 1000.0).is_ok()).count(), 4);
+}
+
+#[test]
+fn a_request_for_a_weapon_that_is_judged_in_the_present_is_not_rewound() {
+    let mut weapon = Weapon::hitscan(2000.0, 0.1);
+    weapon.authority = hitreg::weapons::Authority::Present(0.0);
+    let mut game = Match::new(weapon);
+    game.server.move_to_x(game.target, 500.0);
+    game.server.idle_to(61);
+    assert_eq!(game.request(game.bullet(), 0.1), Ok(0));
+}
