@@ -35,7 +35,8 @@ pub struct Armoury {
     rulebook: Arc<Rulebook>,
     seed: u64,
     slots: Vec<Slot>,
-    shots_fired: u64,
+    /// Of each weapon, so that a client cannot use up a bad pattern with another.
+    shots_fired: Vec<u64>,
     last: Option<LastShot>,
     /// The weapon whose trigger is down, and the command from which that counts.
     held: Option<(usize, u32)>,
@@ -89,12 +90,16 @@ impl Armoury {
 
     pub(crate) fn of_checked(rulebook: Arc<Rulebook>, seed: u64) -> Self {
         let slots = vec![Slot::default(); rulebook.weapons.len()];
-        Self { rulebook, seed, slots, shots_fired: 0, last: None, held: None, steady_at: 0.0 }
+        let shots_fired = vec![0; rulebook.weapons.len()];
+        Self { rulebook, seed, slots, shots_fired, last: None, held: None, steady_at: 0.0 }
     }
 
     /// Forgets all that belongs to a life. The count of shots goes on, so that no life repeats another's scatter.
     pub(crate) fn start_life(&mut self) {
-        *self = Self { shots_fired: self.shots_fired, ..Self::of_checked(Arc::clone(&self.rulebook), self.seed) };
+        *self = Self {
+            shots_fired: std::mem::take(&mut self.shots_fired),
+            ..Self::of_checked(Arc::clone(&self.rulebook), self.seed)
+        };
     }
 
     /// Whether `weapon` can fire in command number `command`.
@@ -132,10 +137,10 @@ impl Armoury {
             muzzle: trigger.muzzle,
             aim: recoil::turn(trigger.aim, self.rulebook.up, [up + weapon.elevation, side]),
             scatter,
-            seed: self.seed,
-            shots_before: self.shots_fired,
+            seed: self.seed ^ (trigger.weapon as u64).wrapping_mul(0xd1b5_4a32_d192_ed03),
+            shots_before: self.shots_fired[trigger.weapon],
         };
-        self.shots_fired += 1;
+        self.shots_fired[trigger.weapon] += 1;
 
         // A held trigger carries the part of a tick over, so that the rate is the weapon's and not the tick's.
         let ready_at = self.last.map_or(now, |last| last.ready_at);

@@ -1,6 +1,6 @@
 //! Where the bullets of one trigger pull go.
 
-use nalgebra::{Point3, Vector3};
+use nalgebra::{Point3, Vector2, Vector3};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
@@ -8,6 +8,11 @@ use super::profile::{Issue, Profile};
 use crate::geometry::{ProjectilePath, Trace};
 use crate::limits::in_range;
 use crate::refusal::Refusal;
+
+/// The cosine and sine of the golden angle, by which each pellet is turned from the one before.
+const GOLDEN_TURN: [f32; 2] = [-0.737_368_9, 0.675_490_3];
+/// Of single bullets, a share `1 - (1 - r)^this` passes within `r` of the aim, give or take 0.003.
+const SPREAD_POWER: f32 = 1.55;
 
 /// Where the bullets of one trigger pull go, after scatter. Client and server get the same bits.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,23 +64,39 @@ pub(crate) struct Draw {
 }
 
 impl Draw {
+    /// The offsets across `aim` of a spiral that is turned at random. Each pellet has its own ring and its own side, so
+    /// that no pattern is much tighter than another, and a client gains little by waiting for one.
+    fn pattern(count: u32, aim: Vector3<f32>, dice: &mut Dice) -> impl Iterator<Item = Vector3<f32>> + use<> {
+        let side = aim.cross(&if aim.x.abs() < 0.9 { Vector3::x() } else { Vector3::y() }).normalize();
+        let above = aim.cross(&side);
+        let mut way = dice.offset().xy().try_normalize(0.0).unwrap_or(Vector2::x());
+        let [cos, sin] = GOLDEN_TURN;
+        (0..count).map(move |pellet| {
+            way = Vector2::new(way.x * cos - way.y * sin, way.x * sin + way.y * cos);
+            let share_within = (pellet as f32 + 0.5) / count as f32;
+            (side * way.x + above * way.y) * (1.0 - libm::powf(1.0 - share_within, 1.0 / SPREAD_POWER))
+        })
+    }
+
     pub(crate) fn volley(&self) -> Result<Volley, Refusal> {
         if !in_range(&self.muzzle.coords) || !in_range(&self.aim) {
             return Err(Refusal::BadTrace);
         }
         let aim = self.aim.try_normalize(1e-12).ok_or(Refusal::BadTrace)?;
         let mut dice = Dice::new(self.seed, self.shots_before);
-        let mut direction = || (aim + dice.offset() * self.scatter).normalize();
-        let mut rays = |count: u32, range: f32| {
-            Volley::Rays((0..count).map(|_| self.muzzle + direction() * (range / Trace::OVERSHOOT)).collect())
-        };
+        let direction = |offset: Vector3<f32>| (aim + offset * self.scatter).normalize();
+        let location = |offset: Vector3<f32>, range: f32| self.muzzle + direction(offset) * (range / Trace::OVERSHOOT);
         Ok(match self.profile.issue {
-            Issue::Ray { range } => rays(1, range),
-            Issue::Pellets { range, count } => rays(count, range),
-            Issue::Projectile { speed, .. } => {
-                Volley::Projectile(self.profile.path(self.tick_rate, self.muzzle, direction() * speed)?)
+            Issue::Ray { range } | Issue::Pellets { range, count: 1 } => {
+                Volley::Rays(vec![location(dice.offset(), range)])
             }
-            Issue::Direction { .. } => Volley::Direction(direction()),
+            Issue::Pellets { range, count } => {
+                Volley::Rays(Self::pattern(count, aim, &mut dice).map(|offset| location(offset, range)).collect())
+            }
+            Issue::Projectile { speed, .. } => {
+                Volley::Projectile(self.profile.path(self.tick_rate, self.muzzle, direction(dice.offset()) * speed)?)
+            }
+            Issue::Direction { .. } => Volley::Direction(direction(dice.offset())),
         })
     }
 }

@@ -15,6 +15,7 @@ mod requests;
 mod rewinding;
 pub(crate) mod rigs;
 mod roster;
+mod scatter;
 mod sweeps;
 mod turning;
 mod unreal;
