@@ -248,6 +248,7 @@ impl<G: Game> ServerEnd<G> {
             input,
             rulebook: Arc::clone(&self.context.rulebook),
             facing: command.facing,
+            fires: command.trigger.is_some(),
             command: turn.command,
             late_input,
             acknowledged: turn.acknowledged,

@@ -57,6 +57,8 @@ pub struct Turn<Input> {
     pub input: Input,
     /// Where they look, as the wire has it.
     pub facing: Facing,
+    /// Whether they pull a trigger. If so, show them in the stance that they fire from, so that they can be shot too.
+    pub fires: bool,
     /// The count of their commands before this one.
     pub command: u32,
     /// What they did, if the command came over half a second later than usual. Do not move them by that, or a client

@@ -9,6 +9,8 @@ use crate::protocol::{Body, CharacterState, Gait, PlayerId, Stride};
 use crate::world::{Animator, standing_at};
 
 const FADE_SECONDS: f64 = 0.15;
+/// Seconds for which a player who fires standing is shown standing, besides the time to the next snapshot.
+const EXPOSED_SECONDS: f64 = 0.1;
 /// Centimetres in a tick, below which a target that is moved from outside is shown at rest.
 const STILL: f32 = 0.3;
 
@@ -20,6 +22,7 @@ pub(super) struct Character {
     pub(super) respawns: u8,
     /// The gait that is playing and the one before, each with the time at which it began.
     gaits: [(Gait, f64); 2],
+    exposed_until: f64,
 }
 
 impl Character {
@@ -32,6 +35,7 @@ impl Character {
             died_at: None,
             respawns: 0,
             gaits: [(Gait::Idle, -FADE_SECONDS); 2],
+            exposed_until: f64::MIN,
         }
     }
 
@@ -53,6 +57,13 @@ impl Character {
             Stride::new(if way.xy().norm() > STILL { way.xy() } else { Vector2::zeros() }, false, false);
     }
 
+    /// Who can shoot can be shot, so a shot that leaves from standing height shows them there at once.
+    pub(super) fn note_shot(&mut self, now: ServerTime, snapshot_rate: u32) {
+        if self.motion.has_stood() {
+            self.exposed_until = now.0 + EXPOSED_SECONDS + 1.0 / f64::from(snapshot_rate);
+        }
+    }
+
     pub(super) fn is_dead_or_falling(&self) -> bool {
         self.died_at.is_some() || self.motion.body.rise < 0.0
     }
@@ -71,7 +82,8 @@ impl Character {
     /// What others are sent, and what is recorded, if it is shown in the place of `shown`.
     pub(super) fn state(&mut self, id: PlayerId, animator: &Animator, now: ServerTime, shown: Body) -> CharacterState {
         let Body { grounded, crouched, .. } = self.motion.body;
-        let gait = match (grounded, crouched, self.motion.stride.is_walking()) {
+        let is_exposed = now.0 < self.exposed_until;
+        let gait = match (grounded, crouched && !is_exposed, self.motion.stride.is_walking()) {
             (_, true, false) => Gait::Crouch,
             (_, true, true) => Gait::CrouchWalk,
             (false, ..) => Gait::Jump,
@@ -80,6 +92,9 @@ impl Character {
         };
         if gait != self.gaits[0].0 {
             self.gaits = [(gait, now.0), self.gaits[0]];
+        }
+        if is_exposed && matches!(self.gaits[1].0, Gait::Crouch | Gait::CrouchWalk) {
+            self.gaits[1] = self.gaits[0];
         }
         let [playing, earlier] = self.gaits.map(|(gait, began)| animator.playing(gait, now.0 - began));
         let weight = ((1.0 - (now.0 - self.gaits[0].1) / FADE_SECONDS) * 256.0) as u8;

@@ -13,9 +13,6 @@ use crate::world::{Terrain, pushed};
 
 /// Centimetres by which a muzzle may differ from the server's, for machines that round movement differently.
 const MUZZLE_TOLERANCE: f32 = 10.0;
-/// The share of the slack that can be saved up by not running. The rest leaves room for what jitter lets a fast
-/// clock gain, and is earned only by movement that the server dropped.
-const IDLE_SHARE: f32 = 0.75;
 /// Ticks of lateness that are forgiven each tick, so that a link which has become slower stops counting as late.
 const FORGIVEN: f32 = 0.02;
 
@@ -27,9 +24,11 @@ pub(super) struct Motion {
     predictions: Predictions,
     pub(super) steps_run: u64,
     pub(super) commands_run: u32,
-    /// Centimetres that it had the time to run and did not, which pay for stops.
+    /// Centimetres that its late commands would have gone, which pay for stops.
     unspent: f32,
     last_stop: Option<u32>,
+    /// The ticks for which it has been in the air with no command to move it.
+    hung: u32,
     /// How far the last command took it, apart from what carried it.
     last_step: Vector3<f32>,
     /// Ticks for which no command has come. `None` before the first.
@@ -47,6 +46,7 @@ impl Motion {
             commands_run: 0,
             unspent: 0.0,
             last_stop: None,
+            hung: 0,
             last_step: Vector3::zeros(),
             owed: None,
         }
@@ -60,19 +60,19 @@ impl Motion {
         if is_late {
             self.predictions.add(self.body);
             self.body = self.body.a_tick_later();
+            let speed = if self.stride.crouch { rules.movement.crouch_speed } else { rules.movement.run_speed };
+            let dropped = self.stride.walk().norm() * speed * rules.tick_seconds() as f32;
+            self.unspent = (self.unspent + dropped).min(rules.slack);
         } else {
             self.body = terrain.step(&self.body, self.stride);
             self.steps_run += 1;
+            self.hung = self.hung.saturating_sub(1);
         }
         let Stepped { steps, stopped } = self.predictions.step(rules, terrain, movement);
         self.steps_run += steps;
         self.last_step = terrain.feet_of(&self.body) - terrain.feet_of(&self.before.a_tick_later());
         self.owed = Some((self.owed.unwrap_or(0.0) - 1.0).max(-1.0));
 
-        // A push can take it further than it could run.
-        let earned = (rules.movement.run_speed * rules.tick_seconds() as f32 - self.last_step.xy().norm()).max(0.0);
-        let most = if is_late { rules.slack } else { self.unspent.max(rules.slack * IDLE_SHARE) };
-        self.unspent = (self.unspent + earned).min(most);
         if let Movement::Stop(stop) = movement
             && !self.accept(rules, terrain, number, &stop)
             && let Some(stopped) = stopped
@@ -136,9 +136,27 @@ impl Motion {
         ways.filter(move |[from, to]| from.ride_at(ride.map_or(0, |ride| ride.share)) == ride || to.ride_at(0) == ride)
     }
 
+    /// A stall holds a player in the air for one window. After that they fall by the server's ticks.
+    fn fall_if_hanging(&mut self, rules: &Rules, terrain: &Terrain) {
+        let is_in_air = self.owed.is_some() && !self.body.grounded && !self.body.dead;
+        self.hung = if is_in_air { self.hung + 1 } else { 0 };
+        if f64::from(self.hung) * rules.tick_seconds() > rules.window_seconds() {
+            self.hung -= 1;
+            let stride = Stride::new(Default::default(), false, self.body.crouched);
+            self.correct(Body { clock: self.body.clock, ..terrain.step(&self.body, stride) });
+            self.steps_run += 1;
+        }
+    }
+
+    /// Whether a shot of the last command can have left from its standing height.
+    pub(super) fn has_stood(&self) -> bool {
+        !self.before.crouched || !self.body.crouched
+    }
+
     /// Ends a tick, and returns the body to show: where the commands that are late would have taken it.
     pub(super) fn end_tick(&mut self, rules: &Rules, terrain: &Terrain) -> Body {
-        self.predictions.end_tick();
+        self.predictions.end_tick(rules);
+        self.fall_if_hanging(rules, terrain);
         let most = (rules.skip_correction / rules.tick_seconds()) as f32;
         self.owed = self.owed.map(|owed| (owed + 1.0 - FORGIVEN).clamp(0.0, 2.0 * most));
         let mut way = self.last_step * self.owed.unwrap_or(0.0).min(most);

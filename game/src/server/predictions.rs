@@ -22,10 +22,12 @@ pub(super) struct Predictions {
 }
 
 struct Prediction {
-    /// Its body before and after the last command. `None` once following it has cost too much.
+    /// Its body before and after the last command. `None` once following it has cost too much, or lasted too long.
     way: Option<[Body; 2]>,
     /// The first snapshot that shows the correction, once it has been sent.
     until: Option<Tick>,
+    /// The ticks since the correction.
+    age: u32,
 }
 
 pub(super) struct Stepped {
@@ -42,7 +44,7 @@ impl Predictions {
             if self.all.len() == MAX_PREDICTIONS {
                 self.all.remove(1);
             }
-            self.all.push_back(Prediction { way: Some([body; 2]), until: None });
+            self.all.push_back(Prediction { way: Some([body; 2]), until: None, age: 0 });
         }
     }
 
@@ -85,7 +87,14 @@ impl Predictions {
         self.ways_mut().for_each(|[_, body]| body.acknowledge(snapshot));
     }
 
-    pub(super) fn end_tick(&mut self) {
+    /// Silence extends nothing: after one window the news has reached any client that can still hit.
+    pub(super) fn end_tick(&mut self, rules: &Rules) {
+        for prediction in &mut self.all {
+            prediction.age = prediction.age.saturating_add(1);
+            if f64::from(prediction.age) * rules.tick_seconds() > rules.window_seconds() {
+                prediction.way = None;
+            }
+        }
         self.debt = self.debt.saturating_sub(STEPS_A_TICK);
     }
 

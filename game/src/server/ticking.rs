@@ -70,6 +70,9 @@ impl Match {
         character.facing = turn.facing;
         trace_span!("movement")
             .in_scope(|| character.motion.run(&self.rules, &self.terrain, turn.command, movement, is_late));
+        if turn.fires {
+            character.note_shot(self.rules.time_of(self.end.tick()), self.rules.snapshot_rate);
+        }
         self.end.play_with(turn, &character.motion.whereabouts(&self.terrain, character.facing), &self.world)?;
         // Only now, since the shot's frame was drawn before the client took these snapshots in.
         acknowledged.into_iter().for_each(|snapshot| character.motion.acknowledge(snapshot));

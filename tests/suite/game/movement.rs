@@ -132,7 +132,7 @@ fn a_shot_leaves_from_where_the_shooter_stood_although_the_server_dropped_its_mo
 }
 
 #[test]
-fn a_speed_hack_gains_no_more_than_one_slack_in_a_minute_and_gains_with_the_guard_off() {
+fn a_speed_hack_gains_no_more_than_jitter_allows_in_a_minute_and_gains_with_the_guard_off() {
     let hack = |guard| {
         let score = range::run("pistol", 400, |range| {
             (range.players, range.cheat, range.rules.checks.speed) = (2, Some(Cheat::SpeedHack), guard);
@@ -141,10 +141,7 @@ fn a_speed_hack_gains_no_more_than_one_slack_in_a_minute_and_gains_with_the_guar
     };
     let guarded = hack(true);
     let unguarded = hack(false);
-    assert!(
-        guarded.attempts > 300 && guarded.succeeded == 0 && (100.0..=200.0).contains(&guarded.gained_cm),
-        "{guarded:?}"
-    );
+    assert!(guarded.attempts > 300 && guarded.succeeded == 0 && guarded.gained_cm <= 50.0, "{guarded:?}");
     assert!(unguarded.succeeded > 50, "{unguarded:?}");
 }
 

@@ -5,6 +5,8 @@ mod flood;
 mod forger;
 mod kinds;
 mod lag_switch;
+#[cfg(test)]
+mod lies;
 mod marksman;
 mod speed_hack;
 mod stale_view;
