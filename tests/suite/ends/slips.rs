@@ -149,3 +149,10 @@ fn a_loop_that_drops_the_time_that_it_missed_recovers() {
         assert_right(&play(bout), 35, (seconds, stops_clock));
     }
 }
+
+#[test]
+fn a_match_that_runs_out_of_ticks_says_so() {
+    let mut bout = Bout::new(&[]);
+    let years = Duration::from_secs(3 * 365 * 86_400);
+    assert_eq!(bout.server.poll(years, &bout.game).err(), Some(EndError::OutOfTicks));
+}

@@ -25,3 +25,11 @@ fn the_range_loses_hits_to_a_long_pause_and_recovers_within_a_second() {
         assert!(score.lost > 0 && score.confirmed > 100 && score.recovered_ms.unwrap() < 1000, "{score:?}");
     }
 }
+
+#[test]
+fn no_honest_shot_is_refused_as_future_after_a_short_pause() {
+    for weapon in ["smg", "rifle", "rocket"] {
+        let score = range::run(weapon, 300, |range| range.pause = Some(ms(300)));
+        assert!(score.confirmed > 0 && !score.refused.contains_key("future"), "{score:?}");
+    }
+}
