@@ -167,3 +167,38 @@ fn a_certificate_file_is_private_and_keeps_the_fingerprint_and_every_address_pri
     assert!(addresses.iter().all(|address| !address.ip().is_unspecified() && address.port() > 0), "{first}");
     assert!(addresses.last().unwrap().ip().is_loopback() && first["address"] == addresses[0].to_string(), "{first}");
 }
+
+#[test]
+fn a_server_outlives_its_terminal() {
+    let (mut server, ..) = Running::serve(&["--status-interval", "0.05"]);
+    let before = server.line_where(|_| true)["seconds"].as_f64().unwrap();
+    server.signal("HUP");
+    server.line_where(|status| status["seconds"].as_f64() > Some(before + 1.0));
+    assert!(!server.end().1.contains("no join secret"));
+}
+
+#[test]
+fn a_server_that_anyone_can_join_says_so() {
+    let (server, ..) = Running::serve(&["--listen", "0.0.0.0:0"]);
+    assert!(server.end().1.contains("no join secret"));
+}
+
+#[test]
+fn a_record_that_stalls_stops_neither_the_match_nor_its_end() {
+    let pipe = saved("stalled.jsonl", "");
+    std::fs::remove_file(&pipe).unwrap();
+    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let _never_read = std::fs::File::options().read(true).write(true).open(&pipe).unwrap();
+    let (mut server, address, fingerprint) = Running::serve(&["--status-interval", "0.1", "--record", &pipe]);
+    let _bots = Running::start(&["bot", &address, "--fingerprint", &fingerprint, "--shots", "100000", "--json"]);
+    // A pipe holds far fewer records than this.
+    let mut shots = 0;
+    while shots < 300 {
+        shots += server.line_where(|_| true)["shots"].as_u64().unwrap();
+    }
+    server.signal("TERM");
+    let mut log = String::new();
+    server.child.stderr.take().unwrap().read_to_string(&mut log).unwrap();
+    assert!(server.child.wait().unwrap().code() == Some(2) && log.contains("shots were left out"), "{log}");
+    std::fs::remove_file(&pipe).unwrap();
+}

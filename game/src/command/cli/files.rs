@@ -111,7 +111,7 @@ impl Output {
     }
 
     /// The writer goes on working after its draft has been published.
-    pub(super) fn open(self) -> Result<(Box<dyn Write>, Draft), Box<dyn Error>> {
+    pub(super) fn open(self) -> Result<(Box<dyn Write + Send>, Draft), Box<dyn Error>> {
         let mut draft = Draft { output: self, unpublished: None };
         let writer = draft.start().map_err(|error| draft.error(&error))?;
         Ok((writer, draft))
@@ -119,7 +119,7 @@ impl Output {
 }
 
 impl Draft {
-    fn start(&mut self) -> io::Result<Box<dyn Write>> {
+    fn start(&mut self) -> io::Result<Box<dyn Write + Send>> {
         match &self.output.target {
             Target::StandardOutput => Ok(Box::new(io::stdout())),
             Target::Stream => Ok(Box::new(File::options().write(true).open(&self.output.name)?)),

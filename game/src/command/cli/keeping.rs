@@ -41,7 +41,7 @@ impl Page {
 /// A record file. It stops at its first error, which must not stop a match.
 pub(super) struct Recorder {
     draft: Draft,
-    writer: io::Result<RecordWriter<Box<dyn Write>>>,
+    writer: io::Result<RecordWriter<Box<dyn Write + Send>>>,
 }
 
 impl Recorder {

@@ -19,6 +19,7 @@ mod output;
 mod range;
 mod scores;
 mod serve;
+mod spooler;
 mod ttk;
 
 use std::error::Error;

@@ -16,6 +16,7 @@ use super::files::Files;
 use super::flags::{self, MatchFlags, SecretFlags, ServerFlags, up_to};
 use super::keeping::Recorder;
 use super::log::Log;
+use super::spooler::Spooler;
 use super::{Outcome, interrupt, output};
 use crate::lab::range::Range;
 use crate::{Metronome, RewindBy, Server, ServerEvent};
@@ -88,12 +89,19 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     let mut recorder = record.map(Recorder::start).transpose()?;
     server.keep_records(recorder.is_some());
     interrupt::catch()?;
+    interrupt::outlive_terminal()?;
     announce::how_to_join(&endpoint, arguments.json)?;
     // A server is as likely to be killed as to end, so its record cannot wait for the end.
     recorder.as_mut().map_or(Ok(()), Recorder::publish)?;
+    let mut spooler = recorder.map(Spooler::start);
 
-    let totals = play(arguments, server, endpoint, recorder.as_mut());
-    recorder.map_or(Ok(()), Recorder::finish)?;
+    // It outlasts the spooler, whose thread may have an error to log.
+    let mut log = Log::start();
+    if secret.is_empty() && !arguments.listen.ip().is_loopback() {
+        tracing::warn!("there is no join secret, so anyone who can reach this address can join; see --secret-file");
+    }
+    let totals = play(arguments, server, endpoint, spooler.as_mut(), &mut log);
+    spooler.map_or(Ok(()), Spooler::finish)?;
     if arguments.json {
         return Ok(output::json_line(&totals)?);
     }
@@ -108,9 +116,9 @@ fn play(
     arguments: &Arguments,
     mut server: Server,
     mut endpoint: Endpoint,
-    mut recorder: Option<&mut Recorder>,
+    mut spooler: Option<&mut Spooler>,
+    log: &mut Log,
 ) -> Totals {
-    let mut log = Log::start();
     let mut status = StatusLines::new(arguments.status_interval, arguments.json);
     let mut metronome = Metronome::new(server.rules());
     let mut totals = Totals::default();
@@ -124,6 +132,9 @@ fn play(
         if arguments.seconds.is_some_and(|seconds| now.as_secs_f64() >= seconds) {
             break "its time is up";
         }
+        if server.end.tick().0 == u32::MAX {
+            break "the match has run out of ticks";
+        }
         while let Some(client) = endpoint.poll_turned_away() {
             tracing::warn!(address = %client.address, "turned away: {client}");
         }
@@ -133,9 +144,9 @@ fn play(
             totals.joined += u64::from(server.accept(transport).is_ok());
         }
         while let Some(event) = server.poll_event() {
-            match (event, &mut recorder) {
+            match (event, &mut spooler) {
                 (ServerEvent::Judged { .. }, _) => totals.judged += 1,
-                (ServerEvent::Recorded(shot), Some(recorder)) => recorder.write(&shot),
+                (ServerEvent::Recorded(shot), Some(spooler)) => spooler.write(shot),
                 _ => {}
             }
         }
