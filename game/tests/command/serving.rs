@@ -185,8 +185,8 @@ fn a_server_that_anyone_can_join_says_so() {
 
 #[test]
 fn a_record_that_stalls_stops_neither_the_match_nor_its_end() {
-    let pipe = saved("stalled.jsonl", "");
-    std::fs::remove_file(&pipe).unwrap();
+    let pipe = format!("{}/stalled.jsonl", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::remove_file(&pipe).ok();
     assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
     let _never_read = std::fs::File::options().read(true).write(true).open(&pipe).unwrap();
     let (mut server, address, fingerprint) = Running::serve(&["--status-interval", "0.1", "--record", &pipe]);
