@@ -1,6 +1,6 @@
 //! A whole server and client on the library's two ends, in metres with Y up, with every check and a record.
 //!
-//! The client draws 144 frames a second, by a clock that is 2% fast, at 120 ms of ping with 5% loss. Halfway through,
+//! The client draws 144 frames a second, by a clock that is 2% fast, at 120 ms of ping with 5% loss. After 30 s,
 //! the server's loop stops for 3 s. Name a new file for the record, or it is `own_netcode.jsonl` in the temporary folder.
 
 use std::collections::{BTreeSet, VecDeque};
@@ -73,7 +73,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let [mut up, mut down]: [VecDeque<(Duration, Vec<u8>)>; 2] = Default::default();
     let mut arrives = (1..).map(|datagram: u64| datagram.wrapping_mul(0x9e37_79b9_7f4a_7c15) > u64::MAX / 20);
-    for now in (0..144 * 62).map(|frame| Duration::from_secs(frame) / 144) {
+    for now in (0..144 * 74).map(|frame| Duration::from_secs(frame) / 144) {
         // The server's loop.
         let is_stopped = (30..33).contains(&now.as_secs());
         while !is_stopped && up.front().is_some_and(|(due, _)| *due <= now) {
@@ -133,12 +133,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             controls.muzzle = replayed.fold(frame.newest.snapshot[0], walk);
             controls.aim = frame.older.snapshot[1].lerp(&frame.newer.snapshot[1], frame.fraction) - controls.muzzle;
             controls.aim.y += 0.5 * (7.0 * now.as_secs_f32()).sin();
-            controls.trigger = ["carbine", "sword", "grenade"].repeat(10).get(now.as_secs() as usize / 2).copied();
+            controls.trigger = ["carbine", "sword", "grenade"].repeat(12).get(now.as_secs() as usize / 2).copied();
             client.fire(&controls, &game)?;
         }
     }
 
     println!("Of {} hits that were seen, {} were lost.", seen.len(), seen.difference(&answered).count());
-    assert!(seen.len() > 50 && seen.is_subset(&answered));
+    assert!(seen.len() > 100 && seen.is_subset(&answered));
     Ok(())
 }

@@ -193,12 +193,12 @@ impl Rulebook {
     }
 
     /// The time of a tick between the two ends.
-    pub fn time_of(&self, tick: Tick) -> ServerTime {
+    pub(crate) fn time_of(&self, tick: Tick) -> ServerTime {
         ServerTime(f64::from(tick.0) / self.tick_rate)
     }
 
     /// The time that a view shows between the two ends.
-    pub fn time_of_view(&self, view: View) -> ServerTime {
+    pub(crate) fn time_of_view(&self, view: View) -> ServerTime {
         view.time(self.time_of(view.older()), self.time_of(view.newer()))
     }
 

@@ -101,7 +101,6 @@ impl Client {
         if transport.is_closed() {
             self.end.close();
         }
-        self.run_events();
     }
 
     /// Why it is no longer in the match, if it is not. To rejoin, make a new client.
