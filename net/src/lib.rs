@@ -21,5 +21,5 @@ pub use connection::{
     from_bytes, to_bytes,
 };
 pub use simulator::{Conditions, Link, LinkControl, RoundTrips, SimulatedTransport, VirtualClock};
-pub use transport::{MAX_DATAGRAM_BYTES, MAX_DATAGRAMS_READ, Transport};
+pub use transport::{MAX_DATAGRAM_BYTES, MAX_DATAGRAMS_READ, Transport, host_of};
 pub use wire::{DecodeError, encoded_len};

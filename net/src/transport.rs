@@ -1,6 +1,6 @@
 //! What carries datagrams between two ends.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 
 /// The largest datagram that a [`Connection`](crate::Connection) sends or accepts.
 pub const MAX_DATAGRAM_BYTES: usize = 1100;
@@ -28,6 +28,15 @@ pub trait Transport: Send {
     /// Where the peer joined from, if it is on a real network.
     fn peer_address(&self) -> Option<SocketAddr> {
         None
+    }
+}
+
+/// Returns what one host can be told from another by: an IPv4 address, or the first 64 bits of an IPv6 one, since its
+/// owner chooses the rest.
+pub fn host_of(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address => address,
     }
 }
 

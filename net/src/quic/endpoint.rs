@@ -17,10 +17,13 @@ use super::socket::Socket;
 use super::transport::QuicTransport;
 use super::udp::MAX_READS;
 use crate::simulator::Link;
+use crate::transport::host_of;
 
 /// With this many handshakes under way, a new client must first prove its address, which costs it a round trip.
 const RETRY_FROM: usize = 16;
 const MAX_JOINING: usize = 256;
+/// Of those, from one address. Its further clients wait, and try again by themselves.
+const MAX_JOINING_AN_ADDRESS: usize = 64;
 /// Handshakes begun in one poll, since each costs a signature. The others wait.
 const MAX_HANDSHAKES: usize = 4;
 const MAX_TURNED_AWAY: usize = 1024;
@@ -190,7 +193,11 @@ impl Endpoint {
     }
 
     fn greet(&mut self, incoming: Incoming) -> Option<Transmit> {
-        let joining = self.waiting.len() + self.peers.values().filter(|peer| !peer.has_joined).count();
+        let begun = self.peers.values().filter(|peer| !peer.has_joined).map(|peer| peer.connection.remote_address());
+        let addresses: Vec<SocketAddr> = self.waiting.iter().map(Incoming::remote_address).chain(begun).collect();
+        let joining = addresses.len();
+        let own =
+            addresses.iter().filter(|other| host_of(other.ip()) == host_of(incoming.remote_address().ip())).count();
         if self.clients() >= self.max_clients {
             self.turned_away.push_back(TurnedAway { address: incoming.remote_address(), cause: QuicError::Full });
             return Some(self.quic.refuse(incoming, &mut self.buffer));
@@ -198,7 +205,7 @@ impl Endpoint {
         if joining >= RETRY_FROM && !incoming.remote_address_validated() {
             return self.quic.retry(incoming, &mut self.buffer).ok();
         }
-        if joining < MAX_JOINING {
+        if joining < MAX_JOINING && own < MAX_JOINING_AN_ADDRESS {
             self.waiting.push_back(incoming)
         } else {
             self.quic.ignore(incoming)

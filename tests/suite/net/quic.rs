@@ -123,6 +123,39 @@ fn a_server_on_every_address_replies_from_the_one_that_was_dialled() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn handshakes_that_one_address_abandons_keep_no_other_out() {
+    let mut net = Loopback::new("", 8);
+    let mut abandoned = Vec::new();
+    for _ in 0..300 {
+        let transport = net.connect(None, "");
+        let mut client = net.clients.pop().unwrap();
+        // It answers a request to prove its address, which takes a round trip, and then falls silent.
+        for _ in 0..if abandoned.len() < 16 { 1 } else { 2 } {
+            client.poll(net.now);
+            net.server.poll(net.now);
+        }
+        abandoned.push((client, transport));
+    }
+    let port = net.server.address().unwrap().port();
+    // The relay gives the newcomer another address.
+    let relay = std::net::UdpSocket::bind("127.0.0.2:0").unwrap();
+    relay.set_nonblocking(true).unwrap();
+    let (other, _transport) =
+        Endpoint::connect(relay.local_addr().unwrap(), net.server.fingerprint(), "", net.now).unwrap();
+    let ends = [other.address().unwrap(), ([127, 0, 0, 1], port).into()];
+    net.clients.push(other);
+    let mut buffer = [0; 2048];
+    for _ in 0..50 {
+        net.run(2);
+        while let Ok((length, from)) = relay.recv_from(&mut buffer) {
+            relay.send_to(&buffer[..length], ends[usize::from(from == ends[0])]).unwrap();
+        }
+    }
+    assert_eq!(Vec::from_iter(net.joined.iter().map(Transport::peer_address)), [relay.local_addr().ok()]);
+}
+
+#[test]
 fn a_server_that_keeps_its_certificate_keeps_its_fingerprint() {
     let [kept, other] = [(); 2].map(|()| Certificate::generate().unwrap());
     let mut net = Loopback::new("", 1);
