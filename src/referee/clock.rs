@@ -34,6 +34,8 @@ pub(super) struct CommandClock {
     /// As the transport measures it.
     pub(super) ping: Option<f64>,
     shots: Backlog,
+    /// The command and the `wait` of the last shot that was admitted.
+    last_shot: (u32, f64),
     movement: Backlog,
 }
 
@@ -62,9 +64,9 @@ pub(super) struct Age {
     pub(super) is_too_late_to_move: bool,
 }
 
-/// Admits commands that are up to `limit` later than usual, and little more than `limit` of them in one burst.
+/// Admits little more than `limit` seconds' worth of anything in one burst.
 ///
-/// Without the second rule, a client could pose as a distant one, store seconds of commands, and spend them at once.
+/// Otherwise a client could pose as a distant one, store seconds of commands, and spend them at once.
 #[derive(Clone, Debug)]
 struct Backlog {
     limit: f64,
@@ -74,20 +76,20 @@ struct Backlog {
 impl Backlog {
     /// A burst may be longer by this much, for jitter.
     const SLACK: f64 = 0.1;
-    /// What a command costs, as a share of its time, so that a full allowance comes back.
+    /// What each second costs, so that a full allowance comes back.
     const COST: f64 = 0.95;
 
     fn new(limit: f64) -> Self {
         Self { limit, spent_until: f64::NEG_INFINITY }
     }
 
-    fn admit(&mut self, lateness: f64, now: f64, tick_seconds: f64) -> bool {
-        self.spent_until = self.spent_until.max(now - self.limit - Self::SLACK);
-        let is_admitted = lateness <= self.limit && self.spent_until <= now;
-        if is_admitted {
-            self.spent_until += tick_seconds * Self::COST;
+    /// `seconds` are the least that lie between this and the last that was admitted.
+    fn admit(&mut self, seconds: f64, now: f64) -> bool {
+        let due = self.spent_until + seconds * Self::COST;
+        if due <= now {
+            self.spent_until = due.max(now - self.limit - Self::SLACK);
         }
-        is_admitted
+        due <= now
     }
 }
 
@@ -104,6 +106,7 @@ impl CommandClock {
             lag: None,
             ping: None,
             shots: Backlog::new(rulebook.window_seconds()),
+            last_shot: (0, 0.0),
             movement: Backlog::new(MAX_BACKLOG),
         }
     }
@@ -152,9 +155,21 @@ impl CommandClock {
         let is_in_window = age <= self.max_age;
         Age {
             is_in_window,
-            is_timely: self.shots.admit(lateness, now, self.tick_seconds) || is_in_window,
-            is_too_late_to_move: !self.movement.admit(lateness, now, self.tick_seconds) && age > MAX_BACKLOG,
+            is_timely: is_in_window || lateness <= self.shots.limit,
+            is_too_late_to_move: lateness > MAX_BACKLOG || !self.movement.admit(self.tick_seconds, now),
         }
+    }
+
+    /// Whether the shot of the latest `command` has waited in real time as it has in commands, give or take a window.
+    /// `wait` is the most that its weapon can need.
+    pub(super) fn admit_shot(&mut self, command: u32, wait: f64) -> bool {
+        let (last, last_wait) = self.last_shot;
+        let seconds = (f64::from(command.saturating_sub(last)) * self.tick_seconds).min(wait.max(last_wait));
+        let is_admitted = self.shots.admit(seconds, self.ran_at);
+        if is_admitted {
+            self.last_shot = (command, wait);
+        }
+        is_admitted
     }
 
     fn acknowledge(&mut self, newest: Sent, now: f64) {

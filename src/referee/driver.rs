@@ -260,6 +260,9 @@ impl Referee {
         owned?;
 
         let past = past(moment?)?;
+        if self.rulebook.checks.age && !self.clock.admit_shot(command, weapon.longest_wait()) {
+            return Err(Refusal::TooOld.into());
+        }
         shot.check_life(&past, self.given.now, &self.rulebook)?;
         if self.rulebook.checks.muzzle {
             muzzle::check(trigger.muzzle, muzzles, &past)?;
