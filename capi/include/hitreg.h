@@ -94,7 +94,7 @@ typedef enum {
 // What a server asks or tells. A tick has its turns, then its hits, then its snapshot.
 typedef enum {
     // Move `player` by the input in `bytes`, and then call hitreg_server_play(). There are up to 256, and none if the
-    // command is late.
+    // command is late or missing. Move them even so, so that they fall.
     HITREG_SERVER_EVENT_KIND_TURN,
     // A shot of `player` has hurt `victim`. Apply `damage`, and say if they die of it.
     HITREG_SERVER_EVENT_KIND_HIT,

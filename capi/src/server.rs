@@ -40,7 +40,7 @@ pub(crate) struct Server {
 #[derive(Clone, Copy)]
 pub enum HitregServerEventKind {
     /// Move `player` by the input in `bytes`, and then call hitreg_server_play(). There are up to 256, and none if the
-    /// command is late.
+    /// command is late or missing. Move them even so, so that they fall.
     Turn,
     /// A shot of `player` has hurt `victim`. Apply `damage`, and say if they die of it.
     Hit,

@@ -32,7 +32,7 @@ impl MuzzleZone {
         self.to
     }
 
-    fn nearest_to(&self, point: Point3<f32>) -> Point3<f32> {
+    pub(crate) fn nearest_to(&self, point: Point3<f32>) -> Point3<f32> {
         let way = self.to - self.from;
         let share = (point - self.from).dot(&way) / way.norm_squared().max(f32::MIN_POSITIVE);
         self.from + way * share.clamp(0.0, 1.0)

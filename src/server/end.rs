@@ -68,6 +68,8 @@ enum Phase {
 #[expect(clippy::large_enum_variant, reason = "there is one, and a box would be made for every command")]
 enum Asked {
     Turn(AskedTurn),
+    /// A turn that has no command.
+    Idle(Seat),
     Hit,
     Snapshot,
 }
@@ -194,6 +196,7 @@ impl<G: Game> ServerEnd<G> {
                 self.run_turn(asked, &Trail::default(), game);
                 Err(EndError::Unanswered("play"))
             }
+            Some(Asked::Idle(_)) => Err(EndError::Unanswered("play")),
             Some(Asked::Snapshot) => {
                 self.end_tick(|_, _, _| Ok(()))?;
                 Err(EndError::Unanswered("send"))
@@ -232,7 +235,7 @@ impl<G: Game> ServerEnd<G> {
             None => {
                 player.end_calls(&mut self.context, game);
                 self.phase = Phase::Calls(seat + 1);
-                return None;
+                return self.idle_turn(seat);
             }
         };
         // One that is over the limit is cut off, and so cannot be read.
@@ -248,11 +251,31 @@ impl<G: Game> ServerEnd<G> {
             input,
             rulebook: Arc::clone(&self.context.rulebook),
             facing: command.facing,
-            fires: command.trigger.is_some(),
+            fires_from: command.trigger.map(|trigger| self.context.rulebook.units().of_wire(trigger.muzzle)),
             command: turn.command,
             late_input,
+            is_idle: false,
             acknowledged: turn.acknowledged,
             serial: self.ask(Asked::Turn(AskedTurn { seat, command, turn, unsteadiness })),
+        }))
+    }
+
+    fn idle_turn(&mut self, seat: Seat) -> Option<Event<G::Input>> {
+        let player = &mut self.players.by_seat[seat];
+        if player.presence != Presence::Playing || !player.idling.end_tick(&self.context.rulebook) {
+            return None;
+        }
+        Some(Event::Turn(Turn {
+            player: player.id,
+            input: G::Input::default(),
+            rulebook: Arc::clone(&self.context.rulebook),
+            facing: player.facing,
+            fires_from: None,
+            command: player.commands_run,
+            late_input: None,
+            is_idle: true,
+            acknowledged: None,
+            serial: self.ask(Asked::Idle(seat)),
         }))
     }
 

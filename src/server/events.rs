@@ -53,17 +53,20 @@ pub enum Event<Input> {
 pub struct Turn<Input> {
     /// Whose turn it is. They may be dead.
     pub player: PlayerId,
-    /// What they do. It is the default if the command is late.
+    /// What they do. It is the default if the command is late, or if there is none.
     pub input: Input,
     /// Where they look, as the wire has it.
     pub facing: Facing,
-    /// Whether they pull a trigger. If so, show them in the stance that they fire from, so that they can be shot too.
-    pub fires: bool,
+    /// Where they say that a shot starts, if they pull a trigger. It is checked when you play the turn.
+    pub fires_from: Option<Point3<f32>>,
     /// The count of their commands before this one.
     pub command: u32,
     /// What they did, if the command came over half a second later than usual. Do not move them by that, or a client
     /// could save time up for a dash.
     pub late_input: Option<Input>,
+    /// Whether it has no command. A player whose commands are a whole window behind has such a turn in each tick, so
+    /// that they fall and cannot hang in the air.
+    pub is_idle: bool,
     /// The newest snapshot that the command acknowledges.
     pub acknowledged: Option<Tick>,
     pub(super) rulebook: Arc<Rulebook>,

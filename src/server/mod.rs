@@ -6,6 +6,7 @@ mod context;
 mod end;
 mod events;
 mod grants;
+mod idling;
 mod inbox;
 mod judge;
 mod lives;

@@ -13,13 +13,14 @@ use super::cadence::Cadence;
 use super::context::Context;
 use super::events::Sight;
 use super::grants::Grants;
+use super::idling::Idling;
 use super::inbox::{Inbox, Message};
 use super::refusals::Refusals;
 use super::rides::Rides;
 use super::settling::{Effects, Seat, Settlement};
 use super::shots::Shots;
 use super::whereabouts::{Trail, Whereabouts};
-use crate::protocol::{ClientStub, Command, Picture, PlayerId, Reply, Ride, ShotId, TriggerPull};
+use crate::protocol::{ClientStub, Command, Facing, Picture, PlayerId, Reply, Ride, ShotId, TriggerPull};
 use crate::referee::{self, Claim, Drawn, Foul, Referee, Step};
 use crate::refusal::Refusal;
 use crate::scene::{Scenery, Shooter};
@@ -52,6 +53,9 @@ pub(super) struct Player {
     pub(super) respawns: Grants,
     pub(super) resupplies: Grants,
     pub(super) trail: Trail,
+    pub(super) idling: Idling,
+    /// Where they looked in their latest command.
+    pub(super) facing: Facing,
     /// What they drew in their latest command.
     pub(super) sight: Sight,
     /// The same, or the frame that they have named since.
@@ -62,6 +66,8 @@ pub(super) struct Player {
     effects: BTreeMap<u32, Effects>,
     own_calls: Allowance,
     calls_run: usize,
+    /// Whether the latest turn had a shot that passed.
+    pub(super) has_fired: bool,
     /// The first tick that has waited for them.
     joined_at: Option<Duration>,
 }
@@ -100,6 +106,8 @@ impl Player {
             respawns: Grants::default(),
             resupplies: Grants::default(),
             trail: Trail::default(),
+            idling: Idling::default(),
+            facing: Facing::default(),
             sight: Sight::PRESENT,
             picture: Picture::default(),
             rides: Rides::default(),
@@ -107,6 +115,7 @@ impl Player {
             effects: BTreeMap::new(),
             own_calls: Allowance::new(OWN_BURST, OWN_RATE),
             calls_run: 0,
+            has_fired: false,
             joined_at: None,
         }
     }
@@ -139,6 +148,9 @@ impl Player {
                 }
             };
             match message {
+                Message::Command(command) if self.trail.hides_a_shot(&context.rulebook) => {
+                    return self.wait(Message::Command(command));
+                }
                 Message::Command(command) => {
                     match self.referee.handle_command(context.now(), &command.acknowledged, command.picture.drawn) {
                         Some(turn) => return Some(Due::Command(command, turn)),
@@ -191,6 +203,11 @@ impl Player {
         self.commands_run = turn.command.saturating_add(1);
         self.cadence.note_view(&context.rulebook, context.tick, command.picture.view());
         self.picture = command.picture;
+        self.facing = command.facing;
+        self.has_fired = false;
+        if !turn.is_late {
+            self.idling.note_movement();
+        }
         self.sight = Sight { hit_time: turn.hit_time, ride: whereabouts.checked_ride(command.picture.ride) };
         let firing = self.shooter(command.trigger.and_then(|trigger| trigger.frame.unwrap_or(command.picture).ride));
         self.rides.note(turn.command, self.sight.ride, firing.ride);
@@ -258,6 +275,7 @@ impl Player {
         });
         let foul = match (checked, flight) {
             (Ok(shot), Some(flight)) if self.entity.is_some() => {
+                self.has_fired = true;
                 return self.shots.fire(context, scenery, shooter, &shot, flight);
             }
             // Only the dead can be left out of every snapshot.

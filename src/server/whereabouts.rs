@@ -10,6 +10,10 @@ use crate::time::{ServerTime, Tick};
 
 /// Centimetres by which a muzzle may differ from the server's, for machines that round movement differently.
 const TOLERANCE: f32 = 10.0;
+/// Centimetres by which the way between two snapshots may miss the place of a shot.
+const SHOWN_NEAR: f32 = 15.0;
+/// Centimetres up or down, beyond which a muzzle is in another stance than the last snapshot showed.
+const OTHER_STANCE: f32 = 25.0;
 const MAX_SURPRISES: usize = 8;
 
 /// Where a player can have been in the command that is being [played](super::ServerEnd::play_with), for a game that has
@@ -37,7 +41,10 @@ pub(super) struct Trail {
     has_jumped: bool,
     tolerance: f32,
     surprises: VecDeque<Surprise>,
-    /// When a late command last lost its movement, until the client has heard.
+    /// The muzzle in the last snapshot, and at each shot since.
+    shown: Option<Point3<f32>>,
+    unseen: Vec<Point3<f32>>,
+    /// When a late command last lost its movement or an idle turn moved them, until the client has heard.
     pub(super) lost_at: Option<Tick>,
 }
 
@@ -58,10 +65,14 @@ impl Trail {
             let step = (last - before).norm();
             self.surprises.push_back(Surprise { tick, from: last, reach: step, step });
         }
-        self.has_jumped |= is_jump;
+        if is_jump {
+            self.has_jumped = true;
+            self.shown = None;
+        }
     }
 
-    pub(super) fn advance(&mut self, muzzle: Point3<f32>, now: ServerTime, rulebook: &Rulebook) {
+    /// Returns whether the muzzle has moved.
+    pub(super) fn advance(&mut self, muzzle: Point3<f32>, now: ServerTime, rulebook: &Rulebook) -> bool {
         let earlier = if std::mem::take(&mut self.has_jumped) { None } else { self.points };
         let [last, before, _] = earlier.unwrap_or([muzzle; 3]);
         self.points = Some([muzzle, last, before]);
@@ -72,6 +83,31 @@ impl Trail {
             surprise.step = surprise.step.max((muzzle - last).norm());
             surprise.reach += surprise.step;
         }
+        muzzle != last
+    }
+
+    pub(super) fn note_shot(&mut self) {
+        self.unseen.extend(self.muzzle());
+    }
+
+    pub(super) fn note_shown(&mut self) {
+        self.shown = if self.has_jumped { None } else { self.muzzle() };
+        self.unseen.clear();
+    }
+
+    /// Whether one more turn could keep the place or the stance of a shot out of every snapshot.
+    pub(super) fn hides_a_shot(&self, rulebook: &Rulebook) -> bool {
+        let Some((shown, muzzle)) = self.shown.zip(self.muzzle()) else { return false };
+        let units = rulebook.units();
+        let way = MuzzleZone::along(shown, muzzle, 0.0);
+        self.unseen.iter().any(|&shot| {
+            let has_turned_back = (way.nearest_to(shot) - shot).norm() > units.of_centimetres(SHOWN_NEAR);
+            has_turned_back || (shot - shown).dot(&units.up()).abs() > units.of_centimetres(OTHER_STANCE)
+        })
+    }
+
+    fn muzzle(&self) -> Option<Point3<f32>> {
+        self.points.map(|[newest, ..]| newest)
     }
 
     pub(super) fn acknowledge(&mut self, snapshot: Tick) {

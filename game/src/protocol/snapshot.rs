@@ -44,6 +44,13 @@ pub(crate) struct CharacterState {
 }
 
 impl CharacterState {
+    /// How much of the pose is a crouch, from 0 to 1.
+    pub(crate) fn crouch(&self) -> f32 {
+        let (earlier, weight) = self.fading.unwrap_or((self.playing, 0));
+        let [earlier, playing] = [earlier, self.playing].map(|playing| f32::from(playing.gait.is_crouch()));
+        playing + (earlier - playing) * f32::from(weight) / 256.0
+    }
+
     /// Ids rise with `index`, so their column is often empty.
     fn row(&self, index: usize) -> Row {
         let [x, y, z] = self.feet.steps();
@@ -100,6 +107,12 @@ pub(crate) enum Gait {
     Crouch,
     CrouchWalk,
     Jump,
+}
+
+impl Gait {
+    pub(crate) fn is_crouch(self) -> bool {
+        matches!(self, Self::Crouch | Self::CrouchWalk)
+    }
 }
 
 /// A piece of cover that the server has [spawned](crate::Match::spawn_cover).

@@ -156,6 +156,11 @@ impl Rules {
         ServerTime(f64::from(tick.0) / f64::from(self.tick_rate))
     }
 
+    /// Whether every client is sent the snapshot of `tick`.
+    pub(crate) fn is_sent(&self, tick: Tick) -> bool {
+        tick.0.is_multiple_of(self.tick_rate / self.snapshot_rate)
+    }
+
     pub(crate) fn time_of_view(&self, view: View) -> ServerTime {
         view.time(self.time_of(view.older()), self.time_of(view.newer()))
     }

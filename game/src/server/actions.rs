@@ -1,16 +1,19 @@
 //! What server code can ask of a match and do to its players.
 
+use std::net::IpAddr;
+
 use hitreg::hecs::Entity;
 use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::referee::Foul;
 use hitreg::unreal::Rotator;
 use hitreg::{Past, ServerTime};
-use hitreg_net::{Outbox, SendError};
+use hitreg_net::{Outbox, SendError, host_of};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::character::Character;
 use super::events::ServerEvent;
+use super::facts::Fact;
 use super::state::{Match, Notice};
 use crate::protocol::{Body, MAX_PROPERTY_BYTES, PlayerId, PlayerState, Property, TEAM};
 use crate::rules::{MAX_HEALTH, Rules};
@@ -151,6 +154,7 @@ impl Match {
     pub fn resupply(&mut self, player: PlayerId) {
         // A target has none.
         self.end.resupply(player).ok();
+        self.note(player, || Fact::Refilled);
     }
 
     /// Gives a player a new life with full health, magazines and reserves.
@@ -159,15 +163,32 @@ impl Match {
         let Some(character) = self.characters.get_mut(&player) else { return };
         character.respawn(body, self.rules.health);
         self.end.respawn(player);
+        self.note(player, || Fact::Refilled);
         self.notify(Notice::Spawned(player));
     }
 
-    /// Drops a player, once this tick's calls have been sent to them. `reason` is for the log.
+    /// Drops a player, once this tick's calls have been sent to them. `reason` is for the log. They can rejoin unless you
+    /// [ban](Self::set_banned) their [address](Self::address).
     pub fn kick(&mut self, player: PlayerId, reason: &str) {
         if let Some(peer) = self.peers.get_mut(&player).filter(|peer| peer.kicked_for.is_none()) {
             peer.kicked_for = Some(reason.to_owned());
             self.end.kick(player).ok();
             self.report(ServerEvent::Kicked { player, reason: reason.to_owned() });
+        }
+    }
+
+    /// Where a player has joined from, if that is a real network.
+    pub fn address(&self, player: PlayerId) -> Option<IpAddr> {
+        Some(self.peers.get(&player)?.transport.peer_address()?.ip())
+    }
+
+    /// Has whoever joins from `address` kicked at once, before the mode hears of them, or lets them in again. For IPv6
+    /// that covers the whole /64. It does nothing to those who are in the match.
+    pub fn set_banned(&mut self, address: IpAddr, is_banned: bool) {
+        if is_banned {
+            self.banned.insert(host_of(address));
+        } else {
+            self.banned.remove(&host_of(address));
         }
     }
 

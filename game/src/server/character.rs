@@ -1,16 +1,17 @@
 //! A character's state on the server.
 
-use hitreg::ServerTime;
 use hitreg::nalgebra::{Point3, Vector2};
 use hitreg::protocol::Facing;
+use hitreg::server::Turn;
+use hitreg::{ServerTime, Tick};
 
+use super::exposure::Exposure;
 use super::motion::Motion;
-use crate::protocol::{Body, CharacterState, Gait, PlayerId, Stride};
-use crate::world::{Animator, standing_at};
+use crate::protocol::{Body, CharacterState, Gait, Movement, PlayerId, Stride};
+use crate::rules::Rules;
+use crate::world::{Animator, Terrain, standing_at};
 
 const FADE_SECONDS: f64 = 0.15;
-/// Seconds for which a player who fires standing is shown standing, besides the time to the next snapshot.
-const EXPOSED_SECONDS: f64 = 0.1;
 /// Centimetres in a tick, below which a target that is moved from outside is shown at rest.
 const STILL: f32 = 0.3;
 
@@ -22,7 +23,7 @@ pub(super) struct Character {
     pub(super) respawns: u8,
     /// The gait that is playing and the one before, each with the time at which it began.
     gaits: [(Gait, f64); 2],
-    exposed_until: f64,
+    exposure: Exposure,
 }
 
 impl Character {
@@ -35,7 +36,7 @@ impl Character {
             died_at: None,
             respawns: 0,
             gaits: [(Gait::Idle, -FADE_SECONDS); 2],
-            exposed_until: f64::MIN,
+            exposure: Exposure::default(),
         }
     }
 
@@ -57,10 +58,21 @@ impl Character {
             Stride::new(if way.xy().norm() > STILL { way.xy() } else { Vector2::zeros() }, false, false);
     }
 
-    /// Who can shoot can be shot, so a shot that leaves from standing height shows them there at once.
-    pub(super) fn note_shot(&mut self, now: ServerTime, snapshot_rate: u32) {
-        if self.motion.has_stood() {
-            self.exposed_until = now.0 + EXPOSED_SECONDS + 1.0 / f64::from(snapshot_rate);
+    pub(super) fn play(&mut self, rules: &Rules, terrain: &Terrain, now: ServerTime, turn: &Turn<Movement>) {
+        if turn.is_idle {
+            return self.motion.idle(terrain);
+        }
+        let is_late = turn.late_input.is_some();
+        self.facing = turn.facing;
+        self.motion.run(rules, terrain, turn.command, turn.late_input.unwrap_or(turn.input), is_late);
+        if !is_late && !self.motion.body.crouched && self.motion.stride.is_walking() {
+            self.exposure.note_upright_step(rules);
+        }
+        let Some(muzzle) = turn.fires_from else { return };
+        let body = self.motion.body_behind(terrain, muzzle, self.facing);
+        body.into_iter().for_each(|body| self.exposure.note_place_of_shot(body));
+        if self.motion.has_stood() || body.is_some_and(|body| !body.crouched) {
+            self.exposure.note_upright_shot(rules, now.0);
         }
     }
 
@@ -79,10 +91,29 @@ impl Character {
         self.respawns = self.respawns.wrapping_add(1);
     }
 
-    /// What others are sent, and what is recorded, if it is shown in the place of `shown`.
-    pub(super) fn state(&mut self, id: PlayerId, animator: &Animator, now: ServerTime, shown: Body) -> CharacterState {
+    /// Ends `tick`, and returns what the others are sent and what is recorded.
+    pub(super) fn end_tick(
+        &mut self,
+        id: PlayerId,
+        rules: &Rules,
+        terrain: &Terrain,
+        animator: &Animator,
+        tick: Tick,
+    ) -> CharacterState {
+        let now = rules.time_of(tick);
+        let is_sent = rules.is_sent(tick);
+        let latest = self.motion.end_tick(rules, terrain);
+        let shown = self.exposure.show(rules, now.0, is_sent, latest);
+        let state = self.state(id, animator, now, shown);
+        if is_sent {
+            self.exposure.note_stance_sent(rules, state.crouch());
+        }
+        state
+    }
+
+    fn state(&mut self, id: PlayerId, animator: &Animator, now: ServerTime, shown: Body) -> CharacterState {
         let Body { grounded, crouched, .. } = self.motion.body;
-        let is_exposed = now.0 < self.exposed_until;
+        let is_exposed = self.exposure.must_stand(now.0);
         let gait = match (grounded, crouched && !is_exposed, self.motion.stride.is_walking()) {
             (_, true, false) => Gait::Crouch,
             (_, true, true) => Gait::CrouchWalk,
@@ -93,7 +124,7 @@ impl Character {
         if gait != self.gaits[0].0 {
             self.gaits = [(gait, now.0), self.gaits[0]];
         }
-        if is_exposed && matches!(self.gaits[1].0, Gait::Crouch | Gait::CrouchWalk) {
+        if is_exposed && self.gaits[1].0.is_crouch() {
             self.gaits[1] = self.gaits[0];
         }
         let [playing, earlier] = self.gaits.map(|(gait, began)| animator.playing(gait, now.0 - began));

@@ -9,7 +9,7 @@ use hitreg::EndError;
 use hitreg::nalgebra::Point3;
 use hitreg::referee::Foul;
 use hitreg::unreal::Rotator;
-use hitreg_net::{Link, Transport, VirtualClock};
+use hitreg_net::{Link, Transport, VirtualClock, host_of};
 use tracing::{field, trace_span};
 
 use super::character::Character;
@@ -115,9 +115,14 @@ impl Server {
         let id = self.spawn()?;
         self.end.join(id).expect("no id is given out twice");
         tracing::info!(player = id.0, address = transport.peer_address().map(field::display), "joined");
-        let peer = Peer::new(transport, self.next_tick_at());
+        let is_banned = transport.peer_address().is_some_and(|address| self.banned.contains(&host_of(address.ip())));
+        let peer = Peer::new(transport, self.next_tick_at(), is_banned);
         self.peers.insert(id, peer);
-        self.game.notify(Notice::Spawned(id));
+        if is_banned {
+            self.kick(id, "its address is banned");
+        } else {
+            self.game.notify(Notice::Spawned(id));
+        }
         Ok(id)
     }
 

@@ -5,6 +5,8 @@ mod character;
 mod cover;
 mod driver;
 mod events;
+mod exposure;
+mod facts;
 mod hit;
 mod mail;
 mod motion;
@@ -18,6 +20,7 @@ mod ticking;
 
 pub use driver::{Server, ServerFull};
 pub use events::ServerEvent;
+pub(crate) use facts::Fact;
 pub use hit::{Combatant, ConfirmedHit};
 pub use state::{Caller, GameMode, Match};
 pub use status::{Status, Timing};

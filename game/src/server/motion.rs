@@ -1,7 +1,7 @@
 //! A character's true movement.
 
 use hitreg::Tick;
-use hitreg::nalgebra::Vector3;
+use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::protocol::{Facing, Ride};
 use hitreg::referee::MuzzleZone;
 use hitreg::server::Whereabouts;
@@ -26,9 +26,9 @@ pub(super) struct Motion {
     pub(super) commands_run: u32,
     /// Centimetres that its late commands would have gone, which pay for stops.
     unspent: f32,
+    /// Centimetres that stops have lately gone. Otherwise several in one burst could take back a stall of any length.
+    reclaimed: f32,
     last_stop: Option<u32>,
-    /// The ticks for which it has been in the air with no command to move it.
-    hung: u32,
     /// How far the last command took it, apart from what carried it.
     last_step: Vector3<f32>,
     /// Ticks for which no command has come. `None` before the first.
@@ -45,8 +45,8 @@ impl Motion {
             steps_run: 0,
             commands_run: 0,
             unspent: 0.0,
+            reclaimed: 0.0,
             last_stop: None,
-            hung: 0,
             last_step: Vector3::zeros(),
             owed: None,
         }
@@ -62,11 +62,10 @@ impl Motion {
             self.body = self.body.a_tick_later();
             let speed = if self.stride.crouch { rules.movement.crouch_speed } else { rules.movement.run_speed };
             let dropped = self.stride.walk().norm() * speed * rules.tick_seconds() as f32;
-            self.unspent = (self.unspent + dropped).min(rules.slack);
+            self.unspent = (self.unspent + dropped).min(rules.slack - self.reclaimed);
         } else {
             self.body = terrain.step(&self.body, self.stride);
             self.steps_run += 1;
-            self.hung = self.hung.saturating_sub(1);
         }
         let Stepped { steps, stopped } = self.predictions.step(rules, terrain, movement);
         self.steps_run += steps;
@@ -94,6 +93,7 @@ impl Motion {
         let Some(stopped) = terrain.stop(&self.body, stop, rules.slack) else { return false };
         self.body = stopped;
         self.unspent -= distance;
+        self.reclaimed += distance;
         true
     }
 
@@ -136,16 +136,23 @@ impl Motion {
         ways.filter(move |[from, to]| from.ride_at(ride.map_or(0, |ride| ride.share)) == ride || to.ride_at(0) == ride)
     }
 
-    /// A stall holds a player in the air for one window. After that they fall by the server's ticks.
-    fn fall_if_hanging(&mut self, rules: &Rules, terrain: &Terrain) {
-        let is_in_air = self.owed.is_some() && !self.body.grounded && !self.body.dead;
-        self.hung = if is_in_air { self.hung + 1 } else { 0 };
-        if f64::from(self.hung) * rules.tick_seconds() > rules.window_seconds() {
-            self.hung -= 1;
+    /// Runs a turn that has no command.
+    pub(super) fn idle(&mut self, terrain: &Terrain) {
+        if !self.body.grounded && !self.body.dead {
             let stride = Stride::new(Default::default(), false, self.body.crouched);
-            self.correct(Body { clock: self.body.clock, ..terrain.step(&self.body, stride) });
+            self.predictions.add_correction(self.body);
+            self.body = Body { clock: self.body.clock, ..terrain.step(&self.body, stride) };
+            self.last_step = Vector3::zeros();
             self.steps_run += 1;
         }
+    }
+
+    /// The body that a shot from `muzzle` has left, unless the server's own teleport or push has misled its owner.
+    pub(super) fn body_behind(&self, terrain: &Terrain, muzzle: Point3<f32>, facing: Facing) -> Option<Body> {
+        let distance = |body: &Body| (terrain.muzzle_of(body, facing) - muzzle).norm();
+        let bodies = std::iter::once(self.body).chain(self.predictions.ways().map(|[_, body]| body));
+        let nearest = bodies.min_by(|one, other| distance(one).total_cmp(&distance(other)))?;
+        (nearest.jolts == self.body.jolts).then_some(nearest)
     }
 
     /// Whether a shot of the last command can have left from its standing height.
@@ -156,7 +163,7 @@ impl Motion {
     /// Ends a tick, and returns the body to show: where the commands that are late would have taken it.
     pub(super) fn end_tick(&mut self, rules: &Rules, terrain: &Terrain) -> Body {
         self.predictions.end_tick(rules);
-        self.fall_if_hanging(rules, terrain);
+        self.reclaimed = (self.reclaimed - FORGIVEN * rules.movement.run_speed * rules.tick_seconds() as f32).max(0.0);
         let most = (rules.skip_correction / rules.tick_seconds()) as f32;
         self.owed = self.owed.map(|owed| (owed + 1.0 - FORGIVEN).clamp(0.0, 2.0 * most));
         let mut way = self.last_step * self.owed.unwrap_or(0.0).min(most);

@@ -13,13 +13,22 @@ pub(super) struct Peer {
     /// The serial number of the last change of a property that it was sent.
     pub(super) replicated: u64,
     pub(super) kicked_for: Option<String>,
+    /// Such a peer is in the match only to be told so, and the mode never hears of it.
+    pub(super) is_banned: bool,
     pub(super) heard_at: Duration,
     stalled_for: Option<Duration>,
 }
 
 impl Peer {
-    pub(super) fn new(transport: impl Transport + 'static, now: Duration) -> Self {
-        Self { transport: Box::new(transport), replicated: 0, kicked_for: None, heard_at: now, stalled_for: None }
+    pub(super) fn new(transport: impl Transport + 'static, now: Duration, is_banned: bool) -> Self {
+        Self {
+            transport: Box::new(transport),
+            replicated: 0,
+            kicked_for: None,
+            is_banned,
+            heard_at: now,
+            stalled_for: None,
+        }
     }
 
     pub(super) fn log_stalls(&mut self, id: PlayerId, now: Duration) {

@@ -5,6 +5,7 @@ use hitreg::server::SnapshotDue;
 use hitreg_net::MAX_PENDING_CALLS;
 use tracing::trace_span;
 
+use super::facts::Fact;
 use super::state::Match;
 use crate::protocol::{NewsStub, OwnState, PlayerId, Snapshot};
 
@@ -29,10 +30,11 @@ impl Match {
     }
 
     fn snapshot(&mut self) -> Snapshot {
-        let now = self.now();
+        let tick = self.end.tick();
         let states = self.characters.iter_mut().map(|(&id, character)| {
-            let shown = character.motion.end_tick(&self.rules, &self.terrain);
-            character.state(id, &self.world.animator, now, shown)
+            let state = character.end_tick(id, &self.rules, &self.terrain, &self.world.animator, tick);
+            self.facts.iter_mut().for_each(|facts| facts.push((id, Fact::Shown(state, character.motion.body))));
+            state
         });
         Snapshot { characters: states.collect(), cover: self.cover.values().copied().collect() }
     }

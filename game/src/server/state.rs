@@ -1,8 +1,9 @@
 //! A match, and the rules of a user's own that act on it.
 
 use std::any::Any;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
+use std::net::IpAddr;
 use std::time::Duration;
 
 use hitreg::referee::Foul;
@@ -12,6 +13,7 @@ use hitreg_net::{Call, DecodeError};
 
 use super::character::Character;
 use super::events::ServerEvent;
+use super::facts::Fact;
 use super::hit::ConfirmedHit;
 use super::mail::Mail;
 use super::peer::Peer;
@@ -34,7 +36,10 @@ pub struct Match {
     /// Of players and of targets.
     pub(super) characters: BTreeMap<PlayerId, Character>,
     pub(super) peers: BTreeMap<PlayerId, Peer>,
+    pub(super) banned: BTreeSet<IpAddr>,
     pub(super) events: VecDeque<ServerEvent>,
+    /// `None` unless someone takes them.
+    pub(super) facts: Option<Vec<(PlayerId, Fact)>>,
     pub(super) mail: Mail,
     /// By victim and attacker.
     pub(super) wounds: BTreeMap<(PlayerId, PlayerId), Wound>,
@@ -167,7 +172,9 @@ impl Match {
             rules,
             characters: BTreeMap::new(),
             peers: BTreeMap::new(),
+            banned: BTreeSet::new(),
             events: VecDeque::new(),
+            facts: None,
             mail: Mail::default(),
             wounds: BTreeMap::new(),
             mode: Some(Box::new(Plain)),
@@ -178,6 +185,17 @@ impl Match {
             cover_spawned: 0,
             spawns: 0,
         })
+    }
+
+    /// Returns the facts since the last call. None are kept before the first.
+    pub(crate) fn take_facts(&mut self) -> Vec<(PlayerId, Fact)> {
+        self.facts.replace(Vec::new()).unwrap_or_default()
+    }
+
+    pub(super) fn note(&mut self, player: PlayerId, fact: impl FnOnce() -> Fact) {
+        if let Some(facts) = &mut self.facts {
+            facts.push((player, fact()));
+        }
     }
 
     pub(super) fn report(&mut self, event: ServerEvent) {

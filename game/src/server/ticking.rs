@@ -10,9 +10,10 @@ use hitreg_net::{Call, DecodeError, MAX_DATAGRAMS_READ};
 use tracing::{field, trace_span};
 
 use super::events::ServerEvent;
+use super::facts::Fact;
 use super::hit::{Combatant, ConfirmedHit};
 use super::state::{Caller, Match, Notice};
-use crate::protocol::{Movement, PlayerId, Reply};
+use crate::protocol::{Movement, PlayerId, Reply, ShotId};
 
 impl Match {
     /// Runs the first tick that is due by `now`.
@@ -65,13 +66,14 @@ impl Match {
     fn play(&mut self, turn: Turn<Movement>) -> Result<(), EndError> {
         let character = self.characters.get_mut(&turn.player).ok_or(EndError::UnknownPlayer(turn.player))?;
         let acknowledged = turn.acknowledged;
-        let movement = turn.late_input.unwrap_or(turn.input);
-        let is_late = turn.late_input.is_some();
-        character.facing = turn.facing;
-        trace_span!("movement")
-            .in_scope(|| character.motion.run(&self.rules, &self.terrain, turn.command, movement, is_late));
-        if turn.fires {
-            character.note_shot(self.rules.time_of(self.end.tick()), self.rules.snapshot_rate);
+        let before = character.motion.body;
+        let now = self.rules.time_of(self.end.tick());
+        trace_span!("movement").in_scope(|| character.play(&self.rules, &self.terrain, now, &turn));
+        if let Some(facts) = &mut self.facts {
+            let (shot, facing, body) = (ShotId(turn.command), turn.facing, character.motion.body);
+            let true_muzzle = self.terrain.muzzle_of(&body, facing);
+            let fired = turn.fires_from.map(|claimed_muzzle| Fact::Fired { shot, facing, claimed_muzzle, true_muzzle });
+            facts.extend([Fact::Moved([before, body])].into_iter().chain(fired).map(|fact| (turn.player, fact)));
         }
         self.end.play_with(turn, &character.motion.whereabouts(&self.terrain, character.facing), &self.world)?;
         // Only now, since the shot's frame was drawn before the client took these snapshots in.
@@ -94,6 +96,13 @@ impl Match {
         let amount = self.ask_mode(|mode, game| mode.on_hit(game, &confirmed)).flatten();
         // The rules may have respawned them.
         if let Some(amount) = amount.filter(|_| life_of(self) == life) {
+            let HitEvent { shot, victim, .. } = hit;
+            self.note(hit.shooter, || Fact::Hit {
+                shot,
+                victim,
+                weapon: hit.weapon.clone(),
+                strike: hit.strike.clone(),
+            });
             self.hurt(hit.victim, hit.shooter, amount);
             if hit.strike.push != Vector3::zeros() {
                 self.push(hit.victim, hit.strike.push);
@@ -132,7 +141,9 @@ impl Match {
         let Some(peer) = self.peers.remove(&player) else { return };
         let why = peer.kicked_for.map_or_else(|| why.to_owned(), |reason| format!("it was kicked: {reason}"));
         tracing::info!(player = player.0, address = peer.transport.peer_address().map(field::display), "left: {why}");
-        self.notify(Notice::Left(player));
+        if !peer.is_banned {
+            self.notify(Notice::Left(player));
+        }
         self.characters.remove(&player);
         self.properties.remove(player);
         self.report(ServerEvent::Left(player));

@@ -14,6 +14,7 @@ use crate::server::events::{HitEvent, SnapshotDue, Turn};
 use crate::server::lives::Lives;
 use crate::server::player::Player;
 use crate::server::sending;
+use crate::server::settling::Seat;
 use crate::server::whereabouts::Whereabouts;
 use crate::time::Tick;
 
@@ -22,6 +23,9 @@ impl<G: Game> ServerEnd<G> {
     ///
     /// A shot must start within 10 cm of the way that this has gone in the last two turns, with no wall between. For
     /// one window after a [teleport](Self::teleport) or a hit that pushes, it may also start near where the player was.
+    ///
+    /// Who can shoot can be shot. If a player fires and then turns back or ducks, their later turns wait until a snapshot
+    /// has shown them there.
     ///
     /// Each answer uses its event up, so none can be given twice:
     ///
@@ -32,23 +36,29 @@ impl<G: Game> ServerEnd<G> {
     /// }
     /// ```
     pub fn play(&mut self, turn: Turn<G::Input>, muzzle: impl Into<Point3<f32>>, game: &G) -> Result<(), EndError> {
-        let asked = self.take_turn(&turn)?;
-        let seat = asked.seat;
+        let (seat, asked) = self.take_turn(&turn)?;
         let mut trail = std::mem::take(&mut self.players.by_seat[seat].trail);
-        trail.advance(muzzle.into(), self.context.now(), &self.context.rulebook);
-        if asked.turn.is_late {
+        let has_moved = trail.advance(muzzle.into(), self.context.now(), &self.context.rulebook);
+        if turn.late_input.is_some() || (turn.is_idle && has_moved) {
             trail.lost_at = Some(self.context.tick);
         }
-        self.run_turn(asked, &trail, game);
+        if let Some(asked) = asked {
+            self.run_turn(asked, &trail, game);
+            if self.players.by_seat[seat].has_fired {
+                trail.note_shot();
+            }
+        }
         turn.acknowledged.into_iter().for_each(|snapshot| trail.acknowledge(snapshot));
         self.players.by_seat[seat].trail = trail;
         Ok(())
     }
 
-    /// As [`play`](Self::play), for a game that knows better where the muzzle can have been.
+    /// As [`play`](Self::play), for a game that knows better where the muzzle can have been. No turn then waits for a
+    /// snapshot, so it is for you to show the others each place and stance that a turn [fires from](Turn::fires_from).
     pub fn play_with(&mut self, turn: Turn<G::Input>, whereabouts: &dyn Whereabouts, game: &G) -> Result<(), EndError> {
-        let asked = self.take_turn(&turn)?;
-        self.run_turn(asked, whereabouts, game);
+        if let (_, Some(asked)) = self.take_turn(&turn)? {
+            self.run_turn(asked, whereabouts, game);
+        }
         Ok(())
     }
 
@@ -113,9 +123,11 @@ impl<G: Game> ServerEnd<G> {
         self.asked.take_if(|_| is_latest).ok_or(EndError::Stale(call))
     }
 
-    fn take_turn(&mut self, turn: &Turn<G::Input>) -> Result<AskedTurn, EndError> {
+    /// An idle turn has only its seat.
+    fn take_turn(&mut self, turn: &Turn<G::Input>) -> Result<(Seat, Option<AskedTurn>), EndError> {
         match self.take_asked(turn.serial, "play")? {
-            Asked::Turn(asked) => Ok(asked),
+            Asked::Turn(asked) => Ok((asked.seat, Some(asked))),
+            Asked::Idle(seat) => Ok((seat, None)),
             _ => Err(EndError::Stale("play")),
         }
     }
@@ -154,7 +166,11 @@ impl<G: Game> ServerEnd<G> {
     ) -> Result<(), EndError> {
         let _span = trace_span!("sending").entered();
         let mut told = Ok(());
+        let is_sent_to_all = self.context.tick.0.is_multiple_of(self.context.rulebook.ticks_a_snapshot);
         for player in self.players.present() {
+            if is_sent_to_all {
+                player.trail.note_shown();
+            }
             if player.cadence.is_due(&self.context.rulebook, self.context.tick) {
                 told = told.and(tell(&self.context, &self.lives, player));
             }

@@ -1,5 +1,6 @@
 //! The two ends under a game of the tests' own, which shares nothing with `hitreg-game`.
 
+mod lies;
 mod lives;
 mod slips;
 mod weapons;
@@ -121,6 +122,8 @@ enum Aim {
     Along([f32; 3]),
 }
 
+type Route = Box<dyn Fn(u32, bool) -> [f32; 3]>;
+
 /// A server at 60 Hz, and clients that draw 144 frames a second by clocks that are 2% fast.
 struct Bout {
     space: Space,
@@ -136,6 +139,9 @@ struct Bout {
     /// The step of a player who runs, unless they are `stopped` on the server.
     stride: Vector3<f32>,
     stopped: Option<PlayerId>,
+    /// Alice's place in metres, by the number of her command and whether it fires.
+    route: Option<Route>,
+    idle_turns: u32,
     is_lethal: bool,
     has_own_transport: bool,
     /// The time for which the server's loop stops, and whether its clock stops too.
@@ -174,6 +180,8 @@ impl Bout {
             strafer: None,
             stride: Vector3::zeros(),
             stopped: None,
+            route: None,
+            idle_turns: 0,
             is_lethal: false,
             has_own_transport: false,
             pause: None,
@@ -304,6 +312,10 @@ impl Bout {
                 if turn.input && self.stopped != Some(turn.player) {
                     self.places.entry(turn.player).and_modify(|place| *place += self.stride);
                 }
+                self.idle_turns += u32::from(turn.is_idle);
+                if let (ALICE, Some(route)) = (turn.player, &self.route) {
+                    self.put(ALICE, route(turn.command, turn.fires_from.is_some()));
+                }
                 let muzzle = self.places.get(&turn.player).copied().unwrap_or_default();
                 self.server.play(turn, muzzle, &self.game)
             }
@@ -397,6 +409,10 @@ impl Bout {
         assert_eq!(frame.newest.own, id.0);
         let unconfirmed = if seat.runs { seat.client.armoury().1 - frame.newest.commands_run } else { 0 };
         let muzzle = frame.newest.snapshot.get(&id).copied().unwrap_or_default() + self.stride * unconfirmed as f32;
+        let muzzle = match (id, &self.route) {
+            (ALICE, Some(route)) => self.space.point(route(seat.client.armoury().1, true)),
+            _ => muzzle,
+        };
         let aim = match seat.aim {
             Aim::Along(way) => self.space.point(way).coords,
             Aim::At(other) => match (frame.older.snapshot.get(&other), frame.newer.snapshot.get(&other)) {

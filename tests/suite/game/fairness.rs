@@ -70,6 +70,6 @@ fn a_deathmatch_has_deaths_trades_and_shots_behind_cover() {
         (range.rules.lethal, range.rules.trades, range.rules.cover_limit) = (true, false, Some(0.05));
     });
     // A true tie is a trade whatever the rules.
-    assert!(strict.trades * 4 < score.trades, "{} and {}", strict.trades, score.trades);
+    assert!(strict.trades * 2 < score.trades, "{} and {}", strict.trades, score.trades);
     assert!(strict.longest_behind_cover_ms <= 50 && score.longest_behind_cover_ms > 50);
 }

@@ -98,3 +98,56 @@ fn ticks_that_catch_up_after_a_hitch_do_not_delay_later_shots() {
     duel.fire("pistol");
     assert_eq!(duel.health(), 70.0);
 }
+
+#[test]
+fn a_banned_address_is_kicked_as_it_joins_and_the_mode_never_hears_of_it() {
+    use hitreg_game::{Client, Controls, GameMode, Match, Server};
+    use hitreg_net::{SimulatedTransport, Transport, VirtualClock};
+
+    struct From(&'static str, SimulatedTransport);
+    impl Transport for From {
+        fn send(&mut self, datagram: &[u8]) {
+            self.1.send(datagram);
+        }
+        fn receive(&mut self) -> Option<Vec<u8>> {
+            self.1.receive()
+        }
+        fn peer_address(&self) -> Option<std::net::SocketAddr> {
+            self.0.parse().ok()
+        }
+    }
+    struct Bouncer(u32);
+    impl GameMode for Bouncer {
+        fn on_spawn(&mut self, game: &mut Match, player: PlayerId) {
+            self.0 += 1;
+            if player.0 < 2 {
+                game.set_banned(game.address(player).unwrap(), true);
+                game.kick(player, "test");
+            }
+        }
+    }
+
+    let clock = VirtualClock::default();
+    let mut server = Server::new(Rules::default(), 1).unwrap();
+    server.set_mode(Bouncer(0));
+    let stays = |server: &mut Server, address| {
+        let (near, far, _) = Link::default().connect(&clock, 1);
+        let player = server.accept(From(address, far)).unwrap();
+        let mut client = Client::new(Rules::default(), near).unwrap();
+        for _ in 0..5 {
+            clock.advance_to(server.next_tick_at());
+            server.catch_up(clock.now());
+            client.receive(clock.now());
+            client.send(&Controls::default());
+        }
+        assert_eq!(client.ending(), server.health(player).is_none().then_some(Ending::Kicked));
+        client.ending().is_none()
+    };
+    let first = ["192.0.2.1:1", "[2001:db8::1]:1"];
+    let again = ["192.0.2.1:2", "[::ffff:192.0.2.1]:3", "[2001:db8::2]:1"];
+    assert!(first.into_iter().chain(again).all(|address| !stays(&mut server, address)));
+    assert!(stays(&mut server, "192.0.2.2:1") && stays(&mut server, "[2001:db8:0:1::1]:1"));
+    server.set_banned([192, 0, 2, 1].into(), false);
+    assert!(stays(&mut server, "192.0.2.1:1"));
+    assert_eq!(server.mode::<Bouncer>().unwrap().0, 5);
+}
