@@ -50,6 +50,14 @@ fn range_prints_a_json_line_for_each_weapon() {
 }
 
 #[test]
+fn hunt_ends_with_its_totals() {
+    assert_eq!(json_lines(&["hunt", "--runs", "3", "--json"]), [serde_json::json!({ "runs": 3, "findings": 0 })]);
+    assert_eq!(hitreg(&["hunt", "--runs", "0"]).0, 2);
+    let (code, output, _) = hitreg(&["hunt", "--runs", "2", "--level", "tower", "--ping", "0,250"]);
+    assert!(code == 0 && output.contains("No client gained"), "{output}");
+}
+
+#[test]
 fn the_table_shows_a_users_weapon_with_and_without_rewind_and_its_name_stays_text() {
     let file =
         saved("escape.toml", "[[weapon]]\nname = \"zap\\u001b[2J\"\nkind = 'hitscan'\ndamage = 1\nfire_delay = 0.1");

@@ -2,7 +2,7 @@ use hitreg::nalgebra::Vector3;
 use hitreg::referee::Checks;
 use hitreg::referee::Drawn;
 use hitreg_game::Arena;
-use hitreg_game::range::Cheat;
+use hitreg_game::range::{Cheat, Hunt};
 
 use super::*;
 
@@ -35,6 +35,53 @@ fn every_cheat_fails_while_honest_clients_lose_nothing_and_succeeds_with_its_che
         let off = off.cheat.unwrap();
         assert!(on.attempts >= 4 && on.succeeded == 0 && off.succeeded > 0, "{cheat:?}: {on:?} {off:?}");
     }
+}
+
+#[test]
+fn no_lie_about_lag_place_or_stance_gains_while_honest_clients_lose_nothing() {
+    use Cheat::*;
+    for cheat in [GhostMuzzle, DeadTrade, StopWalk, SeedHunt, Hover, CrouchTap] {
+        let score = range::run("smg", 300, |range| range.cheat = Some(cheat));
+        range::assert_agrees(&score);
+        let score = score.cheat.unwrap();
+        assert!(score.attempts >= 20 && score.succeeded == 0, "{cheat:?}: {score:?}");
+    }
+}
+
+#[test]
+fn a_hunt_finds_what_each_check_stops_and_cuts_it_down() {
+    type Switch = fn(&mut Checks) -> &mut bool;
+    let cases: [(Switch, &str, &str); 5] = [
+        (|checks| &mut checks.muzzle, "muzzle", ""),
+        (|checks| &mut checks.walls, "clear-line", ""),
+        (|checks| &mut checks.once, "damage", "three times"),
+        (|checks| &mut checks.speed, "speed", ""),
+        (|checks| &mut checks.rate_of_fire, "rate-of-fire", "every command"),
+    ];
+    for (switch, invariant, trick) in cases {
+        let mut hunt = Hunt::default();
+        *switch(&mut hunt.rules.checks) = false;
+        let mut findings = (1..400).filter_map(|seed| hunt.run(seed).unwrap());
+        let finding = findings.find(|finding| finding.invariant == invariant).expect(invariant);
+        assert!(finding.tricks.len() <= 2 && finding.tricks.concat().contains(trick), "{finding}");
+        assert_eq!(hunt.run(finding.seed).unwrap(), Some(finding.clone()));
+        assert_eq!(Hunt::default().run(finding.seed).unwrap(), None);
+    }
+}
+
+#[test]
+fn a_hunt_plays_under_a_mode_of_ones_own() {
+    struct Peace;
+    impl hitreg_game::GameMode for Peace {
+        fn on_hit(&mut self, _: &mut hitreg_game::Match, _: &hitreg_game::ConfirmedHit) -> Option<f32> {
+            None
+        }
+    }
+    let mut hunt = Hunt::default();
+    hunt.rules.checks.once = false;
+    let seed = (1..400).find(|&seed| hunt.run(seed).unwrap().is_some()).unwrap();
+    hunt.set_mode(|| Peace);
+    assert_eq!(hunt.run(seed).unwrap(), None);
 }
 
 #[test]

@@ -34,7 +34,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let mut range = Range::default();
-    let Course { links, title, trace } = arguments.bots.apply(&mut range, [0.0; 3])?;
+    let Course { links, title, trace, .. } = arguments.bots.apply(&mut range, [0.0; 3])?;
     let remote = Remote {
         address: arguments.address,
         fingerprint: arguments.fingerprint,

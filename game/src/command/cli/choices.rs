@@ -37,6 +37,12 @@ pub(super) const CHEATS: Choices<Cheat> = &[
     (Cheat::Flood, "flood", "Send the legal commands that cost the server most"),
     (Cheat::HoldView, "hold-view", "Withhold acknowledgements and shoot at the held picture; reports its gain"),
     (Cheat::DragView, "drag-view", "Run the view slow until it trails as far as it may; reports its gain"),
+    (Cheat::GhostMuzzle, "ghost-muzzle", "Acknowledge a teleport late, and fire from the old place"),
+    (Cheat::DeadTrade, "dead-trade", "Pose as a distant player, and fire long after dying"),
+    (Cheat::StopWalk, "stop-walk", "Move at a run while crouched, by reporting stops"),
+    (Cheat::SeedHunt, "seed-hunt", "Use up a shotgun's bad patterns with another weapon"),
+    (Cheat::Hover, "hover", "Jump, and then send next to no commands"),
+    (Cheat::CrouchTap, "crouch-tap", "Stand only between two snapshots, and fire then"),
 ];
 
 /// The milliseconds in each.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 use hitreg::files::printable;
 use hitreg::rig::Rig;
+use hitreg_net::RoundTrips;
 
 use super::choices::{TRACE_UNITS, one_of};
 use crate::lab::range::{Range, TraceHints, TraceSummary, load_trace};
@@ -66,6 +67,15 @@ pub(super) struct BotFlags {
     /// Frames that each bot draws in a second, and aims and fires at
     #[arg(long, value_name = "N", default_value_t = 144.0, value_parser = within::<1, 1000>)]
     fps: f64,
+    #[command(flatten)]
+    pub(super) link: LinkFlags,
+    /// Print a line of JSON for each run
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+#[derive(clap::Args)]
+pub(super) struct LinkFlags {
     /// The round trip; may be a list [default: 120; for bot, 0]
     #[arg(long, value_name = "MS", value_parser = up_to::<10_000>, value_delimiter = ',')]
     ping: Vec<f64>,
@@ -87,9 +97,6 @@ pub(super) struct BotFlags {
     /// The unit of the trace's round trips, where its file does not say [default: ms]
     #[arg(long, value_name = "UNIT", requires = "trace", value_parser = one_of(TRACE_UNITS), ignore_case = true)]
     trace_unit: Option<f64>,
-    /// Print a line of JSON for each run
-    #[arg(long)]
-    pub(super) json: bool,
 }
 
 #[derive(clap::Args)]
@@ -184,19 +191,18 @@ impl ServerFlags {
 /// What bots are to play on.
 pub(super) struct Course {
     pub(super) links: Vec<Link>,
+    /// What is replayed in place of those.
+    pub(super) round_trips: Option<RoundTrips>,
     /// A line that describes the set-up.
     pub(super) title: String,
     pub(super) trace: Option<TraceSummary>,
 }
 
-impl BotFlags {
+impl LinkFlags {
     /// `usual` is the ping, jitter and loss.
-    pub(super) fn apply(&self, range: &mut Range, usual: [f64; 3]) -> Result<Course, Box<dyn Error>> {
-        (range.players, range.shots, range.seed) = (self.players, self.shots, self.seed);
-        range.fps = self.fps;
+    pub(super) fn course(&self, usual: [f64; 3]) -> Result<Course, Box<dyn Error>> {
         let hints = TraceHints { interval: self.trace_interval, unit: self.trace_unit };
         let (round_trips, trace) = self.trace.as_ref().map(|path| load_trace(path, hints)).transpose()?.unzip();
-        range.round_trips = round_trips;
         if let Some(TraceSummary { median_ms: median @ ..1.0, is_unit_assumed: true, .. }) = trace {
             let doubt =
                 format!("a round trip of {median} ms is no real link; if the trace is in seconds, add --trace-unit s");
@@ -209,7 +215,7 @@ impl BotFlags {
         let link = |&ping: &f64| {
             Link::with_ping_ms(ping).jitter_ms(jitter).loss_percent(loss).each_way(|way| way.burst = burst)
         };
-        let described = match self.trace.as_ref().zip(trace) {
+        let title = match self.trace.as_ref().zip(trace) {
             Some((path, TraceSummary { median_ms, loss_percent, interval_s, .. })) => format!(
                 "the round trips of {} (median {median_ms} ms, {loss_percent}% lost, every {interval_s} s)",
                 printable(&path.display().to_string())
@@ -219,8 +225,18 @@ impl BotFlags {
                 format!("{} ms ping, {jitter} ms jitter, {loss}% loss", pings.join("/"))
             }
         };
-        let title = format!("{} players at {} fps, {described}", self.players, self.fps);
-        Ok(Course { links: pings.iter().map(link).collect(), title, trace })
+        Ok(Course { links: pings.iter().map(link).collect(), round_trips, title, trace })
+    }
+}
+
+impl BotFlags {
+    /// `usual` is the ping, jitter and loss.
+    pub(super) fn apply(&self, range: &mut Range, usual: [f64; 3]) -> Result<Course, Box<dyn Error>> {
+        (range.players, range.shots, range.seed) = (self.players, self.shots, self.seed);
+        range.fps = self.fps;
+        let course = self.link.course(usual)?;
+        range.round_trips.clone_from(&course.round_trips);
+        Ok(Course { title: format!("{} players at {} fps, {}", self.players, self.fps, course.title), ..course })
     }
 
     /// Those that were asked for, or else `usual`.

@@ -10,6 +10,7 @@ mod choices;
 mod explain;
 mod files;
 mod flags;
+mod hunt;
 mod import;
 mod interrupt;
 mod keeping;
@@ -39,6 +40,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Range(Box<range::Arguments>),
+    Hunt(Box<hunt::Arguments>),
     Ttk(ttk::Arguments),
     Check(check::Arguments),
     Explain(explain::Arguments),
@@ -54,6 +56,10 @@ type Outcome = Result<(), Box<dyn Error>>;
 pub fn run_command() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Range(arguments) => range::run(&arguments),
+        Command::Hunt(arguments) => match hunt::run(&arguments) {
+            Ok(code) => return code,
+            Err(error) => Err(error),
+        },
         Command::Ttk(arguments) => ttk::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Bot(arguments) => bot::run(&arguments),

@@ -45,7 +45,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let mut range = Range::default();
-    let Course { links, title, trace } = arguments.bots.apply(&mut range, [120.0, 20.0, 5.0])?;
+    let Course { links, title, trace, .. } = arguments.bots.apply(&mut range, [120.0, 20.0, 5.0])?;
     if range.players < 2 {
         return Err("--players: a range needs at least 2".into());
     }
@@ -64,7 +64,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 
     range.rules.check()?;
 
-    let replayed = arguments.moves.iter().chain(&arguments.bots.trace).map(PathBuf::as_path);
+    let replayed = arguments.moves.iter().chain(&arguments.bots.link.trace).map(PathBuf::as_path);
     let mut files = Files::new(arguments.report.force, arguments.shared.inputs(&range.rules).chain(replayed));
     let mut page = arguments.report.start(&mut files)?;
     let mut recorder = files.output(arguments.record.as_deref())?.map(Recorder::start).transpose()?;

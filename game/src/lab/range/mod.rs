@@ -2,6 +2,7 @@
 
 mod bot;
 mod cheats;
+mod hunt;
 mod kills;
 mod moves;
 #[cfg(feature = "command")]
@@ -13,6 +14,7 @@ mod tally;
 mod trace;
 
 pub use cheats::{Cheat, CheatScore};
+pub use hunt::{Finding, Hunt};
 pub use moves::Moves;
 #[cfg(feature = "command")]
 pub(crate) use remote::Remote;

@@ -8,6 +8,7 @@ use super::flood::Flood;
 use super::forger::Forger;
 use super::kinds::{Cheat, CheatScore};
 use super::lag_switch::LagSwitch;
+use super::scripted::Scripted;
 use super::speed_hack::SpeedHack;
 use super::stale_view::StaleView;
 use super::through_cover::ThroughCover;
@@ -34,6 +35,12 @@ impl Cheater {
             Cheat::ThroughCover => Box::new(ThroughCover::new(&mut setup)),
             Cheat::Flood => Box::new(Flood::new(&mut setup)),
             Cheat::HoldView | Cheat::DragView => Box::new(StaleView::new(cheat == Cheat::HoldView, &mut setup)),
+            Cheat::GhostMuzzle
+            | Cheat::DeadTrade
+            | Cheat::StopWalk
+            | Cheat::SeedHunt
+            | Cheat::Hover
+            | Cheat::CrouchTap => Box::new(Scripted::new(cheat, &mut setup)),
             _ => Box::new(Forger::new(cheat, &setup)),
         };
         Self { player, twin: setup.twin, trick }

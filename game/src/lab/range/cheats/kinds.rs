@@ -42,16 +42,29 @@ pub enum Cheat {
     HoldView,
     /// Run the view slow until it trails as far as it may. It cannot be told from a bad link.
     DragView,
+    /// Acknowledge a teleport late, and fire from the old place.
+    GhostMuzzle,
+    /// Pose as a distant player, and fire long after dying.
+    DeadTrade,
+    /// Move at a run while crouched, by reporting stops.
+    StopWalk,
+    /// Use up a shotgun's bad patterns with another weapon.
+    SeedHunt,
+    /// Jump, and then send next to no commands.
+    Hover,
+    /// Stand only between two snapshots, and fire then.
+    CrouchTap,
 }
 
 /// What came of a [`Cheat`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct CheatScore {
-    /// Forged shots, or for a speed hack or a flood, ticks with a forged command.
+    /// Forged shots, or for a speed hack or a flood, ticks with a forged command. The last six cheats count both.
     pub attempts: u64,
     /// Forged shots that did damage. For a speed hack, slacks gained beyond the first. For a flood, ticks that cost
-    /// over ten times the worst of an honest twin whose link stalls.
+    /// over ten times the worst of an honest twin whose link stalls. For the last six, the times that the oracle of a
+    /// [`Hunt`](crate::range::Hunt) saw a gain.
     pub succeeded: u64,
     /// The most that a speed hack got ahead of an honest runner.
     pub gained_cm: f32,

@@ -10,6 +10,7 @@ use crate::lab::harness::{Harness, Pilot};
 use crate::level::Arena;
 use crate::protocol::{Body, Movement, PlayerId, Stop};
 use crate::rules::Rules;
+use crate::server::Server;
 
 const LIAR: PlayerId = PlayerId(0);
 const FOE: PlayerId = PlayerId(1);
@@ -50,22 +51,29 @@ fn damage_to(game: &mut Harness, player: PlayerId) -> f32 {
 }
 
 #[test]
-fn a_client_that_acknowledges_no_teleport_fires_from_its_old_place_for_one_window_at_most() {
-    let mut game = duel(Arena::default(), 60.0);
-    let old_muzzle = game.client(LIAR).muzzle().unwrap().into();
-    game.controls(LIAR).opt_out = true;
-    game.controls(LIAR).trigger = Some("pistol".to_owned());
-    game.server().teleport(LIAR, [0.0, 3000.0, 0.0]);
-    let from_old_place = |command: &mut Command, _| {
-        command.acknowledged.clear();
-        command.trigger.iter_mut().for_each(|trigger| trigger.muzzle = old_muzzle);
-        true
-    };
-    lie(&mut game, 0.53, from_old_place);
-    let within_window = damage_to(&mut game, FOE);
-    lie(&mut game, 3.0, from_old_place);
-    assert!(within_window > 0.0);
-    assert_eq!(damage_to(&mut game, FOE), within_window);
+fn a_client_that_acknowledges_no_teleport_push_or_respawn_fires_from_its_old_place_for_one_window_at_most() {
+    let moves: [fn(&mut Server); 3] = [
+        |server| server.teleport(LIAR, [0.0, 3000.0, 0.0]),
+        |server| server.push(LIAR, [0.0, 2000.0, 0.0]),
+        |server| server.respawn(LIAR, [0.0, 3000.0, 0.0]),
+    ];
+    for (index, server_moves) in moves.into_iter().enumerate() {
+        let mut game = duel(Arena::default(), 60.0);
+        let old_muzzle = game.client(LIAR).muzzle().unwrap().into();
+        game.controls(LIAR).opt_out = true;
+        game.controls(LIAR).trigger = Some("pistol".to_owned());
+        game.run(0.02);
+        server_moves(game.server());
+        let from_old_place = |command: &mut Command, _| {
+            command.acknowledged.clear();
+            command.trigger.iter_mut().for_each(|trigger| trigger.muzzle = old_muzzle);
+            true
+        };
+        lie(&mut game, 0.53, from_old_place);
+        let within_window = damage_to(&mut game, FOE);
+        lie(&mut game, 3.0, from_old_place);
+        assert!(within_window > 0.0 && damage_to(&mut game, FOE) == within_window, "{index}");
+    }
 }
 
 #[test]

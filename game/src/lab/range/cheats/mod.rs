@@ -8,6 +8,7 @@ mod lag_switch;
 #[cfg(test)]
 mod lies;
 mod marksman;
+mod scripted;
 mod speed_hack;
 mod stale_view;
 mod through_cover;
