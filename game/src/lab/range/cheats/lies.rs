@@ -94,6 +94,20 @@ fn a_client_that_jumps_and_then_sends_few_commands_or_none_falls() {
 }
 
 #[test]
+fn a_client_whose_commands_are_all_too_late_to_move_it_falls() {
+    let mut game = duel(Arena::default(), 60.0);
+    lie(&mut game, 1.0, |_, _| false);
+    let acknowledges_nothing = |command: &mut Command, _| {
+        command.acknowledged.clear();
+        true
+    };
+    lie(&mut game, 1.0, acknowledges_nothing);
+    game.server().teleport(LIAR, [0.0, 0.0, 300.0]);
+    lie(&mut game, 1.5, acknowledges_nothing);
+    assert_eq!(game.server().position(LIAR).unwrap().z, 0.0);
+}
+
+#[test]
 fn reported_stops_take_a_client_no_further_than_its_input_would() {
     for walk in [0.0, 1.0] {
         let mut game = duel(Arena::default(), 60.0);

@@ -7,7 +7,7 @@ use hitreg::unreal::Rotator;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-pub(super) struct Dice(pub(super) Pcg64Mcg);
+pub(super) struct Dice(Pcg64Mcg);
 
 impl Dice {
     pub(super) fn new(seed: u64) -> Self {
@@ -20,6 +20,10 @@ impl Dice {
 
     pub(super) fn below(&mut self, count: usize) -> usize {
         self.0.random_range(0..count)
+    }
+
+    pub(super) fn one_of<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
     }
 
     pub(super) fn between(&mut self, range: RangeInclusive<f64>) -> f64 {

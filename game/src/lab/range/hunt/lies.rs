@@ -47,44 +47,89 @@ pub(in crate::lab::range) struct Spell {
     pub(in crate::lab::range) ticks: Range<u32>,
 }
 
+/// What the lies of one run have in common, since most lies gain only together with others of their kind.
+#[derive(Clone, Copy)]
+pub(super) struct Theme {
+    /// The tick rate.
+    pub(super) second: u32,
+    /// The ticks that half of them keep to.
+    beat: u32,
+    /// The position of the family that most of them are from.
+    family: usize,
+}
+
+impl Theme {
+    const FAMILIES: [fn(&mut Dice, u32, u32) -> Lie; 3] = [Lie::about_lag, Lie::about_movement, Lie::about_weapons];
+
+    pub(super) fn new(dice: &mut Dice, second: u32) -> Self {
+        Self { second, beat: dice.of_any_size(2..=second.max(2)), family: dice.below(Self::FAMILIES.len()) }
+    }
+
+    pub(super) fn lie(self, dice: &mut Dice) -> Lie {
+        let brief = if dice.chance(0.5) { self.beat } else { dice.of_any_size(2..=self.second.max(2)) };
+        let long = dice.of_any_size(self.second.div_ceil(2)..=4 * self.second);
+        let family = if dice.chance(0.7) { self.family } else { dice.below(Self::FAMILIES.len()) };
+        Self::FAMILIES[family](dice, brief, long)
+    }
+}
+
+/// A lie that is listed twice is told twice as often.
 impl Lie {
-    /// `second` is the tick rate. Many lies work only in step with another, so half of them keep to the `beat`.
-    pub(super) fn random(dice: &mut Dice, second: u32, beat: u32) -> Self {
-        let brief = if dice.chance(0.5) { beat } else { dice.of_any_size(2..=second.max(2)) };
-        let phase = if dice.chance(0.5) { 0 } else { dice.below(brief as usize) as u32 };
-        let long = dice.of_any_size((second / 4).max(1)..=4 * second);
-        let length = dice.of_any_size(5..=400) as f32;
-        let lies = [
+    fn about_lag(dice: &mut Dice, brief: u32, long: u32) -> Self {
+        dice.one_of(&[
+            Self::OptsOut,
+            Self::OptsOut,
+            Self::OptsOut,
             Self::AcknowledgesLate(long),
             Self::AcknowledgesAhead(brief),
+            Self::HearsLate(long),
             Self::HearsLate(long),
             Self::NamesOldView(brief),
             Self::NamesOldFrame(brief),
             Self::HoldsCommands(long),
             Self::SendsOneCommandIn(long),
-            Self::DoublesOneCommandIn(brief - 1),
-            Self::ReportsStops { every: brief, ahead: length / 2.0 },
-            Self::MovesMuzzle((dice.heading() + Vector3::z() * dice.between(-1.0..=1.0) as f32).normalize() * length),
             Self::KeepsOldMuzzle(long),
+            Self::FiresAlways,
+            Self::Rejoins,
+        ])
+    }
+
+    fn about_movement(dice: &mut Dice, brief: u32, long: u32) -> Self {
+        let phase = if dice.chance(0.5) { 0 } else { dice.below(brief as usize) as u32 };
+        let stops = Self::ReportsStops { every: brief, ahead: dice.below(200) as f32 };
+        dice.one_of(&[
+            Self::Runs,
+            Self::Runs,
             Self::Peeks(brief / 2),
+            Self::Crouches,
             Self::Crouches,
             Self::StandsBriefly { every: brief, phase },
             Self::CrouchesBriefly { every: brief, phase },
             Self::Jumps,
             Self::HoldsFire,
+            stops,
+            stops,
+            Self::HoldsCommands(brief),
+            Self::HoldsCommands(long),
+            Self::DoublesOneCommandIn(brief - 1),
+        ])
+    }
+
+    fn about_weapons(dice: &mut Dice, brief: u32, long: u32) -> Self {
+        let way = (dice.heading() + Vector3::z() * dice.between(-1.0..=1.0) as f32).normalize();
+        let offset = way * dice.of_any_size(5..=400) as f32;
+        dice.one_of(&[
+            Self::MovesMuzzle(offset),
             Self::FiresAlways,
             Self::SwitchesWeapons(brief),
             Self::Reloads(long),
+            Self::SpendsBadPatterns,
             Self::SpendsBadPatterns,
             Self::RepeatsClaims,
             Self::ClaimsLate(brief),
             Self::ClaimsTightVolleys,
             Self::ClaimsItself,
-            Self::Rejoins,
-        ];
-        // Many other lies need one of these.
-        let common = [Self::OptsOut, Self::OptsOut, Self::Runs, Self::HoldsCommands(brief)];
-        if dice.chance(0.2) { common[dice.below(common.len())] } else { lies[dice.below(lies.len())] }
+        ])
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use hitreg::nalgebra::Vector3;
 
 use super::dice::Dice;
-use super::lies::{Lie, Spell};
+use super::lies::{Lie, Spell, Theme};
 use crate::rules::Rules;
 
 pub(super) const RUN_SECONDS: u32 = 9;
@@ -38,15 +38,20 @@ impl Plan {
     pub(super) fn new(rules: &Rules, seed: u64) -> Self {
         let mut dice = Dice::new(seed);
         let second = rules.tick_rate;
-        let beat = dice.of_any_size(2..=second.max(2));
-        let spells = (0..2 + dice.below(6)).map(|_| Self::spell(&mut dice, second, beat)).collect();
+        let theme = Theme::new(&mut dice, second);
+        let spells: Vec<Spell> = (0..2 + dice.below(6)).map(|_| Self::spell(&mut dice, theme)).collect();
         let happenings = (0..dice.below(4)).map(|_| Self::happening(&mut dice, second)).collect();
-        let weapons = [(); 2].map(|()| dice.below(rules.weapons.names().len()));
+        let mut weapons = [(); 2].map(|()| dice.below(rules.weapons.names().len()));
+        if spells.iter().any(|spell| spell.lie == Lie::SpendsBadPatterns) && dice.chance(0.5) {
+            weapons[0] =
+                rules.weapons.iter().position(|weapon| weapon.profile().pellet_count().is_some()).unwrap_or(weapons[0]);
+        }
         Self { seed, spells, happenings, weapons, is_duel: dice.chance(0.4), is_lethal: dice.chance(0.2) }
     }
 
-    fn spell(dice: &mut Dice, second: u32, beat: u32) -> Spell {
-        let lie = Lie::random(dice, second, beat);
+    fn spell(dice: &mut Dice, theme: Theme) -> Spell {
+        let lie = theme.lie(dice);
+        let second = theme.second;
         let start = second + dice.below(5 * second as usize) as u32;
         let end = start + dice.of_any_size(second..=4 * second);
         match dice.below(6) {
