@@ -300,6 +300,13 @@ impl LagCompensation {
         }
     }
 
+    /// Lets the shots of `owner` pass through it, as for their own shield. Between the two ends, so do those of `team`.
+    pub fn let_through(&mut self, owner: Option<Entity>, team: Option<u8>) {
+        if self.form.lets_through != (owner, team) {
+            Arc::make_mut(&mut self.form).lets_through = (owner, team);
+        }
+    }
+
     /// Switches one hitbox off or on, from the next frame.
     pub fn set_enabled(&mut self, name: &str, enabled: bool) -> Result<(), PoseError> {
         let bit = 1 << self.form.layout.index_of(name).ok_or_else(|| PoseError::UnknownHitbox(name.to_owned()))?;

@@ -70,6 +70,9 @@ pub enum EndError {
     /// The rulebook has no weapon of this name.
     #[error("there is no weapon named {0:?}")]
     UnknownWeapon(String),
+    /// The rulebook has no ability of this name.
+    #[error("there is no ability named {0:?}")]
+    UnknownAbility(String),
     /// This shot was not left to be [claimed by hand](crate::client::Controls::claim_by_hand), or has no step to claim.
     #[error("shot {} is not waiting to be claimed by hand", .0.0)]
     UnknownShot(ShotId),
@@ -100,6 +103,11 @@ impl Rulebook {
         let mut rulebook = self.clone();
         rulebook.rounding = units.of_centimetres(CLAIM_ROUNDING);
         Ok(Arc::new(rulebook))
+    }
+
+    pub(crate) fn find_ability(&self, name: &str) -> Result<usize, EndError> {
+        let position = self.abilities.iter().position(|ability| ability.name.eq_ignore_ascii_case(name));
+        position.ok_or_else(|| EndError::UnknownAbility(name.to_owned()))
     }
 
     pub(crate) fn find_weapon(&self, name: &str) -> Result<u8, EndError> {

@@ -11,7 +11,7 @@ use crate::referee::Rulebook;
 use crate::refusal::Refusal;
 use crate::stage::{Actor, Stage};
 use crate::time::{HitTime, ServerTime};
-use crate::weapons::{Flight, Outcome, Surfaces};
+use crate::weapons::{Flight, Outcome, Side, Surfaces};
 
 /// The part of a [`Game`] that does not depend on its types, so that most of each end is compiled once.
 pub(crate) trait Scenery {
@@ -63,6 +63,11 @@ impl<'a> Scene<'a> {
     pub(crate) fn viewpoint(&self, shooter: Shooter, hit_time: HitTime) -> Viewpoint<'static> {
         let mut viewpoint =
             if self.rulebook.checks.self_hit { Viewpoint::of(shooter.entity, hit_time) } else { hit_time.into() };
+        if self.stage.has_teams {
+            let seen =
+                self.stage.timeline.past(hit_time, Level::EMPTY).ok().and_then(|past| past.sample(shooter.entity));
+            Side { team: seen.and_then(|seen| seen.team()), rule: self.rulebook.teammates }.aim(&mut viewpoint);
+        }
         if self.rulebook.ignore_behind_muzzle {
             viewpoint = viewpoint.ignoring_behind_start(self.rulebook.up);
         }
@@ -73,6 +78,9 @@ impl<'a> Scene<'a> {
             && let Some(entity) = self.stage.entity(vehicle)
         {
             viewpoint = viewpoint.riding(entity, pose);
+            let before =
+                shooter.ride.and_then(|ride| self.scenery.vehicle(Ride { tick: ride.tick.checked_sub(1)?, ..ride }));
+            viewpoint.ride_before = before.map(|(_, pose)| pose);
         }
         viewpoint
     }
@@ -96,7 +104,7 @@ impl<'a> Scene<'a> {
     /// Runs the next step of a shot's kind.
     pub(crate) fn step(&self, flight: &mut Flight, past: &Past) -> Result<Outcome, Refusal> {
         let weapon = &self.rulebook.weapons[flight.weapon];
-        flight.step(weapon, self.rulebook.tick_rate, self.rulebook.units(), past, self)
+        flight.step(weapon, (self.rulebook.tick_rate, self.rulebook.teammates), self.rulebook.units(), past, self)
     }
 }
 
@@ -113,7 +121,11 @@ impl Surfaces for Scene<'_> {
 
 impl Names for Scene<'_> {
     fn entity(&self, entity: Entity) -> String {
-        self.stage.actor(entity).map_or_else(|| "the unknown character".to_owned(), |actor| self.scenery.name(actor))
+        match self.stage.actor(entity) {
+            Some(Actor::Character(id)) if id.is_projectile() => "a projectile".to_owned(),
+            Some(actor) => self.scenery.name(actor),
+            None => "the unknown character".to_owned(),
+        }
     }
 
     fn wall(&self, impact: &Impact) -> Option<String> {

@@ -7,9 +7,10 @@ use hecs::Entity;
 use nalgebra::Isometry3;
 
 use crate::component::{LagCompensation, PoseError};
-use crate::layout::Layout;
+use crate::layout::{Hitbox, Layout};
 use crate::past::Hit;
-use crate::protocol::{BulletHit, PlayerId, Status, Statuses};
+use crate::protocol::{BulletHit, Missile, PlayerId, Status, Statuses};
+use crate::referee::Rulebook;
 use crate::roster::Roster;
 use crate::time::{ServerTime, Tick};
 use crate::timeline::Timeline;
@@ -36,6 +37,8 @@ impl From<PlayerId> for Actor {
 /// are declared to the [server end](crate::ServerEnd::die), which passes them on to every stage.
 pub struct Stage {
     pub(crate) timeline: Timeline,
+    /// Whether anyone has had a team. Until then no shot looks for its own.
+    pub(crate) has_teams: bool,
     tick: Tick,
     roster: Roster<Actor>,
     members: HashMap<Actor, Member>,
@@ -55,7 +58,7 @@ impl fmt::Debug for Stage {
 
 impl Stage {
     pub(crate) fn new(timeline: Timeline) -> Self {
-        Self { timeline, tick: Tick(0), roster: Roster::default(), members: HashMap::default() }
+        Self { timeline, has_teams: false, tick: Tick(0), roster: Roster::default(), members: HashMap::default() }
     }
 
     /// The tick whose snapshot is being posed, for whatever moves by the clock.
@@ -117,6 +120,19 @@ impl Stage {
         self.members.values_mut().for_each(|member| member.is_posed = false);
     }
 
+    /// Poses the projectiles that can be shot, after the game has posed their owners.
+    pub(crate) fn pose_missiles(&mut self, missiles: &[Missile], rulebook: &Rulebook) {
+        for missile in missiles.iter().filter(|missile| missile.id.is_projectile()) {
+            let weapon = rulebook.weapons.get(usize::from(missile.weapon));
+            let Some((_, radius)) = weapon.and_then(|weapon| weapon.target) else { continue };
+            let layout = || Layout::new([Hitbox::sphere("projectile", radius)]).expect("the file bounds its radius");
+            let owner = self.entity(missile.owner);
+            let component = self.component(missile.id, || LagCompensation::new(&layout()));
+            component.let_through(owner, missile.team);
+            component.place(rulebook.units().of_wire(missile.location)).ok();
+        }
+    }
+
     pub(crate) fn is_posed(&self, id: PlayerId) -> bool {
         self.members.get(&id.into()).is_some_and(|member| member.is_posed)
     }
@@ -127,6 +143,7 @@ impl Stage {
         for (&actor, member) in &mut self.members {
             let status = if let Actor::Character(id) = actor { statuses.get(&id).copied() } else { None };
             let status = status.unwrap_or_default();
+            self.has_teams |= status.team.is_some();
             if member.is_posed || status.is_dead {
                 member.declare(status, &mut self.roster, actor);
             } else {
@@ -171,6 +188,9 @@ impl Member {
             return;
         }
         let component = roster.get_mut(&actor).expect("every member is in the roster");
+        if status.team != before.team {
+            component.set_team(status.team);
+        }
         if status.respawns != before.respawns || (before.is_dead && !status.is_dead) {
             component.respawn();
         } else if status.teleports != before.teleports {

@@ -96,7 +96,7 @@ typedef enum {
     // Move `player` by the input in `bytes`, and then call hitreg_server_play(). There are up to 256, and none if the
     // command is late or missing. Move them even so, so that they fall.
     HITREG_SERVER_EVENT_KIND_TURN,
-    // A shot of `player` has hurt `victim`. Apply `damage`, and say if they die of it.
+    // A shot of `player` has hurt `victim`. Apply `damage`, which is negative if it heals, and say if they die of it.
     HITREG_SERVER_EVENT_KIND_HIT,
     // Step your world, and call hitreg_server_send().
     HITREG_SERVER_EVENT_KIND_SNAPSHOT,
@@ -444,8 +444,10 @@ typedef struct {
     bool is_splash;
     // In the world that the shooter saw.
     HitregVec3 location;
-    // The velocity that the weapon adds to the victim's.
+    // The velocity that the weapon adds to the victim's. In a turn, it is what the player's own blast adds to theirs.
     HitregVec3 push;
+    // The share of their usual speed that their sights leave them in a turn.
+    float speed;
     char why[HITREG_NAME_SIZE];
     HitregReserved reserved;
 } HitregServerEvent;
@@ -460,6 +462,10 @@ typedef struct {
     const char *trigger;
     // The name of a weapon to reload before it is empty, or NULL.
     const char *reload;
+    // The name of the weapon to hold. With NULL, a trigger that is held switches to its own weapon.
+    const char *weapon;
+    // Whether to aim down the sights.
+    bool aims;
     // Leaves a shot's hits to your own hit test, and to hitreg_client_claim(). By default hitreg finds and claims them.
     bool claim_by_hand;
     HitregReserved reserved;
@@ -493,6 +499,9 @@ typedef struct {
     size_t hit_count;
     // The code by which the shot was refused, or an empty string.
     char refusal[32];
+    // For the command that is due, the same two as its turn has on the server. Predict with them.
+    HitregVec3 push;
+    float speed;
     HitregReserved reserved;
 } HitregClientEvent;
 

@@ -47,6 +47,10 @@ pub struct HitregControls {
     pub trigger: *const c_char,
     /// The name of a weapon to reload before it is empty, or NULL.
     pub reload: *const c_char,
+    /// The name of the weapon to hold. With NULL, a trigger that is held switches to its own weapon.
+    pub weapon: *const c_char,
+    /// Whether to aim down the sights.
+    pub aims: bool,
     /// Leaves a shot's hits to your own hit test, and to hitreg_client_claim(). By default hitreg finds and claims them.
     pub claim_by_hand: bool,
     #[expect(missing_docs)]
@@ -105,6 +109,9 @@ pub struct HitregClientEvent {
     pub hit_count: usize,
     /// The code by which the shot was refused, or an empty string.
     pub refusal: [c_char; 32],
+    /// For the command that is due, the same two as its turn has on the server. Predict with them.
+    pub push: HitregVec3,
+    pub speed: f32,
     pub reserved: HitregReserved,
 }
 
@@ -148,7 +155,9 @@ impl HitregControls {
             trigger: name(controls.trigger, "trigger")?,
             reload: name(controls.reload, "reload")?,
             claim_by_hand: controls.claim_by_hand,
-            opt_out: false,
+            weapon: name(controls.weapon, "weapon")?,
+            aims: controls.aims,
+            ..Controls::default()
         })
     }
 }
@@ -164,6 +173,7 @@ impl Client {
     fn show(&mut self, event: Event) -> Option<HitregClientEvent> {
         use HitregClientEventKind as Kind;
         let origin = self.host.origin;
+        let modifiers = self.end.modifiers(None);
         let (mut datagram, mut refusal): (&[u8], &str) = (&[], "");
         let (mut muzzle, mut direction) = (HitregVec3::ZERO, HitregVec3::ZERO);
         self.locations.clear();
@@ -211,6 +221,8 @@ impl Client {
             hits: self.hits.as_ptr(),
             hit_count: self.hits.len(),
             refusal: c_text(refusal),
+            push: modifiers.push.into(),
+            speed: modifiers.speed,
             reserved: HitregReserved::NEW,
         })
     }
@@ -228,6 +240,8 @@ pub extern "C" fn hitreg_default_controls() -> HitregControls {
         aim: HitregVec3::ZERO,
         trigger: std::ptr::null(),
         reload: std::ptr::null(),
+        weapon: std::ptr::null(),
+        aims: false,
         claim_by_hand: false,
         reserved: HitregReserved::NEW,
     }

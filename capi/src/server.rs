@@ -42,7 +42,7 @@ pub enum HitregServerEventKind {
     /// Move `player` by the input in `bytes`, and then call hitreg_server_play(). There are up to 256, and none if the
     /// command is late or missing. Move them even so, so that they fall.
     Turn,
-    /// A shot of `player` has hurt `victim`. Apply `damage`, and say if they die of it.
+    /// A shot of `player` has hurt `victim`. Apply `damage`, which is negative if it heals, and say if they die of it.
     Hit,
     /// Step your world, and call hitreg_server_send().
     Snapshot,
@@ -78,8 +78,10 @@ pub struct HitregServerEvent {
     pub is_splash: bool,
     /// In the world that the shooter saw.
     pub location: HitregVec3,
-    /// The velocity that the weapon adds to the victim's.
+    /// The velocity that the weapon adds to the victim's. In a turn, it is what the player's own blast adds to theirs.
     pub push: HitregVec3,
+    /// The share of their usual speed that their sights leave them in a turn.
+    pub speed: f32,
     pub why: [c_char; HITREG_NAME_SIZE],
     pub reserved: HitregReserved,
 }
@@ -103,13 +105,18 @@ impl HitregServerEvent {
             is_splash: false,
             location: HitregVec3::ZERO,
             push: HitregVec3::ZERO,
+            speed: 1.0,
             why: c_text(why),
             reserved: HitregReserved::NEW,
         };
         Some(match event {
-            Event::Turn(turn) => {
-                Self { command: turn.command, aim: turn.aim().into(), ..new(Kind::Turn, turn.player, &turn.input, "") }
-            }
+            Event::Turn(turn) => Self {
+                command: turn.command,
+                aim: turn.aim().into(),
+                push: turn.modifiers.push.into(),
+                speed: turn.modifiers.speed,
+                ..new(Kind::Turn, turn.player, &turn.input, "")
+            },
             Event::Hit(hit) => Self {
                 command: hit.shot.0,
                 victim: hit.victim.0,

@@ -95,7 +95,7 @@ pub(crate) fn world(game: &mut Game, level: &[Mesh], aim: Rotator, last_shot: Op
         position,
         target,
         up: Vec3::Z,
-        fovy: 0.95,
+        fovy: 0.95 - 0.45 * game.client().sights(),
         z_near: 0.1,
         z_far: 300.0,
         ..Default::default()

@@ -7,9 +7,13 @@ use std::time::{Duration, Instant};
 use hitreg::nalgebra::Point3;
 use hitreg::record::ShotRecord;
 use hitreg::unreal::Rotator;
+use hitreg::{Hitbox, Layout};
 use hitreg_game::protocol::PlayerId;
 use hitreg_game::range::Range;
-use hitreg_game::{Aim, Arena, Client, ClientEvent, Controls, Harness, Link, RewindBy, Rules, ServerEvent, Weapons};
+use hitreg_game::{
+    Ability, Aim, Arena, Client, ClientEvent, Controls, Harness, Link, RewindBy, Rules, ServerEvent, TargetKind,
+    Teammates, Weapons,
+};
 use hitreg_net::quic::{Endpoint, Fingerprint};
 
 use crate::placing;
@@ -66,6 +70,11 @@ impl Game {
                 clock: Duration::ZERO,
             }
         } else {
+            rules.abilities.push(Ability::dash());
+            rules.teammates = Teammates::LetThrough;
+            let body = Hitbox::cuboid("body", [50.0, 70.0, 110.0]).at([0.0, 0.0, 110.0]);
+            let head = Hitbox::cuboid("head", [30.0; 3]).at([20.0, 0.0, 250.0]);
+            rules.targets.push(TargetKind::new("ogre", Layout::new([body, head])?, 300.0));
             let mut harness = Box::new(Harness::new(rules.clone(), 1)?);
             harness.server().keep_records(true);
             let in_yard = Point3::new(-1300.0, 0.0, 0.0);
@@ -105,6 +114,22 @@ impl Game {
         }
     }
 
+    /// Puts a monster 8 m ahead, in a match of our own.
+    pub(crate) fn spawn_monster(&mut self) {
+        let Kind::Local { harness, player, .. } = &mut self.kind else { return };
+        let server = harness.server();
+        if let Some((feet, aim)) = server.position(*player).zip(server.aim(*player)) {
+            server.spawn_target("ogre", feet + Rotator::new(0.0, aim.yaw, 0.0).forward() * 800.0).ok();
+        }
+    }
+
+    /// Puts the player on a team with the first bot, or takes both off it.
+    pub(crate) fn swap_teams(&mut self) {
+        let Kind::Local { harness, player, bots } = &mut self.kind else { return };
+        let team = harness.server().state(*player).team().xor(Some(1));
+        [*player, bots[0]].into_iter().for_each(|member| harness.server().set_team(member, team));
+    }
+
     pub(crate) fn set_link(&mut self, options: &Options) {
         match &mut self.kind {
             Kind::Local { harness, player, .. } => harness.link(*player).set(options.link()),
@@ -130,12 +155,18 @@ impl Game {
                     let steering = harness.controls(bot);
                     steering.walk.y = if sweeps.fract() < 0.5 { 1.0 } else { -1.0 };
                     steering.aim = Aim::Along(Rotator::new(0.0, 180.0, 0.0));
+                    // One fires into the air now and then, so that there is another's tracer to see.
+                    if bot == bots[1] {
+                        steering.aim = Aim::Along(Rotator::new(20.0, 150.0, 0.0));
+                        steering.trigger = (sweeps.fract() < 0.15).then(|| "smg".to_owned());
+                    }
                     harness.events(bot).clear();
                 }
                 harness.tick();
                 let records = std::iter::from_fn(|| harness.server().poll_event());
                 let record = records
                     .filter_map(|event| if let ServerEvent::Recorded(record) = event { Some(record) } else { None })
+                    .filter(|record| record.shooter() == Some(&format!("player{}", player.0)))
                     .last();
                 (std::mem::take(harness.events(*player)), record)
             }

@@ -45,7 +45,10 @@ pub(crate) fn draw(Playground { game, arsenal, options, markers, explanation, ..
     ];
     let keys = [
         "WASD walk, Space jump, C crouch, R reload",
+        "Z lie down, X V lean, Shift dash",
         "Click or arrows look, click or F fire",
+        "Right click or E aim, G quick weapon",
+        "N monster, T team up with the nearest bot",
         "H restores, Esc frees the mouse, Q quits",
     ];
     let mut lines: Vec<(&str, Color)> =
@@ -67,6 +70,7 @@ pub(crate) fn draw(Playground { game, arsenal, options, markers, explanation, ..
 
 pub(crate) fn draw_vitals(client: &Client, weapon: &str, is_held: bool) {
     let ammunition = match (client.can_fire(weapon), client.ammunition(weapon), client.reserve(weapon)) {
+        (Err(FireError::NotRaised), ..) => "switching".to_owned(),
         (Err(FireError::Reloading), ..) => "reloading".to_owned(),
         (_, Some(loaded), Some(reserve)) => format!("{loaded} + {reserve}"),
         (_, Some(loaded), None) => loaded.to_string(),
@@ -76,9 +80,10 @@ pub(crate) fn draw_vitals(client: &Client, weapon: &str, is_held: bool) {
         format!("health  {:.0}", client.health().unwrap_or(0.0)),
         format!("ammo    {ammunition}"),
         format!("held    {:.1} s", if is_held { client.held(weapon) } else { 0.0 }),
+        format!("dash    {:.1} s", client.cooldown("dash").unwrap_or(0.0)),
     ];
     let left = screen_width() - 172.0;
-    draw_rectangle(left, 12.0, 160.0, 3.0 * LINE + 16.0, Color::new(0.0, 0.0, 0.0, 0.65));
+    draw_rectangle(left, 12.0, 160.0, 4.0 * LINE + 16.0, Color::new(0.0, 0.0, 0.0, 0.65));
     for (index, line) in lines.iter().enumerate() {
         draw_text(line, left + 12.0, 34.0 + index as f32 * LINE, FONT, WHITE);
     }

@@ -161,6 +161,12 @@ impl Playground {
         if is_key_pressed(KeyCode::H) {
             self.game.restore();
         }
+        if is_key_pressed(KeyCode::N) {
+            self.game.spawn_monster();
+        }
+        if is_key_pressed(KeyCode::T) {
+            self.game.swap_teams();
+        }
         self.arsenal.chosen += usize::from(is_key_pressed(KeyCode::Tab));
         let changes_method = is_key_pressed(KeyCode::M) && self.options.remote.is_none();
         if changes_method {
@@ -189,7 +195,13 @@ impl Playground {
         controls.walk = ahead * axis(KeyCode::S, KeyCode::W) + right * axis(KeyCode::A, KeyCode::D);
         (controls.aim, controls.jump, controls.crouch) =
             (Aim::Along(self.aim), is_key_down(KeyCode::Space), is_key_down(KeyCode::C));
-        controls.trigger = fires.then(|| self.arsenal.name().to_owned());
+        controls.prone = is_key_down(KeyCode::Z);
+        controls.lean = axis(KeyCode::X, KeyCode::V) as i8;
+        controls.ability = is_key_down(KeyCode::LeftShift).then(|| "dash".to_owned());
+        controls.aims = is_key_down(KeyCode::E) || is_mouse_button_down(MouseButton::Right);
+        controls.weapon = Some(self.arsenal.name().to_owned());
+        let quick = self.arsenal.weapons.iter().find(|weapon| weapon.is_quick && is_key_down(KeyCode::G));
+        controls.trigger = quick.map(|weapon| weapon.name.clone()).or(fires.then(|| self.arsenal.name().to_owned()));
         controls.reload = is_key_down(KeyCode::R).then(|| self.arsenal.name().to_owned());
         controls
     }
@@ -198,6 +210,7 @@ impl Playground {
         let (events, record) = self.game.tick(controls);
         for event in events {
             match event {
+                ClientEvent::Sighted(sighted) => self.effects.add(sighted.marks),
                 ClientEvent::Seen(..) => self.markers[0] = get_time(),
                 ClientEvent::Judged(_, reply) => {
                     self.markers[1] = if matches!(reply, Reply::Hit(_)) { get_time() } else { self.markers[1] };

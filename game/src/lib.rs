@@ -37,14 +37,17 @@ pub use hitreg::client::FireError;
 pub use hitreg::evidence::Mark;
 pub use hitreg::protocol::FiredShot as Shot;
 pub use hitreg::referee::RewindBy;
-pub use hitreg::weapons::{Profile, Pull, Step, Strike, WeaponKind, Weapons};
+pub use hitreg::weapons::{Profile, Pull, Step, Strike, Teammates, WeaponKind, Weapons};
 pub use hitreg_net::{self, Link};
 pub use lab::harness::Harness;
 pub use lab::{range, record};
 pub use level::{Arena, MovementSettings};
 pub use metronome::Metronome;
 pub use rules::{Rules, RulesError};
-pub use server::{Caller, Combatant, ConfirmedHit, GameMode, Match, Server, ServerEvent, ServerFull, Status, Timing};
+pub use server::{
+    Caller, Combatant, ConfirmedHit, GameMode, Match, Server, ServerEvent, ServerFull, SpawnError, Status, Timing,
+};
+pub use world::{Ability, Runner, TargetKind};
 
 /// For the fuzzer: the rig file that Unreal's text imports to.
 #[cfg(fuzzing)]

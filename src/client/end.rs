@@ -15,6 +15,7 @@ use super::events::{CommandDue, Event};
 use super::gun::Gun;
 use super::projectiles::OthersProjectiles;
 use super::screen::{Frame, Screen};
+use super::sightings::Sightings;
 use crate::end_error::{EndError, RulebookError};
 use crate::game::Game;
 use crate::protocol::{Assembly, Baseline, Ending, Facing, Offer, Picture, PlayerId, Ride, TriggerPull};
@@ -44,6 +45,7 @@ pub struct ClientEnd<G: Game> {
     screen: Screen<G>,
     gun: Gun,
     projectiles: OthersProjectiles,
+    sightings: Sightings,
     pace: Pace,
     draft: Draft,
     sent: Sent,
@@ -89,6 +91,7 @@ struct Sent {
     commands: u32,
     baseline: Baseline,
     drawn: Drawn,
+    facing: Facing,
     /// The wrapping counts of the newest snapshot that they have acknowledged.
     respawns: Option<u8>,
     resupplies: u8,
@@ -121,6 +124,7 @@ impl<G: Game> ClientEnd<G> {
             screen: Screen::new(&rulebook)?,
             gun: Gun::new(&rulebook, 0),
             projectiles: OthersProjectiles::default(),
+            sightings: Sightings::default(),
             pace: Pace::default(),
             draft: Draft::default(),
             sent: Sent::default(),
@@ -163,6 +167,7 @@ impl<G: Game> ClientEnd<G> {
         if let (false, Some(_), Some(arriving)) = (self.pace.sits_out, self.player, self.one_trip_before(now)) {
             self.screen.playback.advance(self.rulebook.tick_seconds(), arriving);
         }
+        self.show_sightings();
         self.pace.is_asking = !self.pace.sits_out && self.ending.is_none() && self.screen.playback.view().is_some();
         if !self.pace.is_asking {
             self.flush();
@@ -180,7 +185,14 @@ impl<G: Game> ClientEnd<G> {
         if !self.pace.is_asking {
             self.screen.playback.frame(now.saturating_sub(self.pace.ticked_at).as_secs_f64());
         }
+        self.show_sightings();
         self.screen.frame()
+    }
+
+    fn show_sightings(&mut self) {
+        let Some(view) = self.screen.playback.view() else { return };
+        self.events
+            .extend(self.sightings.take_due(&self.rulebook, self.rulebook.time_of_view(view)).map(Event::Sighted));
     }
 
     fn must_sit_out(&mut self, now: Duration) -> bool {

@@ -2,7 +2,7 @@
 
 use hitreg_net::{Call, DecodeError};
 
-use crate::protocol::{BulletHit, FiredShot, Reply, ShotId};
+use crate::protocol::{BulletHit, FiredShot, Reply, ShotId, Sighted};
 use crate::referee::{Drawn, Foul};
 
 /// What [`ClientEnd::poll`](super::ClientEnd::poll) gives.
@@ -27,6 +27,8 @@ pub enum Event {
         /// The moment that the client was drawing in that step.
         hit_time: Drawn,
     },
+    /// Another player has fired, or their shot has met something. It comes when the picture reaches that moment.
+    Sighted(Sighted),
     /// The server has judged a shot.
     Judged(ShotId, Reply),
     /// Bullets that were [`Seen`](Self::Seen) to hit did not count, so take their hit markers back.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use nalgebra::Point3;
+use nalgebra::{Point3, Vector3};
 
 use super::controls::FireError;
 use super::events::Event;
@@ -14,7 +14,7 @@ use crate::protocol::{BulletHit, Facing, FiredShot, Picture, PlayerId, Request, 
 use crate::referee::{Armoury, Drawn, Foul, Rulebook};
 use crate::scene::{Scene, Shooter};
 use crate::time::{HitTime, View};
-use crate::weapons::{Flight, Outcome, PlayerKinds, Pull, Volley};
+use crate::weapons::{Flight, Outcome, Owner, PlayerKinds, Pull, Volley};
 
 /// Marks that are kept for a caller who does not take them. Older ones make way.
 const MAX_MARKS: usize = 1024;
@@ -27,8 +27,10 @@ const MAX_UNCLAIMED: usize = 1024;
 pub(super) struct Gun {
     rulebook: Arc<Rulebook>,
     pub(super) armoury: Armoury,
-    /// The weapons that the player has, unless that is all of them.
-    pub(super) loadout: Option<Vec<u8>>,
+    /// What the player's own blasts have added to their velocity in the latest command.
+    pub(super) push: Vector3<f32>,
+    /// Whether a shot has ended in that command whose blast can reach them.
+    pub(super) has_blasted: bool,
     pub(super) markers: Markers,
     pub(super) marks: VecDeque<Mark>,
     /// Score requests, which must follow the command that fired or flew their shot.
@@ -54,7 +56,7 @@ struct OwnShot {
 
 /// What is on the screen, to trace shots through.
 #[derive(Clone, Copy)]
-pub(super) struct Sights<'a> {
+pub(super) struct OnScreen<'a> {
     pub(super) scene: Scene<'a>,
     pub(super) shooter: Shooter,
     pub(super) view: View,
@@ -66,7 +68,8 @@ impl Gun {
         Self {
             rulebook: Arc::clone(rulebook),
             armoury: Armoury::of_checked(Arc::clone(rulebook), scatter_seed),
-            loadout: None,
+            push: Vector3::zeros(),
+            has_blasted: false,
             markers: Markers::default(),
             marks: VecDeque::new(),
             claims: Vec::new(),
@@ -110,11 +113,10 @@ impl Gun {
     }
 
     pub(super) fn check(&self, command: u32, weapon: u8) -> Result<(), FireError> {
-        if self.loadout.as_ref().is_some_and(|owned| !owned.contains(&weapon)) {
-            return Err(FireError::NotOwned);
-        }
         let is_spent = || self.armoury.ammunition(u32::MAX, weapon.into()) == Some(0);
         match self.armoury.check(command, weapon.into()) {
+            Err(Foul::NotOwned) => Err(FireError::NotOwned),
+            Err(Foul::NotHeld | Foul::NotRaised) => Err(FireError::NotRaised),
             Err(Foul::NoAmmunition) if is_spent() => Err(FireError::Empty),
             Err(Foul::NoAmmunition) => Err(FireError::Reloading),
             Ok(()) if self.spent_pull != Some(weapon) => Ok(()),
@@ -127,20 +129,20 @@ impl Gun {
         id: ShotId,
         (trigger, facing): (TriggerPull, Facing),
         is_claimed_by_hand: bool,
-        sights: Sights,
+        screen: OnScreen,
         events: &mut VecDeque<Event>,
     ) {
-        let rulebook = sights.scene.rulebook;
+        let rulebook = screen.scene.rulebook;
         let aimed = trigger.aimed(facing, rulebook.units());
         let held = self.armoury.held(id.0, aimed.weapon);
         let Ok(volley) = self.armoury.fire(id.0, &aimed) else { return };
         let weapon = &rulebook.weapons[aimed.weapon];
         self.spent_pull = weapon.is_semi_automatic.then_some(trigger.weapon);
 
-        let mut shot = FiredShot::new(id, aimed.muzzle, volley.clone(), sights.picture.drawn, rulebook.units());
+        let mut shot = FiredShot::new(id, aimed.muzzle, volley.clone(), screen.picture.drawn, rulebook.units());
         shot.trace_start = trigger.muzzle;
         events.push_back(Event::Fired(shot.clone()));
-        let has_request = rulebook.is_claimed(weapon, sights.picture.drawn);
+        let has_request = rulebook.is_claimed(weapon, screen.picture.drawn);
         if has_request && is_claimed_by_hand {
             self.left_to_hand.truncate(MAX_UNCLAIMED - 1);
             self.left_to_hand.push_front((shot.clone(), aimed.weapon));
@@ -152,7 +154,7 @@ impl Gun {
         if weapon.flies() {
             self.flights.push(own);
         } else {
-            self.step(&mut own, sights, events);
+            self.step(&mut own, screen, events);
         }
     }
 
@@ -166,10 +168,13 @@ impl Gun {
         !self.flights.is_empty()
     }
 
-    /// Moves the shots that move with their shooter, and returns whether there are any.
-    pub(super) fn carry_to(&mut self, muzzle: Point3<f32>) -> bool {
-        self.flights.iter_mut().for_each(|own| own.flight.carry_to(Some(muzzle)));
+    /// Whether any shot moves with its shooter's muzzle.
+    pub(super) fn has_carried(&self) -> bool {
         self.flights.iter().any(|own| own.flight.is_carried())
+    }
+
+    pub(super) fn carry_to(&mut self, muzzle: Option<Point3<f32>>) {
+        self.flights.iter_mut().for_each(|own| own.flight.carry_to(muzzle));
     }
 
     /// Where each projectile is, `share` of the way through its next step. One that has yet to fly is at the muzzle.
@@ -179,15 +184,18 @@ impl Gun {
     }
 
     /// Steps each shot that lasts through the view of the command that is being made.
-    pub(super) fn fly(&mut self, sights: Sights, events: &mut VecDeque<Event>) {
+    pub(super) fn fly(&mut self, screen: OnScreen, owner: Owner, events: &mut VecDeque<Event>) {
         let mut flights = std::mem::take(&mut self.flights);
-        flights.retain_mut(|own| self.step(own, sights, events));
+        flights.retain_mut(|own| {
+            own.flight.owner = self.rulebook.weapons[own.flight.weapon].profile.strikes_owner.then_some(owner);
+            self.step(own, screen, events)
+        });
         self.flights = flights;
     }
 
     /// Returns whether the shot goes on.
-    fn step(&mut self, own: &mut OwnShot, sights: Sights, events: &mut VecDeque<Event>) -> bool {
-        let Sights { scene, shooter, view, picture } = sights;
+    fn step(&mut self, own: &mut OwnShot, screen: OnScreen, events: &mut VecDeque<Event>) -> bool {
+        let OnScreen { scene, shooter, view, picture } = screen;
         let is_projectile = !own.flight.is_carried();
         let view_before = own.stepped_in.replace(view);
         let stepped_from = if is_projectile { view_before.map(HitTime::from) } else { None };
@@ -200,6 +208,11 @@ impl Gun {
             events.push_back(Event::Landed { shot: own.shot.id, last_step, hit_time: picture.drawn });
         }
 
+        if own.flight.owner.is_some() {
+            let on_owner = outcome.strikes.iter().filter(|strike| strike.hit.victim == shooter.entity);
+            on_owner.for_each(|strike| self.push += strike.push);
+            self.has_blasted |= outcome.is_finished;
+        }
         let hits = scene.stage.bullet_hits(&outcome.strikes);
         self.note_sighting(own, &hits, outcome.is_finished);
         if !hits.is_empty() {

@@ -7,6 +7,7 @@ mod gun;
 mod markers;
 mod projectiles;
 mod screen;
+mod sightings;
 
 pub use controls::{Controls, FireError, WeaponState};
 pub use end::ClientEnd;

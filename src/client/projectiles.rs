@@ -18,6 +18,7 @@ struct Flight {
     path: ProjectilePath,
     launched: ServerTime,
     lifetime: f64,
+    stops_after: f64,
 }
 
 impl OthersProjectiles {
@@ -28,7 +29,9 @@ impl OthersProjectiles {
         if let Some(path) = launch.path(rulebook)
             && self.0.len() < MAX_IN_FLIGHT
         {
-            self.0.insert((launch.owner, launch.shot), Flight { path, launched, lifetime: weapon.profile.lifetime() });
+            let flight =
+                Flight { path, launched, lifetime: weapon.profile.lifetime(), stops_after: launch.stops_after.into() };
+            self.0.insert((launch.owner, launch.shot), flight);
         }
     }
 
@@ -39,7 +42,7 @@ impl OthersProjectiles {
     pub(super) fn at(&self, now: ServerTime) -> impl Iterator<Item = (PlayerId, Point3<f32>)> {
         self.0.iter().filter_map(move |(&(owner, _), flight)| {
             let age = (now.0 - flight.launched.0).max(0.0);
-            (age <= flight.lifetime).then(|| (owner, flight.path.location(age)))
+            (age <= flight.lifetime).then(|| (owner, flight.path.location(age.min(flight.stops_after))))
         })
     }
 }

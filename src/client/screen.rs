@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::game::Game;
 use crate::limits::MAX_ACKNOWLEDGED;
 use crate::playback::Playback;
-use crate::protocol::{Header, PlayerId, Status, Statuses};
+use crate::protocol::{Header, Missile, PlayerId, Status, Statuses};
 use crate::referee::Rulebook;
 use crate::settings::{Sampling, Settings, SettingsError, Window};
 use crate::stage::Stage;
@@ -30,6 +30,8 @@ pub struct Received<G: Game> {
     pub commands_run: u32,
     pub(super) ahead_by: u16,
     pub(super) resupplies: u8,
+    pub(super) loadout: Option<Vec<u8>>,
+    pub(super) missiles: Vec<Missile>,
     statuses: Arc<Statuses>,
 }
 
@@ -64,6 +66,11 @@ impl<G: Game> Received<G> {
     /// Whether a character was dead.
     pub fn is_dead(&self, character: PlayerId) -> bool {
         self.status(character).is_dead
+    }
+
+    /// The team that a character was on.
+    pub fn team(&self, character: PlayerId) -> Option<u8> {
+        self.status(character).team
     }
 
     pub(super) fn status(&self, character: PlayerId) -> Status {
@@ -111,7 +118,7 @@ impl<G: Game> Screen<G> {
     }
 
     pub(super) fn insert(&mut self, rulebook: &Rulebook, tick: Tick, header: Header<G::Own>, snapshot: G::Snapshot) {
-        let Header { commands_run, ahead_by, resupplies, changes, own } = header;
+        let Header { commands_run, ahead_by, resupplies, loadout, changes, missiles, own } = header;
         // The changes reach back to a snapshot that was acknowledged, so they bring any later one up to date too.
         let before = self.statuses.range(..tick).next_back();
         let mut statuses = before.map(|(_, statuses)| Arc::clone(statuses)).unwrap_or_default();
@@ -123,8 +130,17 @@ impl<G: Game> Screen<G> {
                 None => _ = Arc::make_mut(&mut statuses).remove(&id),
             }
         }
-        let received =
-            Received { tick, snapshot, own, commands_run, ahead_by, resupplies, statuses: Arc::clone(&statuses) };
+        let received = Received {
+            tick,
+            snapshot,
+            own,
+            commands_run,
+            ahead_by,
+            resupplies,
+            loadout,
+            missiles,
+            statuses: Arc::clone(&statuses),
+        };
         if !self.playback.insert(tick, rulebook.time_of(tick), received) {
             return;
         }
@@ -153,6 +169,7 @@ impl<G: Game> Screen<G> {
                 self.stage.start_posing(received.tick);
                 // The server sends only what it has posed by the same code.
                 game.pose(&received.snapshot, &mut self.stage).ok();
+                self.stage.pose_missiles(&received.missiles, rulebook);
                 self.stage.record(rulebook.time_of(received.tick), &received.statuses);
             }
         }

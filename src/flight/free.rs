@@ -107,6 +107,12 @@ impl FreeFlight {
         Ok(None)
     }
 
+    /// Moves it by `way`, and adds `velocity`.
+    pub(crate) fn shift(&mut self, way: Vector3<f32>, velocity: Vector3<f32>) {
+        self.location += way.cast();
+        self.velocity += velocity.cast();
+    }
+
     /// Turns towards `target` by up to `degrees`, and keeps its speed.
     pub fn steer(&mut self, target: Point3<f32>, degrees: f32) {
         let speed = self.velocity.norm();

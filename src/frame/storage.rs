@@ -27,6 +27,8 @@ pub(crate) struct Form {
     pub(crate) breaks: u32,
     pub(crate) respawns: u32,
     pub(crate) team: Option<u8>,
+    /// The shooter and the team whose shots pass through it.
+    pub(crate) lets_through: (Option<Entity>, Option<u8>),
     pub(crate) dead: bool,
     pub(crate) vehicle: Option<Entity>,
 }
@@ -62,6 +64,7 @@ impl Form {
             breaks: 0,
             respawns: 0,
             team: None,
+            lets_through: (None, None),
             dead: false,
             vehicle: None,
         };

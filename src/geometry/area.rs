@@ -73,7 +73,7 @@ impl Area {
         Ok(Self { extent: Trace::sphere(start, end, radius)?, form: Form::Line, needs_line_of_sight: false })
     }
 
-    /// Leaves out each hitbox whose nearest point and middle are both hidden from the [origin](Self::origin) by a wall
+    /// Leaves out each hitbox whose nearest point, middle and six ends are all hidden from the [origin](Self::origin) by a wall
     /// or cover. Characters do not hide each other. For an origin on a surface, use [`blast`](Self::blast).
     pub fn in_line_of_sight(self) -> Self {
         Self { needs_line_of_sight: true, ..self }

@@ -88,6 +88,13 @@ impl<'a> Solid<'a> {
         self.pose.translation.vector.cast()
     }
 
+    /// A point just inside each end of each of its own three axes.
+    pub(crate) fn ends(&self) -> impl Iterator<Item = Vector3<f64>> + use<> {
+        let half = widen(self.shape.compute_local_aabb().half_extents()) * 0.98;
+        let (centre, rotation) = (self.centre(), self.pose.rotation.cast::<f64>());
+        (0..3).flat_map(move |axis| [half[axis], -half[axis]].map(|end| centre + rotation * Vector3::ith(axis, end)))
+    }
+
     /// `point` itself if it is inside.
     pub(crate) fn nearest_to(&self, point: &Vector3<f64>) -> Vector3<f64> {
         let rotation: UnitQuaternion<f64> = self.pose.rotation.cast();

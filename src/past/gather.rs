@@ -150,39 +150,58 @@ impl<'a> Past<'a> {
         self.sweep_one(area, shooter).filter(|_| !shooter.is_dead()).map(|(_, hit)| hit)
     }
 
+    /// A hit at `location` on the shooter's present life, in the hitbox that is nearest to `height` above its root.
+    pub(crate) fn hit_on_shooter(
+        &self,
+        location: Point3<f32>,
+        normal: Vector3<f32>,
+        height: Vector3<f32>,
+    ) -> Option<Hit> {
+        let shooter = self.at(HitTime::Present).ok()?.sample(self.viewpoint.shooter?)?;
+        let wanted = shooter.root().translation.vector + height;
+        let distance = |index: usize| (shooter.blend(index).location.coords - wanted).norm();
+        let own = shooter.enabled().filter(|(_, hitbox)| !hitbox.is_cover()).map(|(index, _)| index);
+        let index = own.min_by(|&one, &other| distance(one).total_cmp(&distance(other)))?;
+        Impact::on_hitbox(&shooter, index, Spot { location, normal, piece: None }).into_hit()
+    }
+
     fn sweep_one(&self, area: &Area, sample: Sample<'a>) -> Option<(Rank, Hit)> {
         let origin = area.extent.origin;
-        let touches = sample.enabled().filter(|(_, hitbox)| !hitbox.is_cover()).flat_map(|(index, _)| {
-            let target = Target::Hitbox(sample, index);
-            Blended.with_solid(&sample, index, |solid| {
-                // Low cover hides the nearest point of a hitbox that stands well clear of it.
-                let middle = Some(solid.centre()).filter(|middle| area.needs_line_of_sight && area.holds(middle));
-                let rank = |point: Vector3<f64>| Rank::of_hitbox((point - origin).norm(), &sample, solid, &origin);
-                let ranked = |point: Vector3<f64>| (rank(point), target, point);
-                [area.touch(solid).map(ranked), middle.map(ranked)]
-            })
-        });
-        let mut touches: Vec<(Rank, Target, Vector3<f64>)> = touches.flatten().collect();
-        touches.sort_by(|a, b| a.0.order(&b.0));
-        let (rank, target, point) =
-            touches.into_iter().find(|&(.., point)| !area.needs_line_of_sight || self.is_in_sight(origin, point))?;
+        let nearest_in_sight = |points_of: &dyn Fn(&Solid) -> Vec<Vector3<f64>>| {
+            let touches = sample.enabled().filter(|(_, hitbox)| !hitbox.is_cover()).flat_map(|(index, _)| {
+                Blended.with_solid(&sample, index, |solid| {
+                    let rank = |point: Vector3<f64>| Rank::of_hitbox((point - origin).norm(), &sample, solid, &origin);
+                    Vec::from_iter(points_of(solid).into_iter().map(|point| (rank(point), index, point)))
+                })
+            });
+            let mut touches: Vec<(Rank, usize, Vector3<f64>)> = touches.collect();
+            touches.sort_by(|a, b| a.0.order(&b.0));
+            touches.into_iter().find(|&(.., point)| !area.needs_line_of_sight || self.is_in_sight(origin, point))
+        };
+        // Low cover hides the nearest point of a hitbox that stands well clear of it, and may hide its middle too.
+        let is_open = |point: &Vector3<f64>| area.needs_line_of_sight && area.holds(point);
+        let usual = |solid: &Solid| area.touch(solid).into_iter().chain(Some(solid.centre()).filter(is_open)).collect();
+        let ends = |solid: &Solid| solid.ends().filter(is_open).collect();
+        let (rank, index, point) = nearest_in_sight(&usual).or_else(|| nearest_in_sight(&ends))?;
+        let target = Target::Hitbox(sample, index);
         let normal = (origin - point).try_normalize(0.0).unwrap_or(-area.extent.direction).cast();
         Some((rank, target.impact(Spot { location: point.cast().into(), normal, piece: None }).into_hit()?))
     }
 
     pub(crate) fn has_wall_between(&self, from: Point3<f32>, to: Point3<f32>) -> bool {
-        let ray = Trace::between(from.coords.cast(), to.coords.cast(), 0.0);
-        let mut nearest = Nearest::along(&ray);
+        self.first_wall(&Trace::between(from.coords.cast(), to.coords.cast(), 0.0)).is_some()
+    }
+
+    pub(crate) fn first_wall(&self, trace: &Trace) -> Option<Impact> {
+        let mut nearest = Nearest::along(trace);
         self.meet_walls(&mut nearest, Solid::cast);
-        nearest.impact().is_some()
+        nearest.impact()
     }
 
     /// Whether no wall or cover is between two points.
     pub(crate) fn is_in_sight(&self, from: Vector3<f64>, to: Vector3<f64>) -> bool {
         let ray = Trace::between(from, to, 0.0);
-        let mut nearest = Nearest::along(&ray);
-        self.meet_walls(&mut nearest, Solid::cast);
-        let mut is_hidden = nearest.impact().is_some();
+        let mut is_hidden = self.first_wall(&ray).is_some();
         let probe = Probe::new(&ray);
         let within = |is_hidden: bool| if is_hidden { f32::MIN } else { ray.length as f32 };
         self.search(&probe, within(is_hidden), |sample| {

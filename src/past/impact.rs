@@ -39,6 +39,11 @@ impl Hit {
         &self.form.layout.hitboxes()[self.hitbox_index]
     }
 
+    /// The victim's team at the time seen.
+    pub fn team(&self) -> Option<u8> {
+        self.form.team
+    }
+
     /// Whether the life that was hit goes on: the victim is still in `world`, and has neither died nor respawned.
     pub fn is_on_current_life(&self, world: &World) -> bool {
         LagCompensation::is_living(world, self.victim, self.life)

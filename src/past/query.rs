@@ -48,7 +48,7 @@ use crate::time::{HitTime, ServerTime};
 #[derive(Clone)]
 pub struct Past<'a> {
     pub(crate) recording: &'a Recording,
-    pub(super) viewpoint: Viewpoint<'a>,
+    pub(crate) viewpoint: Viewpoint<'a>,
     pub(super) moment: Moment,
     own_moments: Vec<(Whose, Moment)>,
     pub(crate) level: Level<'a>,

@@ -6,7 +6,7 @@ use nalgebra::Point3;
 use super::nearest::{Blended, Hitboxes, Nearest, Rank, Target};
 use super::query::Past;
 use crate::geometry::{Bounds, Contact, Probe, Solid, Trace};
-use crate::history::{Moment, Sample};
+use crate::history::{Carry, Moment, Sample};
 use crate::time::HitTime;
 
 impl<'a> Past<'a> {
@@ -17,7 +17,15 @@ impl<'a> Past<'a> {
 
     #[inline]
     pub(crate) fn earlier(&self) -> Option<Moment> {
-        self.recording.resolve_earlier(self.viewpoint.since?, &self.moment)
+        let mut earlier = self.recording.resolve_earlier(self.viewpoint.since?, &self.moment)?;
+        let Some((Carry { vehicle, .. }, drawn)) = earlier.carry.zip(self.viewpoint.ride_before) else {
+            return Some(earlier);
+        };
+        // A vehicle is drawn ahead of the view, so it starts and stops before its history does.
+        earlier.carry = None;
+        let seen = self.recording.sample(vehicle, |_, _| &earlier)?.root();
+        earlier.carry = Some(Carry { vehicle, shift: drawn * seen.inverse() });
+        Some(earlier)
     }
 
     /// Where `sample` was when the step began, if it is met as it moves.

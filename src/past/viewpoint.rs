@@ -19,9 +19,13 @@ pub struct Viewpoint<'a> {
     pub(super) own_times: Vec<(Whose, HitTime)>,
     pub(super) shooter: Option<Entity>,
     pub(super) ride: Option<(Entity, Isometry3<f32>)>,
+    /// Where the shooter drew that vehicle in the step before, if that is known.
+    pub(crate) ride_before: Option<Isometry3<f32>>,
     pub(super) since: Option<HitTime>,
     pub(super) up_for_behind: Option<Vector3<f32>>,
     pub(super) sheer_group: Option<&'a str>,
+    /// The team that the shooter fires for.
+    pub(crate) team: Option<u8>,
     ignored_team: Option<u8>,
     includes_dead: bool,
     visible: Option<&'a (dyn Fn(Entity) -> bool + Sync)>,
@@ -41,9 +45,11 @@ impl<T: Into<HitTime>> From<T> for Viewpoint<'_> {
             own_times: Vec::new(),
             shooter: None,
             ride: None,
+            ride_before: None,
             since: None,
             up_for_behind: None,
             sheer_group: None,
+            team: None,
             ignored_team: None,
             includes_dead: false,
             visible: None,
@@ -137,9 +143,17 @@ impl<'a> Viewpoint<'a> {
         Self { visible: Some(visible), ..self }
     }
 
+    pub(crate) fn fire_for(&mut self, team: Option<u8>, passes_teammates: bool) {
+        self.team = team;
+        self.ignored_team = if passes_teammates { team } else { None };
+    }
+
     #[inline]
     pub(super) fn can_hit(&self, sample: &Sample) -> bool {
+        let (owner, team) = sample.form().lets_through;
         self.shooter != Some(sample.entity())
+            && (owner.is_none() || owner != self.shooter)
+            && (team.is_none() || team != self.team)
             && (self.includes_dead || !sample.is_dead())
             && (self.ignored_team.is_none() || self.ignored_team != sample.team())
             && self.visible.is_none_or(|visible| visible(sample.entity()))

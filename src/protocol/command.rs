@@ -26,11 +26,19 @@ pub struct Command {
     pub trigger: Option<TriggerPull>,
     /// The whole snapshots that it has taken in since its last command.
     pub acknowledged: Vec<Tick>,
+    /// The weapon that it switches to.
+    pub switch_to: Option<u8>,
+    /// The ability that it uses.
+    pub ability: Option<u8>,
+    /// Whether it aims down the sights.
+    pub(crate) aims: bool,
     /// The weapon that it is charging.
     pub(crate) held: Option<u8>,
     pub(crate) reload: Option<u8>,
     /// Where its muzzle is, while it has a shot that moves with that.
     pub(crate) muzzle: Option<NetQuantize>,
+    /// Where its eye is, if it has seen a blast of its own.
+    pub(crate) eye: Option<NetQuantize>,
     pub(crate) sightings: Vec<Sighting>,
 }
 

@@ -77,6 +77,10 @@ enum Kind {
     Held(Option<u8>),
     Reload(u8),
     Muzzle(NetQuantize),
+    Eye(NetQuantize),
+    Switch(u8),
+    Ability(u8),
+    Aims(bool),
 }
 
 /// The latest shot, as a claim on it would name it.
@@ -98,6 +102,7 @@ pub(crate) struct Baseline {
     turn: [i16; 2],
     picture: Picture,
     held: Option<u8>,
+    aims: bool,
     /// The ticks that the view went in the last command.
     pace: f64,
     /// The latest is first.
@@ -106,10 +111,10 @@ pub(crate) struct Baseline {
 
 impl Default for Baseline {
     fn default() -> Self {
-        let Command { input, facing, picture, held, .. } = Command::default();
+        let Command { input, facing, picture, held, aims, .. } = Command::default();
         let last_shot = LastShot { id: ShotId(u32::MAX), muzzle: NetQuantize::default(), drawn: picture.drawn };
         let acknowledged = [Tick(0); SNAPSHOTS_KEPT];
-        Self { last_shot, weapon: 0, input, facing, turn: [0; 2], picture, held, pace: 0.0, acknowledged }
+        Self { last_shot, weapon: 0, input, facing, turn: [0; 2], picture, held, aims, pace: 0.0, acknowledged }
     }
 }
 
@@ -162,6 +167,10 @@ impl Baseline {
 
         kinds.extend((command.input != self.input).then(|| Kind::Input(command.input.clone().into())));
         kinds.extend((command.held != self.held).then_some(Kind::Held(command.held)));
+        kinds.extend((command.aims != self.aims).then_some(Kind::Aims(command.aims)));
+        kinds.extend(command.switch_to.map(Kind::Switch));
+        kinds.extend(command.ability.map(Kind::Ability));
+        kinds.extend(command.eye.map(Kind::Eye));
         kinds.extend(command.reload.map(Kind::Reload));
         kinds.extend(command.muzzle.map(Kind::Muzzle));
         kinds.extend(command.trigger.map(|trigger| known.describe_trigger(trigger, command.picture)));
@@ -195,7 +204,7 @@ impl Baseline {
         drift: Drift,
         differences: impl IntoIterator<Item = Difference>,
     ) -> Command {
-        let mut command = Command { input: self.input.clone(), held: self.held, ..Command::default() };
+        let mut command = Command { input: self.input.clone(), held: self.held, aims: self.aims, ..Command::default() };
         if drift.gap() > 0 {
             command.acknowledged.push(self.acknowledge_after(drift.gap()));
         }
@@ -215,6 +224,10 @@ impl Baseline {
                 Kind::Sighting(sighting) => command.sightings.push(sighting),
                 Kind::Seen { victim, hitbox } => command.sightings.push(seen(number, victim, hitbox)),
                 Kind::Held(weapon) => command.held = weapon,
+                Kind::Aims(aims) => command.aims = aims,
+                Kind::Switch(weapon) => command.switch_to = Some(weapon),
+                Kind::Ability(ability) => command.ability = Some(ability),
+                Kind::Eye(eye) => command.eye = Some(eye),
                 Kind::Reload(weapon) => command.reload = Some(weapon),
                 Kind::Muzzle(muzzle) => command.muzzle = Some(muzzle),
             }
@@ -240,7 +253,7 @@ impl Baseline {
     }
 
     fn remember(&mut self, number: u32, command: &Command) {
-        let Command { facing, picture, held, .. } = *command;
+        let Command { facing, picture, held, aims, .. } = *command;
         self.pace = place_of(picture) - place_of(self.picture);
         let turn = turn_between(self.facing, facing);
         self.turn = if turn.iter().all(|steps| steps.unsigned_abs() <= MAX_STEADY_TURN) { turn } else { [0; 2] };
@@ -248,6 +261,7 @@ impl Baseline {
         self.facing = facing;
         self.picture = picture;
         self.held = held;
+        self.aims = aims;
         if let Some(TriggerPull { weapon, muzzle, frame }) = command.trigger {
             self.weapon = weapon;
             self.last_shot = LastShot { id: ShotId(number), muzzle, drawn: frame.unwrap_or(picture).drawn };
@@ -351,6 +365,8 @@ mod tests {
             5 => command.reload = Some(weapon),
             6 => command.muzzle = Some(muzzle),
             7 => command.sightings.push(seen(number - dice.random_range(0..2), PlayerId(3), 4)),
+            12 => (command.aims, command.eye) = (true, Some(muzzle)),
+            13 => (command.switch_to, command.ability) = (Some(weapon), Some(1 - weapon)),
             8..12 => command.trigger = Some(TriggerPull { weapon, muzzle, frame: frame[dice.random_range(0..4)] }),
             _ => {}
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::ids::PlayerId;
+use super::missile::Missile;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Header<Own> {
@@ -13,9 +14,12 @@ pub(crate) struct Header<Own> {
     pub(crate) ahead_by: u16,
     /// A wrapping count. Both ends refill in the command that acknowledges a new one.
     pub(crate) resupplies: u8,
+    /// The weapons that the player has, unless the client has acknowledged those. They count from that command too.
+    pub(crate) loadout: Option<Vec<u8>>,
     /// Each status that has changed since the newest snapshot that the client has acknowledged. That of a character
     /// who has left is `None`.
     pub(crate) changes: Vec<(PlayerId, Option<Status>)>,
+    pub(crate) missiles: Vec<Missile>,
     pub(crate) own: Own,
 }
 
@@ -25,6 +29,7 @@ pub(crate) struct Status {
     pub(crate) teleports: u8,
     pub(crate) respawns: u8,
     pub(crate) is_dead: bool,
+    pub(crate) team: Option<u8>,
 }
 
 /// A character who is not listed has the default.

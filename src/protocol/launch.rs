@@ -18,6 +18,8 @@ pub(crate) struct Launch {
     pub(crate) start: NetQuantize,
     pub(crate) velocity: NetQuantize100,
     pub(crate) falls: bool,
+    /// The seconds after which its path meets a wall. It is drawn there until there is more news.
+    pub(crate) stops_after: f32,
 }
 
 impl Launch {

@@ -10,14 +10,16 @@ mod difference;
 mod header;
 mod ids;
 mod launch;
+mod missile;
+mod modifiers;
 mod pieces;
 mod reply;
+mod report;
 mod request;
 mod terms;
 
-use serde_bytes::ByteBuf;
-
 use crate::referee::{Drawn, Foul};
+use crate::time::Tick;
 use crate::unreal::{NetQuantize, NetQuantize100};
 
 pub use command::{Command, Facing, Picture, Ride, TriggerPull};
@@ -26,8 +28,12 @@ pub(crate) use difference::{Baseline, Difference, Drift};
 pub(crate) use header::{Header, Status, Statuses};
 pub use ids::{PlayerId, ShotId};
 pub(crate) use launch::Launch;
+pub(crate) use missile::{MAX_MISSILES, Missile};
+pub use modifiers::Modifiers;
 pub(crate) use pieces::{Assembly, MAX_PAYLOAD_BYTES, Piece};
 pub use reply::{BulletHit, Damage, Reply};
+pub use report::Sighted;
+pub(crate) use report::{MAX_REPORTED_MARKS, Report};
 pub use request::FiredShot;
 pub(crate) use request::{Request, ShortRequest};
 pub use terms::{Ending, VERSION};
@@ -107,12 +113,14 @@ hitreg_net::rpc! {
         Reliable fn shot_judged(shot: ShotId, reply: Reply);
         /// What a shot would have hit, had it been claimed.
         Reliable fn shot_audited(shot: ShotId, hits: Vec<BulletHit>);
-        /// Another player has fired a projectile that the server flies.
+        /// Another player has fired a projectile, or it has left the path that was told.
         Reliable fn projectile_launched(launch: Launch);
         /// That projectile has landed.
         Reliable fn projectile_ended(owner: PlayerId, shot: ShotId);
-        /// The weapons that the client has from now on.
-        Reliable fn loadout(weapons: ByteBuf);
+        /// What was fired in a tick, and what that met. It may come twice, under one number.
+        Unreliable fn shots(number: u32, tick: Tick, reports: Vec<Report>);
+        /// What exploded in a tick.
+        Reliable fn blasts(tick: Tick, reports: Vec<Report>);
         /// The server is about to drop this client.
         Reliable fn kicked();
         /// What a shot's reply, which follows, cannot say of a refusal.

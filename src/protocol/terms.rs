@@ -88,11 +88,12 @@ impl Offer {
         let Rulebook { tick_rate, rewind_by, opt_out, history, up, ignore_behind_muzzle, limbs_shield, terms, .. } =
             rulebook;
         let timing = (tick_rate, rewind_by, opt_out, history.max_view_gap, history.max_extrapolation);
-        let tracing = (history.sampling == Sampling::InRootFrame, ignore_behind_muzzle, limbs_shield);
+        let tracing =
+            (history.sampling == Sampling::InRootFrame, ignore_behind_muzzle, limbs_shield, rulebook.teammates);
         let rules = format!("{:?}", (timing, tracing, rulebook.units(), up, terms.rules));
         Self {
             terms: Terms { rules: Terms::digest(rules.bytes()), ..*terms },
-            weapons: Terms::digest(format!("{:?}", rulebook.weapons).bytes()),
+            weapons: Terms::digest(format!("{:?}", (&rulebook.weapons, &rulebook.abilities)).bytes()),
             max_delay: rulebook.max_delay(),
         }
     }

@@ -1,8 +1,10 @@
-//! One player's ammunition, rate of fire and scatter.
+//! One player's loadout, ammunition, rate of fire, scatter and cooldowns.
 
 use std::sync::Arc;
 
 use super::foul::Foul;
+use super::loadout::Loadout;
+use super::magazine::Magazine;
 use super::recoil::{self, Recoil};
 use super::rulebook::Rulebook;
 use super::shot::Trigger;
@@ -16,7 +18,7 @@ const STEADIES_AFTER: f64 = 0.2;
 /// A point at distance 1 must not be moved behind the muzzle.
 const MAX_SCATTER: f32 = 0.99;
 
-/// One player's ammunition, rate of fire and scatter. A client keeps one, and its [`Referee`](super::Referee) another.
+/// One player's loadout, ammunition, rate of fire, scatter and cooldowns. A client keeps one, and its [`Referee`](super::Referee) another.
 ///
 /// It counts time in the player's own commands, numbered from 0, so both ends agree whenever those arrive.
 ///
@@ -34,7 +36,10 @@ const MAX_SCATTER: f32 = 0.99;
 pub struct Armoury {
     rulebook: Arc<Rulebook>,
     seed: u64,
+    loadout: Loadout,
     slots: Vec<Slot>,
+    /// The command from which each ability can be used.
+    cooled_at: Vec<f64>,
     /// Of each weapon, so that a client cannot use up a bad pattern with another.
     shots_fired: Vec<u64>,
     last: Option<LastShot>,
@@ -47,12 +52,8 @@ pub struct Armoury {
 /// The state of the weapon in the same place of the rulebook.
 #[derive(Clone, Copy, Debug, Default)]
 struct Slot {
-    /// Rounds taken from the magazine, and from the reserve.
-    spent: u32,
-    drawn: u32,
+    magazine: Magazine,
     recoil: Recoil,
-    /// In commands.
-    reloaded_at: f64,
 }
 
 /// Times are in commands.
@@ -71,16 +72,6 @@ struct LastShot {
     burst_left: u32,
 }
 
-impl Slot {
-    fn is_empty(&self, weapon: &Weapon) -> bool {
-        weapon.magazine.is_some_and(|magazine| self.spent >= magazine)
-    }
-
-    fn reserve(&self, weapon: &Weapon) -> Option<u32> {
-        Some(weapon.reserve?.saturating_sub(self.drawn))
-    }
-}
-
 impl Armoury {
     /// The server chooses `seed` for each client, and tells it.
     pub fn new(rulebook: &Rulebook, seed: u64) -> Result<Self, SettingsError> {
@@ -91,22 +82,102 @@ impl Armoury {
     pub(crate) fn of_checked(rulebook: Arc<Rulebook>, seed: u64) -> Self {
         let slots = vec![Slot::default(); rulebook.weapons.len()];
         let shots_fired = vec![0; rulebook.weapons.len()];
-        Self { rulebook, seed, slots, shots_fired, last: None, held: None, steady_at: 0.0 }
+        let cooled_at = vec![0.0; rulebook.abilities.len()];
+        Self {
+            rulebook,
+            seed,
+            loadout: Loadout::default(),
+            slots,
+            cooled_at,
+            shots_fired,
+            last: None,
+            held: None,
+            steady_at: 0.0,
+        }
     }
 
     /// Forgets all that belongs to a life. The count of shots goes on, so that no life repeats another's scatter.
     pub(crate) fn start_life(&mut self) {
-        *self = Self {
-            shots_fired: std::mem::take(&mut self.shots_fired),
-            ..Self::of_checked(Arc::clone(&self.rulebook), self.seed)
-        };
+        let mut new = Self::of_checked(Arc::clone(&self.rulebook), self.seed);
+        new.shots_fired = std::mem::take(&mut self.shots_fired);
+        new.loadout.owned = self.loadout.owned.take();
+        *self = new;
+    }
+
+    /// Says which weapons the player has. At first that is all of them. One that is new to them comes loaded. Both ends
+    /// must do so after the same command, as for a [resupply](Self::resupply).
+    pub fn set_loadout(&mut self, weapons: impl IntoIterator<Item = usize>) {
+        let owned: Vec<usize> = weapons.into_iter().filter(|&weapon| weapon < self.slots.len()).collect();
+        for &weapon in owned.iter().filter(|&&weapon| !self.loadout.owns(weapon)) {
+            self.slots[weapon] = Slot::default();
+        }
+        self.loadout.set(owned);
+    }
+
+    /// Whether the player has `weapon`.
+    pub fn owns(&self, weapon: usize) -> bool {
+        self.loadout.owns(weapon)
+    }
+
+    /// The weapon that the player holds, or is switching to.
+    pub fn in_hand(&self) -> Option<usize> {
+        self.loadout.in_hand
+    }
+
+    /// How far the sights of that weapon are up, from 0 to 1.
+    pub fn aim(&self) -> f32 {
+        self.loadout.aim
+    }
+
+    /// The share of their usual speed that those sights leave the player in the next command.
+    pub fn speed(&self) -> f32 {
+        self.in_hand().map_or(1.0, |weapon| self.loadout.sights(weapon, &self.rulebook).speed)
+    }
+
+    /// Starts any switch that command number `command` asks for, and moves the sights up or down. Call it for every
+    /// command, after its shot. A switch cancels a reload and a charge, and the sights go down for a reload.
+    pub fn handle(&mut self, command: u32, switch_to: Option<usize>, aims: bool) {
+        let now = f64::from(command);
+        if let Some(last) = self.loadout.select(now, switch_to, &self.rulebook)
+            && !self.loadout.is_at_hand(&self.rulebook.weapons[last])
+        {
+            self.slots[last].magazine.cancel_reload(now);
+            self.held.take_if(|&mut (held, _)| held == last);
+        }
+        let Some(weapon) = self.in_hand() else { return };
+        if self.slots[weapon].magazine.is_empty(&self.rulebook.weapons[weapon]) {
+            self.reload(command, weapon);
+        }
+        let is_up = now >= self.loadout.raised_at && !self.slots[weapon].magazine.is_reloading(now);
+        self.loadout.step_aim(aims && is_up, &self.rulebook);
+    }
+
+    /// The seconds from command number `command` until an ability is ready. `None` if there is no such ability.
+    pub fn cooldown(&self, command: u32, ability: usize) -> Option<f64> {
+        Some((self.cooled_at.get(ability)? - f64::from(command)).max(0.0) / self.rulebook.tick_rate)
+    }
+
+    /// Starts the cooldown of an ability in command number `command`, if it is ready.
+    pub fn use_ability(&mut self, command: u32, ability: usize) -> Result<(), Foul> {
+        if self.cooldown(command, ability) != Some(0.0) {
+            return Err(Foul::Cooldown);
+        }
+        self.cooled_at[ability] =
+            f64::from(command) + self.rulebook.abilities[ability].seconds * self.rulebook.tick_rate;
+        Ok(())
+    }
+
+    /// Whether `weapon` is the player's, and is raised or needs no switch.
+    pub(super) fn check_loadout(&self, command: u32, weapon: usize) -> Result<(), Foul> {
+        self.loadout.check(command.into(), weapon, self.rulebook.weapon(weapon)?)
     }
 
     /// Whether `weapon` can fire in command number `command`.
     pub fn check(&self, command: u32, weapon: usize) -> Result<(), Foul> {
         let now = f64::from(command);
         let (slot, numbers) = self.slot(weapon).ok_or(Foul::WrongWeapon)?;
-        if now < slot.reloaded_at || slot.is_empty(numbers) {
+        self.check_loadout(command, weapon)?;
+        if slot.magazine.rounds(now, numbers) == Some(0) {
             return Err(Foul::NoAmmunition);
         }
         let Some(last) = self.last else { return Ok(()) };
@@ -126,11 +197,12 @@ impl Armoury {
         let held = self.held(command, trigger.weapon);
         let [up, side] = self.recoil(command, trigger.weapon);
         let weapon = self.rulebook.weapon(trigger.weapon)?;
-        let Slot { spent, recoil, .. } = &mut self.slots[trigger.weapon];
+        let sights = self.loadout.sights(trigger.weapon, &self.rulebook);
+        let Slot { magazine, recoil } = &mut self.slots[trigger.weapon];
         let in_string = string.map_or(0, |string| string.in_string);
         let bloomed = (weapon.scatter + weapon.bloom * in_string as f32).min(weapon.max_scatter.max(weapon.scatter));
         let unsteady = ((self.steady_at - now) / (STEADIES_AFTER * self.rulebook.tick_rate)).clamp(0.0, 1.0) as f32;
-        let scatter = (bloomed + weapon.moving_scatter * unsteady).min(MAX_SCATTER);
+        let scatter = (bloomed + weapon.moving_scatter * unsteady).min(MAX_SCATTER) * sights.scatter;
         let draw = Draw {
             profile: weapon.profile.slowed(weapon.charged_speed(held)),
             tick_rate: self.rulebook.tick_rate,
@@ -167,8 +239,8 @@ impl Armoury {
         if let Some((_, since)) = &mut self.held {
             *since = command.saturating_add(1);
         }
-        *spent = spent.saturating_add(1);
-        if self.slots[trigger.weapon].is_empty(weapon) {
+        magazine.spend(now);
+        if magazine.is_empty(weapon) {
             self.reload(command, trigger.weapon);
         }
         Ok(draw)
@@ -176,6 +248,7 @@ impl Armoury {
 
     /// Notes whose trigger is down in command number `command`. Call it after that command's shot.
     pub fn hold(&mut self, command: u32, weapon: Option<usize>) {
+        let weapon = weapon.filter(|&weapon| self.check_loadout(command, weapon).is_ok());
         if self.held.map(|(held, _)| held) != weapon {
             self.held = weapon.map(|weapon| (weapon, command));
         }
@@ -194,16 +267,16 @@ impl Armoury {
         f64::from(command.saturating_sub(since)) / self.rulebook.tick_rate
     }
 
-    /// The shots that `weapon` has left in command number `command`: 0 during a reload, and `None` if they are endless.
+    /// The shots that `weapon` has left in command number `command`: 0 while a whole magazine is reloaded, and
+    /// `None` if they are endless.
     pub fn ammunition(&self, command: u32, weapon: usize) -> Option<u32> {
         let (slot, weapon) = self.slot(weapon)?;
-        let left = weapon.magazine?.saturating_sub(slot.spent);
-        Some(if f64::from(command) < slot.reloaded_at { 0 } else { left })
+        slot.magazine.rounds(command.into(), weapon)
     }
 
     /// The shots that `weapon` has besides its magazine. `None` if they are endless.
     pub fn reserve(&self, weapon: usize) -> Option<u32> {
-        self.slot(weapon).and_then(|(slot, weapon)| slot.reserve(weapon))
+        self.slot(weapon).and_then(|(slot, weapon)| slot.magazine.reserve(weapon))
     }
 
     /// Fills the magazine and the reserve of each weapon that has a reserve. Both ends must do so after the same
@@ -212,8 +285,7 @@ impl Armoury {
         for (slot, _) in
             self.slots.iter_mut().zip(&self.rulebook.weapons).filter(|(_, weapon)| weapon.reserve.is_some())
         {
-            slot.spent = 0;
-            slot.drawn = 0;
+            slot.magazine.resupply();
         }
     }
 
@@ -227,20 +299,18 @@ impl Armoury {
     /// The degrees up and to the side by which recoil would turn a shot of `weapon` in command number `command`.
     pub fn recoil(&self, command: u32, weapon: usize) -> [f32; 2] {
         let now = f64::from(command) / self.rulebook.tick_rate;
-        self.slot(weapon).map_or([0.0; 2], |(slot, weapon)| slot.recoil.at(weapon, now))
+        let share = self.loadout.sights(weapon, &self.rulebook).recoil;
+        self.slot(weapon).map_or([0.0; 2], |(slot, weapon)| slot.recoil.at(weapon, now).map(|degrees| degrees * share))
     }
 
     /// Starts to refill a magazine in command number `command`, which ends a burst. Does nothing to a full one, or
-    /// when the reserve is spent.
+    /// when the reserve is spent, or to a weapon that is not raised.
     pub fn reload(&mut self, command: u32, weapon: usize) {
-        let Some((slot, numbers)) = self.slots.get_mut(weapon).zip(self.rulebook.weapons.get(weapon)) else { return };
-        let refill = slot.reserve(numbers).map_or(slot.spent, |reserve| reserve.min(slot.spent));
-        if refill == 0 {
+        let Rulebook { weapons, tick_rate, .. } = &*self.rulebook;
+        let is_raised = self.check_loadout(command, weapon).is_ok();
+        if !is_raised || !self.slots[weapon].magazine.reload(command.into(), &weapons[weapon], *tick_rate) {
             return;
         }
-        slot.spent -= refill;
-        slot.drawn = slot.drawn.saturating_add(refill);
-        slot.reloaded_at = f64::from(command) + numbers.reload_time * self.rulebook.tick_rate;
         if let Some(last) = self.last.as_mut().filter(|last| last.weapon == weapon) {
             last.burst_left = 0;
         }

@@ -18,7 +18,7 @@ use super::requests::Requests;
 use super::rewind_by::{Drawn, RewindBy};
 use super::rulebook::Rulebook;
 use super::shot::{Shot, Trigger, verdict_on};
-use crate::geometry::Trace;
+use crate::geometry::{ProjectilePath, Trace};
 use crate::limits::MAX_ACKNOWLEDGED;
 use crate::past::Past;
 use crate::refusal::Refusal;
@@ -33,7 +33,7 @@ use crate::weapons::{Authority, Volley, Weapon};
 /// for each of its ticks, reliably and in order with its claims. For each command, call in this order:
 ///
 /// 1. [`handle_command`](Self::handle_command), and then move the player;
-/// 2. [`handle_trigger`](Self::handle_trigger), [`handle_hold`](Self::handle_hold),
+/// 2. [`handle_trigger`](Self::handle_trigger), [`handle_weapon`](Self::handle_weapon), [`handle_hold`](Self::handle_hold),
 ///    [`handle_movement`](Self::handle_movement) and [`handle_reload`](Self::handle_reload), if it has them;
 /// 3. [`fly_with_command`](Self::fly_with_command), if any weapon has projectiles.
 ///
@@ -88,8 +88,6 @@ pub struct Referee {
     duties: Duties,
     /// Whether the server end drives it, which leaves out no call whatever a client's claims suggest.
     is_in_end: bool,
-    /// The weapons that the player has, unless that is all of them.
-    loadout: Option<Vec<usize>>,
     /// The age and circumstances of the latest command.
     age: Age,
     given: Circumstances,
@@ -130,17 +128,20 @@ impl Referee {
             requests: Requests::default(),
             duties: Duties::default(),
             is_in_end: true,
-            loadout: None,
             age: Age::default(),
             given: Circumstances { now, round_trip: 0.0, is_rewound: true },
             known: [None; 2],
         }
     }
 
-    /// Says which weapons the player has, by their positions in the rulebook. At first that is all of them. A shot of
-    /// any other is [`Foul::NotOwned`].
+    /// As [`Armoury::set_loadout`], by the weapons' positions in the rulebook.
     pub fn set_loadout(&mut self, weapons: impl IntoIterator<Item = usize>) {
-        self.loadout = Some(weapons.into_iter().collect());
+        self.armoury.set_loadout(weapons);
+    }
+
+    /// The player's weapons and cooldowns.
+    pub fn armoury(&self) -> &Armoury {
+        &self.armoury
     }
 
     /// Notes that the client was sent the snapshot of `tick`, which was recorded at `time`.
@@ -217,6 +218,10 @@ impl Referee {
         }
         let picture = trigger.frame.map_or(own, |frame| self.picture_of_frame(frame, own));
         self.ledger.add_trigger(command, picture);
+        match self.armoury.check_loadout(command, trigger.weapon) {
+            Err(Foul::NotHeld) if !self.duties.has_handling => return Err(Foul::Forgotten("handle_weapon")),
+            checked => checked?,
+        }
         if self.rulebook.checks.rate_of_fire {
             self.armoury.check(command, trigger.weapon)?;
         }
@@ -247,18 +252,19 @@ impl Referee {
             is_claimed: pace == Pace::Command && self.rulebook.is_claimed(weapon, picture.drawn),
             victims: Vec::new(),
             has_pellets: false,
+            team: None,
             // A frame was drawn before its command took any snapshot in.
             known: self.known[usize::from(trigger.frame.is_none())],
         };
         let duties =
             self.check_duties().and(if self.is_in_end { Ok(()) } else { self.duties.check_for(weapon, command) });
-        let owned = self.check_owned(trigger.weapon);
         let entry = self.ledger.entry_mut(command).expect("it was just added");
         entry.shot = Some(shot.clone());
         entry.draw = Some(draw);
         duties.inspect_err(|&foul| entry.closed = Some(foul))?;
-        owned?;
 
+        let seen_at =
+            if weapon.catch_up > 0.0 { picture.moment.and_then(|seen| Ok(past(seen)?.time())).ok() } else { None };
         let past = past(moment?)?;
         if self.rulebook.checks.age && !self.clock.admit_shot(command, weapon.longest_wait()) {
             return Err(Refusal::TooOld.into());
@@ -275,7 +281,14 @@ impl Referee {
             false => Some(Foul::AlreadyJudged),
         };
         if weapon.flies() {
-            self.flights.launch(shot.clone(), pace, weapon, self.given.now);
+            let lag = seen_at.map_or(0.0, |seen_at| past.time().0 - seen_at.0).clamp(0.0, weapon.catch_up);
+            self.flights.launch(
+                shot.clone(),
+                pace,
+                weapon,
+                self.given.now,
+                (lag * self.rulebook.tick_rate).round() as u32,
+            );
         }
         Ok(shot)
     }
@@ -294,6 +307,20 @@ impl Referee {
         let Volley::Rays(locations) = &shot.volley else { return Ok(Vec::new()) };
         let past = past(shot.hit_time)?;
         locations.iter().map(|&to| Ok(verdict_on(past.trace(&Trace::through(shot.muzzle, to)?), &past))).collect()
+    }
+
+    /// As [`Armoury::handle`], for the latest command.
+    pub fn handle_weapon(&mut self, switch_to: Option<usize>, aims: bool) {
+        self.duties.has_handling = true;
+        if let Some((command, _)) = self.ledger.latest_command() {
+            self.armoury.handle(command, switch_to, aims);
+        }
+    }
+
+    /// As [`Armoury::use_ability`], for the latest command.
+    pub fn handle_ability(&mut self, ability: usize) -> Result<(), Foul> {
+        let (command, _) = self.ledger.latest_command().ok_or(Foul::Cooldown)?;
+        self.armoury.use_ability(command, ability)
     }
 
     /// Notes whose trigger is down in the latest command, for weapons that charge.
@@ -320,6 +347,29 @@ impl Referee {
 
     pub(crate) fn handle_new_life(&mut self) {
         self.armoury.start_life();
+    }
+
+    /// Flies a projectile that no command has fired, with the ticks.
+    pub(crate) fn adopt(&mut self, number: u32, weapon: usize, path: ProjectilePath, now: ServerTime) -> Shot {
+        let shot = Shot {
+            command: number,
+            weapon,
+            muzzle: path.location(0.0),
+            volley: Volley::Projectile(path),
+            hit_time: HitTime::Present,
+            last_step: None,
+            stepped_from: None,
+            fired_at: now,
+            held: self.rulebook.weapons[weapon].charge_time,
+            is_trade: false,
+            is_claimed: false,
+            victims: Vec::new(),
+            has_pellets: false,
+            known: None,
+            team: None,
+        };
+        self.flights.launch(shot.clone(), Pace::Tick(0.0), &self.rulebook.weapons[weapon], now, 0);
+        shot
     }
 
     /// Has the player's projectiles fly on with the ticks, and ends whatever moved with them.
@@ -420,10 +470,6 @@ impl Referee {
         self.flights.forgotten_call(ServerTime(over)).map_or(Ok(()), |call| Err(Foul::Forgotten(call)))
     }
 
-    fn check_owned(&self, weapon: usize) -> Result<(), Foul> {
-        if self.loadout.as_ref().is_none_or(|owned| owned.contains(&weapon)) { Ok(()) } else { Err(Foul::NotOwned) }
-    }
-
     fn circumstances(&self, now: ServerTime) -> Circumstances {
         let is_too_distant = self.rulebook.max_ping.is_some_and(|max_ping| self.clock.is_slower_than(max_ping));
         let is_rewound = self.rulebook.rewind_by != RewindBy::None && !is_too_distant;
@@ -459,6 +505,7 @@ impl Referee {
                 Progress::Expired => (false, Some(Foul::WrongFlightTime)),
                 Progress::Refused(foul) => (false, Some(foul)),
             };
+            entry.shot.iter_mut().for_each(|kept| kept.team = shot.team);
             entry.steps_flown += u32::from(has_flown);
             entry.flight_ended = ended;
         }

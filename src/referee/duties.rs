@@ -9,6 +9,7 @@ use crate::weapons::Weapon;
 pub(super) struct Duties {
     pub(super) has_commands: bool,
     pub(super) has_requests: bool,
+    pub(super) has_handling: bool,
     pub(super) has_holds: bool,
     pub(super) has_movement: bool,
     /// Whether a claim has fitted the scatter of a later shot than its own.

@@ -7,7 +7,7 @@ use super::shot::Shot;
 use crate::past::{Impact, Past};
 use crate::refusal::Refusal;
 use crate::time::{HitTime, ServerTime};
-use crate::weapons::{Volley, Weapon};
+use crate::weapons::{Side, Volley, Weapon};
 
 /// Seconds by which stalls may draw out a shot that only its owner's commands can step.
 const GRACE: f64 = 1.0;
@@ -69,6 +69,7 @@ struct Flight {
     /// The tick that last saw it, and how many have.
     last_tick: Option<ServerTime>,
     ticks: u32,
+    ahead: u32,
     /// The moment of its last step, which for the present is the time that was the present then.
     traced_at: Option<HitTime>,
     is_late: bool,
@@ -77,7 +78,8 @@ struct Flight {
 }
 
 impl Flights {
-    pub(super) fn launch(&mut self, shot: Shot, pace: Pace, weapon: &Weapon, now: ServerTime) {
+    /// One that keeps pace with the ticks starts `ahead` by so many steps, which meet the past.
+    pub(super) fn launch(&mut self, shot: Shot, pace: Pace, weapon: &Weapon, now: ServerTime, ahead: u32) {
         self.0.push(Flight {
             shot,
             pace,
@@ -86,7 +88,8 @@ impl Flights {
             has_own_steps: weapon.own_steps.is_some(),
             last_command: None,
             last_tick: None,
-            ticks: 0,
+            ticks: ahead,
+            ahead,
             traced_at: None,
             is_late: false,
             was_forgotten: false,
@@ -181,7 +184,9 @@ impl Flights {
             }
             match flight.pace {
                 Pace::Tick(behind) if flight.steps_taken() < flight.ticks => {
-                    flight.advance(ago(behind, now, rulebook));
+                    let catching_up =
+                        f64::from(flight.ahead.saturating_sub(flight.steps_taken())) * rulebook.tick_seconds();
+                    flight.advance(ago(behind + catching_up, now, rulebook));
                     Some(flight.meet_or_present(past, now, rulebook))
                 }
                 Pace::Command if now.0 > flight.launched_at.0 + flight.lifetime + GRACE && !flight.is_the_matchs() => {
@@ -274,6 +279,10 @@ impl Flight {
         }
         if self.shot.hit_time == HitTime::Present {
             self.traced_at = Some(past.time().into());
+        }
+        let team = *self.shot.team.get_or_insert(past.viewpoint.team);
+        if team.is_some() || past.viewpoint.team.is_some() {
+            Side::new(team, rulebook.teammates, &rulebook.weapons[self.shot.weapon]).aim(&mut past.viewpoint);
         }
         past.step_from(self.shot.stepped_from);
         let impact = trace.and_then(|trace| past.trace(&trace));

@@ -81,6 +81,15 @@ pub enum Foul {
     /// The weapon is not in the shooter's [loadout](super::Referee::set_loadout).
     #[error("the shooter does not have that weapon")]
     NotOwned,
+    /// The weapon is not the one in the shooter's hand.
+    #[error("the shooter is not holding that weapon")]
+    NotHeld,
+    /// The switch to the weapon is not over.
+    #[error("the weapon was not raised yet")]
+    NotRaised,
+    /// An ability was used again too soon, or does not exist.
+    #[error("the ability was not ready")]
+    Cooldown,
     /// The server's own code has left out this call of the [`Referee`](super::Referee). The client is not at fault.
     #[error("the server has left out a call of `Referee::{0}`")]
     Forgotten(#[serde(skip)] &'static str),
@@ -116,6 +125,9 @@ impl Foul {
             Self::Overruled => "overruled",
             Self::Malformed => "malformed",
             Self::NotOwned => "not-owned",
+            Self::NotHeld => "not-held",
+            Self::NotRaised => "not-raised",
+            Self::Cooldown => "cooldown",
             Self::Forgotten(_) => "forgotten-call",
             Self::Mixed => "mixed-calls",
         }

@@ -15,6 +15,8 @@ mod duties;
 mod flights;
 mod foul;
 mod ledger;
+mod loadout;
+mod magazine;
 mod moments;
 mod muzzle;
 mod recent;
@@ -33,7 +35,7 @@ pub use flights::{Progress, Step};
 pub use foul::Foul;
 pub use muzzle::MuzzleZone;
 pub use rewind_by::{Drawn, RewindBy};
-pub use rulebook::{Rulebook, Terms};
+pub use rulebook::{Cooldown, Rulebook, Terms};
 pub use shot::{Shot, Trigger};
 
 pub use crate::weapons::{Authority, Volley, Weapon};

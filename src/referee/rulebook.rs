@@ -16,7 +16,7 @@ use crate::limits::{MAX_COORDINATE, MAX_WINDOW_SECONDS};
 use crate::settings::{Settings, SettingsError, Window};
 use crate::time::{ServerTime, Tick, View};
 use crate::units::Units;
-use crate::weapons::Weapon;
+use crate::weapons::{Teammates, Weapon};
 
 /// The rules that a server and its clients share. Times are in seconds.
 ///
@@ -30,6 +30,8 @@ pub struct Rulebook {
     pub interpolation_delay: RangeInclusive<f64>,
     /// Every weapon. A [`Trigger`](super::Trigger) names one by its position here.
     pub weapons: Vec<Weapon>,
+    /// What else a player can do now and then, such as a dash. A command names one by its position here. Default: none.
+    pub abilities: Vec<Cooldown>,
     /// The settings of the server's timeline. Default: its defaults.
     pub history: Settings,
     /// How far your wire format can move a point or a velocity of a claim, in your world's units. The referee judges
@@ -58,6 +60,8 @@ pub struct Rulebook {
     pub ignore_behind_muzzle: bool,
     /// Whether a hitbox in the group `limb` takes a shot that would go on into its owner's head or body. Default: true.
     pub limbs_shield: bool,
+    /// What a shot does to those on its shooter's [team](crate::ServerEnd::set_team). Default: they take hits.
+    pub teammates: Teammates,
     /// The silence after which either end gives the other up. Default: 15.
     pub timeout: f64,
     /// Whether the server also traces, without damage, the shots that it leaves clients to claim. That finds shots which
@@ -73,6 +77,15 @@ pub struct Rulebook {
     pub terms: Terms,
     /// The two ends refuse a rulebook that has none, since a guess would be wrong without a sign.
     pub(crate) units: Option<Units>,
+}
+
+/// An ability as the referee knows it. What it does is for the game to say.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cooldown {
+    /// What controls call it. Names ignore ASCII case.
+    pub name: String,
+    /// From one use to the next. A new life starts with none.
+    pub seconds: f64,
 }
 
 /// Digests of what a game's two ends must have in common besides their [`Rulebook`]. A client whose own differ leaves,
@@ -107,6 +120,7 @@ impl Rulebook {
             tick_rate,
             interpolation_delay,
             weapons: weapons.into_iter().collect(),
+            abilities: Vec::new(),
             history: Settings::default(),
             rounding: 0.0,
             up: Vector3::z(),
@@ -120,6 +134,7 @@ impl Rulebook {
             cover_limit: None,
             ignore_behind_muzzle: true,
             limbs_shield: true,
+            teammates: Teammates::default(),
             timeout: 15.0,
             audit_shots: false,
             keeps_records: false,
@@ -175,6 +190,8 @@ impl Rulebook {
         SettingsError::check("ticks_a_snapshot", self.ticks_a_snapshot.into(), 1.0..=self.tick_rate)?;
         SettingsError::check("cover_limit", self.cover_limit.unwrap_or(0.0), 0.0..=MAX_WINDOW_SECONDS)?;
         SettingsError::check("timeout", self.timeout, 0.1..=f64::INFINITY)?;
+        SettingsError::check("abilities", self.abilities.len() as f64, 0.0..=256.0)?;
+        self.abilities.iter().try_for_each(|ability| SettingsError::check("cooldown", ability.seconds, 0.0..=1e9))?;
         self.history.check()?;
         self.weapons.iter().try_for_each(|weapon| weapon.check(self.tick_rate))
     }

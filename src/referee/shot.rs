@@ -72,6 +72,8 @@ pub struct Shot {
     pub(super) has_pellets: bool,
     /// The time of the newest snapshot that its client had, which says which life fired it.
     pub(super) known: Option<ServerTime>,
+    /// The team that it flies for, from its first step on.
+    pub(crate) team: Option<Option<u8>>,
 }
 
 impl Shot {

@@ -7,9 +7,10 @@ use std::time::Duration;
 use hitreg_net::DecodeError;
 
 use super::events::Counts;
+use super::reports::Reports;
 use super::settling::Settlements;
 use super::watched::Watched;
-use crate::protocol::{Launch, PlayerId, Reply, ShotId};
+use crate::protocol::{Launch, Missile, PlayerId, Reply, ShotId};
 use crate::record::ShotRecord;
 use crate::referee::Rulebook;
 use crate::scene::{Scene, Scenery};
@@ -25,6 +26,11 @@ pub(super) struct Context {
     pub(super) clock: Duration,
     pub(super) settlements: Settlements,
     pub(super) news: News,
+    pub(super) reports: Reports,
+    /// The projectiles that can be shot, as this tick's snapshot has them.
+    pub(super) missiles: Vec<Missile>,
+    /// Counts those, and each that has been reflected.
+    pub(super) missiles_made: u32,
     pub(super) keeps_records: bool,
     pub(super) watched: Watched,
     pub(super) counts: Counts,
@@ -34,6 +40,7 @@ pub(super) struct Context {
 #[derive(Default)]
 pub(super) struct News {
     pub(super) malformed: VecDeque<(PlayerId, DecodeError)>,
+    pub(super) fired: VecDeque<(PlayerId, ShotId, usize)>,
     pub(super) judged: VecDeque<(PlayerId, ShotId, Reply, Option<f64>)>,
     pub(super) records: VecDeque<Box<ShotRecord>>,
     pub(super) datagrams: VecDeque<(PlayerId, Vec<u8>)>,
@@ -46,6 +53,11 @@ impl Context {
     pub(super) fn advance(&mut self, ticks: u32) {
         self.tick = Tick(self.tick.0.saturating_add(ticks));
         self.clock = self.rulebook.clock_at(self.tick);
+    }
+
+    pub(super) fn count_missile(&mut self) -> u32 {
+        self.missiles_made = self.missiles_made.wrapping_add(1);
+        self.missiles_made
     }
 
     pub(super) fn now(&self) -> ServerTime {

@@ -2,6 +2,7 @@
 
 mod answers;
 mod membership;
+mod missiles;
 mod queries;
 
 use std::fmt;
@@ -102,6 +103,9 @@ impl<G: Game> ServerEnd<G> {
                 clock: Duration::ZERO,
                 settlements: Default::default(),
                 news: Default::default(),
+                reports: Default::default(),
+                missiles: Vec::new(),
+                missiles_made: 0,
                 watched: Default::default(),
                 counts: Default::default(),
             },
@@ -213,6 +217,9 @@ impl<G: Game> ServerEnd<G> {
         if let Some((player, error)) = news.malformed.pop_front() {
             return Some(Event::Malformed(player, error));
         }
+        if let Some((shooter, shot, weapon)) = news.fired.pop_front() {
+            return Some(Event::Fired { shooter, shot, weapon: self.context.rulebook.weapons[weapon].name.clone() });
+        }
         if let Some((shooter, shot, reply, rewound)) = news.judged.pop_front() {
             return Some(Event::Judged { shooter, shot, reply, rewound });
         }
@@ -246,14 +253,18 @@ impl<G: Game> ServerEnd<G> {
         });
         let unsteadiness = (game.speed(&input), game.airtime(&input));
         let (input, late_input) = if turn.is_late { (G::Input::default(), Some(input)) } else { (input, None) };
+        let mut modifiers = player.take_modifiers(&mut self.context, command.ability);
+        let late_ability = if turn.is_late { modifiers.ability.take() } else { None };
         Some(Event::Turn(Turn {
             player: player.id,
             input,
+            modifiers,
             rulebook: Arc::clone(&self.context.rulebook),
             facing: command.facing,
             fires_from: command.trigger.map(|trigger| self.context.rulebook.units().of_wire(trigger.muzzle)),
             command: turn.command,
             late_input,
+            late_ability,
             is_idle: false,
             acknowledged: turn.acknowledged,
             serial: self.ask(Asked::Turn(AskedTurn { seat, command, turn, unsteadiness })),
@@ -268,11 +279,13 @@ impl<G: Game> ServerEnd<G> {
         Some(Event::Turn(Turn {
             player: player.id,
             input: G::Input::default(),
+            modifiers: player.take_modifiers(&mut self.context, None),
             rulebook: Arc::clone(&self.context.rulebook),
             facing: player.facing,
             fires_from: None,
             command: player.commands_run,
             late_input: None,
+            late_ability: None,
             is_idle: true,
             acknowledged: None,
             serial: self.ask(Asked::Idle(seat)),
@@ -286,6 +299,11 @@ impl<G: Game> ServerEnd<G> {
             Some(Next::Hit(settlement)) => {
                 let (strike, damage) = settlement.damage.last()?;
                 let victim = damage.hit.victim;
+                if victim.is_projectile() {
+                    let (by, damage) = ((settlement.seat, settlement.weapon), strike.damage);
+                    self.hit_missile(victim, by, damage, game);
+                    return None;
+                }
                 if let (true, Ok(victim)) = (strike.push.norm() > 0.0, self.players.get_mut(victim)) {
                     victim.trail.note_surprise(context.tick, false);
                 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use hitreg_net::{Call, DecodeError};
 use nalgebra::{Point3, Vector3};
 
-use crate::protocol::{Facing, PlayerId, Reply, Ride, ShotId};
+use crate::protocol::{Facing, Modifiers, PlayerId, Reply, Ride, ShotId};
 use crate::record::ShotRecord;
 use crate::referee::{Foul, Rulebook};
 use crate::time::{HitTime, Tick};
@@ -19,7 +19,17 @@ use crate::weapons::Strike;
 pub enum Event<Input> {
     /// A player's command is due. Move them by it, and then [`play`](super::ServerEnd::play) it.
     Turn(Turn<Input>),
-    /// A shot has hurt someone. It is final, so apply it, and say if they [`die`](super::ServerEnd::die) of it.
+    /// A player has pulled a trigger, and the referee has passed that. It comes before the hits of its tick.
+    #[non_exhaustive]
+    Fired {
+        /// Who.
+        shooter: PlayerId,
+        /// The name of the shot in its hits.
+        shot: ShotId,
+        /// The weapon's name.
+        weapon: String,
+    },
+    /// A shot has hurt or healed someone. It is final, so apply it, and say if they [`die`](super::ServerEnd::die) of it.
     Hit(HitEvent),
     /// The tick is over but for its snapshot. Step your world, and [`send`](super::ServerEnd::send) that.
     Snapshot(SnapshotDue),
@@ -55,6 +65,8 @@ pub struct Turn<Input> {
     pub player: PlayerId,
     /// What they do. It is the default if the command is late, or if there is none.
     pub input: Input,
+    /// What their sights, their own blast or an ability does to that movement. Their client has predicted it.
+    pub modifiers: Modifiers,
     /// Where they look, as the wire has it.
     pub facing: Facing,
     /// Where they say that a shot starts, if they pull a trigger. It is checked when you play the turn.
@@ -64,6 +76,8 @@ pub struct Turn<Input> {
     /// What they did, if the command came over half a second later than usual. Do not move them by that, or a client
     /// could save time up for a dash.
     pub late_input: Option<Input>,
+    /// The ability of such a command, which its `modifiers` leave out for the same reason.
+    pub late_ability: Option<usize>,
     /// Whether it has no command. A player whose commands are a whole window behind has such a turn in each tick, so
     /// that they fall and cannot hang in the air.
     pub is_idle: bool,
@@ -101,11 +115,12 @@ pub struct HitEvent {
     pub hitbox: String,
     /// Where, in the world that the shooter saw.
     pub location: Point3<f32>,
-    /// What the weapon gives for that hitbox and distance.
+    /// What the weapon gives for that hitbox and distance. It is negative if it heals.
     pub damage: f32,
     /// Which of the shooter's shots.
     pub shot: ShotId,
-    /// All else, such as its push and whether it is splash.
+    /// All else, such as its push and its team. The push of a player's own blast comes with their next
+    /// [turn](Turn::modifiers) instead.
     pub strike: Strike,
     pub(super) serial: u64,
 }

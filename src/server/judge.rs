@@ -7,7 +7,7 @@ use crate::rewind::Verdict;
 use crate::scene::{Scene, Scenery, Shooter};
 use crate::stage::Stage;
 use crate::time::ServerTime;
-use crate::weapons::{Flight, Outcome, Strike};
+use crate::weapons::{Flight, Outcome, Side, Strike};
 
 pub(super) struct Judgement {
     pub(super) outcome: Outcome,
@@ -27,16 +27,20 @@ pub(super) fn confirm(
     shooter: Shooter,
     shot: &Shot,
 ) -> Result<Judgement, Foul> {
-    let viewpoint = Scene { rulebook, stage, scenery, now: shot.fired_at }.viewpoint(shooter, shot.hit_time);
+    let weapon = &rulebook.weapons[shot.weapon];
+    let mut viewpoint = Scene { rulebook, stage, scenery, now: shot.fired_at }.viewpoint(shooter, shot.hit_time);
+    let side = Side::new(shot.team.unwrap_or(viewpoint.team), rulebook.teammates, weapon);
+    side.aim(&mut viewpoint);
     let level = if rulebook.checks.walls { scenery.walls() } else { Level::EMPTY };
     let mut rewind = stage.timeline.rewind(viewpoint, level)?;
     let verdicts = shot.confirm_as_seen(&mut rewind)?;
 
-    let weapon = &rulebook.weapons[shot.weapon];
     let from = shot.last_trace().map_or(shot.muzzle, |step| step.start());
     let strength = weapon.strength(shot.held, rulebook.tick_rate);
     let hits = verdicts.iter().enumerate().filter_map(|(pellet, verdict)| Some((pellet, verdict.hit()?.clone())));
-    let strikes = hits.map(|(pellet, hit)| weapon.damage.strike(pellet, hit, shot.muzzle, from, strength)).collect();
+    let mut strikes =
+        hits.map(|(pellet, hit)| weapon.damage.strike(pellet, hit, shot.muzzle, from, strength)).collect();
+    side.apply(&mut strikes, Some(shooter.entity), weapon.damage.heal * strength);
     let outcome = Outcome { strikes, is_finished: true, ..Outcome::default() };
     Ok(Judgement { verdicts, ..Judgement::new(outcome, rewind.past(), rulebook) })
 }
@@ -52,6 +56,9 @@ pub(super) fn step(
     let mut past = scene.past_of_step(shooter, shot.hit_time, shot.stepped_from)?;
     // A claimed projectile is not stepped here until its owner has left.
     flight.steps_taken = shot.last_step.unwrap_or(0);
+    if let (None, Some(team)) = (flight.side, shot.team) {
+        flight.side = Some(Side::new(team, scene.rulebook.teammates, &scene.rulebook.weapons[shot.weapon]));
+    }
     let outcome = scene.step(flight, &past)?;
     if is_late && (outcome.is_finished || !outcome.strikes.is_empty()) {
         return Err(Refusal::TooOld.into());

@@ -6,26 +6,28 @@ use std::time::Duration;
 
 use hecs::Entity;
 use hitreg_net::{Call, Channel, DecodeError};
-use nalgebra::Point3;
+use nalgebra::{Point3, Vector3};
 
 use super::allowance::Allowance;
 use super::cadence::Cadence;
 use super::context::Context;
 use super::events::Sight;
-use super::grants::Grants;
+use super::grants::{Grants, Loadouts};
 use super::idling::Idling;
 use super::inbox::{Inbox, Message};
+use super::own_blasts::OwnBlasts;
 use super::refusals::Refusals;
 use super::rides::Rides;
 use super::settling::{Effects, Seat, Settlement};
 use super::shots::Shots;
 use super::whereabouts::{Trail, Whereabouts};
-use crate::protocol::{ClientStub, Command, Facing, Picture, PlayerId, Reply, Ride, ShotId, TriggerPull};
+use crate::protocol::{ClientStub, Command, Facing, Modifiers, Picture, PlayerId, Reply, Ride, ShotId, TriggerPull};
 use crate::referee::{self, Claim, Drawn, Foul, Referee, Step};
 use crate::refusal::Refusal;
 use crate::scene::{Scenery, Shooter};
 use crate::time::{HitTime, Tick};
-use crate::weapons::{PlayerKinds, Pull};
+use crate::unreal::NetQuantize;
+use crate::weapons::{Flight, Owner, PlayerKinds, Pull};
 
 /// Calls that are run for one player in one tick. The rest wait.
 const MAX_CALLS_A_TICK: usize = 256;
@@ -52,6 +54,10 @@ pub(super) struct Player {
     pub(super) known: Option<Tick>,
     pub(super) respawns: Grants,
     pub(super) resupplies: Grants,
+    pub(super) loadouts: Loadouts,
+    /// What their own blasts have added to their velocity since their last turn.
+    push: Vector3<f32>,
+    own_blasts: OwnBlasts,
     pub(super) trail: Trail,
     pub(super) idling: Idling,
     /// Where they looked in their latest command.
@@ -105,6 +111,9 @@ impl Player {
             known: None,
             respawns: Grants::default(),
             resupplies: Grants::default(),
+            loadouts: Loadouts::default(),
+            push: Vector3::zeros(),
+            own_blasts: OwnBlasts::default(),
             trail: Trail::default(),
             idling: Idling::default(),
             facing: Facing::default(),
@@ -191,6 +200,17 @@ impl Player {
         Due::Own(call, Sight { hit_time, ride })
     }
 
+    /// Starts the cooldown of any `ability`, and returns what bears on the movement of the turn that is due.
+    pub(super) fn take_modifiers(&mut self, context: &mut Context, ability: Option<u8>) -> Modifiers {
+        let mut ability = ability.map(usize::from);
+        if let Some(Err(foul)) = ability.map(|ability| self.referee.handle_ability(ability)) {
+            self.note_refusal(context, foul);
+            ability = None;
+        }
+        let push = std::mem::take(&mut self.push);
+        Modifiers { speed: self.referee.armoury().speed(), push, ability, facing: self.facing }
+    }
+
     /// Runs all of a command but its movement. `unsteadiness` is the game's speed and airtime for its input.
     pub(super) fn play(
         &mut self,
@@ -222,6 +242,7 @@ impl Player {
             self.pull_trigger(context, scenery, firing, (command, turn.command), trigger, whereabouts);
         }
         self.acknowledge(turn.acknowledged);
+        self.referee.handle_weapon(command.switch_to.map(usize::from), command.aims);
         self.referee.handle_hold(command.held.map(usize::from));
         self.referee.handle_movement(unsteadiness.0, unsteadiness.1);
         if let Some(weapon) = command.reload {
@@ -229,8 +250,14 @@ impl Player {
         }
 
         let shooter = self.shooter(self.sight.ride);
-        let muzzle =
-            if self.shots.has_carried() { self.checked_muzzle(context, scenery, command, whereabouts) } else { None };
+        let checked = |player: &Self, point| player.checked_muzzle(context, scenery, point, whereabouts);
+        let muzzle = if self.shots.has_carried() { checked(self, command.muzzle) } else { None };
+        let eye = if self.own_blasts.is_empty() { None } else { checked(self, command.eye) };
+        if let Some(eye) = eye {
+            let units = context.rulebook.units();
+            let owner = Owner::new(units.to_wire(eye.coords), whereabouts.eye_height(), units);
+            self.step_own_blasts(context, scenery, turn.hit_time.unwrap_or(HitTime::Present), owner);
+        }
         self.shots.carry_to(muzzle);
         let scene = context.scene(scenery);
         self.shots.recorder.rerun_flights(scene, shooter, muzzle, command.picture.view());
@@ -238,9 +265,40 @@ impl Player {
         self.follow(context, scenery, shooter, &steps);
     }
 
+    fn step_own_blasts(&mut self, context: &mut Context, scenery: &dyn Scenery, hit_time: HitTime, owner: Owner) {
+        let shooter = self.shooter(self.sight.ride);
+        for (shot, mut strike) in self.own_blasts.step(context.scene(scenery), shooter, hit_time, owner) {
+            self.push += std::mem::take(&mut strike.push);
+            self.shots.settle_own_blast(context, &shot, strike);
+        }
+    }
+
+    /// Ends a shot that is in flight, and returns it.
+    pub(super) fn remove_shot(&mut self, context: &mut Context, command: u32) -> Option<Flight> {
+        self.referee.withdraw(command);
+        self.own_blasts.remove(command);
+        self.shots.remove(context, command)
+    }
+
+    /// Sends a projectile that they have reflected along their aim.
+    pub(super) fn take_over(&mut self, context: &mut Context, scenery: &dyn Scenery, flight: &Flight) {
+        let rulebook = Arc::clone(&context.rulebook);
+        let profile = rulebook.weapons[flight.weapon].profile;
+        let velocity = self.facing.direction(rulebook.units()) * profile.speed().unwrap_or(0.0);
+        let Ok(path) = profile.path(rulebook.tick_rate, flight.location, velocity) else { return };
+        let ShotId(number) = ShotId::of_reflection(context.count_missile());
+        let shot = self.referee.adopt(number, flight.weapon, path, context.now());
+        let pull = Pull::new(shot.muzzle, shot.volley.clone(), shot.held, 0.0);
+        let flight = PlayerKinds::default().fire(&rulebook.weapons, shot.weapon, pull);
+        self.shots.fire(context, scenery, self.shooter(None), &shot, flight);
+    }
+
     fn acknowledge(&mut self, snapshot: Option<Tick>) {
         let Some(snapshot) = snapshot else { return };
         self.known = self.known.max(Some(snapshot));
+        if let Some(weapons) = self.loadouts.acknowledge(snapshot) {
+            self.referee.set_loadout(weapons.into_iter().map(usize::from));
+        }
         if self.respawns.acknowledge(snapshot) {
             self.referee.handle_new_life();
             self.kinds = PlayerKinds::default();
@@ -273,9 +331,19 @@ impl Player {
             self.shots.recorder.hear_shot(scene, shot, &flight, trigger.frame.unwrap_or(command.picture).view());
             flight
         });
+        let window = (scene.rulebook.window_seconds() * scene.rulebook.tick_rate) as u32;
+        let is_lost = self.loadouts.has_lost(trigger.weapon, Tick(context.tick.0.saturating_sub(window)));
+        let checked = if is_lost { Err(Foul::NotOwned) } else { checked };
+        if let (Some(shot), Some(flight), Ok(_) | Err(Foul::Rewind(Refusal::TooOld))) =
+            (self.referee.shot(number), &flight, &checked)
+            && scene.rulebook.weapons[shot.weapon].profile.strikes_owner
+        {
+            self.own_blasts.add(shot, flight, checked.is_err());
+        }
         let foul = match (checked, flight) {
             (Ok(shot), Some(flight)) if self.entity.is_some() => {
                 self.has_fired = true;
+                context.news.fired.push_back((self.id, ShotId(number), shot.weapon));
                 return self.shots.fire(context, scenery, shooter, &shot, flight);
             }
             // Only the dead can be left out of every snapshot.
@@ -287,20 +355,21 @@ impl Player {
         self.shots.refuse(context, number, foul, false);
     }
 
-    /// The muzzle that `command` gives for the shots that move with it, if it can have been there, and else the true one.
+    /// The muzzle or the eye that a command gives, if it can have been there, and else the true eye.
     fn checked_muzzle(
         &self,
         context: &Context,
         scenery: &dyn Scenery,
-        command: &Command,
+        given: Option<NetQuantize>,
         whereabouts: &dyn Whereabouts,
     ) -> Option<Point3<f32>> {
         let zones = whereabouts.muzzles(self.sight.ride);
-        let true_muzzle = zones.first()?.end();
-        let Some(muzzle) = command.muzzle else { return Some(true_muzzle) };
+        let true_eye = zones.first()?.eye();
+        let Some(muzzle) = given else { return Some(true_eye) };
         let muzzle = context.rulebook.units().of_wire(muzzle);
-        let present = context.scene(scenery).past(self.shooter(self.sight.ride), HitTime::Present).ok()?;
-        Some(if self.referee.check_muzzle(muzzle, zones, &present).is_ok() { muzzle } else { true_muzzle })
+        let past = |hit_time: HitTime| context.scene(scenery).past(self.shooter(self.sight.ride), hit_time).ok();
+        let seen = self.sight.hit_time.ok().and_then(past).or_else(|| past(HitTime::Present))?;
+        Some(if self.referee.check_muzzle(muzzle, zones, &seen).is_ok() { muzzle } else { true_eye })
     }
 
     fn run_claim(&mut self, context: &mut Context, scenery: &dyn Scenery, command: u32, claim: Claim, drawn: Drawn) {
@@ -355,7 +424,9 @@ impl Player {
         effects.add(settlement, &context.stage);
         self.shots.recorder.hear_damage(context.scene(scenery), settlement);
         let Some(close) = settlement.close else {
-            self.effects.insert(command, effects);
+            if !settlement.is_after_reply {
+                self.effects.insert(command, effects);
+            }
             return;
         };
         let reply = effects.take_reply(close);

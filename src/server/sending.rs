@@ -19,7 +19,9 @@ pub(super) fn header<Own>(context: &Context, lives: &Lives, player: &mut Player,
         commands_run: player.commands_run,
         ahead_by: player.inbox.ahead_by(&player.channel),
         resupplies: player.resupplies.count,
+        loadout: player.loadouts.news(),
         changes: lives.changes_after(player.known),
+        missiles: context.missiles.clone(),
         own,
     }
 }
@@ -40,6 +42,10 @@ pub(super) fn flush(context: &mut Context, player: &mut Player) {
             client.projectile_ended(owner, shot).ok();
         }
     }
+    for call in context.reports.calls.iter().filter(|call| !(is_far_behind && call.is_reliable())) {
+        player.channel.send_copy(call).ok();
+    }
+    let mut client = ClientStub(&mut player.channel);
     let is_last = player.presence == Presence::Kicked;
     if is_last {
         client.kicked().ok();

@@ -30,6 +30,8 @@ pub(super) struct Settlement {
     pub(super) refused: Vec<(Strike, Foul)>,
     /// Set if the shooter is to have its reply.
     pub(super) close: Option<Close>,
+    /// Whether its shot has had that already.
+    pub(super) is_after_reply: bool,
 }
 
 /// How a shot ends.
@@ -59,12 +61,14 @@ impl Settlement {
             damage: Vec::new(),
             refused: Vec::new(),
             close: Some(close),
+            is_after_reply: false,
         }
     }
 
     pub(super) fn of(seat: Seat, shooter: PlayerId, shot: &Shot, at: ServerTime, judgement: Judgement) -> Self {
         let Judgement { outcome, verdicts, times_hidden, time } = judgement;
-        let is_blocked = verdicts.iter().any(|verdict| matches!(verdict, Verdict::Blocked(_)));
+        // A hit that has no strike is on a teammate.
+        let is_blocked = verdicts.iter().any(|verdict| *verdict != Verdict::Miss);
         let close = Close { is_blocked, time: Some(time), ..Close::default() };
         Self {
             weapon: shot.weapon,

@@ -6,19 +6,13 @@ use nalgebra::Point3;
 
 use super::context::Context;
 use super::judge;
+use super::live_shot::LiveShot;
 use super::recording::Recorder;
 use super::settling::{Close, Seat, Settlement};
-use crate::geometry::ProjectilePath;
-use crate::protocol::{BulletHit, Launch, PlayerId, ShotId};
-use crate::referee::{Foul, Progress, Shot, Step};
+use crate::protocol::{BulletHit, Launch, Missile, PlayerId, ShotId};
+use crate::referee::{Foul, Progress, Rulebook, Shot, Step};
 use crate::scene::{Scenery, Shooter};
-use crate::weapons::Flight;
-
-/// Centimetres by which a projectile may leave the path that the other players draw it on, before they get a new one.
-/// It may be off by one step more.
-const MAX_STRAY: f32 = 15.0;
-/// Centimetres a second up or down, below which one that has failed to fall is taken to lie or roll.
-const LEVEL: f32 = 50.0;
+use crate::weapons::{Flight, Outcome, Strike};
 
 pub(super) struct Shots {
     pub(super) seat: Seat,
@@ -28,12 +22,6 @@ pub(super) struct Shots {
     pub(super) recorder: Recorder,
     /// What claimed shots would have hit, for an audit.
     pub(super) audited: Vec<(ShotId, Vec<BulletHit>)>,
-}
-
-struct LiveShot {
-    flight: Flight,
-    /// What the others were last told, with its path and the steps that it had taken then.
-    announced: Option<(Launch, ProjectilePath, u32)>,
 }
 
 impl Shots {
@@ -64,7 +52,7 @@ impl Shots {
 
     /// The projectiles that a newcomer must be told of.
     pub(super) fn launches(&self) -> impl Iterator<Item = Launch> {
-        self.live.values().filter_map(|live| Some(live.announced?.0))
+        self.live.values().filter_map(|live| live.launch())
     }
 
     /// Takes a shot that the referee has passed.
@@ -76,25 +64,60 @@ impl Shots {
         shot: &Shot,
         flight: Flight,
     ) {
-        let mut live = LiveShot { flight, announced: None };
+        let mut live = LiveShot::new(context, self.owner, flight);
         if context.rulebook.weapons[shot.weapon].flies() {
-            live.announce(context, self.owner, shot);
+            context.reports.add(self.owner, shot, Some(shot.muzzle), &[], context.rulebook.units());
+            live.announce(context, scenery, shot);
             self.live.insert(shot.command, live);
-        } else if self.needs_tracing(context, shot) {
+        } else {
             self.trace(context, scenery, shooter, shot, live, false);
         }
+    }
+
+    /// The command and the weapon of each projectile in flight.
+    pub(super) fn projectiles(&self) -> impl Iterator<Item = (u32, usize)> {
+        let projectiles = self.live.iter().filter(|(_, live)| !live.flight.is_carried());
+        projectiles.map(|(&command, live)| (command, live.flight.weapon))
+    }
+
+    pub(super) fn missiles(&self, rulebook: &Rulebook) -> impl Iterator<Item = Missile> {
+        self.live.iter().filter_map(|(&command, live)| live.as_missile(ShotId(command), rulebook))
+    }
+
+    /// Returns the command of missile `id`, if that is one of these and has no health left.
+    pub(super) fn hurt_missile(&mut self, id: PlayerId, damage: f32) -> Option<u32> {
+        self.live.iter_mut().find_map(|(&command, live)| live.is_destroyed_by(id, damage).then_some(command))
+    }
+
+    pub(super) fn remove(&mut self, context: &mut Context, command: u32) -> Option<Flight> {
+        let live = self.live.remove(&command)?;
+        self.forget(context, command, &live);
+        self.refuse(context, command, Foul::Overruled, false);
+        Some(live.flight)
+    }
+
+    pub(super) fn settle_own_blast(&self, context: &mut Context, shot: &Shot, strike: Strike) {
+        let outcome = Outcome { strikes: vec![strike], ..Outcome::default() };
+        let judgement =
+            judge::Judgement { outcome, verdicts: Vec::new(), times_hidden: vec![0.0], time: context.now() };
+        let mut settlement = self.settlement(context, shot, judgement);
+        settlement.is_after_reply = !self.is_live(shot.command);
+        context.settlements.push(settlement);
     }
 
     /// Takes a step that the referee has given a shot that lasts.
     pub(super) fn follow(&mut self, context: &mut Context, scenery: &dyn Scenery, shooter: Shooter, step: &Step) {
         let shot = &step.shot;
         let Some(live) = self.live.remove(&shot.command) else { return };
+        if let (Progress::Landed(impact), true) = (&step.progress, shot.is_claimed) {
+            live.report_landing(context, shot, impact);
+        }
         match step.progress {
             Progress::Refused(foul) => self.end(context, shot, &live, Some(foul)),
             Progress::Expired => self.end(context, shot, &live, None),
             _ if self.needs_tracing(context, shot) => self.trace(context, scenery, shooter, shot, live, step.is_late),
             Progress::Flying => _ = self.live.insert(shot.command, live),
-            Progress::Landed(_) => {}
+            Progress::Landed(_) => self.forget(context, shot.command, &live),
         }
     }
 
@@ -114,7 +137,7 @@ impl Shots {
         self.close(context, command, Close { refusal: Some(foul), is_stray, ..Close::default() });
     }
 
-    /// A shot that awaits its claim is traced without damage, and only for an audit or a record.
+    /// A projectile that awaits its claim is flown by the referee, and traced here only for an audit or a record.
     fn needs_tracing(&self, context: &Context, shot: &Shot) -> bool {
         !shot.is_claimed || context.rulebook.audit_shots || self.recorder.is_open(shot.command)
     }
@@ -129,11 +152,13 @@ impl Shots {
         is_late: bool,
     ) {
         let scene = context.scene(scenery);
+        let stride = live.flight.stride;
         let judgement = match judge::step(scene, shooter, shot, &mut live.flight, is_late) {
             Ok(judgement) => judgement,
             Err(foul) => return self.end(context, shot, &live, Some(foul)),
         };
         self.recorder.hear_step(scene, shooter, shot, &judgement);
+        live.report_step(context, shot, &judgement.outcome, stride);
         let is_finished = judgement.outcome.is_finished;
         let has_strikes = !judgement.outcome.strikes.is_empty();
         if !shot.is_claimed && (is_finished || has_strikes) {
@@ -142,23 +167,28 @@ impl Shots {
             self.audited.push((ShotId(shot.command), context.stage.bullet_hits(&judgement.outcome.strikes)));
         }
         if is_finished {
-            self.forget(context, shot, &live);
+            self.forget(context, shot.command, &live);
         } else {
-            live.announce(context, self.owner, shot);
+            live.announce(context, scenery, shot);
             self.live.insert(shot.command, live);
         }
     }
 
     fn settle(&self, context: &mut Context, shot: &Shot, judgement: judge::Judgement) {
+        let settlement = self.settlement(context, shot, judgement);
+        context.settlements.push(settlement);
+    }
+
+    fn settlement(&self, context: &Context, shot: &Shot, judgement: judge::Judgement) -> Settlement {
         let now = context.now();
         let stepped_at = shot.stepped_at(&context.rulebook);
         let at = if stepped_at < now { stepped_at } else { now };
-        context.settlements.push(Settlement::of(self.seat, self.owner, shot, at, judgement));
+        Settlement::of(self.seat, self.owner, shot, at, judgement)
     }
 
     /// Ends a shot between two of its steps.
     fn end(&mut self, context: &mut Context, shot: &Shot, live: &LiveShot, refusal: Option<Foul>) {
-        self.forget(context, shot, live);
+        self.forget(context, shot.command, live);
         if !shot.is_claimed {
             self.close(context, shot.command, Close { refusal, ..Close::default() });
         }
@@ -169,45 +199,10 @@ impl Shots {
         context.settlements.push(settlement);
     }
 
-    fn forget(&mut self, context: &mut Context, shot: &Shot, live: &LiveShot) {
-        self.recorder.hear_end(context.now(), shot.command);
-        if live.announced.is_some() {
-            context.news.landed.push((self.owner, ShotId(shot.command)));
+    fn forget(&mut self, context: &mut Context, command: u32, live: &LiveShot) {
+        self.recorder.hear_end(context.now(), command);
+        if live.launch().is_some() {
+            context.news.landed.push((self.owner, ShotId(command)));
         }
-    }
-}
-
-impl LiveShot {
-    /// Has the other players told of a projectile that the server flies: as it starts, and whenever it strays.
-    fn announce(&mut self, context: &mut Context, owner: PlayerId, shot: &Shot) {
-        let (false, Some(issued)) = (shot.is_claimed, self.flight.pull.path()) else { return };
-        let rulebook = &context.rulebook;
-        let units = rulebook.units();
-        let Flight { location, stride, steps_taken, .. } = self.flight;
-        let (velocity, falls) = match self.announced {
-            None if steps_taken == 0 => (issued.initial_velocity(), true),
-            None => (stride * rulebook.tick_rate as f32, true),
-            Some((_, path, since)) => {
-                let expected = path.location(f64::from(steps_taken - since) * rulebook.tick_seconds());
-                if (expected - location).norm() <= units.of_centimetres(MAX_STRAY) + stride.norm() {
-                    return;
-                }
-                let velocity = stride * rulebook.tick_rate as f32;
-                let is_level = velocity.dot(&units.up()).abs() <= units.of_centimetres(LEVEL);
-                (velocity, !is_level || (location - expected).dot(&units.up()) < 0.0)
-            }
-        };
-        let launch = Launch {
-            owner,
-            shot: ShotId(shot.command),
-            weapon: shot.weapon as u8,
-            tick: context.tick,
-            start: units.to_wire(location.coords),
-            velocity: units.to_wire(velocity),
-            falls,
-        };
-        let Some(path) = launch.path(rulebook) else { return };
-        self.announced = Some((launch, path, steps_taken));
-        context.news.launched.push(launch);
     }
 }

@@ -27,6 +27,11 @@ pub trait Whereabouts {
         None
     }
 
+    /// How far the player's eye is above their feet, for their own blast. By default it is 155 cm.
+    fn eye_height(&self) -> Option<f32> {
+        None
+    }
+
     /// Whether an honest client may be somewhere else, which makes a shot from there too old and not a cheat.
     fn has_lost_track(&self) -> bool {
         false

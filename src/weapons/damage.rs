@@ -14,6 +14,7 @@ pub struct Strike {
     /// Who was hit, and where.
     pub hit: Hit,
     /// At first, what the weapon file gives for that hitbox at that distance from the muzzle, at the step's strength.
+    /// It is negative if it heals.
     pub damage: f32,
     /// The strike's number in replies. At first, the count of the shot's strikes before it.
     pub pellet: u8,
@@ -23,6 +24,8 @@ pub struct Strike {
     pub from: Point3<f32>,
     /// The velocity that it adds to its victim. At first, the file's `knockback` away from `from`.
     pub push: Vector3<f32>,
+    /// The team that its shot was fired for, whatever has become of the shooter since.
+    pub team: Option<u8>,
 }
 
 /// A weapon's damage at full strength.
@@ -30,6 +33,8 @@ pub struct Strike {
 pub(crate) struct DamageTable {
     pub(super) body: f32,
     pub(super) head: f32,
+    /// What each strike gives a teammate, in place of damage.
+    pub(crate) heal: f32,
     /// Whether the damage and the knockback are for each second of firing.
     pub(super) is_per_second: bool,
     pub(super) knockback: f32,
@@ -65,7 +70,15 @@ impl DamageTable {
     ) -> Strike {
         let damage = self.to(hit.hitbox(), (hit.location - muzzle).norm()) * strength;
         let away = (hit.location - from).try_normalize(0.0).unwrap_or(-hit.normal);
-        Strike { hit, damage, pellet: pellet as u8, is_splash: false, from, push: away * self.knockback * strength }
+        Strike {
+            hit,
+            damage,
+            pellet: pellet as u8,
+            is_splash: false,
+            from,
+            push: away * self.knockback * strength,
+            team: None,
+        }
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use nalgebra::{Point3, Vector3};
 
 use super::kind::AnyKind;
-use super::step::{Outcome, Pull, Step, Surfaces};
+use super::step::{Outcome, Owner, Pull, Step, Surfaces};
+use super::teams::{Side, Teammates};
 use super::weapon::Weapon;
 use crate::limits::MAX_STRIKES;
 use crate::past::Past;
@@ -30,6 +31,10 @@ pub(crate) struct Flight {
     /// Where its traces have taken it, and how far they went in the last step.
     pub(crate) location: Point3<f32>,
     pub(crate) stride: Vector3<f32>,
+    /// As its first step has found it.
+    pub(crate) side: Option<Side>,
+    /// For the next step, if that is to strike its owner too.
+    pub(crate) owner: Option<Owner>,
 }
 
 impl PlayerKinds {
@@ -39,7 +44,18 @@ impl PlayerKinds {
         kind.get_mut().fire(&pull);
         let muzzle = pull.muzzle;
         let kind = kind.clone();
-        Flight { weapon, kind, pull, muzzle, steps_taken: 0, struck: 0, location: muzzle, stride: Vector3::zeros() }
+        Flight {
+            weapon,
+            kind,
+            pull,
+            muzzle,
+            steps_taken: 0,
+            struck: 0,
+            location: muzzle,
+            stride: Vector3::zeros(),
+            side: None,
+            owner: None,
+        }
     }
 }
 
@@ -58,7 +74,7 @@ impl Flight {
     pub(crate) fn step(
         &mut self,
         weapon: &Weapon,
-        tick_rate: f64,
+        (tick_rate, teammates): (f64, Teammates),
         units: &Units,
         past: &Past,
         surfaces: &dyn Surfaces,
@@ -66,24 +82,31 @@ impl Flight {
         let number = self.steps_taken;
         self.steps_taken += 1;
         let is_last = f64::from(self.steps_taken) >= weapon.profile.lifetime * tick_rate;
+        let side = *self.side.get_or_insert(Side::new(past.viewpoint.team, teammates, weapon));
+        let mut past = past.clone();
+        side.aim(&mut past.viewpoint);
+        let strength = weapon.strength(self.pull.held, tick_rate);
         let mut step = Step {
             pull: &self.pull,
-            past,
+            past: &past,
             number,
             seconds: (1.0 / tick_rate) as f32,
             is_last,
             muzzle: self.muzzle,
-            strength: weapon.strength(self.pull.held, tick_rate),
+            strength,
             tick_rate,
             units,
             surfaces,
             profile: &weapon.profile,
             damage: &weapon.damage,
+            side,
+            owner: self.owner,
             struck: self.struck,
             outcome: Outcome { is_finished: is_last, ..Outcome::default() },
         };
         self.kind.get_mut().step(&mut step)?;
         let mut outcome = step.outcome;
+        side.apply(&mut outcome.strikes, past.shooter(), weapon.damage.heal * strength);
         outcome.strikes.truncate(MAX_STRIKES - self.struck);
         self.struck += outcome.strikes.len();
         self.follow(&outcome);
@@ -91,6 +114,11 @@ impl Flight {
     }
 
     fn follow(&mut self, outcome: &Outcome) {
+        if let Some(location) = outcome.rests_at {
+            self.stride = if outcome.legs.is_empty() { location - self.location } else { Vector3::zeros() };
+            self.location = location;
+            return;
+        }
         let distance: f32 = outcome.legs.iter().map(|leg| (leg.end() - leg.trace.start()).norm()).sum();
         let heading = outcome.legs.last().and_then(|leg| (leg.end() - leg.trace.start()).try_normalize(0.0));
         self.stride = heading.unwrap_or_default() * distance;

@@ -11,9 +11,11 @@ mod kind;
 #[cfg_attr(not(feature = "weapon-file"), allow(dead_code, reason = "only a file makes blasts, blades and the like"))]
 mod kinds;
 mod profile;
+mod sights;
 mod step;
 #[cfg(feature = "weapon-file")]
 mod table;
+mod teams;
 mod trajectory;
 mod volley;
 mod weapon;
@@ -23,10 +25,13 @@ pub(crate) use flight::{Flight, PlayerKinds};
 pub use kind::WeaponKind;
 pub(crate) use profile::Issue;
 pub use profile::{Authority, Profile};
-pub(crate) use step::{Leg, Outcome, Surfaces};
+pub use sights::Sights;
+pub(crate) use step::{Leg, Outcome, Owner, Surfaces};
 pub use step::{Pull, Step};
 #[cfg(feature = "weapon-file")]
 pub use table::Weapons;
+pub(crate) use teams::Side;
+pub use teams::Teammates;
 pub use trajectory::Passing;
 pub(crate) use volley::Draw;
 pub use volley::Volley;

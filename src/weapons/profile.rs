@@ -24,6 +24,8 @@ pub struct Profile {
     pub(super) authority: Authority,
     /// False for a projectile that only ever hurts by its blast.
     pub(super) hits_directly: bool,
+    /// Whether its blast reaches its owner, whose client then predicts that.
+    pub(crate) strikes_owner: bool,
 }
 
 /// What leaves the muzzle.
@@ -51,7 +53,7 @@ pub enum Authority {
 
 impl Profile {
     pub(super) fn new(issue: Issue) -> Self {
-        Self { issue, drag: None, lifetime: 0.0, authority: Authority::View, hits_directly: true }
+        Self { issue, drag: None, lifetime: 0.0, authority: Authority::View, hits_directly: true, strikes_owner: false }
     }
 
     /// One [ray](super::Pull::rays).

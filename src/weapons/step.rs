@@ -6,12 +6,14 @@ use nalgebra::{Point3, Vector3};
 
 use super::damage::{DamageTable, Strike};
 use super::profile::Profile;
+use super::teams::Side;
 use super::volley::Volley;
 use crate::evidence::Mark;
 use crate::flight::FreeFlight;
 use crate::geometry::{ProjectilePath, Trace};
 use crate::past::{Hit, Impact, Past};
 use crate::units::Units;
+use crate::unreal::NetQuantize;
 
 /// Says what the things in a world are made of.
 pub(crate) trait Surfaces {
@@ -78,9 +80,25 @@ pub struct Step<'a> {
     pub(super) surfaces: &'a dyn Surfaces,
     pub(super) profile: &'a Profile,
     pub(super) damage: &'a DamageTable,
+    pub(super) side: Side,
+    pub(super) owner: Option<Owner>,
     /// In earlier steps.
     pub(super) struck: usize,
     pub(super) outcome: Outcome,
+}
+
+/// Where a shooter stands in one command, for their own blast. Both ends have the same bits of it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Owner {
+    pub(super) eye: Point3<f32>,
+    pub(super) height: f32,
+}
+
+impl Owner {
+    pub(crate) fn new(eye: NetQuantize, eye_height: Option<f32>, units: &Units) -> Self {
+        let centimetres = eye_height.map_or(155.0, |height| units.to_unreal().length(height).round());
+        Self { eye: units.of_wire(eye), height: units.of_centimetres(centimetres) }
+    }
 }
 
 /// What came of a step.
@@ -90,6 +108,8 @@ pub(crate) struct Outcome {
     pub(crate) legs: Vec<Leg>,
     /// Besides those of its legs.
     pub(crate) marks: Vec<Mark>,
+    /// Where a projectile is that has been carried there, and not flown.
+    pub(crate) rests_at: Option<Point3<f32>>,
     pub(crate) is_finished: bool,
 }
 
@@ -127,7 +147,11 @@ impl fmt::Debug for Step<'_> {
 impl<'a> Step<'a> {
     /// The first thing on `trace`, which becomes a part of the shot's way: it is drawn, recorded and explained.
     pub fn trace(&mut self, trace: &Trace) -> Option<Impact> {
-        let impact = self.past.trace(trace);
+        self.trace_in(self.past, trace)
+    }
+
+    pub(super) fn trace_in(&mut self, past: &Past, trace: &Trace) -> Option<Impact> {
+        let impact = past.trace(trace);
         self.outcome.legs.push(Leg { trace: *trace, impact: impact.clone() });
         impact
     }

@@ -4,6 +4,7 @@ use super::damage::DamageTable;
 use super::kind::AnyKind;
 use super::kinds::{Cone, Hitscan, Projectile, Shotgun};
 use super::profile::{Authority, Issue, Profile};
+use super::sights::Sights;
 use crate::geometry::Ballistics;
 use crate::layout::Hitbox;
 use crate::limits::{MAX_PROJECTILE_STEPS, MAX_WINDOW_SECONDS};
@@ -44,6 +45,16 @@ pub struct Weapon {
     pub reserve: Option<u32>,
     /// How long a reload takes. Default: 1.5.
     pub reload_time: f64,
+    /// Whether each round takes `reload_time`, and a shot cuts the reload short. Default: false.
+    pub reloads_by_round: bool,
+    /// How long it takes to raise, once the weapon before it is put away. Default: 0.
+    pub equip_time: f64,
+    /// How long it takes to put away. Default: 0.
+    pub holster_time: f64,
+    /// Whether it is used without a switch, as a grenade or a knife can be. Default: false.
+    pub is_quick: bool,
+    /// Default: none.
+    pub sights: Option<Sights>,
     /// A point at distance 1 along the aim is moved in a random direction by up to this, and aimed at. It is below 1.
     /// Default: 0.
     #[doc(alias = "TraceEndWithScatter")]
@@ -73,6 +84,13 @@ pub struct Weapon {
     pub uncharged_speed: f32,
     /// The share of its damage that it has with no charge.
     pub(super) uncharged_damage: f32,
+    /// For a projectile that is flown in the present: the most seconds of its shooter's lag by which it starts ahead. It
+    /// is swept through the past on the way. Default: 0.
+    pub catch_up: f64,
+    /// The damage that destroys its projectile, and the radius of that as a target. Default: it cannot be hit.
+    pub(crate) target: Option<(f32, f32)>,
+    /// Whether its hit sends such a projectile along the shooter's aim, as their own. Default: false.
+    pub reflects: bool,
     /// The seconds for which you step each shot yourself, as for a sword or a grenade that bounces. The referee then
     /// gives the moment of each [`Step`](crate::referee::Step), traces nothing, and takes no claim. Default: none.
     pub own_steps: Option<f64>,
@@ -129,6 +147,11 @@ impl Weapon {
             magazine: None,
             reserve: None,
             reload_time: 1.5,
+            reloads_by_round: false,
+            equip_time: 0.0,
+            holster_time: 0.0,
+            is_quick: false,
+            sights: None,
             scatter: 0.0,
             bloom: 0.0,
             max_scatter: 0.9,
@@ -141,6 +164,9 @@ impl Weapon {
             charge_time: 0.0,
             uncharged_speed: 1.0,
             uncharged_damage: 1.0,
+            catch_up: 0.0,
+            target: None,
+            reflects: false,
             own_steps: (profile.lasts() && authority != Authority::Claim).then_some(profile.lifetime),
         }
     }
@@ -212,6 +238,13 @@ impl Weapon {
         check("burst_pause", self.burst_pause, 0.0..=MAX_WAIT)?;
         check("magazine", self.magazine.unwrap_or(1).into(), counts)?;
         check("reload_time", self.reload_time, 0.0..=MAX_WAIT)?;
+        check("catch_up", self.catch_up, 0.0..=MAX_WINDOW_SECONDS)?;
+        check("equip_time", self.equip_time, 0.0..=MAX_WAIT)?;
+        check("holster_time", self.holster_time, 0.0..=MAX_WAIT)?;
+        if let Some(Sights { time, scatter, recoil, speed }) = self.sights {
+            check("sights", time, 0.0..=MAX_WAIT)?;
+            [scatter, recoil, speed].into_iter().try_for_each(|share| check("sights", share.into(), 0.0..=1.0))?;
+        }
         check("scatter", self.scatter.into(), 0.0..=0.99)?;
         check("bloom", self.bloom.into(), 0.0..=1.0)?;
         check("max_scatter", self.max_scatter.into(), 0.0..=0.99)?;

@@ -17,6 +17,16 @@ pub struct Controls {
     pub jump: bool,
     /// Whether to crouch, which is slower. [`Rules::movement`](crate::Rules::movement) has the speeds.
     pub crouch: bool,
+    /// Whether to lie down, which takes 0.4 s.
+    pub prone: bool,
+    /// Which way to lean: to the left if it is negative, and to the right if it is positive.
+    pub lean: i8,
+    /// The name of an [ability](crate::Rules::abilities) to use whenever it is ready.
+    pub ability: Option<String>,
+    /// The name of the weapon to hold. With none, a trigger that is held switches to its own weapon.
+    pub weapon: Option<String>,
+    /// Whether to aim down the sights.
+    pub aims: bool,
     /// The name of the weapon whose trigger is held.
     pub trigger: Option<String>,
     /// The name of a weapon to reload before it is empty.
@@ -29,7 +39,7 @@ pub struct Controls {
 
 impl Controls {
     pub(super) fn stride(&self) -> Stride {
-        Stride::new(self.walk, self.jump, self.crouch)
+        Stride::new(self.walk, self.jump, self.crouch).tilting(self.prone, self.lean)
     }
 }
 
@@ -41,7 +51,7 @@ pub enum Aim {
     Along(Rotator),
     /// At a point, from the frame's muzzle or from where this tick's movement leaves it.
     At(Point3<f32>),
-    /// At the centre of a player's hitbox as it is drawn, by its position in the rig. While it is not drawn, the aim
+    /// At the centre of a player's hitbox as it is drawn, by its position in their layout. While it is not drawn, the aim
     /// stays where it was.
     AtHitbox(PlayerId, usize),
 }

@@ -14,7 +14,7 @@ use super::controls::Controls;
 use super::events::ClientEvent;
 use super::prediction::Prediction;
 use super::replicas::Replicas;
-use crate::protocol::{Ending, Movement, PlayerId, ServerStub, Stride};
+use crate::protocol::{Ending, Move, Movement, PlayerId, ServerStub};
 use crate::rules::{Rules, RulesError};
 use crate::world::Reference;
 
@@ -34,10 +34,11 @@ pub struct Client {
     ticked_at: Duration,
     due: Option<CommandDue>,
     pub(super) facing: Facing,
-    /// The stride and the opting out of a frame that has fired, which the next command must keep.
-    pub(super) frame_shot: Option<(Stride, bool)>,
-    /// A jump that came after a frame's shot had fixed its command's movement.
+    /// The move and the opting out of a frame that has fired, which the next command must keep.
+    pub(super) frame_shot: Option<(Move, bool)>,
+    /// A jump and an ability that came after a frame's shot had fixed its command's movement.
     has_jump_waiting: bool,
+    waiting_ability: Option<String>,
     pub(super) prediction: Prediction,
     pub(super) replicas: Replicas,
     pub(super) events: VecDeque<ClientEvent>,
@@ -62,6 +63,7 @@ impl Client {
             facing: Facing::default(),
             frame_shot: None,
             has_jump_waiting: false,
+            waiting_ability: None,
             prediction: Prediction::new(&rules),
             replicas: Replicas::default(),
             events: VecDeque::new(),
@@ -88,8 +90,8 @@ impl Client {
         self.read_transport(self.ticked_at + since_tick);
         self.end.frame(self.ticked_at + since_tick);
         self.run_events();
-        let stride = self.frame_shot.map_or(controls.stride(), |(stride, _)| stride);
-        self.prediction.look_ahead(stride, (since_tick.as_secs_f64() / self.rules.tick_seconds()) as f32);
+        let step = self.frame_shot.map_or(self.wanted_step(controls), |(step, _)| step);
+        self.prediction.look_ahead(step, (since_tick.as_secs_f64() / self.rules.tick_seconds()) as f32);
         self.end.set_ride(self.prediction.ride());
     }
 
@@ -111,7 +113,8 @@ impl Client {
     /// Ends a tick: moves, fires, and sends the command and any score requests.
     pub fn send(&mut self, controls: &Controls) {
         let Some(due) = self.due.take() else { return };
-        let (movement, hands) = self.step(due.number, controls);
+        let rules = Arc::clone(&self.rules);
+        let (movement, hands) = self.step(due.number, controls, &rules);
         self.end.command(due, &movement, &hands, &self.world).expect("it is due, and names known weapons");
         self.finish_command();
     }
@@ -119,26 +122,40 @@ impl Client {
     /// As [`send`](Self::send), but `relay` is handed this tick's command, if there is one, to do with as it likes.
     pub(crate) fn send_through(&mut self, controls: &Controls, relay: impl FnOnce(Option<Command>, ServerStub)) {
         let Some(due) = self.due.take() else { return relay(None, self.end.server()) };
-        let (movement, hands) = self.step(due.number, controls);
+        let rules = Arc::clone(&self.rules);
+        let (movement, hands) = self.step(due.number, controls, &rules);
         let relay = |command: Command, server: ServerStub| relay(Some(command), server);
         self.end.relay_command(due, &movement, &hands, &self.world, relay).expect("it is due, and names known weapons");
         self.finish_command();
     }
 
+    pub(super) fn wanted_step(&self, controls: &Controls) -> Move {
+        let mut stride = controls.stride();
+        stride.jump |= self.has_jump_waiting;
+        let ability = controls.ability.as_deref().or(self.waiting_ability.as_deref());
+        Move { movement: Movement::Stride(stride), modifiers: self.end.modifiers(ability) }
+    }
+
     /// Predicts the movement of command `number`, and aims from where that ends.
-    fn step<'a>(&mut self, number: u32, controls: &'a Controls) -> (Movement, hitreg::client::Controls<'a>) {
+    fn step<'a>(
+        &mut self,
+        number: u32,
+        controls: &'a Controls,
+        rules: &'a Rules,
+    ) -> (Movement, hitreg::client::Controls<'a>) {
         let frame_shot = self.frame_shot.take();
-        let mut wanted = controls.stride();
-        wanted.jump |= self.has_jump_waiting;
-        let (stride, opt_out) = frame_shot.unwrap_or((wanted, controls.opt_out));
-        self.has_jump_waiting = wanted.jump && !stride.jump;
-        let movement = self.prediction.movement(stride, number).unwrap_or_default();
-        self.prediction.step(movement);
+        let wanted = self.wanted_step(controls);
+        let (mut step, opt_out) = frame_shot.unwrap_or((wanted, controls.opt_out));
+        let name_of = |step: Move| step.modifiers.ability.map(|ability| rules.abilities[ability].name.as_str());
+        self.has_jump_waiting = wanted.movement.stride().jump && !step.movement.stride().jump;
+        self.waiting_ability = if name_of(step).is_none() { name_of(wanted).map(str::to_owned) } else { None };
+        step.movement = self.prediction.movement(step, number).unwrap_or_default();
+        self.prediction.step(step);
         self.end.set_ride(self.prediction.ride());
         if frame_shot.is_none() {
             self.turn(controls.aim);
         }
-        (movement, hitreg::client::Controls { opt_out, ..self.hands(controls) })
+        (step.movement, hitreg::client::Controls { opt_out, ability: name_of(step), ..self.hands(controls) })
     }
 
     fn finish_command(&mut self) {

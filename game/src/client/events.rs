@@ -1,6 +1,6 @@
 //! What a client reports to whoever runs it.
 
-use hitreg::protocol::FiredShot;
+use hitreg::protocol::{FiredShot, Sighted};
 use hitreg::referee::{Drawn, Foul};
 use hitreg_net::{Call, DecodeError};
 
@@ -12,6 +12,8 @@ use crate::protocol::{BulletHit, PlayerId, PlayerState, Reply, ShotId};
 pub enum ClientEvent {
     /// It fired.
     Fired(FiredShot),
+    /// Another player has fired, or their shot has met something. It comes when the picture reaches that moment.
+    Sighted(Sighted),
     /// These bullets of a shot hit on its screen.
     Seen(ShotId, Vec<BulletHit>),
     /// One of its projectiles met something on its screen. The fields are what a claim of that hit needs.
@@ -35,6 +37,8 @@ pub enum ClientEvent {
         distance: f32,
         /// It was beyond the [slack](crate::Rules::slack), so the player jumped there instead of being eased.
         snapped: bool,
+        /// Whether a push or a death explains it, which no client can predict.
+        is_jolt: bool,
     },
     /// The server sent something that could not be read, and it was dropped.
     Malformed(DecodeError),

@@ -24,7 +24,8 @@ impl Client {
         let facing = self.facing;
         self.turn(controls.aim);
         if self.end.fire(&self.hands(controls), &self.world) == Ok(true) {
-            self.frame_shot = Some((self.prediction.frame_stride().unwrap_or(controls.stride()), controls.opt_out));
+            self.frame_shot =
+                Some((self.prediction.frame_step().unwrap_or(self.wanted_step(controls)), controls.opt_out));
             self.run_events();
         } else {
             self.facing = facing;
@@ -45,6 +46,21 @@ impl Client {
     /// The shots that the weapon called `name` has besides its magazine. `None` if they are endless.
     pub fn reserve(&self, name: &str) -> Option<u32> {
         self.end.weapon(name)?.reserve
+    }
+
+    /// The name of the weapon that it holds, or is switching to.
+    pub fn in_hand(&self) -> Option<&str> {
+        self.rules.weapons.names().nth(self.end.armoury().0.in_hand()?)
+    }
+
+    /// How far the sights of that weapon are up, from 0 to 1.
+    pub fn sights(&self) -> f32 {
+        self.end.armoury().0.aim()
+    }
+
+    /// The seconds until the ability called `name` is ready, if there is one.
+    pub fn cooldown(&self, name: &str) -> Option<f64> {
+        self.end.cooldown(name)
     }
 
     /// How far recoil would turn a shot that the weapon called `name` fired now, for a crosshair or a camera.
@@ -70,6 +86,11 @@ impl Client {
         hitreg::client::Controls {
             muzzle: self.muzzle().unwrap_or_default(),
             aim: Rotator::new(pitch.clamp(-MAX_PITCH, MAX_PITCH), yaw, 0.0).forward(),
+            eye: self.eye(),
+            eye_height: self.prediction.eye_height(self.facing),
+            weapon: known(&controls.weapon),
+            aims: controls.aims,
+            ability: None,
             trigger: known(&controls.trigger),
             reload: known(&controls.reload),
             opt_out: controls.opt_out,
@@ -102,7 +123,8 @@ impl Client {
     }
 
     fn centre_of(&mut self, player: PlayerId, hitbox: usize) -> Option<Point3<f32>> {
-        let layout = self.rules.rig.layout().clone();
-        Some(self.drawn_hitbox(player, layout.hitboxes().get(hitbox)?.name())?.location)
+        let (past, stage) = self.draw()?;
+        let sample = past.sample(stage.entity(player)?)?;
+        Some(sample.hitbox(sample.layout().hitboxes().get(hitbox)?.name())?.location)
     }
 }

@@ -35,6 +35,7 @@ impl Client {
             Event::Call(call) if call.is_for::<NewsStub>() => ClientEvent::Malformed(self.dispatch(&call).err()?),
             Event::Call(call) => ClientEvent::Call(call),
             Event::Fired(shot) => ClientEvent::Fired(shot),
+            Event::Sighted(sighted) => ClientEvent::Sighted(sighted),
             Event::Seen(shot, hits) => ClientEvent::Seen(shot, hits),
             Event::Landed { shot, last_step, hit_time, .. } => ClientEvent::Landed { shot, last_step, hit_time },
             Event::Judged(shot, reply) => ClientEvent::Judged(shot, reply),

@@ -92,15 +92,15 @@ impl Client {
         self.prediction.body()
     }
 
-    /// The owner and location of each projectile in flight: its own, and those of others that the server flies.
-    /// Others' are extrapolated to the server's present, so that they can be dodged.
+    /// The owner and location of each projectile in flight: as [`ClientEnd::projectiles`](hitreg::ClientEnd::projectiles)
+    /// gives them.
     pub fn projectiles(&self) -> Vec<(PlayerId, Point3<f32>)> {
         self.end.projectiles()
     }
 
     /// Its eye in the latest tick or frame.
     pub fn eye(&self) -> Option<Point3<f32>> {
-        self.prediction.eye()
+        self.prediction.eye(self.facing)
     }
 
     /// Where a shot leaves from in the latest tick or frame: its eye, unless there is a [socket](crate::Rules::muzzle).

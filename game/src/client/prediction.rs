@@ -9,7 +9,7 @@ use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::protocol::{Facing, Ride};
 
 use super::events::ClientEvent;
-use crate::protocol::{Body, Movement, Stop, Stride};
+use crate::protocol::{Body, Move, Movement, Stop};
 use crate::rules::Rules;
 use crate::world::{Reference, Terrain, standing_at};
 
@@ -32,7 +32,7 @@ pub(crate) struct Prediction {
 }
 
 struct Predicted {
-    movement: Movement,
+    step: Move,
     acknowledged: Option<Tick>,
     after: Body,
 }
@@ -40,7 +40,7 @@ struct Predicted {
 /// How far the latest frame is into the next command's step.
 #[derive(Clone, Copy)]
 struct Frame {
-    stride: Stride,
+    step: Move,
     from: Body,
     to: Body,
     share: f32,
@@ -70,8 +70,13 @@ impl Prediction {
         Some(self.in_frame(Terrain::feet_of)? + self.uneased - eased)
     }
 
-    pub(super) fn eye(&self) -> Option<Point3<f32>> {
-        self.in_frame(Terrain::eye_of)
+    pub(super) fn eye(&self, facing: Facing) -> Option<Point3<f32>> {
+        self.in_frame(|terrain, body| terrain.eye_of(body, facing))
+    }
+
+    /// After the latest command.
+    pub(super) fn eye_height(&self, facing: Facing) -> Option<f32> {
+        Some(self.terrain.eye_offset(&self.body()?, facing).z)
     }
 
     pub(super) fn muzzle(&self, facing: Facing) -> Option<Point3<f32>> {
@@ -94,17 +99,17 @@ impl Prediction {
         }
     }
 
-    /// Draws the body `share` of the way to where `stride` will take it in the next command.
-    pub(super) fn look_ahead(&mut self, stride: Stride, share: f32) {
+    /// Draws the body `share` of the way to where `step` will take it in the next command.
+    pub(super) fn look_ahead(&mut self, step: Move, share: f32) {
         let Some(from) = self.body() else { return };
-        let known = self.frame.filter(|frame| frame.stride == stride && frame.from == from);
-        let to = known.map_or_else(|| self.terrain.step(&from, stride), |frame| frame.to);
+        let known = self.frame.filter(|frame| frame.step == step && frame.from == from);
+        let to = known.map_or_else(|| self.terrain.step(&from, step), |frame| frame.to);
         // After a tick that sent no command, the body waits where it is drawn.
-        self.frame = Some(Frame { stride, from, to, share: share.max(self.frame_share()) });
+        self.frame = Some(Frame { step, from, to, share: share.max(self.frame_share()) });
     }
 
-    pub(super) fn frame_stride(&self) -> Option<Stride> {
-        self.frame.map(|frame| frame.stride)
+    pub(super) fn frame_step(&self) -> Option<Move> {
+        self.frame.map(|frame| frame.step)
     }
 
     fn frame_share(&self) -> f32 {
@@ -120,8 +125,9 @@ impl Prediction {
         self.unconfirmed.len()
     }
 
-    /// What command `number` says for `stride`: a stop, if the player has just come to rest.
-    pub(super) fn movement(&mut self, stride: Stride, number: u32) -> Option<Movement> {
+    /// What command `number` says for `step`: a stop, if the player has just come to rest.
+    pub(super) fn movement(&mut self, step: Move, number: u32) -> Option<Movement> {
+        let stride = step.movement.stride();
         let was_walking = std::mem::replace(&mut self.was_walking, stride.is_walking());
         let before = self.body()?;
         let rests = was_walking && !stride.is_walking() && !stride.jump && before.grounded && before.ride.is_none();
@@ -129,15 +135,15 @@ impl Prediction {
             return Some(Movement::Stride(stride));
         }
         self.last_stop = Some(number);
-        let Body { feet, jolts, .. } = self.terrain.step(&before, stride);
-        Some(Movement::Stop(Stop { feet, crouch: stride.crouch, jolts }))
+        let Body { feet, jolts, .. } = self.terrain.step(&before, step);
+        Some(Movement::Stop(Stop { feet, stride, jolts }))
     }
 
     /// Does nothing before it has a body.
-    pub(crate) fn step(&mut self, movement: Movement) {
+    pub(crate) fn step(&mut self, step: Move) {
         let Some(before) = self.body() else { return };
-        let after = self.terrain.predict(&before, movement, self.rules.slack);
-        self.unconfirmed.push_back(Predicted { movement, acknowledged: None, after });
+        let after = self.terrain.predict(&before, step, self.rules.slack);
+        self.unconfirmed.push_back(Predicted { step, acknowledged: None, after });
         self.uneased -= self.easing_step();
         self.frame = None;
     }
@@ -165,7 +171,7 @@ impl Prediction {
         }
         let mut body = own.body;
         for command in &mut self.unconfirmed {
-            body = self.terrain.predict(&body, command.movement, self.rules.slack);
+            body = self.terrain.predict(&body, command.step, self.rules.slack);
             command.acknowledged.into_iter().for_each(|snapshot| body.acknowledge(snapshot));
             command.after = body;
         }
@@ -175,8 +181,13 @@ impl Prediction {
     fn ease(&mut self, before: &Body, after: &Body) -> Option<ClientEvent> {
         let error = self.terrain.feet_of(before) - self.terrain.feet_of(after);
         let teleported = before.teleports != after.teleports;
+        let is_jolt = (before.jolts, before.dead) != (after.jolts, after.dead);
         let snapped = (self.uneased + error).norm() > self.rules.slack;
         self.uneased = if snapped || teleported { Vector3::zeros() } else { self.uneased + error };
-        (!teleported && error != Vector3::zeros()).then(|| ClientEvent::Corrected { distance: error.norm(), snapped })
+        (!teleported && error != Vector3::zeros()).then(|| ClientEvent::Corrected {
+            distance: error.norm(),
+            snapped,
+            is_jolt,
+        })
     }
 }

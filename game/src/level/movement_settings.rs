@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 pub struct MovementSettings {
     /// Default: 600.
     pub run_speed: f32,
-    /// Default: 300.
+    /// Crawling is half as fast. Default: 300.
     pub crouch_speed: f32,
     /// Upwards, at the start of a jump. Default: 420.
     pub jump_speed: f32,
@@ -37,6 +37,16 @@ impl Default for MovementSettings {
 }
 
 impl MovementSettings {
+    pub(crate) fn eye_height(&self, is_crouched: bool) -> f32 {
+        (if is_crouched { 110.0 } else { 155.0 }) * (self.height / 176.0)
+    }
+
+    /// The speed of someone who is partly crouched and partly prone.
+    pub(crate) fn speed(&self, crouch: f32, prone: f32) -> f32 {
+        let upright = self.run_speed * (1.0 - crouch) + self.crouch_speed * crouch;
+        upright * (1.0 - prone) + self.crouch_speed / 2.0 * prone
+    }
+
     /// Each setting's name and value, and what it may be.
     pub(crate) fn ranges(&self) -> [(&'static str, f64, RangeInclusive<f64>); 7] {
         [

@@ -7,11 +7,11 @@ mod snapshot;
 
 pub use hitreg::protocol::{BulletHit, Damage, Ending, PlayerId, Reply, ServerStub, ShotId};
 pub use hitreg::referee::Foul as Reason;
-pub(crate) use movement::{Movement, Stop, Stride};
+pub(crate) use movement::{Move, Movement, Stop, Stride};
 pub(crate) use property::{Change, MAX_PROPERTY_BYTES, TEAM};
 pub use property::{PlayerState, Property};
 pub use snapshot::CoverId;
-pub(crate) use snapshot::{Body, CharacterState, CoverState, Gait, MAX_CHARACTERS, OwnState, Playing, Snapshot};
+pub(crate) use snapshot::{Body, CharacterState, CoverState, Gait, MAX_CHARACTERS, OwnState, Playing, Snapshot, Tilt};
 
 hitreg_net::rpc! {
     /// The game's own calls on a client.

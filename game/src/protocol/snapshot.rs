@@ -34,10 +34,13 @@ fn read_table<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Characte
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct CharacterState {
     pub(crate) id: PlayerId,
+    /// Its position among the kinds of target, unless it has a player's rig.
+    pub(crate) kind: Option<u8>,
     /// On the mover that it rides, if it does.
     pub(crate) feet: NetQuantize10,
     pub(crate) ride: Option<u8>,
     pub(crate) facing: Facing,
+    pub(crate) tilt: Tilt,
     pub(crate) playing: Playing,
     /// What played before, and how many 256ths of it are still mixed in.
     pub(crate) fading: Option<(Playing, u8)>,
@@ -56,31 +59,55 @@ impl CharacterState {
         let [x, y, z] = self.feet.steps();
         [
             (self.id.0 as i32).wrapping_sub(index as i32),
+            self.kind.map_or(-1, i32::from),
             x,
             y,
             z,
             self.ride.map_or(-1, i32::from),
             self.facing.yaw.into(),
             self.facing.pitch.into(),
+            self.tilt.lean.into(),
+            self.tilt.prone.into(),
             self.playing.number(),
             self.fading.map_or(-1, |(earlier, weight)| earlier.number() << 8 | i32::from(weight)),
         ]
     }
 
     fn from_row((row, index): (Row, i32)) -> Option<Self> {
-        let [id, x, y, z, ride, yaw, pitch, playing, fading] = row;
+        let [id, kind, x, y, z, ride, yaw, pitch, lean, prone, playing, fading] = row;
         Some(Self {
             id: PlayerId(id.wrapping_add(index) as u32),
+            kind: kind.try_into().ok(),
             feet: NetQuantize10::from_steps([x, y, z]),
             ride: ride.try_into().ok(),
             facing: Facing { yaw: yaw as i16, pitch: pitch as i16 },
+            tilt: Tilt { lean: lean as i8, prone: prone as i8 },
             playing: Playing::from_number(playing)?,
             fading: Playing::from_number(fading >> 8).map(|earlier| (earlier, fading as u8)),
         })
     }
 }
 
-type Row = [i32; 9];
+type Row = [i32; 12];
+
+/// How far a character leans to the right, and how far they have lain down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Tilt {
+    pub(crate) lean: i8,
+    pub(crate) prone: i8,
+}
+
+impl Tilt {
+    pub(crate) const FULL: i8 = 120;
+
+    pub(crate) fn lean_share(self) -> f32 {
+        f32::from(self.lean) / f32::from(Self::FULL)
+    }
+
+    pub(crate) fn prone_share(self) -> f32 {
+        f32::from(self.prone) / f32::from(Self::FULL)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Playing {
@@ -127,6 +154,9 @@ pub(crate) struct CoverState {
     pub(crate) centre: NetQuantize10,
     /// Pitch, yaw and roll.
     pub(crate) degrees: NetQuantize100,
+    /// Whose shots pass through it.
+    pub(crate) owner: Option<PlayerId>,
+    pub(crate) team: Option<u8>,
 }
 
 impl CoverState {
@@ -152,6 +182,7 @@ pub(crate) struct Body {
     pub(crate) drift: Vector2<f32>,
     pub(crate) grounded: bool,
     pub(crate) crouched: bool,
+    pub(crate) tilt: Tilt,
     pub(crate) dead: bool,
     /// Wrapping counts: of teleports, and of those and pushes together.
     pub(crate) teleports: u8,

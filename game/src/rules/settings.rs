@@ -4,13 +4,13 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use hitreg::nalgebra::Vector3;
-use hitreg::referee::{Checks, RewindBy, Rulebook};
+use hitreg::referee::{Checks, Cooldown, RewindBy, Rulebook};
 use hitreg::rig::Rig;
-use hitreg::weapons::Weapons;
+use hitreg::weapons::{Teammates, Weapons};
 use hitreg::{ServerTime, Tick, View, Window};
 
 use crate::level::{Arena, MovementSettings};
-use crate::world::{Reference, Socket, Terrain, built_in_rig};
+use crate::world::{Ability, Reference, Socket, TargetKind, Terrain, built_in_rig};
 
 pub(crate) const MAX_HEALTH: f32 = 1e6;
 
@@ -65,8 +65,14 @@ pub struct Rules {
     pub muzzle: Option<Vector3<f32>>,
     /// Each life starts with this. Default: 100.
     pub health: f32,
-    /// Every player carries them all. Default: the built-in table.
+    /// Every player has them all, until they are given a [loadout](crate::Match::set_loadout). Default: the built-in table.
     pub weapons: Weapons,
+    /// What every player can do to their own movement. Default: nothing.
+    pub abilities: Vec<Ability>,
+    /// The kinds of monster and prop, of which there can be 256. Default: none.
+    pub targets: Vec<TargetKind>,
+    /// What a shot does to those on its shooter's [team](crate::Match::set_team). Default: they take hits.
+    pub teammates: Teammates,
     /// Whether a shot passes out of a hitbox that it starts in if its owner stands behind it, as when someone walks
     /// through the shooter. Default: true.
     pub ignore_behind_muzzle: bool,
@@ -107,6 +113,9 @@ impl Default for Rules {
             muzzle: None,
             health: 100.0,
             weapons: Weapons::built_in(),
+            abilities: Vec::new(),
+            targets: Vec::new(),
+            teammates: Teammates::default(),
             ignore_behind_muzzle: true,
             limbs_shield: true,
             lethal: true,
@@ -123,6 +132,8 @@ impl Rules {
         let mut rulebook = Rulebook::of(&self.weapons, self.tick_rate.into());
         rulebook.interpolation_delay = self.interpolation_delay.clone();
         rulebook.ticks_a_snapshot = self.tick_rate / self.snapshot_rate;
+        let cooldown = |ability: &Ability| Cooldown { name: ability.name.clone(), seconds: ability.cooldown };
+        rulebook.abilities = self.abilities.iter().map(cooldown).collect();
         rulebook.history = self.history;
         rulebook.rewind_by = self.rewind_by;
         rulebook.opt_out = self.opt_out;
@@ -133,6 +144,7 @@ impl Rules {
         rulebook.cover_limit = self.cover_limit;
         rulebook.ignore_behind_muzzle = self.ignore_behind_muzzle;
         rulebook.limbs_shield = self.limbs_shield;
+        rulebook.teammates = self.teammates;
         rulebook.timeout = self.timeout;
         rulebook.audit_shots = self.audit_shots;
         rulebook.full_health = self.health;
@@ -141,11 +153,14 @@ impl Rules {
     }
 
     pub(crate) fn world(&self) -> Reference {
-        Reference::new(&self.arena, &self.rig, self.movement, self.tick_rate.into())
+        let mut world = Reference::new(&self.arena, &self.rig, self.movement, self.tick_rate.into());
+        world.targets.clone_from(&self.targets);
+        world
     }
 
     pub(crate) fn terrain(&self) -> Terrain {
-        Terrain::new(&self.arena, &self.movement, self.tick_seconds()).with_socket(Socket::of(self.muzzle, &self.rig))
+        Terrain::new(&self.arena, &self.movement, self.tick_seconds())
+            .equipped(Socket::of(self.muzzle, &self.rig), &self.abilities)
     }
 
     pub(crate) fn tick_seconds(&self) -> f64 {

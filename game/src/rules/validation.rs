@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use hitreg::referee::{Rulebook, Terms};
-use hitreg::{RulebookError, Units};
+use hitreg::{Layout, RulebookError, Units};
 
 use super::{MAX_HEALTH, Rules};
 use crate::digest::digest;
@@ -67,8 +67,10 @@ impl Rules {
             ("respawn_delay", self.respawn_delay, 0.0..=f64::INFINITY),
             ("health", self.health.into(), 1.0..=MAX_HEALTH.into()),
             ("muzzle", self.muzzle.map_or(0.0, |offset| offset.norm().into()), 0.0..=MAX_MUZZLE_OFFSET.into()),
+            ("targets", self.targets.len() as f64, 0.0..=256.0),
         ]
         .into_iter()
+        .chain(self.targets.iter().map(|kind| ("targets.health", kind.health.into(), 1.0..=MAX_HEALTH.into())))
         .chain(self.movement.ranges())
         {
             if !range.contains(&value) {
@@ -85,9 +87,10 @@ impl Rules {
         if let Some(index) = self.arena.first_bad_piece() {
             return Err(RulesError::BadArena(index));
         }
+        let targets: Vec<String> = self.targets.iter().map(|kind| format!("{:?}", kind.layout.hitboxes())).collect();
         let mut rulebook = self.rulebook();
         rulebook.terms = Terms {
-            rig: digest(&Animator::new(&self.rig).samples()?),
+            rig: digest(&(Animator::new(&self.rig).samples()?, targets)),
             level: self.arena.scenery_digest(),
             rules: digest(&(self.slack, self.stop_interval, self.arena.pieces(), self.movement.terms(), self.muzzle)),
         };
@@ -95,8 +98,9 @@ impl Rules {
     }
 
     fn check_groups(&self) -> Result<(), RulesError> {
+        let layouts = self.targets.iter().map(|kind| &kind.layout).chain([self.rig.layout()]);
         let known: BTreeSet<String> =
-            self.rig.layout().hitboxes().iter().map(|hitbox| hitbox.group().to_ascii_lowercase()).collect();
+            layouts.flat_map(Layout::hitboxes).map(|hitbox| hitbox.group().to_ascii_lowercase()).collect();
         for weapon in self.weapons.iter() {
             if let Some(group) = weapon.named_groups().find(|&group| !known.contains(group)) {
                 let weapon = weapon.name.clone();

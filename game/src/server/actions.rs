@@ -6,7 +6,7 @@ use hitreg::hecs::Entity;
 use hitreg::nalgebra::{Point3, Vector3};
 use hitreg::referee::Foul;
 use hitreg::unreal::Rotator;
-use hitreg::{Past, ServerTime};
+use hitreg::{EndError, Past, ServerTime};
 use hitreg_net::{Outbox, SendError, host_of};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -99,9 +99,12 @@ impl Match {
         Ok(())
     }
 
-    /// Puts a player on a team. What that means for a hit is for [your rules](crate::GameMode::on_hit) to say.
+    /// Puts a player on a team. [`Rules::teammates`] says what that means for a shot, and so can [your mode](crate::GameMode::on_hit).
     pub fn set_team(&mut self, player: PlayerId, team: Option<u8>) {
         self.set(player, TEAM, team).expect("it is small");
+        if self.characters.contains_key(&player) {
+            self.end.set_team(player, team);
+        }
     }
 
     /// Sets a living player's health, which may be above [`Rules::health`]. At 0 they die, by their own hand.
@@ -157,14 +160,47 @@ impl Match {
         self.note(player, || Fact::Refilled);
     }
 
+    /// Says which weapons a player has, as [`ServerEnd::set_loadout`](hitreg::ServerEnd::set_loadout) does. The error
+    /// is for a name that no weapon has.
+    pub fn set_loadout(&mut self, player: PlayerId, weapons: &[&str]) -> Result<(), EndError> {
+        match self.end.set_loadout(player, weapons) {
+            Ok(()) => self.note(player, || Fact::Given(weapons.iter().map(|name| name.to_lowercase()).collect())),
+            // A target has none.
+            Err(EndError::UnknownPlayer(_)) => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// The names of the weapons that a player has.
+    pub fn loadout(&self, player: PlayerId) -> Vec<String> {
+        self.end.loadout(player).into_iter().map(str::to_owned).collect()
+    }
+
+    /// Adds a weapon to a player's loadout, as a pickup would.
+    pub fn give(&mut self, player: PlayerId, weapon: &str) -> Result<(), EndError> {
+        let owned = self.loadout(player);
+        self.set_loadout(player, &Vec::from_iter(owned.iter().map(String::as_str).chain([weapon])))
+    }
+
+    /// The name of the weapon that a player held, or was switching to, in their latest command.
+    pub fn in_hand(&self, player: PlayerId) -> Option<&str> {
+        self.rules.weapons.names().nth(self.end.armoury(player)?.0.in_hand()?)
+    }
+
     /// Gives a player a new life with full health, magazines and reserves.
     pub fn respawn(&mut self, player: PlayerId, feet: impl Into<Point3<f32>>) {
         let body = self.body_at(feet.into());
         let Some(character) = self.characters.get_mut(&player) else { return };
-        character.respawn(body, self.rules.health);
+        character.respawn(body);
         self.end.respawn(player);
         self.note(player, || Fact::Refilled);
         self.notify(Notice::Spawned(player));
+    }
+
+    /// Removes each projectile in flight for whose owner and weapon `goes` is true, as at the end of a round. None explodes.
+    pub fn remove_projectiles(&mut self, goes: impl FnMut(PlayerId, &str) -> bool) {
+        self.end.remove_projectiles(goes);
     }
 
     /// Drops a player, once this tick's calls have been sent to them. `reason` is for the log. They can rejoin unless you

@@ -5,9 +5,9 @@ use hitreg::protocol::Facing;
 use hitreg::server::Turn;
 use hitreg::{ServerTime, Tick};
 
-use super::exposure::Exposure;
+use super::exposure::{Exposure, Pose};
 use super::motion::Motion;
-use crate::protocol::{Body, CharacterState, Gait, Movement, PlayerId, Stride};
+use crate::protocol::{Body, CharacterState, Gait, Move, Movement, PlayerId, Stride, Tilt};
 use crate::rules::Rules;
 use crate::world::{Animator, Terrain, standing_at};
 
@@ -18,7 +18,10 @@ const STILL: f32 = 0.3;
 pub(super) struct Character {
     pub(super) motion: Motion,
     pub(super) facing: Facing,
+    /// Its position among the kinds of target, unless it has a player's rig.
+    pub(super) kind: Option<u8>,
     pub(super) health: f32,
+    pub(super) full_health: f32,
     pub(super) died_at: Option<ServerTime>,
     pub(super) respawns: u8,
     /// The gait that is playing and the one before, each with the time at which it began.
@@ -32,7 +35,9 @@ impl Character {
         Self {
             motion,
             facing: Facing::default(),
+            kind: None,
             health,
+            full_health: health,
             died_at: None,
             respawns: 0,
             gaits: [(Gait::Idle, -FADE_SECONDS); 2],
@@ -60,17 +65,19 @@ impl Character {
 
     pub(super) fn play(&mut self, rules: &Rules, terrain: &Terrain, now: ServerTime, turn: &Turn<Movement>) {
         if turn.is_idle {
-            return self.motion.idle(terrain);
+            return self.motion.idle(terrain, turn.modifiers);
         }
         let is_late = turn.late_input.is_some();
         self.facing = turn.facing;
-        self.motion.run(rules, terrain, turn.command, turn.late_input.unwrap_or(turn.input), is_late);
-        if !is_late && !self.motion.body.crouched && self.motion.stride.is_walking() {
-            self.exposure.note_upright_step(rules);
+        let mut step = Move { movement: turn.late_input.unwrap_or(turn.input), modifiers: turn.modifiers };
+        step.modifiers.ability = step.modifiers.ability.or(turn.late_ability);
+        self.motion.run(rules, terrain, turn.command, step, is_late);
+        if !is_late {
+            self.exposure.note_step(rules, terrain.speed_of(&self.motion.body), self.motion.stride.is_walking());
         }
         let Some(muzzle) = turn.fires_from else { return };
         let body = self.motion.body_behind(terrain, muzzle, self.facing);
-        body.into_iter().for_each(|body| self.exposure.note_place_of_shot(body));
+        body.into_iter().for_each(|body| self.exposure.note_place_of_shot(Pose::new(terrain, body, self.facing)));
         if self.motion.has_stood() || body.is_some_and(|body| !body.crouched) {
             self.exposure.note_upright_shot(rules, now.0);
         }
@@ -85,9 +92,9 @@ impl Character {
         self.motion.correct(Body { dead: true, ..self.motion.body });
     }
 
-    pub(super) fn respawn(&mut self, to: Body, health: f32) {
+    pub(super) fn respawn(&mut self, to: Body) {
         self.teleport(to);
-        (self.motion.body.dead, self.died_at, self.health) = (false, None, health);
+        (self.motion.body.dead, self.died_at, self.health) = (false, None, self.full_health);
         self.respawns = self.respawns.wrapping_add(1);
     }
 
@@ -102,16 +109,16 @@ impl Character {
     ) -> CharacterState {
         let now = rules.time_of(tick);
         let is_sent = rules.is_sent(tick);
-        let latest = self.motion.end_tick(rules, terrain);
+        let latest = Pose::new(terrain, self.motion.end_tick(rules, terrain), self.facing);
         let shown = self.exposure.show(rules, now.0, is_sent, latest);
         let state = self.state(id, animator, now, shown);
         if is_sent {
-            self.exposure.note_stance_sent(rules, state.crouch());
+            self.exposure.shown_speed = Some(rules.movement.speed(state.crouch(), state.tilt.prone_share()));
         }
         state
     }
 
-    fn state(&mut self, id: PlayerId, animator: &Animator, now: ServerTime, shown: Body) -> CharacterState {
+    fn state(&mut self, id: PlayerId, animator: &Animator, now: ServerTime, shown: Pose) -> CharacterState {
         let Body { grounded, crouched, .. } = self.motion.body;
         let is_exposed = self.exposure.must_stand(now.0);
         let gait = match (grounded, crouched && !is_exposed, self.motion.stride.is_walking()) {
@@ -129,8 +136,9 @@ impl Character {
         }
         let [playing, earlier] = self.gaits.map(|(gait, began)| animator.playing(gait, now.0 - began));
         let weight = ((1.0 - (now.0 - self.gaits[0].1) / FADE_SECONDS) * 256.0) as u8;
-        let facing = self.facing;
+        let Pose { body, facing, .. } = shown;
+        let tilt = if self.exposure.is_too_fast() { Tilt { prone: 0, ..body.tilt } } else { body.tilt };
         let fading = (weight > 0).then_some((earlier, weight));
-        CharacterState { id, feet: shown.feet.into(), ride: shown.ride, facing, playing, fading }
+        CharacterState { id, kind: self.kind, feet: body.feet.into(), ride: body.ride, facing, tilt, playing, fading }
     }
 }

@@ -5,7 +5,7 @@ use hitreg::unreal::Rotator;
 use hitreg::{HitTime, Impact, Level, Trace};
 
 use super::state::Match;
-use crate::protocol::{CoverId, CoverState};
+use crate::protocol::{CoverId, CoverState, PlayerId};
 use crate::world::Prop;
 
 const MAX_COVER: usize = 256;
@@ -27,8 +27,14 @@ impl Match {
         }
         let id = CoverId(self.cover_spawned);
         self.cover_spawned = id.0.wrapping_add(1);
-        let state =
-            CoverState { id, extent: extent.into().into(), centre: Default::default(), degrees: Default::default() };
+        let state = CoverState {
+            id,
+            extent: extent.into().into(),
+            centre: Default::default(),
+            degrees: Default::default(),
+            owner: None,
+            team: None,
+        };
         self.cover.insert(id, state);
         self.world.cover_names.insert(id, name.to_owned());
         self.move_cover(id, centre, rotation);
@@ -40,6 +46,15 @@ impl Match {
         if let Some(state) = self.cover.get_mut(&cover) {
             state.centre = centre.into().into();
             state.degrees = [rotation.pitch, rotation.yaw, rotation.roll].map(|degrees| degrees % 360.0).into();
+        }
+    }
+
+    /// Lets the shots of `owner` through cover, and those of the team that they are on now.
+    pub fn set_cover_owner(&mut self, cover: CoverId, owner: PlayerId) {
+        let team = self.state(owner).team();
+        if let Some(state) = self.cover.get_mut(&cover) {
+            state.owner = Some(owner);
+            state.team = team;
         }
     }
 

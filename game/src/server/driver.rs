@@ -6,26 +6,18 @@ use std::ops::{Deref, DerefMut};
 use std::time::{Duration, Instant};
 
 use hitreg::EndError;
-use hitreg::nalgebra::Point3;
 use hitreg::referee::Foul;
-use hitreg::unreal::Rotator;
 use hitreg_net::{Link, Transport, VirtualClock, host_of};
 use tracing::{field, trace_span};
 
-use super::character::Character;
 use super::events::ServerEvent;
 use super::peer::Peer;
 use super::state::{GameMode, Match, Notice};
 use super::status::{Status, Timings};
+use super::targets::ServerFull;
 use crate::client::Client;
-use crate::protocol::{MAX_CHARACTERS, PlayerId};
+use crate::protocol::PlayerId;
 use crate::rules::{Rules, RulesError};
-
-/// The match has as many players and targets as it can hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a match holds at most {MAX_CHARACTERS} characters")]
-#[non_exhaustive]
-pub struct ServerFull;
 
 /// The authoritative server of one match.
 ///
@@ -56,7 +48,6 @@ pub struct ServerFull;
 /// ```
 pub struct Server {
     game: Match,
-    next_player: u32,
     ticks_run: u64,
     stopwatch: Option<fn() -> Instant>,
     tick_times: Timings,
@@ -89,13 +80,7 @@ impl DerefMut for Server {
 impl Server {
     /// A server with no players. `seed` decides the scatter that it issues.
     pub fn new(rules: Rules, seed: u64) -> Result<Self, RulesError> {
-        Ok(Self {
-            game: Match::new(rules, seed)?,
-            next_player: 0,
-            ticks_run: 0,
-            stopwatch: None,
-            tick_times: Timings::default(),
-        })
+        Ok(Self { game: Match::new(rules, seed)?, ticks_run: 0, stopwatch: None, tick_times: Timings::default() })
     }
 
     /// Has `mode` decide the rules from now on. It hears of those who are already in the match as if they had spawned.
@@ -136,34 +121,6 @@ impl Server {
         let mut rules = self.game.rules.clone();
         (rules.snapshot_rate, rules.interpolation_delay) = (rules.tick_rate, 0.0..=0.0);
         Ok((id, Client::new(rules, client_end).expect("the rules have been checked")))
-    }
-
-    /// Spawns a character with no client, which stands wherever [`move_target`](Self::move_target) puts it.
-    pub fn add_target(&mut self, feet: impl Into<Point3<f32>>) -> Result<PlayerId, ServerFull> {
-        let id = self.spawn()?;
-        self.teleport(id, feet);
-        self.game.notify(Notice::Spawned(id));
-        Ok(id)
-    }
-
-    /// Moves and turns a target for the next tick. Clients blend across the move. Does nothing to a player.
-    pub fn move_target(&mut self, target: PlayerId, feet: impl Into<Point3<f32>>, facing: Rotator) {
-        let is_target = !self.peers.contains_key(&target);
-        if let Some(character) = self.game.characters.get_mut(&target).filter(|_| is_target) {
-            character.glide(feet.into(), facing.into());
-        }
-    }
-
-    fn spawn(&mut self) -> Result<PlayerId, ServerFull> {
-        if self.game.characters.len() == MAX_CHARACTERS {
-            return Err(ServerFull);
-        }
-        let id = PlayerId(self.next_player);
-        self.next_player = self.next_player.wrapping_add(1);
-        let feet = self.next_spawn_point();
-        let character = Character::new(self.body_at(feet), self.rules.health);
-        self.game.characters.insert(id, character);
-        Ok(id)
     }
 
     /// When the next tick is due, counted from the first.

@@ -4,28 +4,51 @@
 //! predicts itself after dropped commands. So the latest body is not enough.
 
 use hitreg::nalgebra::Point3;
+use hitreg::protocol::Facing;
 
 use crate::protocol::Body;
 use crate::rules::Rules;
+use crate::world::Terrain;
 
 /// Seconds for which the place and the stance of a shot are shown, besides the time to the next snapshot.
 const EXPOSED_SECONDS: f64 = 0.1;
 /// Centimetres by which the way between two snapshots may miss the place of a shot.
 const NEAR: f32 = 20.0;
 const MAX_UNSEEN: usize = 64;
-/// Seconds of upright walking that may be shown as a crouch, as in a fade or a burst. As many can be saved up.
-const MAX_UNSEEN_WALK: f64 = 0.3;
+/// Centimetres by which a player may get ahead of the speed of the stance that is shown, as in a fade or a burst.
+const MAX_LEAD: f32 = 90.0;
+
+/// Where a player is, and how they lean or lie.
+#[derive(Clone, Copy)]
+pub(super) struct Pose {
+    pub(super) body: Body,
+    pub(super) facing: Facing,
+    /// As if they did not crouch, which a clip shows.
+    eye: Point3<f32>,
+}
+
+impl Pose {
+    pub(super) fn new(terrain: &Terrain, body: Body, facing: Facing) -> Self {
+        Self { body, facing, eye: body.feet + terrain.eye_offset(&Body { crouched: false, ..body }, facing) }
+    }
+
+    fn is_comparable(&self, other: &Self) -> bool {
+        let key = |body: &Body| (body.ride, body.teleports, body.dead);
+        key(&self.body) == key(&other.body)
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Exposure {
-    /// The bodies that have fired since the last snapshot, or that it has missed.
-    unseen: Vec<Body>,
-    last_sent: Option<Body>,
-    /// A body that is shown in place of the latest, and until when.
-    held: Option<(Body, f64)>,
+    /// The poses that have fired since the last snapshot, or that it has missed.
+    unseen: Vec<Pose>,
+    last_sent: Option<Pose>,
+    /// A pose that is shown in place of the latest, and until when.
+    held: Option<(Pose, f64)>,
     stands_until: f64,
-    /// Seconds for which they have walked upright, less those for which they were shown upright.
-    unseen_walk: f64,
+    /// Of the stance in the last snapshot.
+    pub(super) shown_speed: Option<f32>,
+    lead: f32,
 }
 
 fn exposed_until(rules: &Rules, now: f64) -> f64 {
@@ -33,9 +56,9 @@ fn exposed_until(rules: &Rules, now: f64) -> f64 {
 }
 
 impl Exposure {
-    pub(super) fn note_place_of_shot(&mut self, body: Body) {
+    pub(super) fn note_place_of_shot(&mut self, pose: Pose) {
         if self.unseen.len() < MAX_UNSEEN {
-            self.unseen.push(body);
+            self.unseen.push(pose);
         }
     }
 
@@ -43,39 +66,38 @@ impl Exposure {
         self.stands_until = exposed_until(rules, now);
     }
 
-    pub(super) fn note_upright_step(&mut self, rules: &Rules) {
-        self.unseen_walk += rules.tick_seconds();
+    /// Notes a step in a stance that has `speed`. One that goes nowhere can only make up for others.
+    pub(super) fn note_step(&mut self, rules: &Rules, speed: f32, is_walking: bool) {
+        let gain = (speed - self.shown_speed.unwrap_or(speed)) * rules.tick_seconds() as f32;
+        self.lead = (self.lead + if is_walking { gain } else { gain.min(0.0) }).max(0.0);
     }
 
-    /// Notes that a snapshot shows them with a share of `crouch`.
-    pub(super) fn note_stance_sent(&mut self, rules: &Rules, crouch: f32) {
-        let upright = f64::from(1.0 - crouch) / f64::from(rules.snapshot_rate);
-        self.unseen_walk = (self.unseen_walk - upright).max(-MAX_UNSEEN_WALK);
+    /// Whether they must be shown upright until that has made up for their speed.
+    pub(super) fn is_too_fast(&self) -> bool {
+        self.lead > MAX_LEAD
     }
 
     /// Whether a crouch, or a fade from one, would hide an upright shot or run.
     pub(super) fn must_stand(&self, now: f64) -> bool {
-        now < self.stands_until || self.unseen_walk > MAX_UNSEEN_WALK
+        now < self.stands_until || self.is_too_fast()
     }
 
-    /// Returns the body to show in a tick, which is `latest` unless that would hide a shot.
-    pub(super) fn show(&mut self, rules: &Rules, now: f64, is_sent: bool, latest: Body) -> Body {
-        let is_comparable =
-            |body: &Body| (body.ride, body.teleports, body.dead) == (latest.ride, latest.teleports, latest.dead);
-        self.held.take_if(|(body, until)| *until <= now || !is_comparable(body));
-        let mut shown = self.held.map_or(latest, |(body, _)| body);
+    /// Returns the pose to show in a tick, which is `latest` unless that would hide a shot.
+    pub(super) fn show(&mut self, rules: &Rules, now: f64, is_sent: bool, latest: Pose) -> Pose {
+        self.held.take_if(|(pose, until)| *until <= now || !pose.is_comparable(&latest));
+        let mut shown = self.held.map_or(latest, |(pose, _)| pose);
         if !is_sent {
             return shown;
         }
-        let from = self.last_sent.filter(is_comparable).unwrap_or(shown);
-        let miss = |body: &Body, to: &Body| distance_to_way(body.feet, from.feet, to.feet);
-        self.unseen.retain(is_comparable);
+        let from = self.last_sent.filter(|pose| pose.is_comparable(&latest)).unwrap_or(shown);
+        let miss = |pose: &Pose, to: &Pose| distance_to_way(pose.eye, from.eye, to.eye);
+        self.unseen.retain(|pose| pose.is_comparable(&latest));
         let furthest = self.unseen.iter().max_by(|one, other| miss(one, &shown).total_cmp(&miss(other, &shown)));
-        if let Some(&body) = furthest.filter(|body| miss(body, &shown) > NEAR) {
-            self.held = Some((body, exposed_until(rules, now)));
-            shown = body;
+        if let Some(&pose) = furthest.filter(|pose| miss(pose, &shown) > NEAR) {
+            self.held = Some((pose, exposed_until(rules, now)));
+            shown = pose;
         }
-        self.unseen.retain(|body| miss(body, &shown) > NEAR);
+        self.unseen.retain(|pose| miss(pose, &shown) > NEAR);
         self.last_sent = Some(shown);
         shown
     }

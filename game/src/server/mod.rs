@@ -16,11 +16,13 @@ mod properties;
 mod sending;
 mod state;
 mod status;
+mod targets;
 mod ticking;
 
-pub use driver::{Server, ServerFull};
+pub use driver::Server;
 pub use events::ServerEvent;
 pub(crate) use facts::Fact;
 pub use hit::{Combatant, ConfirmedHit};
 pub use state::{Caller, GameMode, Match};
 pub use status::{Status, Timing};
+pub use targets::{ServerFull, SpawnError};

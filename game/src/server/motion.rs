@@ -2,12 +2,12 @@
 
 use hitreg::Tick;
 use hitreg::nalgebra::{Point3, Vector3};
-use hitreg::protocol::{Facing, Ride};
+use hitreg::protocol::{Facing, Modifiers, Ride};
 use hitreg::referee::MuzzleZone;
 use hitreg::server::Whereabouts;
 
 use super::predictions::{Predictions, Stepped};
-use crate::protocol::{Body, Movement, Stop, Stride};
+use crate::protocol::{Body, Move, Movement, Stop, Stride};
 use crate::rules::Rules;
 use crate::world::{Terrain, pushed};
 
@@ -53,26 +53,27 @@ impl Motion {
     }
 
     /// Runs the movement of command `number`. One that `is_late` only counts as time.
-    pub(super) fn run(&mut self, rules: &Rules, terrain: &Terrain, number: u32, movement: Movement, is_late: bool) {
+    pub(super) fn run(&mut self, rules: &Rules, terrain: &Terrain, number: u32, step: Move, is_late: bool) {
         self.commands_run = number.saturating_add(1);
         self.before = self.body;
-        self.stride = movement.stride();
+        self.stride = step.movement.stride();
         if is_late {
             self.predictions.add(self.body);
-            self.body = self.body.a_tick_later();
-            let speed = if self.stride.crouch { rules.movement.crouch_speed } else { rules.movement.run_speed };
+            self.body = pushed(&self.body, step.modifiers.push).a_tick_later();
+            let stance = rules.movement.speed(self.stride.crouch.into(), self.body.tilt.prone_share());
+            let speed = stance * step.modifiers.speed;
             let dropped = self.stride.walk().norm() * speed * rules.tick_seconds() as f32;
             self.unspent = (self.unspent + dropped).min(rules.slack - self.reclaimed);
         } else {
-            self.body = terrain.step(&self.body, self.stride);
+            self.body = terrain.step(&self.body, step);
             self.steps_run += 1;
         }
-        let Stepped { steps, stopped } = self.predictions.step(rules, terrain, movement);
+        let Stepped { steps, stopped } = self.predictions.step(rules, terrain, step);
         self.steps_run += steps;
         self.last_step = terrain.feet_of(&self.body) - terrain.feet_of(&self.before.a_tick_later());
         self.owed = Some((self.owed.unwrap_or(0.0) - 1.0).max(-1.0));
 
-        if let Movement::Stop(stop) = movement
+        if let Movement::Stop(stop) = step.movement
             && !self.accept(rules, terrain, number, &stop)
             && let Some(stopped) = stopped
         {
@@ -107,7 +108,7 @@ impl Motion {
     /// Does nothing before its first command, and so never to a target.
     pub(super) fn push(&mut self, velocity: Vector3<f32>) {
         if self.owed.is_some() {
-            self.correct(pushed(&self.body, velocity));
+            self.correct(Body { jolts: self.body.jolts.wrapping_add(1), ..pushed(&self.body, velocity) });
             // Or a stop could take it straight back.
             self.unspent = 0.0;
         }
@@ -137,11 +138,12 @@ impl Motion {
     }
 
     /// Runs a turn that has no command.
-    pub(super) fn idle(&mut self, terrain: &Terrain) {
+    pub(super) fn idle(&mut self, terrain: &Terrain, modifiers: Modifiers) {
+        let stride = Stride::new(Default::default(), false, self.body.crouched);
+        self.body = pushed(&self.body, modifiers.push);
         if !self.body.grounded && !self.body.dead {
-            let stride = Stride::new(Default::default(), false, self.body.crouched);
             self.predictions.add_correction(self.body);
-            self.body = Body { clock: self.body.clock, ..terrain.step(&self.body, stride) };
+            self.body = Body { clock: self.body.clock, ..terrain.step(&self.body, Movement::Stride(stride).into()) };
             self.last_step = Vector3::zeros();
             self.steps_run += 1;
         }
@@ -183,12 +185,20 @@ struct Ways<'a> {
 
 impl Whereabouts for Ways<'_> {
     fn muzzles(&self, ride: Option<Ride>) -> Vec<MuzzleZone> {
-        let ways = self.motion.ways_with(ride).map(|way| way.map(|body| self.terrain.muzzle_of(&body, self.facing)));
-        ways.map(|[from, to]| MuzzleZone::along(from, to, MUZZLE_TOLERANCE)).collect()
+        let zone = |way: [Body; 2]| {
+            let [from, to] = way.map(|body| self.terrain.muzzle_of(&body, self.facing));
+            let [eye_from, eye_to] = way.map(|body| self.terrain.eye_of(&body, self.facing));
+            MuzzleZone::along(from, to, MUZZLE_TOLERANCE).reached_from(eye_from, eye_to)
+        };
+        self.motion.ways_with(ride).map(zone).collect()
     }
 
     fn checked_ride(&self, ride: Option<Ride>) -> Option<Ride> {
         if self.motion.can_have_drawn(ride) { ride } else { self.motion.body.ride_at(0) }
+    }
+
+    fn eye_height(&self) -> Option<f32> {
+        Some(self.terrain.eye_offset(&self.motion.body, self.facing).z)
     }
 
     fn has_lost_track(&self) -> bool {
@@ -207,7 +217,7 @@ mod tests {
         let terrain = rules.terrain();
         let on_first_wagon = rules.arena.spawn_point(0, rules.time_of(Tick(100)), &rules.movement);
         let mut motion = Motion::new(terrain.place(on_first_wagon, 100));
-        motion.run(&rules, &terrain, 0, Movement::Stride(Stride::default()), false);
+        motion.run(&rules, &terrain, 0, Move::default(), false);
 
         let passes = |vehicle, tick, share| motion.can_have_drawn(Some(Ride { vehicle, tick, share }));
         assert!(passes(0, 100, 0) && passes(0, 100, 255) && passes(0, 101, 0));

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use hitreg::Tick;
 
-use crate::protocol::{Body, Movement};
+use crate::protocol::{Body, Move, Movement};
 use crate::rules::Rules;
 use crate::world::Terrain;
 
@@ -56,8 +56,8 @@ impl Predictions {
         self.add(body);
     }
 
-    pub(super) fn step(&mut self, rules: &Rules, terrain: &Terrain, movement: Movement) -> Stepped {
-        let stop = if let Movement::Stop(stop) = movement { Some(stop) } else { None };
+    pub(super) fn step(&mut self, rules: &Rules, terrain: &Terrain, step: Move) -> Stepped {
+        let stop = if let Movement::Stop(stop) = step.movement { Some(stop) } else { None };
         let steps = self.ways().count() as u64 * if stop.is_some() { 2 } else { 1 };
         if rules.checks.cost && self.debt + steps > rules.tick_rate.into() {
             self.all.iter_mut().for_each(|prediction| prediction.way = None);
@@ -65,7 +65,7 @@ impl Predictions {
         }
         self.debt += steps;
         for way in self.ways_mut() {
-            *way = [way[1], terrain.step(&way[1], movement.stride())];
+            *way = [way[1], terrain.step(&way[1], step)];
         }
         let stopped = stop.and_then(|stop| self.ways().map(|[_, body]| body).find(|body| body.feet == stop.feet));
         if let Some(stop) = stop.filter(|_| stopped.is_some()) {
@@ -127,7 +127,7 @@ mod tests {
     fn a_prediction_is_followed_for_a_second_of_commands_at_once_and_kept_until_its_correction_is_acknowledged() {
         let rules = Rules::default();
         let terrain = rules.terrain();
-        let walk = Movement::Stride(Stride::new(Vector2::x(), false, false));
+        let walk = Movement::Stride(Stride::new(Vector2::x(), false, false)).into();
         let mut predictions = Predictions::default();
         predictions.add(standing_at(Point3::origin()));
         predictions.tell(Tick(10));

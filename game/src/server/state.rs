@@ -50,6 +50,7 @@ pub struct Match {
     pub(super) cover: BTreeMap<CoverId, CoverState>,
     pub(super) removed_cover: VecDeque<CoverId>,
     pub(super) cover_spawned: u32,
+    pub(super) characters_spawned: u32,
     pub(super) spawns: u32,
     /// The height below which a player has left the level.
     pub(super) bottom: f32,
@@ -92,7 +93,11 @@ pub trait GameMode: Any + Send {
     /// A player or target has joined or respawned.
     fn on_spawn(&mut self, _game: &mut Match, _player: PlayerId) {}
 
-    /// Returns the health that a hit on a living victim costs them, or `None` if it does not count.
+    /// A player has pulled a trigger, and the referee has passed that. It comes before the shot's hits.
+    fn on_fire(&mut self, _game: &mut Match, _shooter: PlayerId, _weapon: &str) {}
+
+    /// Returns the health that a hit on a living victim costs them, or `None` if it does not count. A negative amount
+    /// heals them, up to their full health.
     #[doc(alias = "ReceiveDamage")]
     fn on_hit(&mut self, _game: &mut Match, hit: &ConfirmedHit) -> Option<f32> {
         Some(hit.strike.damage)
@@ -183,6 +188,7 @@ impl Match {
             cover: BTreeMap::new(),
             removed_cover: VecDeque::new(),
             cover_spawned: 0,
+            characters_spawned: 0,
             spawns: 0,
         })
     }

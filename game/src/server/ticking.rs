@@ -13,7 +13,7 @@ use super::events::ServerEvent;
 use super::facts::Fact;
 use super::hit::{Combatant, ConfirmedHit};
 use super::state::{Caller, Match, Notice};
-use crate::protocol::{Movement, PlayerId, Reply, ShotId};
+use crate::protocol::{Movement, PlayerId, Reply};
 
 impl Match {
     /// Runs the first tick that is due by `now`.
@@ -23,6 +23,9 @@ impl Match {
         while let Some(event) = self.end.poll(until, &self.world)? {
             match event {
                 Event::Turn(turn) => self.play(turn)?,
+                Event::Fired { shooter, weapon, .. } => {
+                    _ = self.ask_mode(|mode, game| mode.on_fire(game, shooter, &weapon))
+                }
                 Event::Hit(hit) => self.take_hit(hit)?,
                 Event::Call(player, call, sight) => self.run_call(player, &call, sight),
                 Event::Snapshot(due) => {
@@ -70,10 +73,9 @@ impl Match {
         let now = self.rules.time_of(self.end.tick());
         trace_span!("movement").in_scope(|| character.play(&self.rules, &self.terrain, now, &turn));
         if let Some(facts) = &mut self.facts {
-            let (shot, facing, body) = (ShotId(turn.command), turn.facing, character.motion.body);
-            let true_muzzle = self.terrain.muzzle_of(&body, facing);
-            let fired = turn.fires_from.map(|claimed_muzzle| Fact::Fired { shot, facing, claimed_muzzle, true_muzzle });
-            facts.extend([Fact::Moved([before, body])].into_iter().chain(fired).map(|fact| (turn.player, fact)));
+            facts.extend(
+                Fact::of_turn(&turn, [before, character.motion.body], &self.terrain).map(|fact| (turn.player, fact)),
+            );
         }
         self.end.play_with(turn, &character.motion.whereabouts(&self.terrain, character.facing), &self.world)?;
         // Only now, since the shot's frame was drawn before the client took these snapshots in.
@@ -91,9 +93,11 @@ impl Match {
             shot: hit.shot,
             strike: &hit.strike,
         };
+        let missing = self.read(hit.victim, |victim| (victim.full_health - victim.health).max(0.0)).unwrap_or(0.0);
         let life_of = |game: &Self| game.characters.get(&hit.victim).map(|victim| victim.respawns);
         let life = life_of(self);
         let amount = self.ask_mode(|mode, game| mode.on_hit(game, &confirmed)).flatten();
+        let amount = amount.map(|amount| if amount < -missing { -missing } else { amount });
         // The rules may have respawned them.
         if let Some(amount) = amount.filter(|_| life_of(self) == life) {
             let HitEvent { shot, victim, .. } = hit;
@@ -152,7 +156,8 @@ impl Match {
     fn respawn_those_due(&mut self) {
         let at_risk = self.characters.iter().filter(|(_, character)| character.is_dead_or_falling());
         for id in at_risk.map(|(&id, _)| id).collect::<Vec<PlayerId>>() {
-            let character = &self.characters[&id];
+            // The mode may have removed it, on hearing of another's respawn.
+            let Some(character) = self.characters.get(&id) else { continue };
             let body = character.motion.body;
             let has_waited = character.died_at.is_some_and(|died| self.now().0 - died.0 >= self.rules.respawn_delay);
             // A target never falls, so it may be put anywhere.
@@ -160,7 +165,9 @@ impl Match {
             if has_fallen_out {
                 self.report(ServerEvent::FellOut(id));
             }
-            if has_fallen_out || has_waited {
+            if body.dead && self.characters[&id].kind.is_some() {
+                self.remove_target(id);
+            } else if has_fallen_out || has_waited {
                 let feet = self.next_spawn_point();
                 self.respawn(id, feet);
             }

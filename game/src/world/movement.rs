@@ -2,11 +2,14 @@
 
 use hitreg::ServerTime;
 use hitreg::nalgebra::{Isometry3, Point3, Vector2, Vector3};
-use hitreg::protocol::Facing;
+use hitreg::protocol::{Facing, Modifiers};
+use hitreg::unreal::Rotator;
 
+use super::ability::{Ability, Runner};
 use super::muzzle::Socket;
+use super::stance::{root_of, tilted};
 use crate::level::{Arena, MovementSettings, Obstacles, REACH, Walker, Walkway};
-use crate::protocol::{Body, Movement, Stop, Stride};
+use crate::protocol::{Body, Move, Movement, Stop, Stride, Tilt};
 
 /// Centimetres a second, of a fall or a push.
 const MAX_SPEED: f32 = 4000.0;
@@ -26,6 +29,7 @@ pub(crate) struct Terrain {
     arena: Arena,
     walkway: Walkway,
     socket: Option<Socket>,
+    abilities: Vec<Ability>,
     tick_seconds: f64,
 }
 
@@ -38,6 +42,7 @@ pub(crate) fn standing_at(feet: Point3<f32>) -> Body {
         drift: Vector2::zeros(),
         grounded: feet.z == 0.0,
         crouched: false,
+        tilt: Tilt::default(),
         dead: false,
         teleports: 0,
         jolts: 0,
@@ -48,6 +53,9 @@ pub(crate) fn standing_at(feet: Point3<f32>) -> Body {
 
 /// `body` with `velocity` added. What is not finite counts as nothing.
 pub(crate) fn pushed(body: &Body, velocity: Vector3<f32>) -> Body {
+    if velocity == Vector3::zeros() {
+        return *body;
+    }
     let mut velocity = velocity.map(|part| if part.is_finite() { part.clamp(-MAX_SPEED, MAX_SPEED) } else { 0.0 });
     if body.grounded && velocity.z < LEAST_LIFT {
         velocity.z = 0.0;
@@ -56,18 +64,23 @@ pub(crate) fn pushed(body: &Body, velocity: Vector3<f32>) -> Body {
         drift: (body.drift + velocity.xy()).cap_magnitude(MAX_SPEED),
         rise: (body.rise + velocity.z).clamp(-MAX_SPEED, MAX_SPEED),
         grounded: body.grounded && velocity.z <= 0.0,
-        jolts: body.jolts.wrapping_add(1),
         ..*body
     }
 }
 
 impl Terrain {
     pub(crate) fn new(arena: &Arena, settings: &MovementSettings, tick_seconds: f64) -> Self {
-        Self { arena: arena.clone(), walkway: arena.walkway(settings), socket: None, tick_seconds }
+        Self {
+            arena: arena.clone(),
+            walkway: arena.walkway(settings),
+            socket: None,
+            abilities: Vec::new(),
+            tick_seconds,
+        }
     }
 
-    pub(crate) fn with_socket(self, socket: Option<Socket>) -> Self {
-        Self { socket, ..self }
+    pub(crate) fn equipped(self, socket: Option<Socket>, abilities: &[Ability]) -> Self {
+        Self { socket, abilities: abilities.to_vec(), ..self }
     }
 
     /// From the frame of `ride` to the world, at a time in ticks.
@@ -81,20 +94,29 @@ impl Terrain {
         self.walker(body).feet.cast().into()
     }
 
-    pub(crate) fn eye_of(&self, body: &Body) -> Point3<f32> {
-        self.feet_of(body) + Vector3::z() * self.eye_height(body.crouched)
+    pub(crate) fn eye_of(&self, body: &Body, facing: Facing) -> Point3<f32> {
+        self.feet_of(body) + self.eye_offset(body, facing)
     }
 
-    fn eye_height(&self, is_crouched: bool) -> f32 {
-        (if is_crouched { 110.0 } else { 155.0 }) * (self.walkway.settings.height / 176.0)
+    /// From the feet.
+    pub(crate) fn eye_offset(&self, body: &Body, facing: Facing) -> Vector3<f32> {
+        let settings = &self.walkway.settings;
+        let upright = Point3::new(0.0, 0.0, settings.eye_height(body.crouched));
+        if body.tilt == Tilt::default() {
+            upright.coords
+        } else {
+            (root_of(body.tilt, facing, settings) * upright).coords
+        }
     }
 
     /// A gun that would poke through a wall or a mover is drawn back towards the eye.
     pub(crate) fn muzzle_of(&self, body: &Body, facing: Facing) -> Point3<f32> {
-        let eye = self.eye_of(body);
+        let eye = self.eye_of(body, facing);
         let Some(socket) = &self.socket else { return eye };
-        let crouch = self.eye_height(false) - self.eye_height(body.crouched);
-        let mut wanted = self.feet_of(body) + socket.offset(crouch, facing);
+        let settings = &self.walkway.settings;
+        let crouch = settings.eye_height(false) - settings.eye_height(body.crouched);
+        let offset = root_of(body.tilt, facing, settings) * Point3::from(socket.offset(crouch, facing));
+        let mut wanted = self.feet_of(body) + offset.coords;
         if self.arena.has_floor() {
             wanted.z = wanted.z.max(MUZZLE_CLEARANCE);
         }
@@ -113,23 +135,44 @@ impl Terrain {
         if landed.ride.is_some() { landed } else { body }
     }
 
-    /// Where one tick of `stride` takes `body`.
-    pub(crate) fn step(&self, body: &Body, stride: Stride) -> Body {
-        let mut body = *body;
+    /// Where one command takes `body`, apart from any stop.
+    pub(crate) fn step(&self, body: &Body, step: Move) -> Body {
         if body.dead {
             return body.a_tick_later();
         }
-        let MovementSettings { run_speed, crouch_speed, jump_speed, gravity, .. } = self.walkway.settings;
+        let stride = step.movement.stride();
+        let mut body = self.impelled(body, stride, step.modifiers);
+        let settings = &self.walkway.settings;
         let seconds = self.tick_seconds as f32;
-        let falling = (body.rise - gravity * seconds).max(-MAX_SPEED);
-        body.rise = if stride.jump && body.grounded { jump_speed } else { falling };
-        body.crouched = stride.crouch;
-        let walk = stride.walk() * if stride.crouch { crouch_speed } else { run_speed };
+        let falling = (body.rise - settings.gravity * seconds).max(-MAX_SPEED);
+        body.tilt = tilted(body.tilt, stride, self.tick_seconds);
+        body.rise = if stride.jump && body.grounded && body.tilt.prone == 0 { settings.jump_speed } else { falling };
+        body.crouched = stride.crouch && body.tilt.prone_share() < 0.5;
+        let walk = stride.walk() * (self.speed_of(&body) * step.modifiers.speed);
         let velocity = (walk + body.drift).push(body.rise);
         if body.grounded {
             body.drift -= body.drift.cap_magnitude(BRAKING * seconds);
         }
         self.slide(&self.carried(&body), velocity * seconds)
+    }
+
+    /// The speed of its stance.
+    pub(crate) fn speed_of(&self, body: &Body) -> f32 {
+        self.walkway.settings.speed(body.crouched.into(), body.tilt.prone_share())
+    }
+
+    /// `body` with the velocity that its own blast and its ability add.
+    fn impelled(&self, body: &Body, stride: Stride, modifiers: Modifiers) -> Body {
+        let body = pushed(body, modifiers.push);
+        let Some(ability) = modifiers.ability.and_then(|ability| self.abilities.get(ability)) else { return body };
+        let facing = modifiers.facing.rotator();
+        let runner = Runner {
+            heading: stride.walk().push(0.0).try_normalize(0.0).unwrap_or(Rotator::new(0.0, facing.yaw, 0.0).forward()),
+            aim: facing.forward(),
+            velocity: body.drift.push(body.rise),
+            is_grounded: body.grounded,
+        };
+        pushed(&body, (ability.push)(&runner))
     }
 
     /// A tick later, where its ride has taken it as far as walls allow.
@@ -156,10 +199,10 @@ impl Terrain {
         }
     }
 
-    /// Where a client expects `movement` to take `body`.
-    pub(crate) fn predict(&self, body: &Body, movement: Movement, slack: f32) -> Body {
-        let body = self.step(body, movement.stride());
-        if let Movement::Stop(stop) = movement { self.stop(&body, &stop, slack).unwrap_or(body) } else { body }
+    /// Where a client expects `step` to take `body`.
+    pub(crate) fn predict(&self, body: &Body, step: Move, slack: f32) -> Body {
+        let body = self.step(body, step);
+        if let Movement::Stop(stop) = step.movement { self.stop(&body, &stop, slack).unwrap_or(body) } else { body }
     }
 
     /// `body` at the place of `stop`, if that is within `slack` and a walk in a straight line gets there.

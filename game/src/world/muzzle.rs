@@ -1,9 +1,8 @@
 //! Where on a player a shot starts.
 
-use hitreg::nalgebra::{UnitQuaternion, Vector3};
+use hitreg::nalgebra::Vector3;
 use hitreg::protocol::Facing;
 use hitreg::rig::Rig;
-use hitreg::unreal::Rotator;
 
 use super::rig::Animator;
 
@@ -24,7 +23,7 @@ impl Socket {
         muzzle.map(Self::Fixed).or_else(on_bone)
     }
 
-    /// From the feet, in the world's axes. A crouch has lowered the eye by `crouch`.
+    /// In the character's own space. A crouch has lowered the eye by `crouch`.
     pub(super) fn offset(&self, crouch: f32, facing: Facing) -> Vector3<f32> {
         let aim = facing.rotator();
         let own = match self {
@@ -32,7 +31,6 @@ impl Socket {
             Self::OnBone(animator) => animator.muzzle(crouch > 0.0, aim.pitch).unwrap_or_default().coords,
         };
         // A clip may have an absurd key.
-        let own = own.map(|part| if part.abs() <= MAX_MUZZLE_OFFSET { part } else { 0.0 });
-        UnitQuaternion::from(Rotator::new(0.0, aim.yaw, 0.0)) * own
+        own.map(|part| if part.abs() <= MAX_MUZZLE_OFFSET { part } else { 0.0 })
     }
 }

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use hitreg::nalgebra::Isometry3;
+use hitreg::nalgebra::{Isometry3, Translation3};
 use hitreg::protocol::Ride;
 use hitreg::rapier3d::prelude::{PhysicsWorld, SharedShape};
 use hitreg::rig::Rig;
 use hitreg::{Actor, Game, Hitbox, Impact, LagCompensation, Layout, Level, PoseError, ServerTime, Stage};
 
 use super::rig::Animator;
+use super::stance::root_of;
+use super::target::TargetKind;
 use crate::level::{Arena, Landmarks, MovementSettings, Mover};
 use crate::protocol::{CharacterState, CoverId, CoverState, Movement, OwnState, Snapshot};
 
@@ -20,6 +22,7 @@ pub(crate) struct Reference {
     pub(crate) animator: Animator,
     /// For records, so only a server has any.
     pub(crate) cover_names: BTreeMap<CoverId, String>,
+    pub(crate) targets: Vec<TargetKind>,
     arena: Arena,
     movement: MovementSettings,
     tick_rate: f64,
@@ -49,17 +52,33 @@ impl Reference {
     pub(crate) fn new(arena: &Arena, rig: &Rig, movement: MovementSettings, tick_rate: f64) -> Self {
         let (physics, landmarks) = arena.physics();
         let animator = Animator::new(rig);
-        Self { animator, cover_names: BTreeMap::new(), arena: arena.clone(), movement, tick_rate, physics, landmarks }
+        Self {
+            animator,
+            cover_names: BTreeMap::new(),
+            targets: Vec::new(),
+            arena: arena.clone(),
+            movement,
+            tick_rate,
+            physics,
+            landmarks,
+        }
     }
 
     fn pose_character(&self, state: &CharacterState, time: ServerTime, stage: &mut Stage) {
         let mover = state.ride.and_then(|mover| self.arena.movers().get(usize::from(mover)));
         let feet = mover.map_or(state.feet.point(), |mover| mover.place(state.feet.point(), time));
         let vehicle = state.ride.and_then(|mover| stage.entity(Actor::Prop(mover.into())));
-        let component = stage.component(state.id, || self.animator.component());
+        let kind = state.kind.and_then(|kind| self.targets.get(usize::from(kind)));
+        let make = || kind.map_or_else(|| self.animator.component(), |kind| LagCompensation::new(&kind.layout));
+        let component = stage.component(state.id, make);
         component.set_vehicle(vehicle);
+        if kind.is_some() {
+            component.place(Isometry3::from_parts(feet.into(), state.facing.rotator().into())).ok();
+            return;
+        }
+        let root = Translation3::from(feet) * root_of(state.tilt, state.facing, &self.movement);
         // A clip with an absurd key leaves the last pose standing.
-        self.animator.pose(component, state, feet).ok();
+        self.animator.pose(component, state, root).ok();
     }
 }
 
@@ -82,7 +101,10 @@ impl Game for Reference {
         snapshot.characters.iter().for_each(|state| self.pose_character(state, time, stage));
         for state in &snapshot.cover {
             let actor = Actor::Prop(FIRST_COVER + u64::from(state.id.0));
-            stage.component(actor, || cover_component(state)).place(state.pose())?;
+            let owner = state.owner.and_then(|owner| stage.entity(owner));
+            let component = stage.component(actor, || cover_component(state));
+            component.let_through(owner, state.team);
+            component.place(state.pose())?;
         }
         Ok(())
     }
@@ -94,7 +116,9 @@ impl Game for Reference {
     /// A jump counts as a run.
     fn speed(&self, movement: &Movement) -> f32 {
         let stride = movement.stride();
-        let share = if stride.crouch { self.movement.crouch_speed / self.movement.run_speed } else { 1.0 };
+        // Lying down takes time, so it must not steady the aim at once.
+        let share =
+            if stride.crouch && !stride.prone { self.movement.crouch_speed / self.movement.run_speed } else { 1.0 };
         if stride.jump { 1.0 } else { stride.walk().norm() * share }
     }
 

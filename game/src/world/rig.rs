@@ -4,7 +4,6 @@ use std::sync::LazyLock;
 
 use hitreg::nalgebra::{Isometry3, Point3};
 use hitreg::rig::{Animation, ClipId, Rig};
-use hitreg::unreal::Rotator;
 use hitreg::{BoxInformation, LagCompensation, PoseError, ServerTime};
 
 use crate::protocol::{CharacterState, Gait, Playing};
@@ -53,14 +52,13 @@ impl Animator {
         &self,
         component: &mut LagCompensation,
         state: &CharacterState,
-        feet: Point3<f32>,
+        root: Isometry3<f32>,
     ) -> Result<(), PoseError> {
         let facing = state.facing.rotator();
         let mut animation = self.animation(state.playing);
         if let Some((earlier, weight)) = state.fading {
             animation = animation.fading_from(self.animation(earlier), f32::from(weight) / 256.0);
         }
-        let root = Isometry3::from_parts(feet.into(), Rotator::new(0.0, facing.yaw, 0.0).into());
         self.rig.animate(component, root, &animation.aiming(facing.pitch))
     }
 

@@ -2,18 +2,25 @@
 
 use hecs::Entity;
 use hitreg_net::{Call, MAX_PENDING_CALLS, Outbox, SendError, to_bytes};
+use nalgebra::Vector3;
 
 use super::ClientEnd;
 use crate::client::controls::{Controls, FireError};
 use crate::client::events::{CommandDue, Event};
-use crate::client::gun::{Gun, Sights};
+use crate::client::gun::{Gun, OnScreen};
 use crate::end_error::EndError;
 use crate::game::Game;
+use crate::geometry::Trace;
 use crate::protocol::{
     Command, Ending, Facing, MAX_INPUT_BYTES, Picture, PlayerId, Request, Ride, ServerStub, ShotId, TriggerPull,
 };
 use crate::referee::{Drawn, RewindBy};
 use crate::scene::{Scene, Shooter};
+use crate::unreal::NetQuantize;
+use crate::weapons::Owner;
+
+/// Centimetres between a muzzle that is drawn back and its obstacle, which is more than rounding moves it.
+const CLEARANCE: f32 = 2.0;
 
 impl<G: Game> ClientEnd<G> {
     /// Fires at the [frame](Self::frame) that is on the screen, if `controls` hold a trigger whose weapon is ready, and
@@ -113,6 +120,10 @@ impl<G: Game> ClientEnd<G> {
         let bytes = EndError::check_size("the input", to_bytes(input)?, MAX_INPUT_BYTES)?;
         let held = self.find_weapon(controls.trigger)?;
         let reload = self.find_weapon(controls.reload)?;
+        let wanted = self.find_weapon(controls.weapon)?.or(held);
+        let ability = controls.ability.map(|name| self.rulebook.find_ability(name)).transpose()?;
+        let ability = ability.filter(|&ability| self.gun.armoury.use_ability(due.number, ability).is_ok());
+        self.gun.push = Vector3::zeros();
 
         // A shot at a frame was fired before this command's snapshots could change the armoury, and one at the tick is
         // fired after. The server does the same.
@@ -122,12 +133,17 @@ impl<G: Game> ClientEnd<G> {
             self.aim(controls);
             trigger = self.weapon_to_fire(held).map(|weapon| self.pull(weapon, controls, game));
         }
-        let muzzle = self.rulebook.units().to_wire(controls.muzzle.coords);
-        let has_carried = self.gun.carry_to(self.rulebook.units().of_wire(muzzle));
+        let muzzle = self.gun.has_carried().then(|| self.muzzle(controls, 0.0, game));
+        self.gun.carry_to(muzzle.map(|muzzle| self.rulebook.units().of_wire(muzzle)));
+        let eye = self.rulebook.units().to_wire(controls.eye.unwrap_or(controls.muzzle).coords);
         if self.gun.has_flights() {
-            self.with_sights(game, |gun, sights, events| gun.fly(sights, events));
+            let owner = Owner::new(eye, controls.eye_height, self.rulebook.units());
+            self.with_screen(game, |gun, screen, events| gun.fly(screen, owner, events));
         }
 
+        let in_hand = self.gun.armoury.in_hand();
+        self.gun.armoury.handle(due.number, wanted.map(usize::from), controls.aims);
+        let has_switched = self.gun.armoury.in_hand() != in_hand;
         let charging = held.filter(|&weapon| self.gun.charges(weapon));
         self.gun.armoury.hold(due.number, charging.map(usize::from));
         self.gun.armoury.note_movement(due.number, game.speed(input), game.airtime(input));
@@ -137,15 +153,20 @@ impl<G: Game> ClientEnd<G> {
         let picture = self.picture().unwrap_or_default();
         self.sent.commands = due.number.saturating_add(1);
         self.sent.drawn = picture.drawn;
+        self.sent.facing = self.draft.facing;
         Ok(Command {
             input: bytes,
             facing: self.draft.facing,
             picture,
             trigger,
             acknowledged: std::mem::take(&mut self.screen.to_acknowledge),
+            switch_to: if has_switched { wanted } else { None },
+            ability: ability.map(|ability| ability as u8),
+            aims: controls.aims,
+            eye: std::mem::take(&mut self.gun.has_blasted).then_some(eye),
             held: charging,
             reload,
-            muzzle: has_carried.then_some(muzzle),
+            muzzle,
             sightings: self.gun.take_sightings(),
         })
     }
@@ -184,9 +205,12 @@ impl<G: Game> ClientEnd<G> {
         }
     }
 
-    /// Applies the respawn or the refill that the newest snapshot tells of.
+    /// Applies the loadout, the respawn or the refill that the newest snapshot tells of.
     fn take_grants(&mut self) {
         let Some((newest, player)) = self.screen.playback.newest().zip(self.player) else { return };
+        if let Some(weapons) = &newest.loadout {
+            self.gun.armoury.set_loadout(weapons.iter().copied().map(usize::from));
+        }
         let respawns = newest.status(player).respawns;
         if self.sent.respawns.replace(respawns) != Some(respawns) {
             self.gun.start_life();
@@ -225,20 +249,30 @@ impl<G: Game> ClientEnd<G> {
 
     fn pull(&mut self, weapon: u8, controls: &Controls, game: &G) -> TriggerPull {
         let id = ShotId(self.sent.commands);
-        let trigger =
-            TriggerPull { weapon, muzzle: self.rulebook.units().to_wire(controls.muzzle.coords), frame: None };
+        let ballistics = self.rulebook.weapons[usize::from(weapon)].profile.ballistics(1.0);
+        let muzzle = self.muzzle(controls, ballistics.map_or(0.0, |ballistics| ballistics.radius), game);
+        let trigger = TriggerPull { weapon, muzzle, frame: None };
         let aimed = (trigger, self.draft.facing);
-        self.with_sights(game, |gun, sights, events| gun.fire(id, aimed, controls.claim_by_hand, sights, events));
+        self.with_screen(game, |gun, screen, events| gun.fire(id, aimed, controls.claim_by_hand, screen, events));
         trigger
     }
 
-    fn with_sights(&mut self, game: &G, act: impl FnOnce(&mut Gun, Sights, &mut std::collections::VecDeque<Event>)) {
+    /// Where a ball of `radius` starts. A gun that pokes through a wall, cover or someone is drawn back to this side of it.
+    fn muzzle(&mut self, controls: &Controls, radius: f32, game: &G) -> NetQuantize {
+        let clearance = radius + self.rulebook.units().of_centimetres(CLEARANCE);
+        let eye = controls.eye.filter(|&eye| eye != controls.muzzle);
+        let reach = eye.and_then(|eye| Trace::sphere(eye, controls.muzzle, clearance).ok());
+        let obstacle = reach.and_then(|reach| self.past(game)?.0.trace(&reach));
+        self.rulebook.units().to_wire(obstacle.map_or(controls.muzzle, |obstacle| obstacle.location()).coords)
+    }
+
+    fn with_screen(&mut self, game: &G, act: impl FnOnce(&mut Gun, OnScreen, &mut std::collections::VecDeque<Event>)) {
         self.screen.pose(&self.rulebook, game);
         let Some((view, picture)) = self.screen.playback.view().zip(self.picture()) else { return };
         let shooter = self.shooter();
         let now = self.rulebook.time_of_view(view);
         let scene = Scene { rulebook: &self.rulebook, stage: &self.screen.stage, scenery: game, now };
-        act(&mut self.gun, Sights { scene, shooter, view, picture }, &mut self.events);
+        act(&mut self.gun, OnScreen { scene, shooter, view, picture }, &mut self.events);
     }
 
     pub(super) fn shooter(&self) -> Shooter {

@@ -9,7 +9,7 @@ use crate::client::screen::{Frame, Received};
 use crate::evidence::Mark;
 use crate::game::Game;
 use crate::past::Past;
-use crate::protocol::{Ending, PlayerId};
+use crate::protocol::{Ending, Modifiers, PlayerId};
 use crate::referee::Armoury;
 use crate::scene::Scene;
 use crate::stage::Stage;
@@ -66,12 +66,27 @@ impl<G: Game> ClientEnd<G> {
         let weapon = self.rulebook.weapon_named(name)?;
         let (armoury, command) = self.armoury();
         let [up, side] = armoury.recoil(command, weapon);
+        let is_in_hand = armoury.in_hand() == Some(weapon);
         Some(WeaponState {
             ammunition: armoury.ammunition(command, weapon),
             reserve: armoury.reserve(weapon),
             recoil: [up, side * self.rulebook.units().mirror()],
             held: armoury.held(command, weapon),
+            is_in_hand,
+            aim: if is_in_hand { armoury.aim() } else { 0.0 },
         })
+    }
+
+    /// What bears on the movement of the next command, if that asks for `ability`. Predict with it, and keep it to replay.
+    pub fn modifiers(&self, ability: Option<&str>) -> Modifiers {
+        let ready = ability.filter(|name| self.cooldown(name) == Some(0.0));
+        let ability = ready.and_then(|name| self.rulebook.find_ability(name).ok());
+        Modifiers { speed: self.gun.armoury.speed(), push: self.gun.push, ability, facing: self.sent.facing }
+    }
+
+    /// The seconds until the ability called `name` is ready, if there is one.
+    pub fn cooldown(&self, name: &str) -> Option<f64> {
+        self.gun.armoury.cooldown(self.sent.commands, self.rulebook.find_ability(name).ok()?)
     }
 
     /// The state of all weapons, and the number of the next command.
@@ -79,13 +94,26 @@ impl<G: Game> ClientEnd<G> {
         (&self.gun.armoury, self.sent.commands)
     }
 
-    /// The owner and location of each projectile in flight: the player's own, and those of others that the server flies.
-    /// Others' are extrapolated to the server's present, so that they can be dodged.
+    /// The owner and location of each projectile in flight: the player's own, and any of another that is no mere tracer.
+    /// Others' are extrapolated to the server's present, so that they can be dodged. One that can be shot is in the picture's
+    /// own time instead, where shots meet it.
     pub fn projectiles(&self) -> Vec<(PlayerId, Point3<f32>)> {
         let since_tick = self.pace.now.saturating_sub(self.pace.ticked_at).as_secs_f64();
         let share = if self.pace.sits_out { 1.0 } else { (since_tick * self.rulebook.tick_rate).min(1.0) };
         let own = self.gun.projectiles(share as f32).filter_map(|location| Some((self.player?, location)));
-        own.chain(self.server_time().into_iter().flat_map(|now| self.projectiles.at(now))).collect()
+        let others = self.server_time().into_iter().flat_map(|now| self.projectiles.at(now));
+        own.chain(others).chain(self.missiles()).collect()
+    }
+
+    fn missiles(&self) -> Vec<(PlayerId, Point3<f32>)> {
+        let Some(Frame { older, newer, fraction, .. }) = self.drawn() else { return Vec::new() };
+        let shown = older.missiles.iter().filter(|missile| Some(missile.owner) != self.player || !missile.is_predicted);
+        let blended = shown.map(|missile| {
+            let later = newer.missiles.iter().find(|later| later.id == missile.id).unwrap_or(missile);
+            let [from, to] = [missile, later].map(|missile| self.rulebook.units().of_wire(missile.location));
+            (missile.owner, from.lerp(&to, fraction))
+        });
+        blended.collect()
     }
 
     /// What the player's own shots have left to be drawn since the last call, or the latest 1,024 of those marks.

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use hitreg_net::{DecodeError, from_bytes};
-use serde_bytes::ByteBuf;
 
 use super::ClientEnd;
 use crate::client::events::Event;
@@ -11,8 +10,8 @@ use crate::client::gun::Gun;
 use crate::end_error::EndError;
 use crate::game::Game;
 use crate::protocol::{
-    BulletHit, ClientHandler, ClientStub, Ending, Launch, Mismatch, Offer, Piece, PlayerId, Reply, ServerStub, ShotId,
-    VERSION,
+    BulletHit, ClientHandler, ClientStub, Ending, Launch, Mismatch, Offer, Piece, PlayerId, Reply, Report, ServerStub,
+    ShotId, VERSION,
 };
 use crate::referee::Foul;
 use crate::time::Tick;
@@ -115,6 +114,7 @@ impl<G: Game> ClientHandler for Handler<'_, G> {
     }
 
     fn hits_refused(&mut self, shot: ShotId, reason: Foul, overruled: Vec<BulletHit>) {
+        self.0.gun.end_flight(shot);
         self.0.events.push_back(Event::HitsRefused { shot, reason, overruled });
     }
 
@@ -130,8 +130,14 @@ impl<G: Game> ClientHandler for Handler<'_, G> {
         self.0.projectiles.end(owner, shot);
     }
 
-    fn loadout(&mut self, weapons: ByteBuf) {
-        self.0.gun.loadout = Some(weapons.into_vec());
+    fn shots(&mut self, number: u32, tick: Tick, reports: Vec<Report>) {
+        if self.0.sightings.is_first_copy(number) {
+            self.blasts(tick, reports);
+        }
+    }
+
+    fn blasts(&mut self, tick: Tick, reports: Vec<Report>) {
+        self.0.sightings.add(self.0.player, tick, reports);
     }
 
     fn kicked(&mut self) {

@@ -94,7 +94,9 @@ impl Referee {
         self.duties.has_requests = true;
         self.duties.check_mixing()?;
         let numbers = self.rulebook.weapon(weapon)?;
-        self.check_owned(weapon)?;
+        if !self.armoury.owns(weapon) {
+            return Err(Foul::NotOwned);
+        }
         let mut volley = claim.volley(&numbers.profile, &self.rulebook)?;
         requests::check_volley(&claim, &volley, numbers, &self.rulebook)?;
         requests::hold_to_range(&mut volley, claim.trace_start, numbers.profile.issue);
@@ -119,6 +121,7 @@ impl Referee {
         self.requests.count = command.wrapping_add(1);
         let fired_at = ServerTime(now.0 - given.round_trip / 2.0 - flight);
         let mut shot = Shot {
+            team: None,
             command,
             weapon,
             muzzle: claim.trace_start,

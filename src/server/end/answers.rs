@@ -140,9 +140,11 @@ impl<G: Game> ServerEnd<G> {
     fn record(&mut self, snapshot: &G::Snapshot, game: &G) -> Result<(), EndError> {
         let tick = self.context.tick;
         let now = self.context.now();
+        self.context.missiles = self.gather_missiles();
         let stage = &mut self.context.stage;
         stage.start_posing(tick);
         trace_span!("posing").in_scope(|| game.pose(snapshot, stage))?;
+        stage.pose_missiles(&self.context.missiles, &self.context.rulebook);
         let is_hidden = |id: PlayerId| !stage.is_posed(id) && !self.lives.is_dead(id);
         if let Some(id) = self.players.present().map(|player| player.id).find(|&id| is_hidden(id)) {
             return Err(EndError::NotPosed(id));
@@ -166,6 +168,7 @@ impl<G: Game> ServerEnd<G> {
     ) -> Result<(), EndError> {
         let _span = trace_span!("sending").entered();
         let mut told = Ok(());
+        self.context.reports.end_tick(self.context.tick);
         let is_sent_to_all = self.context.tick.0.is_multiple_of(self.context.rulebook.ticks_a_snapshot);
         for player in self.players.present() {
             if is_sent_to_all {

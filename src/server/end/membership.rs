@@ -11,6 +11,9 @@ use crate::server::player::{Player, Presence};
 impl<G: Game> ServerEnd<G> {
     /// Adds a living player under an id that no other player has. Pose them in every snapshot from now on.
     pub fn join(&mut self, id: PlayerId) -> Result<(), EndError> {
+        if id.is_projectile() {
+            return Err(EndError::IdInUse(id));
+        }
         let others = self.players.by_seat.iter().filter(|other| other.id != id);
         let in_flight: Vec<Launch> = others.flat_map(|other| other.shots.launches()).collect();
         let seed = self.seeds.next_u64();
@@ -27,6 +30,7 @@ impl<G: Game> ServerEnd<G> {
         // No shot at whoever had the id before may reach the newcomer.
         if self.context.stage.entity(id).is_some() || self.lives.is_dead(id) {
             self.respawn(id);
+            self.set_team(id, None);
         }
         Ok(())
     }
@@ -88,21 +92,45 @@ impl<G: Game> ServerEnd<G> {
         }
     }
 
+    /// Puts a character on a team, for [`Rulebook::teammates`](crate::referee::Rulebook::teammates), healing and cover. A
+    /// shot goes by the teams that its shooter saw, and a projectile keeps the one that fired it.
+    pub fn set_team(&mut self, character: PlayerId, team: Option<u8>) {
+        if self.lives.statuses.get(&character).and_then(|status| status.team) != team {
+            self.declare(character, |status| status.team = team);
+        }
+    }
+
     /// Fills each of a player's weapons that has a `reserve`, as a pickup would.
     pub fn resupply(&mut self, player: PlayerId) -> Result<(), EndError> {
         self.players.get_mut(player)?.resupplies.grant(self.context.tick);
         Ok(())
     }
 
-    /// Says which weapons a player has from now on. Until you do, they have every one. A shot of any other is refused.
+    /// Says which weapons a player has, through every life. Until you do, they have every one. They hold one at a time,
+    /// which at first is the first that needs holding, and one that is new to them comes loaded.
+    ///
+    /// It counts from the command in which their client hears of it, so no honest shot is refused. A weapon that is taken
+    /// away stops working after one window at the latest.
     pub fn set_loadout(&mut self, player: PlayerId, weapons: &[&str]) -> Result<(), EndError> {
-        let owned = weapons.iter().map(|name| self.context.rulebook.find_weapon(name));
-        let mut owned = owned.collect::<Result<Vec<u8>, EndError>>()?;
-        owned.sort_unstable();
-        owned.dedup();
-        let player = self.players.get_mut(player)?;
-        player.referee.set_loadout(owned.iter().copied().map(usize::from));
-        Ok(ClientStub(&mut player.channel).loadout(owned.into())?)
+        let mut owned: Vec<u8> = Vec::new();
+        for name in weapons {
+            let weapon = self.context.rulebook.find_weapon(name)?;
+            if !owned.contains(&weapon) {
+                owned.push(weapon);
+            }
+        }
+        self.players.get_mut(player)?.loadouts.grant(self.context.tick, owned);
+        Ok(())
+    }
+
+    /// The names of the weapons that a player has been given, or of every weapon.
+    pub fn loadout(&self, player: PlayerId) -> Vec<&str> {
+        let weapons = &self.context.rulebook.weapons;
+        match self.players.get(player).map(|player| &player.loadouts.latest) {
+            Some(Some(owned)) => owned.iter().map(|&weapon| weapons[usize::from(weapon)].name.as_str()).collect(),
+            Some(None) => weapons.iter().map(|weapon| weapon.name.as_str()).collect(),
+            None => Vec::new(),
+        }
     }
 
     fn declare(&mut self, character: PlayerId, change: impl FnOnce(&mut Status)) {

@@ -8,7 +8,7 @@ use crate::game::Game;
 use crate::past::Past;
 use crate::protocol::{PlayerId, ShotId};
 use crate::record::ShotRecord;
-use crate::referee::Foul;
+use crate::referee::{Armoury, Foul};
 use crate::scene::Shooter;
 use crate::server::events::{Counts, Sight};
 use crate::stage::Stage;
@@ -34,6 +34,11 @@ impl<G: Game> ServerEnd<G> {
     pub fn past<'a>(&'a self, character: PlayerId, sight: Sight, game: &'a G) -> Result<Past<'a>, Foul> {
         let entity = self.context.stage.entity(character).unwrap_or(Entity::DANGLING);
         Ok(self.context.scene(game).past(Shooter { entity, ride: sight.ride }, sight.hit_time?)?)
+    }
+
+    /// A player's weapons and cooldowns, and the number of their next command.
+    pub fn armoury(&self, player: PlayerId) -> Option<(&Armoury, u32)> {
+        self.players.get(player).map(|player| (player.referee.armoury(), player.commands_run))
     }
 
     /// A player's ping, traffic and backlog of calls.

@@ -77,14 +77,19 @@ fn projectile(keys: &mut Keys, units: &Units, damage: f32) -> Result<AnyKind, Fi
     if fuse.and(lifetime).is_some() {
         return Err(keys.error_here("`lifetime` does nothing with `fuse`, which ends the flight"));
     }
+    let profile = Profile::projectile(speed, gravity, radius, fuse.or(lifetime).unwrap_or(2.0));
+    let strikes_owner = blast.is_some_and(|blast| blast.to_owner.is_some());
     let mut projectile = Projectile {
-        profile: Profile { drag, ..Profile::projectile(speed, gravity, radius, fuse.or(lifetime).unwrap_or(2.0)) },
         blast,
         has_fuse: fuse.is_some(),
         bouncing: bouncing(keys)?,
         homing: homing(keys)?,
-        flight: None,
+        sticks: keys.flag("sticks")?.unwrap_or(false),
+        ..Projectile::plain(Profile { drag, strikes_owner, ..profile })
     };
+    if projectile.sticks && (fuse.is_none() || projectile.bouncing.is_some()) {
+        return Err(keys.error_here("`sticks` needs a `fuse`, and leaves nothing for `bounces` to do"));
+    }
     projectile.profile.hits_directly = projectile.bouncing.is_none_or(|bouncing| !bouncing.off_players);
 
     let is_plain = blast.is_none() && !projectile.flies_freely();

@@ -5,7 +5,10 @@ use crate::reading::{FileError, Keys, nearest};
 use crate::units::Units;
 
 /// What other games call our keys.
-const SYNONYMS: [(&str, &[&str]); 10] = [
+const SYNONYMS: [(&str, &[&str]); 13] = [
+    ("equip_time", &["draw_time", "switch_time", "swap_time", "deploy_time"]),
+    ("aim_time", &["ads", "ads_time", "zoom_time"]),
+    ("round_reload_time", &["shell_reload_time", "reload_per_shell"]),
     ("fire_delay", &["fire_rate", "rate_of_fire", "rpm", "cooldown"]),
     ("magazine", &["ammo", "ammunition", "clip", "clip_size", "mag_capacity", "mag_size"]),
     ("reserve", &["carried_ammo", "max_ammo", "reserve_ammo"]),

@@ -12,12 +12,15 @@ use values::{MAX_DAMAGE, dependent, doubt_if_idle};
 use super::damage::{DamageTable, Falloff};
 use super::kind::AnyKind;
 use super::profile::{Authority, Profile};
+use super::sights::Sights;
 use super::weapon::Weapon;
 use crate::limits::{MAX_WEAPONS, SCATTER_DISTANCE};
 use crate::reading::{FileError, Keys};
 use crate::units::Units;
 
 const VERSION: u32 = 1;
+/// In seconds. The default history holds a little more.
+const MAX_CATCH_UP: f64 = 0.45;
 const MAX_KICKS: usize = 256;
 /// The delay of a weapon whose damage is for each second, unless it has its own.
 const PULSE: f64 = 0.05;
@@ -84,6 +87,8 @@ fn weapon(keys: &mut Keys, units: &Units, kinds: &[(&str, (&str, Source))]) -> R
     let mut weapon = Weapon { name, ..Weapon::new(kind, fire_delay) };
     charge(keys, &mut weapon)?;
     ammunition(keys, &mut weapon)?;
+    switching(keys, &mut weapon)?;
+    weapon.sights = sights(keys, &weapon)?;
     scatter(keys, &mut weapon)?;
     recoil(keys, units, &mut weapon)?;
     weapon.damage = damage_table(keys, units, damage, is_per_second)?;
@@ -94,6 +99,7 @@ fn weapon(keys: &mut Keys, units: &Units, kinds: &[(&str, (&str, Source))]) -> R
         weapon.authority = Authority::Present(0.0);
         weapon.own_steps = weapon.profile.lasts().then_some(weapon.profile.lifetime);
     }
+    in_flight(keys, units, &mut weapon)?;
     mistakes::finish(keys, kind_name)?;
     if is_per_second && fire_mode != FireMode::Auto {
         return Err(keys.error("`damage_per_second` is for a weapon that fires while its trigger is held"));
@@ -138,7 +144,47 @@ fn ammunition(keys: &mut Keys, weapon: &mut Weapon) -> Result<(), FileError> {
     if weapon.reserve.is_some() && weapon.magazine.is_none() {
         return Err(keys.error_here("`reserve` does nothing without `magazine`"));
     }
+    let round_time = dependent(keys, "round_reload_time", 0.01..=60.0, ("`magazine`", weapon.magazine.is_some()))?;
+    if round_time.and(reload_time).is_some() {
+        return Err(keys.error_here("give either `reload_time` or `round_reload_time`"));
+    }
+    weapon.reloads_by_round = round_time.is_some();
+    weapon.reload_time = round_time.unwrap_or(weapon.reload_time);
     Ok(())
+}
+
+/// The keys of a projectile that are for the server, and not for its kind.
+fn in_flight(keys: &mut Keys, units: &Units, weapon: &mut Weapon) -> Result<(), FileError> {
+    let radius = weapon.profile.ballistics(1.0).map(|ballistics| ballistics.radius);
+    let is_in_present = matches!(weapon.authority, Authority::LastSnapshot | Authority::Present(_));
+    let needs = ("a projectile whose `flight` is \"present\"", radius.is_some() && is_in_present);
+    weapon.catch_up = dependent(keys, "catch_up", 0.0..=MAX_CATCH_UP, needs)?.unwrap_or(0.0);
+
+    let is_flown = radius.is_some() && weapon.authority != Authority::Claim;
+    let needs = ("a projectile whose `flight` is \"owner-view\" or \"present\"", is_flown);
+    let health = dependent(keys, "health", 0.01..=MAX_DAMAGE, needs)?;
+    let size = dependent(keys, "target_radius", 1.0..=1000.0, ("`health`", health.is_some()))?.unwrap_or(15.0);
+    weapon.target = health.map(|health| (health as f32, units.of_centimetres(size as f32)));
+    weapon.reflects = keys.flag("reflects")?.unwrap_or(false);
+    Ok(())
+}
+
+fn switching(keys: &mut Keys, weapon: &mut Weapon) -> Result<(), FileError> {
+    weapon.is_quick = keys.flag("quick")?.unwrap_or(false);
+    let is_held = ("a switch, and a `quick` weapon needs none", !weapon.is_quick);
+    weapon.equip_time = dependent(keys, "equip_time", 0.0..=60.0, is_held)?.unwrap_or(0.0);
+    weapon.holster_time = dependent(keys, "holster_time", 0.0..=60.0, is_held)?.unwrap_or(0.0);
+    Ok(())
+}
+
+fn sights(keys: &mut Keys, weapon: &Weapon) -> Result<Option<Sights>, FileError> {
+    let time =
+        dependent(keys, "aim_time", 0.0..=60.0, ("holding it, and a `quick` weapon is never held", !weapon.is_quick))?;
+    let mut share = |key: &'static str| {
+        dependent(keys, key, 0.0..=1.0, ("`aim_time`", time.is_some())).map(|share| share.unwrap_or(1.0) as f32)
+    };
+    let [scatter, recoil, speed] = [share("aimed_scatter")?, share("aimed_recoil")?, share("aimed_speed")?];
+    Ok(time.map(|time| Sights { time, scatter, recoil, speed }))
 }
 
 fn scatter(keys: &mut Keys, weapon: &mut Weapon) -> Result<(), FileError> {
@@ -171,6 +217,7 @@ fn damage_table(keys: &mut Keys, units: &Units, damage: f64, is_per_second: bool
     Ok(DamageTable {
         body: damage as f32,
         head,
+        heal: keys.number("heal", 0.0..=MAX_DAMAGE)?.unwrap_or(0.0) as f32,
         is_per_second,
         knockback: units.of_centimetres(knockback),
         multipliers: multipliers.map(|entry| (entry.name.to_ascii_lowercase(), entry.value)).collect(),

@@ -24,6 +24,7 @@ impl Homing {
         let aim = step.pull.direction;
         let Ok(cone) = Area::cone(muzzle, aim, reach, self.lock_angle) else { return };
         let seen = step.past.sweep(&cone.in_line_of_sight()).into_iter().filter_map(|hit| step.past.sample(hit.victim));
+        let seen = seen.filter(|sample| !step.side.spares(sample.team()));
         let closeness = |sample: &Sample| (centre_of(sample) - muzzle).normalize().dot(&aim);
         let best = seen.max_by(|a, b| closeness(a).total_cmp(&closeness(b)));
         self.target = best.map(|sample| (sample.entity(), sample.life()));

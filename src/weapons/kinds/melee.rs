@@ -43,8 +43,10 @@ impl WeaponKind for Cone {
         let cone = Area::cone(step.muzzle, step.pull.direction, self.range, self.degrees)?;
         let tip = step.muzzle + step.pull.direction * self.range;
         step.mark(Mark::Cone { apex: step.muzzle, tip, degrees: self.degrees });
+        // Whoever it is aimed at is struck there, and not in the limb that is nearest.
+        let mut aimed_at = step.past.trace(&Trace::ray(step.muzzle, tip)?).and_then(Impact::into_hit);
         for hit in step.past.sweep(&cone.in_line_of_sight()).into_iter().take(MAX_VICTIMS) {
-            step.strike(hit);
+            step.strike(aimed_at.take_if(|aimed_at| aimed_at.victim == hit.victim).unwrap_or(hit));
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The built-in kinds.
 
+mod anchor;
 mod blast;
 mod hitscan;
 mod homing;

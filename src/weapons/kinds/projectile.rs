@@ -1,5 +1,8 @@
-//! A ball that may have drag, bounce, home and explode.
+//! A ball that may have drag, bounce, stick, home and explode.
 
+use nalgebra::{Point3, Vector3};
+
+use super::anchor::{self, Anchor};
 use super::blast::Blast;
 use super::homing::Homing;
 use crate::flight::FreeFlight;
@@ -9,6 +12,9 @@ use crate::refusal::Refusal;
 use crate::weapons::kind::WeaponKind;
 use crate::weapons::profile::Profile;
 use crate::weapons::step::Step;
+
+/// Centimetres from a surface at which a projectile sticks, since a surface hides everything from a point on it.
+const STANDOFF: f32 = 0.5;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Projectile {
@@ -20,6 +26,10 @@ pub(crate) struct Projectile {
     pub(in crate::weapons) homing: Option<Homing>,
     /// Of a shot that can leave its parabola, from its first step on.
     pub(in crate::weapons) flight: Option<FreeFlight>,
+    pub(in crate::weapons) sticks: bool,
+    /// What it is stuck to or has come to rest on, and whether it has struck anyone directly.
+    pub(in crate::weapons) anchor: Option<Anchor>,
+    pub(in crate::weapons) has_struck: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,11 +43,21 @@ pub(crate) struct Bouncing {
 impl Projectile {
     /// A ball that keeps to its parabola, and stops at the first thing.
     pub(crate) fn plain(profile: Profile) -> Self {
-        Self { profile, blast: None, has_fuse: false, bouncing: None, homing: None, flight: None }
+        Self {
+            profile,
+            blast: None,
+            has_fuse: false,
+            bouncing: None,
+            homing: None,
+            flight: None,
+            sticks: false,
+            anchor: None,
+            has_struck: false,
+        }
     }
 
     pub(crate) fn flies_freely(&self) -> bool {
-        self.profile.drag.is_some() || self.bouncing.is_some() || self.homing.is_some()
+        self.profile.drag.is_some() || self.bouncing.is_some() || self.homing.is_some() || self.sticks
     }
 
     fn launch(&mut self, step: &Step) -> Option<FreeFlight> {
@@ -64,13 +84,55 @@ impl Projectile {
         if let Some(homing) = &mut self.homing {
             homing.steer(step, &mut flight);
         }
+        let [way, velocity] = self.motion_of_surface(step, flight).unwrap_or_default();
+        // It meets moving cover in that cover's own frame, where the cover stands still.
+        let mut past = step.past.clone();
+        if way != Vector3::zeros() {
+            past.step_from(None);
+        }
+        flight.shift(way, -velocity);
         let mut from = flight.location();
         let impact = flight.step(|chord| {
             from = chord.start();
-            step.trace(chord)
+            step.trace_in(&past, chord)
         })?;
+        let support = step.outcome.legs.iter().find_map(|leg| leg.impact.as_ref());
+        if let (Some(cover @ Impact::Cover { .. }), true) = (support, flight.velocity() == Vector3::zeros()) {
+            self.anchor = Some(Anchor::new(&past, cover, flight.location()));
+        }
+        flight.shift(Vector3::zeros(), velocity);
         self.flight = Some(flight);
         Ok((Trace::ray(from, flight.location())?, impact))
+    }
+
+    /// The motion of any cover that it would bounce off in this step.
+    fn motion_of_surface(&self, step: &Step, mut flight: FreeFlight) -> Option<[Vector3<f32>; 2]> {
+        let start = flight.location();
+        if std::mem::take(&mut flight.bounces) == 0 {
+            return None;
+        }
+        anchor::motion_of(step.past, &flight.step(|chord| step.past.trace(chord)).ok()??, start)
+    }
+
+    fn rest(&mut self, step: &mut Step, location: Point3<f32>) -> Result<(), Refusal> {
+        step.outcome.rests_at = Some(location);
+        if let Some(flight) = &mut self.flight {
+            flight.shift(location - flight.location(), -flight.velocity());
+        }
+        if let (Some(blast), true) = (self.blast, step.is_last && self.has_fuse) {
+            blast.explode(step, &Area::sphere(location, blast.radius())?.in_line_of_sight(), None);
+        }
+        Ok(())
+    }
+
+    fn stick(&mut self, step: &mut Step, impact: Impact) -> Result<(), Refusal> {
+        let location = impact.location() + impact.normal() * step.units.of_centimetres(STANDOFF);
+        self.anchor = Some(Anchor::new(step.past, &impact, location));
+        if let (Impact::Character(hit), false) = (impact, self.has_struck) {
+            self.has_struck = true;
+            step.strike(hit);
+        }
+        self.rest(step, location)
     }
 }
 
@@ -80,7 +142,15 @@ impl WeaponKind for Projectile {
     }
 
     fn step(&mut self, step: &mut Step) -> Result<(), Refusal> {
-        let (chord, impact) = self.fly(step)?;
+        if let Some(location) = self.anchor.and_then(|anchor| anchor.location(step.past)) {
+            return self.rest(step, location);
+        }
+        // It falls from a host who is gone.
+        self.anchor = None;
+        let (chord, impact) = match self.fly(step)? {
+            (_, Some(impact)) if self.sticks => return self.stick(step, impact),
+            flown => flown,
+        };
         let explodes = impact.is_some() || (step.is_last && self.has_fuse);
         if !explodes {
             return Ok(());

@@ -114,7 +114,6 @@ fn a_player_above_max_ping_still_hits_with_bullets_and_projectiles() {
 fn refused_shots_leave_the_scatter_in_step() {
     let mut bout = Bout::new(&[GUN]).duel(ping(200.0), 20.0);
     bout.server.set_loadout(ALICE, &["seeker"]).unwrap();
-    bout.tap(ALICE, "gun");
     bout.run(0.5);
     assert_eq!(bout.seat(ALICE).client.can_fire("gun"), Err(client::FireError::NotOwned));
     bout.server.set_loadout(ALICE, &["gun", "seeker"]).unwrap();
@@ -123,7 +122,7 @@ fn refused_shots_leave_the_scatter_in_step() {
     bout.run(0.05);
     bout.tap(ALICE, "gun");
     bout.run(0.5);
-    assert_eq!((bout.damage_to(BOB), bout.refusals(ALICE)), (0.0, vec![Foul::DeadShooter, Foul::NotOwned]));
+    assert_eq!((bout.damage_to(BOB), bout.refusals(ALICE)), (0.0, vec![Foul::DeadShooter]));
 
     bout.seat(ALICE).events.clear();
     assert_right(&play(bout), 35, "after the refusals");

@@ -89,7 +89,7 @@ fn a_blast_falls_off_and_pushes_in_the_worlds_own_units() {
         bout.tap(ALICE, "grenade");
         bout.run(1.0);
         assert_eq!(bout.damage_to(BOB), 90.0);
-        let (_, splash) = &bout.hits[1];
+        let (_, splash) = bout.hits.last().unwrap();
         assert!(splash.strike.is_splash && (splash.damage - 50.0).abs() < 0.5, "{splash:?}");
         assert!((space.metres(splash.strike.push.into())[0] - 7.0 * 50.0 / 90.0).abs() < 0.05);
     }

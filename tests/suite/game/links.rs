@@ -103,9 +103,9 @@ fn hits_confirm_again_within_1_s_of_each_stall_in_a_measured_trace() {
 fn agreement_holds_with_64_players_and_bursts_of_loss_and_the_bytes_are_counted() {
     let score = range::run("smg", 1500, |range| (range.players, range.link.down.burst) = (64, 3.0));
     range::assert_agrees(&score);
-    // 63 others of 8 to 13 bytes, 32 times a second, and the replies.
+    // 63 others of 8 to 13 bytes, 32 times a second, 400 shots of 30 bytes, of which some come twice, and the replies.
     assert_eq!(score.bytes_down.len(), 64);
-    assert!(score.bytes_down.iter().all(|bytes| (16_000..28_000).contains(bytes)), "{score:?}");
+    assert!(score.bytes_down.iter().all(|bytes| (28_000..42_000).contains(bytes)), "{score:?}");
     assert!((2_000..5_500).contains(&(score.bytes_up.iter().sum::<u64>() / 64)), "{score:?}");
 }
 

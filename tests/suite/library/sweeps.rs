@@ -109,9 +109,9 @@ fn low_cover_does_not_shelter_a_hitbox_whose_middle_is_in_sight_and_in_reach() {
     let tall = fixture.spawn(&Layout::new([Hitbox::cuboid("body", [20.0, 20.0, 90.0])]).unwrap(), [100.0, 0.0, 90.0]);
     fixture.wall([60.0, 0.0, 20.0], [5.0, 100.0, 20.0]);
     fixture.idle_to(0);
-    // The middle is 128 cm away.
+    // The middle of its near face is 113 cm away.
     let within = |radius| victims(&fixture, Area::sphere(point(0.0, 0.0, 10.0), radius).map(Area::in_line_of_sight));
-    assert_eq!([within(130.0), within(126.0)], [vec![tall], vec![]]);
+    assert_eq!([within(115.0), within(111.0)], [vec![tall], vec![]]);
 }
 
 #[test]

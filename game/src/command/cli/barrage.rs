@@ -40,6 +40,7 @@ impl<'a> Barrage<'a> {
                 armoury.fire(command, &Trigger::new(index, [0.0; 3], [1.0, 0.0, 0.0])).ok()?;
                 commands.push(command);
             }
+            armoury.handle(command, Some(index), false);
             armoury.hold(command, (!fires).then_some(index));
         }
         Some(Self { rules, weapon, commands })

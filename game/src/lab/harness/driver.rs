@@ -235,12 +235,25 @@ impl Harness {
     /// If the rig has no such hitbox.
     #[track_caller]
     pub fn aim_at(&mut self, shooter: PlayerId, target: PlayerId, hitbox: &str) {
-        let layout = self.rules.rig.layout();
+        let layout = self.server.layout_of(target);
         let Some(index) = layout.index_of(hitbox) else {
             let names: Vec<&str> = layout.hitboxes().iter().map(|hitbox| hitbox.name()).collect();
             panic!("the rig has no hitbox named {hitbox:?}; it has {}", names.join(", "));
         };
         self.controls(shooter).aim = Aim::AtHitbox(target, index);
+    }
+
+    /// Has a player hold `weapon`, and runs until it is raised.
+    ///
+    /// # Panics
+    ///
+    /// If it is never raised.
+    #[track_caller]
+    pub fn equip(&mut self, player: PlayerId, weapon: &str) {
+        self.controls(player).weapon = Some(weapon.to_owned());
+        self.run_until(|game| {
+            !matches!(game.client(player).can_fire(weapon), Err(FireError::NotRaised | FireError::NotOwned))
+        });
     }
 
     /// Runs one tick with the trigger of `weapon` held. For one that charges, it then runs another with it let go.
@@ -349,7 +362,9 @@ impl Harness {
 
     /// The name of the hitbox that a bullet hit.
     pub fn hitbox_name(&self, hit: BulletHit) -> String {
-        self.rules.rig.layout().hitboxes()[usize::from(hit.hitbox)].name().to_owned()
+        let hitbox = self.server.layout_of(hit.victim).hitboxes().get(usize::from(hit.hitbox));
+        if hit.victim.is_projectile() { "projectile" } else { hitbox.map_or("unknown", |hitbox| hitbox.name()) }
+            .to_owned()
     }
 
     fn seated(&self, player: PlayerId) -> &Seat {

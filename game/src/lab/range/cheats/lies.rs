@@ -8,7 +8,7 @@ use hitreg_net::Link;
 use crate::client::{Aim, Client, Controls};
 use crate::lab::harness::{Harness, Pilot};
 use crate::level::Arena;
-use crate::protocol::{Body, Movement, PlayerId, Stop};
+use crate::protocol::{Body, Movement, PlayerId, Stop, Stride};
 use crate::rules::Rules;
 use crate::server::Server;
 
@@ -117,7 +117,11 @@ fn reported_stops_take_a_client_no_further_than_its_input_would() {
         lie(&mut game, 5.0, |command, body| {
             count += 1;
             if count % 16 == 0 {
-                let stop = Stop { feet: body.feet + Vector3::y() * 60.0, crouch: true, jolts: body.jolts };
+                let stop = Stop {
+                    feet: body.feet + Vector3::y() * 60.0,
+                    stride: Stride::new(Default::default(), false, true),
+                    jolts: body.jolts,
+                };
                 command.input = hitreg_net::to_bytes(&Movement::Stop(stop)).unwrap();
             }
             true

@@ -61,7 +61,7 @@ impl SpeedHack {
         let run = Movement::Stride(Stride::new(walk, false, false));
         let stop_ahead = |share: f32| {
             let feet = body.feet + walk.push(0.0) * self.rules.slack * share;
-            vec![Movement::Stop(Stop { feet, crouch: false, jolts: body.jolts })]
+            vec![Movement::Stop(Stop { feet, stride: Stride::default(), jolts: body.jolts })]
         };
         let forged = match turn % 3 {
             0 if seconds > 1.0 && self.rules.may_stop(self.last_stop, self.ticks) => {
@@ -87,7 +87,7 @@ impl Trick for SpeedHack {
         client.send_through(controls, |honest, mut server| {
             let mut command = honest.unwrap_or_default();
             for movement in self.plan() {
-                self.prediction.step(movement);
+                self.prediction.step(movement.into());
                 command.input = hitreg_net::to_bytes(&movement).expect("it is plain data");
                 server.command(command.clone()).ok();
                 command.acknowledged.clear();

@@ -97,12 +97,19 @@ impl<'a> Bout<'a> {
             match happening {
                 Happening::TeleportsLiar(spawn) => Self::teleport(server, liar, spawn),
                 Happening::PushesLiar(velocity) => server.push(liar, velocity),
+                Happening::ArmsLiar(bits) => Self::arm(server, liar, bits),
                 Happening::KillsLiar => server.set_health(liar, 0.0),
                 Happening::TeleportsHonest(spawn) => Self::teleport(server, honest, spawn),
                 Happening::KillsHonest => server.set_health(honest, 0.0),
             }
         }
         self.players.liar.1.see_victim(server);
+    }
+
+    fn arm(server: &mut Server, player: PlayerId, bits: u32) {
+        let weapons = server.rules().weapons.clone();
+        let chosen = weapons.names().zip((0..16).cycle()).filter(|(_, bit)| bits >> bit & 1 == 1);
+        server.set_loadout(player, &Vec::from_iter(chosen.map(|(name, _)| name))).expect("they are from the table");
     }
 
     fn teleport(server: &mut Server, player: PlayerId, spawn: u32) {

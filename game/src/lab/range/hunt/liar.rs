@@ -13,7 +13,7 @@ use hitreg_net::Call;
 use super::claims::Claim;
 use super::lies::{Lie, Spell};
 use crate::client::{Aim, Client, ClientEvent, Controls};
-use crate::protocol::{Movement, PlayerId, ServerStub, ShotId, Stop};
+use crate::protocol::{Movement, PlayerId, ServerStub, ShotId, Stop, Stride};
 use crate::rules::Rules;
 use crate::server::Match;
 
@@ -30,6 +30,7 @@ pub(in crate::lab::range) struct Liar {
     spells: Vec<Spell>,
     weapons: Vec<Weapon>,
     weapon: usize,
+    ability: Option<String>,
     tick_rate: u32,
     aim_height: f32,
     /// Its victim and their true feet, which a client that reads its datagrams early knows well enough.
@@ -69,6 +70,7 @@ impl Liar {
             spells,
             weapons: rules.weapons.iter().cloned().collect(),
             weapon,
+            ability: rules.abilities.first().map(|ability| ability.name.clone()),
             tick_rate: rules.tick_rate,
             aim_height: 0.65 * rules.movement.height,
             victim: (victim, Point3::origin()),
@@ -188,6 +190,7 @@ impl Liar {
             if *charges { !(intent.fires && is_charged) } else { intent.fires && client.can_fire(name).is_ok() };
         let mut controls =
             Controls { aim: Aim::At(intent.point - intent.offset), claim_by_hand: true, ..Controls::default() };
+        controls.weapon = Some(name.clone());
         controls.trigger = holds.then(|| name.clone());
         for &lie in lies {
             match lie {
@@ -197,6 +200,10 @@ impl Liar {
                 Lie::Crouches => controls.crouch = true,
                 Lie::StandsBriefly { every, phase } => controls.crouch = tick % every != phase,
                 Lie::CrouchesBriefly { every, phase } => controls.crouch = tick % every == phase,
+                Lie::Leans(ticks) => controls.lean = (tick / ticks).is_multiple_of(2).into(),
+                Lie::LiesDown(ticks) => controls.prone = !(tick / ticks).is_multiple_of(2),
+                Lie::Dashes => controls.ability.clone_from(&self.ability),
+                Lie::Aims => controls.aims = true,
                 Lie::Jumps => controls.jump = true,
                 Lie::Reloads(ticks) if tick.is_multiple_of(ticks) => controls.reload = Some(name.clone()),
                 _ => {}
@@ -259,11 +266,15 @@ impl Liar {
                 (Lie::NamesOldFrame(ticks), Some(trigger), _) => {
                     trigger.frame = self.recall(ticks).map(|old| old.picture)
                 }
+                (Lie::LooksAway, None, _) => command.facing.yaw = command.facing.yaw.wrapping_add(i16::MIN),
+                (Lie::DashesAlways, ..) => command.ability = Some(0),
+                (Lie::HidesSwitches, ..) => command.switch_to = None,
                 (Lie::SendsOneCommandIn(count), ..) if !tick.is_multiple_of(count) => copies = 0,
                 (Lie::DoublesOneCommandIn(count), ..) if tick.is_multiple_of(count) => copies *= 2,
                 (Lie::ReportsStops { every, ahead }, _, Some(body)) if tick.is_multiple_of(every) => {
                     let feet = body.feet + to_and_fro(tick, LAP * self.tick_rate).push(0.0) * ahead;
-                    let stop = Movement::Stop(Stop { feet, crouch: body.crouched, jolts: body.jolts });
+                    let stride = Stride::new(Vector2::zeros(), false, body.crouched).tilting(body.tilt.prone > 0, 0);
+                    let stop = Movement::Stop(Stop { feet, stride, jolts: body.jolts });
                     command.input = hitreg_net::to_bytes(&stop).expect("it is plain data");
                     self.attempts += 1;
                 }

@@ -27,6 +27,13 @@ pub(in crate::lab::range) enum Lie {
     Crouches,
     StandsBriefly { every: u32, phase: u32 },
     CrouchesBriefly { every: u32, phase: u32 },
+    Leans(u32),
+    LiesDown(u32),
+    LooksAway,
+    Dashes,
+    DashesAlways,
+    Aims,
+    HidesSwitches,
     Jumps,
     HoldsFire,
     FiresAlways,
@@ -59,7 +66,8 @@ pub(super) struct Theme {
 }
 
 impl Theme {
-    const FAMILIES: [fn(&mut Dice, u32, u32) -> Lie; 3] = [Lie::about_lag, Lie::about_movement, Lie::about_weapons];
+    const FAMILIES: [fn(&mut Dice, u32, u32) -> Lie; 4] =
+        [Lie::about_lag, Lie::about_stance, Lie::about_movement, Lie::about_weapons];
 
     pub(super) fn new(dice: &mut Dice, second: u32) -> Self {
         Self { second, beat: dice.of_any_size(2..=second.max(2)), family: dice.below(Self::FAMILIES.len()) }
@@ -95,7 +103,6 @@ impl Lie {
     }
 
     fn about_movement(dice: &mut Dice, brief: u32, long: u32) -> Self {
-        let phase = if dice.chance(0.5) { 0 } else { dice.below(brief as usize) as u32 };
         let stops = Self::ReportsStops { every: brief, ahead: dice.below(200) as f32 };
         dice.one_of(&[
             Self::Runs,
@@ -103,8 +110,8 @@ impl Lie {
             Self::Peeks(brief / 2),
             Self::Crouches,
             Self::Crouches,
-            Self::StandsBriefly { every: brief, phase },
-            Self::CrouchesBriefly { every: brief, phase },
+            Self::Dashes,
+            Self::DashesAlways,
             Self::Jumps,
             Self::HoldsFire,
             stops,
@@ -115,6 +122,22 @@ impl Lie {
         ])
     }
 
+    fn about_stance(dice: &mut Dice, brief: u32, long: u32) -> Self {
+        let phase = if dice.chance(0.5) { 0 } else { dice.below(brief as usize) as u32 };
+        dice.one_of(&[
+            Self::Runs,
+            Self::HoldsFire,
+            Self::HoldsCommands(brief),
+            Self::StandsBriefly { every: brief, phase },
+            Self::CrouchesBriefly { every: brief, phase },
+            Self::Leans(brief / 2),
+            Self::Leans(long),
+            Self::LiesDown(brief / 2),
+            Self::LooksAway,
+            Self::Aims,
+        ])
+    }
+
     fn about_weapons(dice: &mut Dice, brief: u32, long: u32) -> Self {
         let way = (dice.heading() + Vector3::z() * dice.between(-1.0..=1.0) as f32).normalize();
         let offset = way * dice.of_any_size(5..=400) as f32;
@@ -122,6 +145,8 @@ impl Lie {
             Self::MovesMuzzle(offset),
             Self::FiresAlways,
             Self::SwitchesWeapons(brief),
+            Self::SwitchesWeapons(brief),
+            Self::HidesSwitches,
             Self::Reloads(long),
             Self::SpendsBadPatterns,
             Self::SpendsBadPatterns,
@@ -154,6 +179,13 @@ impl fmt::Display for Lie {
             Self::StandsBriefly { every, .. } => write!(out, "stands for one tick in {every}, and fires only then"),
             Self::CrouchesBriefly { every, .. } => write!(out, "crouches for one tick in {every}"),
             Self::HoldsFire => write!(out, "holds its fire"),
+            Self::Leans(ticks) => write!(out, "leans for {ticks} ticks at a time"),
+            Self::LiesDown(ticks) => write!(out, "lies down for {ticks} ticks at a time"),
+            Self::LooksAway => write!(out, "turns round except when it fires"),
+            Self::Dashes => write!(out, "uses an ability whenever it can"),
+            Self::DashesAlways => write!(out, "asks for an ability in every command"),
+            Self::Aims => write!(out, "aims down its sights"),
+            Self::HidesSwitches => write!(out, "does not tell of its switches"),
             Self::Jumps => write!(out, "jumps"),
             Self::FiresAlways => write!(out, "pulls the trigger in every command"),
             Self::SwitchesWeapons(ticks) => write!(out, "switches weapons every {ticks} ticks"),

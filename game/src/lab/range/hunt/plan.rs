@@ -30,6 +30,8 @@ pub(super) enum Happening {
     TeleportsLiar(u32),
     PushesLiar(Vector3<f32>),
     KillsLiar,
+    /// A bit for each weapon that it has from now on.
+    ArmsLiar(u32),
     TeleportsHonest(u32),
     KillsHonest,
 }
@@ -67,11 +69,12 @@ impl Plan {
         let spawn = dice.below(1000) as u32;
         let push =
             (dice.heading() + Vector3::z() * dice.between(0.0..=0.8) as f32) * dice.of_any_size(200..=1500) as f32;
-        let happening = match dice.below(8) {
+        let happening = match dice.below(10) {
             0 | 1 => Happening::TeleportsLiar(spawn),
             2 | 3 => Happening::PushesLiar(push),
             4 | 5 => Happening::KillsLiar,
-            6 => Happening::TeleportsHonest(spawn),
+            6 | 7 => Happening::ArmsLiar(dice.below(1 << 16) as u32),
+            8 => Happening::TeleportsHonest(spawn),
             _ => Happening::KillsHonest,
         };
         (second + dice.below(6 * second as usize) as u32, happening)
@@ -101,6 +104,7 @@ impl fmt::Display for Happening {
         match self {
             Self::TeleportsLiar(_) => write!(out, "teleports it"),
             Self::PushesLiar(velocity) => write!(out, "pushes it at {:.0} cm/s", velocity.norm()),
+            Self::ArmsLiar(_) => write!(out, "gives it a loadout"),
             Self::KillsLiar => write!(out, "kills it"),
             Self::TeleportsHonest(_) => write!(out, "teleports the honest player"),
             Self::KillsHonest => write!(out, "kills the honest player"),

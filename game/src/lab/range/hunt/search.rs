@@ -13,6 +13,7 @@ use crate::lab::harness::Harness;
 use crate::level::Arena;
 use crate::rules::{Rules, RulesError};
 use crate::server::{GameMode, Server};
+use crate::world::Ability;
 
 /// A search for a client that gains within the protocol. Each seed is a match of 9 s in virtual time, in which one
 /// client tells a few random lies beside an honest one. An oracle judges the effects without asking the referee.
@@ -29,7 +30,7 @@ use crate::server::{GameMode, Server};
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Hunt {
-    /// The match. By default it has the range's cover.
+    /// The match. By default it has the range's cover, a dash, and two more weapons that take time to switch.
     pub rules: Rules,
     /// Both clients' link. Default: 120 ms, 20 ms jitter and 5% loss.
     pub link: Link,
@@ -56,11 +57,9 @@ pub struct Finding {
 
 impl Default for Hunt {
     fn default() -> Self {
-        Self {
-            rules: Rules { arena: Arena::with_cover(), ..Rules::default() },
-            link: Link::with_ping_ms(120.0).jitter_ms(20.0).loss_percent(5.0),
-            set_mode: Arc::new(|_| {}),
-        }
+        let mut rules = Rules { arena: Arena::with_cover(), abilities: vec![Ability::dash()], ..Rules::default() };
+        rules.weapons.add(include_str!("weapons.toml")).expect("it is valid");
+        Self { rules, link: Link::with_ping_ms(120.0).jitter_ms(20.0).loss_percent(5.0), set_mode: Arc::new(|_| {}) }
     }
 }
 

@@ -12,6 +12,8 @@ pub(in crate::lab::range) enum Invariant {
     Ammunition,
     Damage,
     Scatter,
+    Loadout,
+    Cooldown,
     HonestHits,
 }
 
@@ -34,6 +36,8 @@ impl Invariant {
             Self::Ammunition => "ammunition",
             Self::Damage => "damage",
             Self::Scatter => "scatter",
+            Self::Loadout => "loadout",
+            Self::Cooldown => "cooldown",
             Self::HonestHits => "honest-hits",
         }
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use hitreg::nalgebra::{Point3, Vector3};
 
 use super::breach::Breach;
+use super::equipment::Equipment;
 use super::gunfire::Gunfire;
 use super::motion::Motion;
 use super::whereabouts::{Place, Pose, SHOWN_WITHIN, Whereabouts};
@@ -19,6 +20,7 @@ pub(super) struct Dossier {
     pub(super) whereabouts: Whereabouts,
     pub(super) motion: Motion,
     pub(super) gunfire: Gunfire,
+    pub(super) equipment: Equipment,
     /// Their body before and after their latest turn.
     pub(super) last_step: Option<[Body; 2]>,
     pub(super) shots: BTreeMap<ShotId, Fired>,
@@ -52,11 +54,8 @@ impl Dossier {
             breaches.extend(self.motion.check_fall(rules, self.whereabouts.latest(), &pose).err());
         }
         self.whereabouts.add(rules, pose);
-        breaches.extend(
-            self.motion
-                .check_speed(rules, self.whereabouts.latest_sent().map_or(0.0, |pose| pose.shown.crouch()))
-                .err(),
-        );
+        let sent = self.whereabouts.latest_sent().unwrap_or(&pose).shown;
+        breaches.extend(self.motion.check_speed(rules, sent).err());
         self.unchecked.retain(|id| {
             let Some(shot) = self.shots.get_mut(id) else { return false };
             if pose.time < shot.place.time + SHOWN_WITHIN {

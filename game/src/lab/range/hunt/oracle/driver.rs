@@ -12,7 +12,7 @@ use super::dossier::{Dossier, Fired};
 use super::walls::Walls;
 use super::whereabouts::{Place, Pose, window};
 use crate::lab::harness::Harness;
-use crate::protocol::{PlayerId, ShotId};
+use crate::protocol::{Body, PlayerId, ShotId};
 use crate::rules::Rules;
 use crate::server::Fact;
 use crate::world::Terrain;
@@ -59,14 +59,27 @@ impl Oracle {
             Fact::Fired { shot, facing, claimed_muzzle, true_muzzle } => {
                 self.take_shot(player, shot, facing, [claimed_muzzle, true_muzzle]);
             }
+            // A player gains nothing by their own blast, and a reflected projectile was fired by another.
+            Fact::Hit { shot, victim, .. } if victim == player || shot.is_reflected() => {}
             Fact::Hit { shot, victim, weapon, strike } => {
                 return Vec::from_iter(self.take_hit((player, shot), victim, &weapon, &strike).err());
             }
             Fact::Shown(shown, body) => {
+                let lean = self.terrain.eye_offset(&Body { tilt: shown.tilt, ..body }, shown.facing).xy();
                 let is_sent = self.rules.is_sent(self.tick);
-                return dossier.add_pose(&self.rules, Pose { time, is_sent, shown, body });
+                return dossier.add_pose(&self.rules, Pose { time, is_sent, shown, body, lean });
             }
-            Fact::Refilled => dossier.gunfire.refill(time),
+            Fact::Used(ability, command) => {
+                return Vec::from_iter(dossier.equipment.add_use(&self.rules, ability, command).err());
+            }
+            Fact::Given(weapons) => {
+                dossier.equipment.give(time, weapons);
+                return self.take(player, Fact::Refilled);
+            }
+            Fact::Refilled => {
+                dossier.gunfire.refill(time);
+                dossier.equipment.renew();
+            }
         }
         Vec::new()
     }
@@ -76,8 +89,11 @@ impl Oracle {
         let dossier = self.dossiers.entry(player).or_default();
         let Some([_, body]) = dossier.last_step else { return };
         let frame = self.terrain.frame_of(body.ride, body.clock.into()).cast::<f32>();
-        let feet = body.feet + frame.inverse_transform_vector(&(muzzle - true_muzzle));
-        let place = Place { time, feet, ride: body.ride, is_standing: !body.crouched };
+        let eye = body.feet
+            + self.terrain.eye_offset(&body, facing)
+            + frame.inverse_transform_vector(&(muzzle - true_muzzle));
+        let place =
+            Place { time, eye: eye.xy(), ride: body.ride, is_standing: !body.crouched, prone: body.tilt.prone_share() };
         let flaw = dossier.whereabouts.check_life(&self.rules, time).err();
         dossier.add_shot(id, Fired { place, muzzle, aim: facing.rotator().forward(), strikes: 0, flaw });
     }
@@ -97,6 +113,7 @@ impl Oracle {
         shot.strikes += 1;
         shot.flaw.take().map_or(Ok(()), Err)?;
         if shot.strikes == 1 {
+            dossier.equipment.add_round(&self.rules, weapon, shot.place.time, id.0)?;
             dossier.gunfire.add_round(&self.rules, weapon, shot.place.time)?;
         }
         dossier.gunfire.add_strike(&self.rules, weapon, (strike, shot.strikes), shot.aim)?;

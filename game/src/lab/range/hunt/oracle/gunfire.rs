@@ -81,7 +81,11 @@ impl Gunfire {
             Invariant::RateOfFire.check(needed > seconds + burst, || {
                 format!("shots that need {needed:.2} s did damage within {seconds:.2} s")
             })?;
-            let reloads = weapon.magazine.map_or(0, |magazine| own_rounds / magazine);
+            let reloads = match weapon.magazine {
+                Some(magazine) if weapon.reloads_by_round => (own_rounds + 1).saturating_sub(magazine),
+                Some(magazine) => own_rounds / magazine,
+                None => 0,
+            };
             Invariant::Ammunition.check(f64::from(reloads) * weapon.reload_time > seconds + burst, || {
                 format!("the {} did damage with {} shots in {seconds:.2} s", weapon.name, own_rounds + 1)
             })?;
@@ -114,7 +118,8 @@ impl Gunfire {
             self.luck = (self.luck - MOST_LUCK * (pellets as f32 * TIGHT.1).ceil()).max(-(pellets as f32) / 2.0);
         }
         let way = strike.hit.location - strike.from;
-        let is_tight = way.norm() > POINT_BLANK && way.angle(&aim) <= TIGHT.0 * weapon.scatter;
+        let is_tight = way.norm() > POINT_BLANK
+            && way.angle(&aim) <= TIGHT.0 * weapon.scatter * weapon.sights.map_or(1.0, |sights| sights.scatter);
         self.luck += f32::from(is_tight);
         let checked = Invariant::Scatter.check(self.luck > pellets as f32 / 2.0, || {
             format!("the pellets of the {} landed closer to the aim than its scatter allows", weapon.name)

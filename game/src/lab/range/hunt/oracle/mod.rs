@@ -3,6 +3,7 @@
 mod breach;
 mod dossier;
 mod driver;
+mod equipment;
 mod gunfire;
 mod motion;
 mod walls;

@@ -2,7 +2,7 @@
 
 use super::breach::{Breach, Invariant};
 use super::whereabouts::{Pose, window};
-use crate::protocol::Body;
+use crate::protocol::{Body, CharacterState};
 use crate::rules::Rules;
 
 /// Seconds of running that a link which has stalled can bring at once.
@@ -27,15 +27,16 @@ impl Motion {
         self.has_landed |= after.grounded;
         // A rider's feet are on their vehicle, so a step on or off has no length.
         if before.ride == after.ride {
-            let drift = before.drift.norm() * rules.tick_seconds() as f32;
+            // An ability or their own blast adds to it as the step begins, and the ground brakes it as the step ends.
+            let drift = before.drift.norm().max(1.1 * after.drift.norm()) * rules.tick_seconds() as f32;
             self.lead += ((after.feet - before.feet).xy().norm() - drift).max(0.0);
         }
     }
 
-    /// `crouch` is the share of a crouch that the others were last sent.
-    pub(super) fn check_speed(&mut self, rules: &Rules, crouch: f32) -> Result<(), Breach> {
+    /// `sent` is what the others were last sent.
+    pub(super) fn check_speed(&mut self, rules: &Rules, sent: CharacterState) -> Result<(), Breach> {
         let movement = &rules.movement;
-        let speed = movement.run_speed + (movement.crouch_speed - movement.run_speed) * crouch;
+        let speed = movement.speed(sent.crouch(), sent.tilt.prone_share());
         self.lead = (self.lead - speed * rules.tick_seconds() as f32).max(0.0);
         let lead = self.lead;
         let checked = Invariant::Speed.check(lead > BURST * movement.run_speed + rules.slack, || {

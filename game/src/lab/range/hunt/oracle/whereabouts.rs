@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use hitreg::nalgebra::{Point2, Point3};
+use hitreg::nalgebra::{Point2, Point3, Vector2};
 
 use super::breach::{Breach, Invariant};
 use crate::protocol::{Body, CharacterState};
@@ -24,16 +24,19 @@ pub(super) struct Pose {
     pub(super) is_sent: bool,
     pub(super) shown: CharacterState,
     pub(super) body: Body,
+    /// From the feet that are shown to the eye.
+    pub(super) lean: Vector2<f32>,
 }
 
 /// Where a trigger was pulled.
 #[derive(Clone, Copy)]
 pub(super) struct Place {
     pub(super) time: f64,
-    /// The feet that would have had the muzzle which the shot named, on whatever the player rode.
-    pub(super) feet: Point3<f32>,
+    /// The eye that would have had the muzzle which the shot named, on whatever the player rode.
+    pub(super) eye: Point2<f32>,
     pub(super) ride: Option<u8>,
     pub(super) is_standing: bool,
+    pub(super) prone: f32,
 }
 
 #[derive(Default)]
@@ -49,8 +52,8 @@ pub(super) fn window(rules: &Rules) -> f64 {
 }
 
 impl Pose {
-    fn feet(&self) -> Point2<f32> {
-        self.shown.feet.point().xy()
+    fn eye(&self) -> Point2<f32> {
+        self.shown.feet.point().xy() + self.lean
     }
 }
 
@@ -96,22 +99,28 @@ impl Whereabouts {
             return Ok(());
         }
         let sent = self.since(place.time - SHOWN_WITHIN).filter(|pose| pose.is_sent);
-        let distance = distance_to_path(place.feet.xy(), sent.clone().map(Pose::feet));
+        let distance = distance_to_path(place.eye, sent.clone().map(Pose::eye));
         let carried =
             place.ride.map_or(0.0, |ride| rules.arena.movers()[usize::from(ride)].speed() * rules.tick_seconds());
         Invariant::Muzzle.check(distance > SHOWN_NEAR + carried as f32, || {
             format!("a player did damage from {distance:.0} cm beyond anywhere that the others saw them")
         })?;
-        let stays_low = sent.filter(|pose| pose.time >= place.time).all(|pose| pose.shown.crouch() > 0.25);
-        Invariant::Stance.check(place.is_standing && stays_low, || {
-            "a player did damage while standing, and the others saw them only crouched".to_owned()
-        })
+        let is_lower = |pose: &Pose| {
+            (place.is_standing && pose.shown.crouch() > 0.25) || pose.shown.tilt.prone_share() > place.prone + 0.4
+        };
+        let stays_low = sent.filter(|pose| pose.time >= place.time).all(is_lower);
+        Invariant::Stance
+            .check(stays_low, || "a player did damage from a higher stance than any that the others saw".to_owned())
     }
 
     /// Checks that a player who is hit at `location` has been there since `time`.
     pub(super) fn check_hit(&self, rules: &Rules, location: Point3<f32>, time: f64) -> Result<(), Breach> {
-        let distance = distance_to_path(location.xy(), self.since(time).map(Pose::feet));
-        Invariant::ClearLine.check(distance > rules.movement.height, || {
+        // Nothing is known of the size of a monster.
+        if self.latest().is_some_and(|pose| pose.shown.kind.is_some()) {
+            return Ok(());
+        }
+        let distance = distance_to_path(location.xy(), self.since(time).map(Pose::eye));
+        Invariant::ClearLine.check(distance > 1.25 * rules.movement.height, || {
             format!("a hit was {distance:.0} cm from anywhere that its victim had been within the window")
         })
     }
