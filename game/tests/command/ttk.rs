@@ -18,7 +18,8 @@ fn duel(rules: &Rules, weapon: &str, distance: f32, pitch: f32) -> (u64, f64) {
     let radius =
         rules.weapons.get(weapon).unwrap().profile().ballistics(64.0).map_or(0.0, |ballistics| ballistics.radius);
     let target = game.server().add_target([distance + radius, 0.0, 0.0]).unwrap();
-    game.run(1.0);
+    game.controls(shooter).weapon = Some(weapon.to_owned());
+    game.run(1.5);
     let mut fired = Vec::new();
     let mut seen = Vec::new();
     while game.server().health(target) > Some(0.0) {
@@ -48,9 +49,10 @@ fn each_weapons_shots_and_seconds_are_those_of_a_duel_within_a_tick() {
     rules.weapons.add_file(ARSENAL).unwrap();
     rules.rig = hitreg_game::hitreg::rig::Rig::load(&rig).unwrap();
     rules.health = 700.0;
-    for weapon in rules.weapons.names() {
+    // A sticky grenade kills by its blast, and flak on the server sooner than on the screen.
+    for weapon in rules.weapons.names().filter(|&weapon| weapon != "sticky" && weapon != "flak") {
         let (metres, pitch) = match weapon {
-            "smg" | "shotgun" => (1.0, 0.0),
+            "smg" | "shotgun" | "scout" | "pump" => (1.0, 0.0),
             "knife" | "sword" => (2.0, 0.0),
             // Half the arcsine of g d / v².
             "grenade" => (8.0, 7.0),
@@ -88,4 +90,14 @@ fn a_grenade_has_no_flight_beyond_its_fuse_and_its_dashes_are_explained() {
         bounces = 5, bounces_off_players = true, blast_outer = 500 }";
     let (_, table, _) = hitreg(&["ttk", "--weapons", &saved("frag.toml", grenade), "--distance", "10,50"]);
     assert!(["1.000 s", "50  out of range", "A dash means"].iter().all(|part| table.contains(part)), "{table}");
+}
+
+#[test]
+fn the_times_to_equip_and_to_aim_count_when_they_are_asked_for() {
+    let seconds = |flags: &[&str]| {
+        let lines = json_lines(&[&["ttk", "--weapons", ARSENAL, "--weapon", "scout", "--json"], flags].concat());
+        lines[0]["seconds"].as_f64().unwrap()
+    };
+    // One shot in the head kills.
+    assert_eq!([&[][..], &["--equip"], &["--aim"], &["--equip", "--aim"]].map(seconds), [0.0, 0.5, 0.25, 0.75]);
 }

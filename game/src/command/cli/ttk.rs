@@ -27,6 +27,12 @@ pub(super) struct Arguments {
     /// The target's health
     #[arg(long, value_name = "N", default_value_t = 100.0, value_parser = within::<1, 1_000_000>)]
     health: f64,
+    /// Count the time to raise the weapon
+    #[arg(long)]
+    equip: bool,
+    /// Count the time to aim down its sights
+    #[arg(long)]
+    aim: bool,
     /// A TOML file of your own hitboxes, for their hit groups
     #[arg(long, value_name = "FILE")]
     rig: Option<PathBuf>,
@@ -58,10 +64,10 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     }
     let from_file = arguments.weapons.as_ref().map(|path| add_weapons(&mut rules, path)).transpose()?;
     let usual = from_file.unwrap_or_else(|| rules.weapons.names().map(str::to_owned).collect());
-    let names = chosen_weapons(&rules, &arguments.weapon, usual)?;
+    let names = chosen_weapons(&rules, ("--weapon", &arguments.weapon), usual)?;
     rules.check()?;
 
-    let weapons: Vec<Vec<Line>> = names.iter().filter_map(|name| lines(&rules, name, &arguments.distance)).collect();
+    let weapons: Vec<Vec<Line>> = names.iter().filter_map(|name| lines(&rules, name, arguments)).collect();
     if arguments.json {
         return Ok(weapons.iter().flatten().try_for_each(output::json_line)?);
     }
@@ -85,12 +91,14 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     Ok(())
 }
 
-fn lines(rules: &Rules, name: &str, distances: &[f64]) -> Option<Vec<Line>> {
+fn lines(rules: &Rules, name: &str, arguments: &Arguments) -> Option<Vec<Line>> {
     let weapon = rules.weapons.get(name)?;
     let barrage = Barrage::new(rules, name)?;
+    let equipping = if arguments.equip { weapon.equip_time } else { 0.0 };
+    let aiming = if arguments.aim { weapon.sights.map_or(0.0, |sights| sights.time) } else { 0.0 };
     let rounded = |number: f64| (number * 1e5).round() / 1e5 + 0.0;
     let mut lines = Vec::new();
-    for &distance_m in distances {
+    for &distance_m in &arguments.distance {
         // A flight of no length has no steps to count.
         let distance = (distance_m as f32 * 100.0).max(0.001);
         let level = weapon.profile().passing(0.0, distance);
@@ -101,7 +109,7 @@ fn lines(rules: &Rules, name: &str, distances: &[f64]) -> Option<Vec<Line>> {
                 distance_m,
                 group: hitbox.group().to_owned(),
                 shots: kill.map(|kill| kill.shots),
-                seconds: kill.map(|kill| rounded(kill.seconds)),
+                seconds: kill.map(|kill| rounded(equipping + aiming + kill.seconds)),
                 flight_s: level.map(|level| rounded(level.seconds)),
                 drop_cm: level.map(|level| rounded((-level.height).into())),
                 ends_short: level.is_some_and(|level| level.seconds > weapon.profile().lifetime()),
