@@ -133,18 +133,18 @@ pub(super) fn add_weapons(rules: &mut Rules, path: &Path) -> Result<Vec<String>,
     Ok(names)
 }
 
-/// Those that were `asked` for, or else `usual`.
+/// Those that were `asked` for by `flag`, or else `usual`.
 pub(super) fn chosen_weapons(
     rules: &Rules,
-    asked: &[String],
+    (flag, asked): (&str, &[String]),
     usual: Vec<String>,
 ) -> Result<Vec<String>, Box<dyn Error>> {
     if let Some(unknown) = asked.iter().find(|name| rules.weapons.get(name).is_none()) {
         if Path::new(unknown).is_file() {
-            return Err(format!("--weapon takes a name; give the file {unknown:?} to --weapons").into());
+            return Err(format!("{flag} takes a name; give the file {unknown:?} to --weapons").into());
         }
         let all: Vec<&str> = rules.weapons.names().collect();
-        return Err(format!("--weapon: there is no weapon named {unknown:?}; choose from {}", all.join(", ")).into());
+        return Err(format!("{flag}: there is no weapon named {unknown:?}; choose from {}", all.join(", ")).into());
     }
     Ok(if asked.is_empty() { usual } else { asked.to_vec() })
 }
@@ -241,7 +241,7 @@ impl BotFlags {
 
     /// Those that were asked for, or else `usual`.
     pub(super) fn weapons(&self, rules: &Rules, usual: Vec<String>) -> Result<Vec<String>, Box<dyn Error>> {
-        chosen_weapons(rules, &self.weapon, usual)
+        chosen_weapons(rules, ("--weapon", &self.weapon), usual)
     }
 }
 

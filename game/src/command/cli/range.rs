@@ -8,11 +8,11 @@ use hitreg::record::ShotRecord;
 use super::Outcome;
 use super::choices::{CHEATS, METHODS, one_of};
 use super::files::Files;
-use super::flags::{BotFlags, Course, MatchFlags, ServerFlags, up_to};
+use super::flags::{BotFlags, Course, MatchFlags, ServerFlags, chosen_weapons, up_to};
 use super::keeping::{Recorder, ReportFlags};
 use super::scores::Scoreboard;
-use crate::RewindBy;
-use crate::lab::range::{Cheat, Moves, Range};
+use crate::lab::range::{Armament, Cheat, Moves, Range};
+use crate::{Ability, RewindBy};
 
 /// Have bots shoot at each other over a simulated network, and count how often the server agrees
 #[derive(clap::Args)]
@@ -26,6 +26,9 @@ pub(super) struct Arguments {
     /// Shoot at targets that replay a CSV of time,player,x,y,z,yaw,pitch
     #[arg(long, value_name = "FILE")]
     moves: Option<PathBuf>,
+    /// Give each bot these weapons and a dash, to switch, aim, reload and dash with
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',', conflicts_with = "weapon")]
+    loadout: Vec<String>,
     /// Have one client cheat
     #[arg(long, value_name = "NAME", value_parser = one_of(CHEATS), ignore_case = true)]
     cheat: Option<Cheat>,
@@ -56,6 +59,13 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     let from_file = arguments.shared.apply(&mut range.rules)?;
     let all = range.rules.weapons.names().map(str::to_owned).collect();
     let weapons = arguments.bots.weapons(&range.rules, from_file.unwrap_or(all))?;
+    let loadout = chosen_weapons(&range.rules, ("--loadout", &arguments.loadout), Vec::new())?;
+    let loadout: Vec<&str> = loadout.iter().map(String::as_str).collect();
+    let mut armaments: Vec<Armament> = weapons.iter().map(|weapon| Armament::One(weapon)).collect();
+    if !loadout.is_empty() {
+        range.rules.abilities.push(Ability::dash());
+        armaments = vec![Armament::Loadout(&loadout)];
+    }
     let methods = match &arguments.rewind_by[..] {
         [] if arguments.bots.json || range.cheat.is_some() || arguments.record.is_some() => vec![RewindBy::Snapshots],
         [] => vec![RewindBy::Snapshots, RewindBy::None],
@@ -75,21 +85,16 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         page.iter_mut().for_each(|page| page.report.add(kept, &shot));
         kept += 1;
     };
-    let runs = weapons.len() * methods.len() * links.len();
+    let runs = armaments.len() * methods.len() * links.len();
     let mut board = Scoreboard::new(range.shots * runs as u64, arguments.bots.json)?;
     board.trace = trace;
     board.outlasts_its_reader = is_recorded;
-    for weapon in &weapons {
+    for &armament in &armaments {
         for &method in &methods {
             for link in &links {
                 (range.rules.rewind_by, range.link) = (method, link.clone());
-                board.add(|progress| {
-                    if is_recorded {
-                        range.run_recorded(weapon, progress, &mut keep)
-                    } else {
-                        range.run(weapon, progress)
-                    }
-                })?;
+                board
+                    .add(|progress| range.play(armament, progress, if is_recorded { Some(&mut keep) } else { None }))?;
             }
         }
     }

@@ -26,6 +26,11 @@ const IN_DEATHMATCH: [(&str, Count); 4] = [
     ("trades", |score| score.trades),
     ("behind cover", |score| score.behind_cover),
 ];
+const WITH_LOADOUT: [(&str, Count); 3] = [
+    ("switches", |score| score.loadout.unwrap_or_default().switches),
+    ("dashes", |score| score.loadout.unwrap_or_default().dashes),
+    ("corrections", |score| score.loadout.unwrap_or_default().corrections),
+];
 const WITH_BLASTS: [(&str, Count); 1] = [("splash", |score| score.splash)];
 
 pub(super) struct Scoreboard {
@@ -95,6 +100,9 @@ fn table(scores: &[Score]) -> io::Result<()> {
     }
     if scores.iter().any(|score| score.deaths > 0) {
         counts.extend(IN_DEATHMATCH);
+    }
+    if scores.iter().any(|score| score.loadout.is_some()) {
+        counts.extend(WITH_LOADOUT);
     }
     if scores.iter().any(|score| score.riding > 0) {
         counts.push(("riding", |score| score.riding));

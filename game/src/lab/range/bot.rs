@@ -7,6 +7,7 @@ use hitreg::{Impact, ServerTime, Trace};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use super::habits::Habits;
 use super::roaming::Roaming;
 use crate::client::{Aim, Client, Controls};
 use crate::protocol::PlayerId;
@@ -26,6 +27,8 @@ const USUAL_CHARGE: f64 = 1.5;
 pub(super) struct Bot {
     dice: Pcg64Mcg,
     weapon: Weapon,
+    /// The weapons that it switches among, if it does.
+    loadout: Option<(Vec<Weapon>, Habits)>,
     /// Whom it shoots at. If there are none, anybody.
     targets: Vec<PlayerId>,
     ticks_on_course: u32,
@@ -47,6 +50,7 @@ impl Bot {
             dice: Pcg64Mcg::seed_from_u64(seed),
             charge: weapon.charges.then_some(0.01),
             weapon,
+            loadout: None,
             targets,
             ticks_on_course: 0,
             top_speed: rules.movement.run_speed
@@ -56,6 +60,10 @@ impl Bot {
             in_sight: None,
             last_target: None,
         }
+    }
+
+    pub(super) fn give(&mut self, rules: &Rules, weapons: Vec<Weapon>) {
+        self.loadout = Some((weapons, Habits::new(rules, Pcg64Mcg::seed_from_u64(self.dice.random()))));
     }
 
     /// Looks at the frame on its screen, and returns whether it has set `controls` to fire at it.
@@ -80,6 +88,13 @@ impl Bot {
 
     /// Sets the movement of this tick. It does not fire, so that every shot is at a frame.
     pub(super) fn steer(&mut self, client: &Client, controls: &mut Controls) {
+        if let Some((weapons, habits)) = &mut self.loadout
+            && let Some(next) = habits.steer(controls, weapons.len())
+        {
+            self.weapon = weapons[next].clone();
+            self.charge = self.weapon.charges.then_some(0.01);
+        }
+        controls.weapon = Some(self.weapon.name.clone());
         controls.trigger = self.trigger(false);
         let Some(position) = client.muzzle() else { return };
         controls.jump = self.dice.random_bool(0.005);

@@ -2,6 +2,7 @@
 
 mod bot;
 mod cheats;
+mod habits;
 mod hunt;
 mod kills;
 mod moves;
@@ -18,8 +19,10 @@ pub use hunt::{Finding, Hunt};
 pub use moves::Moves;
 #[cfg(feature = "command")]
 pub(crate) use remote::Remote;
+#[cfg(feature = "command")]
+pub(crate) use run::Armament;
 pub use setup::{Range, RangeError};
-pub use tally::Score;
+pub use tally::{LoadoutScore, Score};
 pub use trace::load_round_trips;
 #[cfg(feature = "command")]
 pub(crate) use trace::{TraceHints, TraceSummary, load_trace};

@@ -12,7 +12,7 @@ use super::bot::Bot;
 use super::cheats::Cheater;
 use super::kills::Kills;
 use super::setup::{PATIENCE, Range, RangeError};
-use super::tally::{Score, Tally};
+use super::tally::{LoadoutScore, Score, Tally};
 use crate::client::{Client, Controls};
 use crate::lab::harness::{Harness, Pilot};
 use crate::protocol::PlayerId;
@@ -26,7 +26,13 @@ const PAUSE_AT: Duration = Duration::from_secs(2);
 impl Range {
     /// Has every bot fire `weapon` until the shots are spent. `progress` is told how many have been fired.
     pub fn run(&self, weapon: &str, progress: impl FnMut(u64)) -> Result<Score, RangeError> {
-        self.play(weapon, progress, None)
+        self.play(Armament::One(weapon), progress, None)
+    }
+
+    /// As [`run`](Self::run), but each bot has a loadout of `weapons`. The bots switch, aim down sights, reload, lean, lie
+    /// down and use the rules' abilities as they fight.
+    pub fn run_loadout(&self, weapons: &[&str], progress: impl FnMut(u64)) -> Result<Score, RangeError> {
+        self.play(Armament::Loadout(weapons), progress, None)
     }
 
     /// As [`run`](Self::run), and hands over the server's record of each shot.
@@ -36,19 +42,34 @@ impl Range {
         progress: impl FnMut(u64),
         mut keep: impl FnMut(ShotRecord),
     ) -> Result<Score, RangeError> {
-        self.play(weapon, progress, Some(&mut keep))
+        self.play(Armament::One(weapon), progress, Some(&mut keep))
     }
 
-    fn play<'a>(&'a self, weapon: &str, mut progress: impl FnMut(u64), keep: Keep<'a>) -> Result<Score, RangeError> {
-        let weapon = self.check(weapon, 2)?;
-        let mut run = Run::new(self, weapon, keep)?;
+    pub(crate) fn play<'a>(
+        &'a self,
+        armament: Armament,
+        mut progress: impl FnMut(u64),
+        keep: Keep<'a>,
+    ) -> Result<Score, RangeError> {
+        let names = match &armament {
+            Armament::One(name) => std::slice::from_ref(name),
+            Armament::Loadout(names) => names,
+        };
+        let weapons: Vec<Weapon> = names.iter().map(|name| self.check(name, 2).cloned()).collect::<Result<_, _>>()?;
+        let mut run = Run::new(self, weapons.first().ok_or(RangeError::UnknownWeapon(String::new()))?, keep)?;
+        if let Armament::Loadout(_) = armament {
+            run.give(&weapons);
+        }
+        let longest =
+            |seconds: fn(&Weapon) -> f64| Duration::from_secs_f64(weapons.iter().map(seconds).fold(0.0, f64::max));
+        let patience = PATIENCE + longest(|weapon| weapon.longest_wait() + weapon.equip_time + weapon.holster_time);
         // Long enough for the last reply to cross any link on which a shot can count, or the longest usual stall.
         let lag = if self.round_trips.is_some() {
             Duration::from_secs(30)
         } else {
             self.link.up.latency + self.link.down.latency
         };
-        let wind_down = Duration::from_secs_f64(weapon.profile().lifetime() + 3.0) + 2 * lag;
+        let wind_down = longest(|weapon| weapon.profile().lifetime() + 3.0) + 2 * lag;
         let mut last_shot_at = Duration::ZERO;
         while run.crew.fired < self.shots {
             let fired_before = run.crew.fired;
@@ -56,7 +77,7 @@ impl Range {
             if run.crew.fired > fired_before {
                 last_shot_at = run.game.now();
                 progress(run.crew.fired);
-            } else if run.game.now() > last_shot_at + PATIENCE + Duration::from_secs_f64(weapon.longest_wait()) {
+            } else if run.game.now() > last_shot_at + patience {
                 return Err(RangeError::LinkTooBad);
             }
         }
@@ -68,6 +89,12 @@ impl Range {
         }
         Ok(run.finish())
     }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Armament<'a> {
+    One(&'a str),
+    Loadout(&'a [&'a str]),
 }
 
 type Keep<'a> = Option<&'a mut dyn FnMut(ShotRecord)>;
@@ -140,6 +167,16 @@ impl<'a> Run<'a> {
         Ok(Self { keep, range, dice, game, crew, targets, resumes_at: None, kills, score })
     }
 
+    fn give(&mut self, weapons: &[Weapon]) {
+        let names: Vec<&str> = weapons.iter().map(|weapon| weapon.name.as_str()).collect();
+        self.score.weapon = names.join(",");
+        self.score.loadout = Some(LoadoutScore::default());
+        for (&player, (bot, _)) in &mut self.crew.bots {
+            bot.give(&self.range.rules, weapons.to_vec());
+            self.game.server().set_loadout(player, &names).expect("they are from the table");
+        }
+    }
+
     fn tick(&mut self) {
         let since_pause = self.follow_pause();
         let Self { keep, range, dice, game, crew, targets, kills, score, .. } = self;
@@ -155,6 +192,9 @@ impl<'a> Run<'a> {
                 tally.note(event, score);
             }
             tally.follow(game.client(player).body());
+            if let Some(loadout) = &mut score.loadout {
+                tally.follow_loadout(game.client(player).end.armoury(), loadout);
+            }
             if dice.random_bool(range.rules.tick_seconds() / SECONDS_BETWEEN_TELEPORTS) {
                 let feet = game.server().spawn_point(dice.random());
                 game.server().teleport(player, feet);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use hitreg::record::{Agreement, Bullet, Effect};
-use hitreg::referee::{Foul, RewindBy};
+use hitreg::referee::{Armoury, Foul, RewindBy};
 use hitreg_net::Traffic;
 use serde::{Serialize, Serializer};
 
@@ -83,9 +83,24 @@ pub struct Score {
     /// After a pause of the server: from when it resumed to the firing of the last seen hit that was lost, or 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recovered_ms: Option<u64>,
+    /// What the bots did with a loadout, if they had one.
+    #[serde(flatten)]
+    pub loadout: Option<LoadoutScore>,
     /// What came of the cheat, if one client cheated.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cheat: Option<CheatScore>,
+}
+
+/// What bots with a loadout did besides firing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LoadoutScore {
+    /// Times that one went from one weapon to another.
+    pub switches: u64,
+    /// Times that one used an ability.
+    pub dashes: u64,
+    /// Times that one's predicted position was corrected for anything but a teleport, a death or another's push.
+    pub corrections: u64,
 }
 
 fn whole_if_it_is<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
@@ -102,6 +117,9 @@ pub(super) struct Tally {
     body: Option<Body>,
     centimetres: f64,
     ticks: u64,
+    /// After the last tick, with the sum of its cooldowns.
+    in_hand: Option<usize>,
+    cooldowns: f64,
 }
 
 #[derive(Default)]
@@ -194,6 +212,9 @@ impl Tally {
                     _ => {}
                 }
             }
+            ClientEvent::Corrected { is_jolt: false, .. } => {
+                score.loadout.iter_mut().for_each(|score| score.corrections += 1)
+            }
             ClientEvent::HitsRefused { shot, reason, overruled } => {
                 let account = self.accounts.entry(shot).or_default();
                 account.refusal = Some(reason);
@@ -207,6 +228,14 @@ impl Tally {
     #[cfg(feature = "command")]
     pub(super) fn forget_unanswered(&mut self) {
         self.accounts.retain(|_, account| account.has_reply || account.seen.is_empty());
+    }
+
+    /// Notes the switches and abilities of a tick.
+    pub(super) fn follow_loadout(&mut self, (armoury, command): (&Armoury, u32), score: &mut LoadoutScore) {
+        let last = std::mem::replace(&mut self.in_hand, armoury.in_hand());
+        score.switches += u64::from(last.is_some() && last != self.in_hand);
+        let cooldowns: f64 = (0..).map_while(|ability| armoury.cooldown(command, ability)).sum();
+        score.dashes += u64::from(cooldowns > std::mem::replace(&mut self.cooldowns, cooldowns));
     }
 
     /// Notes where a tick has left its player.
