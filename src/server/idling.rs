@@ -9,11 +9,14 @@ const CREDIT: f64 = 1.25;
 #[derive(Default)]
 pub(super) struct Idling {
     ticks: f64,
+    has_moved: bool,
 }
 
 impl Idling {
     pub(super) fn note_movement(&mut self) {
-        self.ticks = (self.ticks - CREDIT).max(-1.0);
+        // The wait for a first command is no stall.
+        let has_moved = std::mem::replace(&mut self.has_moved, true);
+        self.ticks = if has_moved { (self.ticks - CREDIT).max(-1.0) } else { -1.0 };
     }
 
     /// Counts a tick whose commands have run, and returns whether the player is due a turn without one.

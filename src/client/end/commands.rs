@@ -212,7 +212,7 @@ impl<G: Game> ClientEnd<G> {
             self.gun.armoury.set_loadout(weapons.iter().copied().map(usize::from));
         }
         let respawns = newest.status(player).respawns;
-        if self.sent.respawns.replace(respawns) != Some(respawns) {
+        if self.sent.respawns.replace(respawns).is_some_and(|known| known != respawns) {
             self.gun.start_life();
         }
         if std::mem::replace(&mut self.sent.resupplies, newest.resupplies) != newest.resupplies {

@@ -222,6 +222,18 @@ fn a_dash_starts_at_once_needs_no_correction_and_waits_for_its_cooldown() {
 }
 
 #[test]
+fn a_dash_in_the_first_command_has_its_cooldown_and_a_short_stall_in_the_first_jump_is_not_corrected() {
+    let mut game = Harness::new(armed_rules(), 1).unwrap();
+    let player = game.join(Link::with_ping_ms(300.0), [0.0, 0.0, 0.0]);
+    let controls = game.controls(player);
+    (controls.ability, controls.jump) = (Some("dash".into()), true);
+    game.run_until(|game| game.server().position(player).unwrap().z > 0.0);
+    game.link(player).stall(ms(250));
+    game.run(3.0);
+    assert!(!game.events(player).iter().any(|event| matches!(event, ClientEvent::Corrected { .. })));
+}
+
+#[test]
 fn bots_with_a_loadout_lose_no_hit_and_need_no_correction() {
     for link in [Range::default().link, Link::with_ping_ms(250.0).jitter_ms(20.0).loss_percent(20.0)] {
         let mut range = Range::default();
