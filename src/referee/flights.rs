@@ -282,7 +282,8 @@ impl Flight {
         }
         let team = *self.shot.team.get_or_insert(past.viewpoint.team);
         if team.is_some() || past.viewpoint.team.is_some() {
-            Side::new(team, rulebook.teammates, &rulebook.weapons[self.shot.weapon]).aim(&mut past.viewpoint);
+            Side::new(team, rulebook.teammates, rulebook.weapons[self.shot.weapon].damage.heal)
+                .aim(&mut past.viewpoint);
         }
         past.step_from(self.shot.stepped_from);
         let impact = trace.and_then(|trace| past.trace(&trace));

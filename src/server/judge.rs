@@ -29,7 +29,7 @@ pub(super) fn confirm(
 ) -> Result<Judgement, Foul> {
     let weapon = &rulebook.weapons[shot.weapon];
     let mut viewpoint = Scene { rulebook, stage, scenery, now: shot.fired_at }.viewpoint(shooter, shot.hit_time);
-    let side = Side::new(shot.team.unwrap_or(viewpoint.team), rulebook.teammates, weapon);
+    let side = Side::new(shot.team.unwrap_or(viewpoint.team), rulebook.teammates, weapon.damage.heal);
     side.aim(&mut viewpoint);
     let level = if rulebook.checks.walls { scenery.walls() } else { Level::EMPTY };
     let mut rewind = stage.timeline.rewind(viewpoint, level)?;
@@ -57,7 +57,7 @@ pub(super) fn step(
     // A claimed projectile is not stepped here until its owner has left.
     flight.steps_taken = shot.last_step.unwrap_or(0);
     if let (None, Some(team)) = (flight.side, shot.team) {
-        flight.side = Some(Side::new(team, scene.rulebook.teammates, &scene.rulebook.weapons[shot.weapon]));
+        flight.side = Some(Side::new(team, scene.rulebook.teammates, scene.rulebook.weapons[shot.weapon].damage.heal));
     }
     let outcome = scene.step(flight, &past)?;
     if is_late && (outcome.is_finished || !outcome.strikes.is_empty()) {

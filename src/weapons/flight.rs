@@ -82,7 +82,7 @@ impl Flight {
         let number = self.steps_taken;
         self.steps_taken += 1;
         let is_last = f64::from(self.steps_taken) >= weapon.profile.lifetime * tick_rate;
-        let side = *self.side.get_or_insert(Side::new(past.viewpoint.team, teammates, weapon));
+        let side = *self.side.get_or_insert(Side::new(past.viewpoint.team, teammates, weapon.damage.heal));
         let mut past = past.clone();
         side.aim(&mut past.viewpoint);
         let strength = weapon.strength(self.pull.held, tick_rate);

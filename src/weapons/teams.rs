@@ -3,7 +3,6 @@
 use hecs::Entity;
 
 use super::damage::Strike;
-use super::weapon::Weapon;
 use crate::past::Viewpoint;
 
 /// What becomes of a shot that meets a teammate. It holds for rays, swings, projectiles, blasts and homing alike. A weapon
@@ -29,8 +28,8 @@ pub(crate) struct Side {
 }
 
 impl Side {
-    pub(crate) fn new(team: Option<u8>, rule: Teammates, weapon: &Weapon) -> Self {
-        Self { team, rule: if weapon.damage.heal > 0.0 { Teammates::TakeHits } else { rule } }
+    pub(crate) fn new(team: Option<u8>, rule: Teammates, healing: f32) -> Self {
+        Self { team, rule: if healing > 0.0 { Teammates::TakeHits } else { rule } }
     }
 
     pub(crate) fn aim(self, viewpoint: &mut Viewpoint) {
