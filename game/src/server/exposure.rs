@@ -14,6 +14,8 @@ use crate::world::Terrain;
 const EXPOSED_SECONDS: f64 = 0.1;
 /// Centimetres by which the way between two snapshots may miss the place of a shot.
 const NEAR: f32 = 20.0;
+/// The share of the way to the ground that a player may have gone since a shot, when they are next shown.
+const MOST_SUNK: f32 = 0.3;
 const MAX_UNSEEN: usize = 64;
 /// Centimetres by which a player may get ahead of the speed of the stance that is shown, as in a fade or a burst.
 const MAX_LEAD: f32 = 90.0;
@@ -30,6 +32,11 @@ pub(super) struct Pose {
 impl Pose {
     pub(super) fn new(terrain: &Terrain, body: Body, facing: Facing) -> Self {
         Self { body, facing, eye: body.feet + terrain.eye_offset(&Body { crouched: false, ..body }, facing) }
+    }
+
+    /// How much of it is hidden by a pose that lies lower, in centimetres. One burst can fire and lie down.
+    fn hidden_by(&self, later: &Self) -> f32 {
+        (later.body.tilt.prone_share() - self.body.tilt.prone_share()) * NEAR / MOST_SUNK
     }
 
     fn is_comparable(&self, other: &Self) -> bool {
@@ -90,7 +97,7 @@ impl Exposure {
             return shown;
         }
         let from = self.last_sent.filter(|pose| pose.is_comparable(&latest)).unwrap_or(shown);
-        let miss = |pose: &Pose, to: &Pose| distance_to_way(pose.eye, from.eye, to.eye);
+        let miss = |pose: &Pose, to: &Pose| distance_to_way(pose.eye, from.eye, to.eye).max(pose.hidden_by(to));
         self.unseen.retain(|pose| pose.is_comparable(&latest));
         let furthest = self.unseen.iter().max_by(|one, other| miss(one, &shown).total_cmp(&miss(other, &shown)));
         if let Some(&pose) = furthest.filter(|pose| miss(pose, &shown) > NEAR) {

@@ -33,18 +33,28 @@ struct Prediction {
 pub(super) struct Stepped {
     pub(super) steps: u64,
     /// The body that came to rest where the command's stop says.
-    pub(super) stopped: Option<Body>,
+    pub(super) stopped: Option<Stopped>,
+}
+
+/// It keeps the age of its prediction, or each stop would renew the place that a teleport has left.
+pub(super) struct Stopped {
+    body: Body,
+    age: u32,
 }
 
 impl Predictions {
     /// The client goes on from `body`, which the server is about to leave.
     pub(super) fn add(&mut self, body: Body) {
+        self.add_stopped(Stopped { body, age: 0 });
+    }
+
+    pub(super) fn add_stopped(&mut self, Stopped { body, age }: Stopped) {
         // A state that no snapshot has shown is one that the client cannot predict from.
         if self.has_told_all() {
             if self.all.len() == MAX_PREDICTIONS {
                 self.all.remove(1);
             }
-            self.all.push_back(Prediction { way: Some([body; 2]), until: None, age: 0 });
+            self.all.push_back(Prediction { way: Some([body; 2]), until: None, age });
         }
     }
 
@@ -67,7 +77,9 @@ impl Predictions {
         for way in self.ways_mut() {
             *way = [way[1], terrain.step(&way[1], step)];
         }
-        let stopped = stop.and_then(|stop| self.ways().map(|[_, body]| body).find(|body| body.feet == stop.feet));
+        let mut bodies =
+            self.all.iter().filter_map(|prediction| Some(Stopped { body: prediction.way?[1], age: prediction.age }));
+        let stopped = stop.and_then(|stop| bodies.find(|stopped| stopped.body.feet == stop.feet));
         if let Some(stop) = stop.filter(|_| stopped.is_some()) {
             for [_, body] in self.ways_mut() {
                 *body = terrain.stop(body, &stop, rules.slack).unwrap_or(*body);

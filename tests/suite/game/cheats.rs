@@ -70,6 +70,13 @@ fn a_hunt_finds_what_each_check_stops_and_cuts_it_down() {
 }
 
 #[test]
+fn a_burst_that_lies_down_hides_no_shot_and_a_stop_does_not_renew_the_place_that_a_teleport_has_left() {
+    for seed in [2686, 3133, 12438] {
+        assert_eq!(Hunt::default().run(seed).unwrap(), None);
+    }
+}
+
+#[test]
 fn a_hunt_plays_under_a_mode_of_ones_own() {
     struct Peace;
     impl hitreg_game::GameMode for Peace {
