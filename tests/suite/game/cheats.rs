@@ -77,6 +77,13 @@ fn a_burst_that_lies_down_hides_no_shot_and_a_stop_does_not_renew_the_place_that
 }
 
 #[test]
+fn a_player_whom_a_train_shoves_along_is_no_finding() {
+    let mut hunt = Hunt::default();
+    hunt.rules.arena = Arena::named("train").unwrap();
+    assert_eq!(hunt.run(1486).unwrap(), None);
+}
+
+#[test]
 fn a_hunt_plays_under_a_mode_of_ones_own() {
     struct Peace;
     impl hitreg_game::GameMode for Peace {

@@ -54,7 +54,10 @@ impl Oracle {
         match fact {
             Fact::Moved(step) => {
                 dossier.last_step = Some(step);
-                dossier.motion.add_step(&self.rules, step);
+                let [_, body] = step;
+                let moment = self.rules.time_of(Tick(body.clock));
+                let is_shoved = self.walls.may_shove(self.terrain.feet_of(&body), body.ride, moment);
+                dossier.motion.add_step(&self.rules, step, is_shoved);
             }
             Fact::Fired { shot, facing, claimed_muzzle, true_muzzle } => {
                 self.take_shot(player, shot, facing, [claimed_muzzle, true_muzzle]);

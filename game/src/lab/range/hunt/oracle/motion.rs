@@ -23,10 +23,10 @@ pub(super) struct Motion {
 }
 
 impl Motion {
-    pub(super) fn add_step(&mut self, rules: &Rules, [before, after]: [Body; 2]) {
+    pub(super) fn add_step(&mut self, rules: &Rules, [before, after]: [Body; 2], is_shoved: bool) {
         self.has_landed |= after.grounded;
         // A rider's feet are on their vehicle, so a step on or off has no length.
-        if before.ride == after.ride {
+        if before.ride == after.ride && !is_shoved {
             // An ability or their own blast adds to it as the step begins, and the ground brakes it as the step ends.
             let drift = before.drift.norm().max(1.1 * after.drift.norm()) * rules.tick_seconds() as f32;
             self.lead += ((after.feet - before.feet).xy().norm() - drift).max(0.0);

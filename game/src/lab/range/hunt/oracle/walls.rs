@@ -26,6 +26,15 @@ impl Walls {
         nearest.is_none_or(|(_, nearest)| (Point3::from(nearest.point) - point).norm() >= ROOM)
     }
 
+    /// Whether a mover, other than the one that they `ride`, is near enough to shove a player at `feet`.
+    pub(super) fn may_shove(&self, feet: Point3<f32>, ride: Option<u8>, time: ServerTime) -> bool {
+        let mut others = (0..).zip(self.arena.movers()).filter(|&(index, _)| Some(index) != ride);
+        others.any(|(_, mover)| {
+            let pose: Isometry3<f32> = mover.pose_at(time).cast();
+            mover.mesh.shape.distance_to_point(&pose.into(), (feet + Vector3::z() * ROOM).into(), true) < 2.0 * ROOM
+        })
+    }
+
     /// Whether something that stands still is in the way.
     pub(in crate::lab::range) fn blocks(&self, from: Point3<f32>, to: Point3<f32>) -> bool {
         all_near(from, to, |ray| self.physics.cast_ray(ray, 1.0, true, QueryFilter::default()).is_some())
