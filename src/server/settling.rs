@@ -110,6 +110,8 @@ impl Effects {
     }
 
     pub(super) fn take_reply(&mut self, close: Close) -> Reply {
+        // The owner's own blast is settled apart, and would otherwise come before the direct hit.
+        self.damage.sort_by_key(|damage| damage.splash);
         match self.refusal {
             _ if !self.damage.is_empty() => Reply::Hit(std::mem::take(&mut self.damage)),
             Some(foul) => Reply::Refused(foul),
