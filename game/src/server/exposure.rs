@@ -34,8 +34,8 @@ impl Pose {
         Self { body, facing, eye: body.feet + terrain.eye_offset(&Body { crouched: false, ..body }, facing) }
     }
 
-    /// How much of it is hidden by a pose that lies lower, in centimetres. One burst can fire and lie down.
-    fn hidden_by(&self, later: &Self) -> f32 {
+    /// Counts lying down as a miss, which reaches `NEAR` at `MOST_SUNK`, since one burst can fire and lie down.
+    fn miss_by_sinking_to(&self, later: &Self) -> f32 {
         (later.body.tilt.prone_share() - self.body.tilt.prone_share()) * NEAR / MOST_SUNK
     }
 
@@ -97,7 +97,8 @@ impl Exposure {
             return shown;
         }
         let from = self.last_sent.filter(|pose| pose.is_comparable(&latest)).unwrap_or(shown);
-        let miss = |pose: &Pose, to: &Pose| distance_to_way(pose.eye, from.eye, to.eye).max(pose.hidden_by(to));
+        let miss =
+            |pose: &Pose, to: &Pose| distance_to_way(pose.eye, from.eye, to.eye).max(pose.miss_by_sinking_to(to));
         self.unseen.retain(|pose| pose.is_comparable(&latest));
         let furthest = self.unseen.iter().max_by(|one, other| miss(one, &shown).total_cmp(&miss(other, &shown)));
         if let Some(&pose) = furthest.filter(|pose| miss(pose, &shown) > NEAR) {

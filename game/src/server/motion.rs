@@ -78,7 +78,7 @@ impl Motion {
             && let Some(stopped) = stopped
         {
             // Its owner goes on predicting that the stop was accepted.
-            self.predictions.add_stopped(stopped);
+            self.predictions.add_aged(stopped);
         }
     }
 

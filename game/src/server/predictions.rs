@@ -33,11 +33,11 @@ struct Prediction {
 pub(super) struct Stepped {
     pub(super) steps: u64,
     /// The body that came to rest where the command's stop says.
-    pub(super) stopped: Option<Stopped>,
+    pub(super) stopped: Option<AgedBody>,
 }
 
-/// It keeps the age of its prediction, or each stop would renew the place that a teleport has left.
-pub(super) struct Stopped {
+/// A body with the age of its prediction. Without the age, each stop would renew the place that a teleport has left.
+pub(super) struct AgedBody {
     body: Body,
     age: u32,
 }
@@ -45,10 +45,10 @@ pub(super) struct Stopped {
 impl Predictions {
     /// The client goes on from `body`, which the server is about to leave.
     pub(super) fn add(&mut self, body: Body) {
-        self.add_stopped(Stopped { body, age: 0 });
+        self.add_aged(AgedBody { body, age: 0 });
     }
 
-    pub(super) fn add_stopped(&mut self, Stopped { body, age }: Stopped) {
+    pub(super) fn add_aged(&mut self, AgedBody { body, age }: AgedBody) {
         // A state that no snapshot has shown is one that the client cannot predict from.
         if self.has_told_all() {
             if self.all.len() == MAX_PREDICTIONS {
@@ -78,7 +78,7 @@ impl Predictions {
             *way = [way[1], terrain.step(&way[1], step)];
         }
         let mut bodies =
-            self.all.iter().filter_map(|prediction| Some(Stopped { body: prediction.way?[1], age: prediction.age }));
+            self.all.iter().filter_map(|prediction| Some(AgedBody { body: prediction.way?[1], age: prediction.age }));
         let stopped = stop.and_then(|stop| bodies.find(|stopped| stopped.body.feet == stop.feet));
         if let Some(stop) = stop.filter(|_| stopped.is_some()) {
             for [_, body] in self.ways_mut() {
