@@ -10,7 +10,7 @@ use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Bounds, Sphere, lerp, nlerp};
-use crate::layout::Layout;
+use crate::layout::{Hitbox, Layout};
 use crate::settings::Sampling;
 use crate::time::ServerTime;
 
@@ -47,6 +47,12 @@ impl BoxInformation {
     #[inline]
     pub fn pose(&self) -> Isometry3<f32> {
         Isometry3::from_parts(self.location.into(), self.rotation)
+    }
+
+    /// Returns the same solid of `hitbox`, turned so that a capsule lies along Z. Records and scenes have it so.
+    #[must_use]
+    pub fn along_z(self, hitbox: &Hitbox) -> Self {
+        Self { rotation: hitbox.rotation_along_z(self.rotation), ..self }
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
 use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Shape, SharedShape};
+use rapier3d::prelude::Vector;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{MAX_HITBOXES, in_range};
@@ -34,11 +35,22 @@ pub enum HitboxShape {
     Cover,
 }
 
+/// One of a hitbox's own three axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Axis {
+    /// The first.
+    X,
+    /// The one that a capsule lies along in Godot, Unity and Bevy.
+    Y,
+    /// The one that a capsule lies along in Unreal.
+    Z,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Geometry {
     Box,
     Sphere,
-    Capsule,
+    Capsule(Axis),
     Cover(SharedShape),
 }
 
@@ -56,9 +68,9 @@ impl Hitbox {
         Self::new(name, Geometry::Sphere, Vector3::repeat(radius))
     }
 
-    /// A capsule along its local Z. `half_height` includes one cap, as in Unreal.
+    /// A capsule along its local Z, or [another axis](Self::along). `half_height` includes one cap, as in Unreal.
     pub fn capsule(name: &str, radius: f32, half_height: f32) -> Self {
-        Self::new(name, Geometry::Capsule, Vector3::new(radius, radius, half_height))
+        Self::new(name, Geometry::Capsule(Axis::Z), Vector3::new(radius, radius, half_height))
     }
 
     /// A capsule around the line from `start` to `end`, which are relative to the root. This sets its
@@ -89,6 +101,16 @@ impl Hitbox {
         Self { offset: offset.into(), ..self }
     }
 
+    /// Lays a [capsule](Self::capsule) along another of its own axes, so that you can pose it with your engine's
+    /// rotation. Its extent keeps the radius in `x` and the half height in `z`. Other shapes have no axis.
+    #[must_use]
+    pub fn along(mut self, axis: Axis) -> Self {
+        if let Geometry::Capsule(own) = &mut self.geometry {
+            *own = axis;
+        }
+        self
+    }
+
     /// Sets its hit group, which is otherwise `head` for a box of that name and `body` for the rest.
     #[must_use]
     pub fn in_group(self, group: &str) -> Self {
@@ -110,8 +132,28 @@ impl Hitbox {
         match self.geometry {
             Geometry::Box => HitboxShape::Box,
             Geometry::Sphere => HitboxShape::Sphere,
-            Geometry::Capsule => HitboxShape::Capsule,
+            Geometry::Capsule(_) => HitboxShape::Capsule,
             Geometry::Cover(_) => HitboxShape::Cover,
+        }
+    }
+
+    /// The axis that it lies along, if it is a capsule.
+    pub fn axis(&self) -> Option<Axis> {
+        if let Geometry::Capsule(axis) = self.geometry { Some(axis) } else { None }
+    }
+
+    /// Where it is relative to the root, or to its bone, and its size.
+    pub fn at_rest(&self) -> (Isometry3<f32>, Vector3<f32>) {
+        (self.offset, self.extent)
+    }
+
+    /// The rotation that gives the same solid if a capsule lies along Z, as all do in records and scenes.
+    pub(crate) fn rotation_along_z(&self, rotation: UnitQuaternion<f32>) -> UnitQuaternion<f32> {
+        let quarter_turn = |about: Vector3<f32>| UnitQuaternion::new_normalize(Quaternion::from_parts(1.0, about));
+        match self.axis() {
+            Some(Axis::X) => rotation * quarter_turn(Vector3::y()),
+            Some(Axis::Y) => rotation * quarter_turn(Vector3::x()),
+            Some(Axis::Z) | None => rotation,
         }
     }
 
@@ -131,7 +173,11 @@ impl Hitbox {
         match &self.geometry {
             Geometry::Box => borrow(&Cuboid::new((*extent).into())),
             Geometry::Sphere => borrow(&Ball::new(extent.x)),
-            Geometry::Capsule => borrow(&Capsule::new_z((extent.z - extent.x).max(0.0), extent.x)),
+            Geometry::Capsule(axis) => {
+                let mut end = Vector::ZERO;
+                end[*axis as usize] = (extent.z - extent.x).max(0.0);
+                borrow(&Capsule::new(-end, end, extent.x))
+            }
             Geometry::Cover(shape) => borrow(&**shape),
         }
     }
@@ -141,7 +187,11 @@ impl Hitbox {
         match self.geometry {
             Geometry::Box => *extent,
             Geometry::Sphere => Vector3::repeat(extent.x),
-            Geometry::Capsule => Vector3::new(extent.x, extent.x, extent.z.max(extent.x)),
+            Geometry::Capsule(axis) => {
+                let mut half = Vector3::repeat(extent.x);
+                half[axis as usize] = extent.z.max(extent.x);
+                half
+            }
             Geometry::Cover(_) => self.extent,
         }
     }
@@ -232,6 +282,7 @@ impl Layout {
             ours.name.eq_ignore_ascii_case(&theirs.name)
                 && match (&ours.geometry, &theirs.geometry) {
                     (Geometry::Cover(ours), Geometry::Cover(theirs)) => Arc::ptr_eq(&ours.0, &theirs.0),
+                    (Geometry::Capsule(ours), Geometry::Capsule(theirs)) => ours == theirs,
                     (ours, theirs) => std::mem::discriminant(ours) == std::mem::discriminant(theirs),
                 }
         };

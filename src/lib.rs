@@ -77,7 +77,7 @@ pub use geometry::{Area, Ballistics, ProjectilePath, Trace};
 pub use hecs;
 pub use history::{FramesUsed, RecordError, Sample};
 pub use hitreg_net;
-pub use layout::{Hitbox, HitboxShape, Layout, LayoutError};
+pub use layout::{Axis, Hitbox, HitboxShape, Layout, LayoutError};
 pub use nalgebra;
 pub use past::{Hit, Impact, Level, Past, Viewpoint, WallHit, Walls};
 pub use playback::Playback;

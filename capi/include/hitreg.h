@@ -158,13 +158,23 @@ typedef enum {
     HITREG_PROGRESS_REFUSED,
 } HitregProgress;
 
+// One of a hitbox's own three axes.
+typedef enum {
+    // The first.
+    HITREG_AXIS_X,
+    // The one that a capsule lies along in Godot and Unity.
+    HITREG_AXIS_Y,
+    // The one that a capsule lies along in Unreal.
+    HITREG_AXIS_Z,
+} HitregAxis;
+
 // The shape of a hitbox, which says how its extent is read.
 typedef enum {
     // The extent is its half sizes.
     HITREG_SHAPE_BOX,
     // Its radius is the extent's x.
     HITREG_SHAPE_SPHERE,
-    // It lies along its own Z. Its radius is the extent's x, and z is its half height with one cap, as in Unreal.
+    // It lies along its `axis`. Its radius is the extent's x, and z is its half height with one cap, as in Unreal.
     HITREG_SHAPE_CAPSULE,
 } HitregShape;
 
@@ -315,6 +325,8 @@ typedef struct {
     uint32_t shape;
     // Whether it only blocks, as a door or a shield does. Cover keeps its size when it is posed.
     bool is_cover;
+    // The HitregAxis that a capsule lies along. Default: Z.
+    uint8_t axis;
     // Its size, as its shape says.
     HitregVec3 extent;
     // Where hitreg_character_place() puts it, relative to the root.

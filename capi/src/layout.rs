@@ -4,8 +4,8 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use hitreg::limits::MAX_HITBOXES;
-use hitreg::rapier3d::prelude::SharedShape;
-use hitreg::{Hitbox, Layout};
+use hitreg::rapier3d::prelude::{SharedShape, Vector};
+use hitreg::{Axis, Hitbox, Layout};
 
 use crate::arguments::{HitregReserved, choice, items, text};
 use crate::object::{Object, create, destroy, opaque};
@@ -27,8 +27,20 @@ pub enum HitregShape {
     Box,
     /// Its radius is the extent's x.
     Sphere,
-    /// It lies along its own Z. Its radius is the extent's x, and z is its half height with one cap, as in Unreal.
+    /// It lies along its `axis`. Its radius is the extent's x, and z is its half height with one cap, as in Unreal.
     Capsule,
+}
+
+/// One of a hitbox's own three axes.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub enum HitregAxis {
+    /// The first.
+    X,
+    /// The one that a capsule lies along in Godot and Unity.
+    Y,
+    /// The one that a capsule lies along in Unreal.
+    Z,
 }
 
 /// One named part of a character, as Unreal's UBoxComponent.
@@ -43,6 +55,8 @@ pub struct HitregHitbox {
     pub shape: u32,
     /// Whether it only blocks, as a door or a shield does. Cover keeps its size when it is posed.
     pub is_cover: bool,
+    /// The HitregAxis that a capsule lies along. Default: Z.
+    pub axis: u8,
     /// Its size, as its shape says.
     pub extent: HitregVec3,
     /// Where hitreg_character_place() puts it, relative to the root.
@@ -65,11 +79,12 @@ impl HitregHitbox {
         // SAFETY: the caller vouches for it.
         let name = short(unsafe { text(self.name, "name") }?)?;
         let shape = choice(self.shape, &[HitregShape::Box, HitregShape::Sphere, HitregShape::Capsule], "shape")?;
+        let axis = choice(self.axis.into(), &[Axis::X, Axis::Y, Axis::Z], "axis")?;
         let extent = self.extent.vector();
         let mut hitbox = match shape {
             HitregShape::Box => Hitbox::cuboid(name, extent),
             HitregShape::Sphere => Hitbox::sphere(name, extent.x),
-            HitregShape::Capsule => Hitbox::capsule(name, extent.x, extent.z),
+            HitregShape::Capsule => Hitbox::capsule(name, extent.x, extent.z).along(axis),
         };
         if self.is_cover {
             // rapier takes any numbers, so they are checked as a hitbox's first.
@@ -77,7 +92,10 @@ impl HitregHitbox {
             let solid = match shape {
                 HitregShape::Box => SharedShape::cuboid(extent.x, extent.y, extent.z),
                 HitregShape::Sphere => SharedShape::ball(extent.x),
-                HitregShape::Capsule => SharedShape::capsule_z(extent.z - extent.x, extent.x),
+                HitregShape::Capsule => {
+                    let end = Vector::AXES[axis as usize] * (extent.z - extent.x);
+                    SharedShape::capsule(-end, end, extent.x)
+                }
             };
             hitbox = Hitbox::cover(name, solid);
         }
@@ -104,6 +122,7 @@ pub extern "C" fn hitreg_default_hitbox() -> HitregHitbox {
         group: std::ptr::null(),
         shape: HitregShape::Box as u32,
         is_cover: false,
+        axis: HitregAxis::Z as u8,
         extent: HitregVec3::default(),
         offset: HitregTransform::IDENTITY,
         reserved: HitregReserved::NEW,

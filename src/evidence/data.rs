@@ -70,7 +70,7 @@ pub struct Posture {
     pub time: ServerTime,
     /// The entity's position.
     pub position: [f32; 3],
-    /// A box for each part.
+    /// A box for each part. A capsule is turned so that it lies along Z.
     pub boxes: Vec<BoxInformation>,
 }
 

@@ -104,7 +104,7 @@ fn body(sample: &Sample, time: ServerTime) -> Body {
     let frame = |frame: &FramePackage| Posture {
         time: frame.time(),
         position: frame.root().translation.into(),
-        boxes: sample.enabled().map(|(index, _)| frame.hitbox(index)).collect(),
+        boxes: sample.enabled().map(|(index, hitbox)| frame.hitbox(index).along_z(hitbox)).collect(),
     };
     let entity = sample.entity().to_bits().get();
     let parts: Vec<Part> = sample.enabled().map(part).collect();
@@ -120,6 +120,8 @@ fn body(sample: &Sample, time: ServerTime) -> Body {
 
 /// `None` if it no longer has all of `parts`.
 fn posture(parts: &[Part], time: ServerTime, sample: &Sample) -> Option<Posture> {
-    let boxes = parts.iter().map(|part| sample.hitbox(&part.name)).collect::<Option<_>>()?;
+    let layout = sample.layout();
+    let place = |name: &str| Some(sample.hitbox(name)?.along_z(&layout.hitboxes()[layout.index_of(name)?]));
+    let boxes = parts.iter().map(|part| place(&part.name)).collect::<Option<_>>()?;
     Some(Posture { time, position: sample.root().translation.into(), boxes })
 }

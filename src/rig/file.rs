@@ -10,7 +10,7 @@ use super::clip::{Channel, Clip, Interpolation, Track, find_clip};
 use super::posing::{Parts, Rig};
 use super::reach;
 use super::skeleton::{Local, Node, find_name};
-use crate::layout::{Hitbox, Layout};
+use crate::layout::{Axis, Hitbox, Layout};
 use crate::reading::{self, Entry, FileError, Keys};
 use crate::unreal::Rotator;
 
@@ -175,7 +175,9 @@ impl Source {
             Shape::Sphere => ("a sphere", Hitbox::sphere(&name, size("radius")?)),
             Shape::Capsule => {
                 let radius = size("radius")?;
-                ("a capsule", Hitbox::capsule(&name, radius, radius + size("length")? / 2.0))
+                let capsule = Hitbox::capsule(&name, radius, radius + size("length")? / 2.0);
+                let axis = keys.choice("axis", &[("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)])?;
+                ("a capsule", capsule.along(axis.unwrap_or(Axis::Z)))
             }
             Shape::Box => {
                 let extent = keys.triple("extent", XYZ)?;

@@ -57,7 +57,9 @@ impl Client {
         for sample in past.samples() {
             let prop = stage.actor(sample.entity()).and_then(|actor| Prop::of(actor, &self.rules.arena));
             if !matches!(prop, Some(Prop::Mover(_))) {
-                boxes.extend(sample.hitboxes().map(|(_, placed)| (stage.player(sample.entity()), placed)));
+                boxes.extend(
+                    sample.hitboxes().map(|(hitbox, placed)| (stage.player(sample.entity()), placed.along_z(hitbox))),
+                );
             }
         }
         boxes

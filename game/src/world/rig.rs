@@ -73,8 +73,9 @@ impl Animator {
             self.rig.animate(&mut component, [0.0; 3], &animation.unwrap_or_default().aiming(30.0))?;
             component.save_frame(ServerTime(index.into()))?;
         }
-        let numbers = |placed: BoxInformation| (placed.pose(), placed.extent);
-        let poses: Vec<_> = component.frames().flat_map(|frame| frame.boxes().map(numbers)).collect();
+        let hitboxes = self.rig.layout().hitboxes();
+        let numbers = |(placed, hitbox): (BoxInformation, _)| (placed.along_z(hitbox).pose(), placed.extent);
+        let poses: Vec<_> = component.frames().flat_map(|frame| frame.boxes().zip(hitboxes).map(numbers)).collect();
         let names =
             self.rig.layout().hitboxes().iter().map(|hitbox| [hitbox.name(), hitbox.group()].map(str::to_owned));
         Ok((names.collect::<Vec<_>>(), poses, self.muzzle(false, 30.0)))

@@ -64,7 +64,8 @@ impl ShotNotes {
     pub(crate) fn gather_screen(&mut self, screen: &Past) {
         let subject = self.record.subject().map(|subject| subject.body.entity());
         let sample = subject.or(self.claimed.first().map(|&(victim, _)| victim)).and_then(|who| screen.sample(who));
-        let boxes: Option<Vec<_>> = sample.map(|sample| sample.hitboxes().map(|(_, placed)| placed).collect());
+        let boxes: Option<Vec<_>> =
+            sample.map(|sample| sample.hitboxes().map(|(hitbox, placed)| placed.along_z(hitbox)).collect());
         let rewound = self.record.subject().map(|subject| subject.body.blended());
         let is_same_moment = self.record.evidence().is_some_and(|evidence| evidence.time == screen.time());
         self.record.seen_boxes = boxes.filter(|boxes| !is_same_moment && Some(boxes) != rewound.as_ref());

@@ -79,6 +79,23 @@ fn a_record_in_metres_speaks_in_metres_and_exports_a_scene_in_centimetres_with_z
 }
 
 #[test]
+fn a_capsule_on_any_axis_of_a_rig_is_hit_at_its_end_and_is_the_same_in_a_scene() {
+    let ends = [point(55.0, 0.0, 0.0), point(0.0, 55.0, 0.0), point(0.0, 0.0, 55.0)];
+    for (index, axis) in ["x", "Y", "z"].into_iter().enumerate() {
+        let text = format!("[[hitbox]]\nbone = 'arm'\nshape = 'capsule'\nradius = 10\nlength = 100\naxis = '{axis}'");
+        let mut fixture = Fixture::default();
+        let victim = fixture.spawn(hitreg::rig::Rig::from_toml(&text).unwrap().layout(), [0.0; 3]);
+        fixture.idle_to(2);
+        let hits = ends.map(|end| {
+            let record = judged(&mut fixture, Units::UNREAL, victim, [end + Vector3::repeat(300.0), end]);
+            let in_scene = Scene::from_json(&record.to_scene().unwrap()).unwrap().judge().next().unwrap();
+            [record.verdict().kind, in_scene.kind].map(|kind| kind == VerdictKind::Hit)
+        });
+        assert_eq!(hits, [0, 1, 2].map(|end| [end == index; 2]), "{axis}");
+    }
+}
+
+#[test]
 fn a_claim_with_numbers_that_are_not_finite_is_recorded_and_spoils_no_file_or_report() {
     let (mut fixture, victim) = metric();
     let shots =

@@ -3,7 +3,7 @@
 
 use hitreg::nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use hitreg::rapier3d::prelude::SharedShape;
-use hitreg::{BoxInformation, Impact, View};
+use hitreg::{Axis, BoxInformation, Impact, View};
 use proptest::prelude::*;
 
 use super::*;
@@ -15,7 +15,7 @@ const MARGIN: f64 = 0.1;
 enum Form {
     Box,
     Sphere,
-    Capsule,
+    Capsule(Axis),
     /// Cover, which parry intersects.
     Cylinder,
 }
@@ -48,7 +48,7 @@ fn part(form: impl Strategy<Value = Form>) -> impl Strategy<Value = Part> {
             let extent = match form {
                 Form::Box => size,
                 Form::Sphere => Vector3::repeat(size.x),
-                Form::Capsule => Vector3::new(size.x, size.x, size.x + size.z),
+                Form::Capsule(_) => Vector3::new(size.x, size.x, size.x + size.z),
                 Form::Cylinder => Vector3::new(size.x, size.y, size.x),
             };
             let rotation = UnitQuaternion::new(turn);
@@ -59,7 +59,8 @@ fn part(form: impl Strategy<Value = Form>) -> impl Strategy<Value = Part> {
 }
 
 fn case() -> impl Strategy<Value = Case> {
-    let form = proptest::sample::select(vec![Form::Box, Form::Box, Form::Sphere, Form::Capsule, Form::Cylinder]);
+    let [x, y, z] = [Axis::X, Axis::Y, Axis::Z].map(Form::Capsule);
+    let form = proptest::sample::select(vec![Form::Box, Form::Box, Form::Sphere, x, y, z, Form::Cylinder]);
     let characters = prop::collection::vec(prop::collection::vec(part(form), 1..4), 1..4);
     let distance = prop_oneof![0.0..300.0_f32, 300.0..30_000.0_f32];
     let radius = prop_oneof![Just(0.0), 1.0..10.0_f32];
@@ -78,7 +79,7 @@ impl Part {
         match self.form {
             Form::Box => Hitbox::cuboid(name, self.extent),
             Form::Sphere => Hitbox::sphere(name, self.extent.x),
-            Form::Capsule => Hitbox::capsule(name, self.extent.x, self.extent.z),
+            Form::Capsule(axis) => Hitbox::capsule(name, self.extent.x, self.extent.z).along(axis),
             Form::Cylinder => Hitbox::cover(name, SharedShape::cylinder(self.extent.y, self.extent.x)),
         }
     }
@@ -90,7 +91,11 @@ impl Part {
         match self.form {
             Form::Box => outside(local.abs() - extent),
             Form::Sphere => local.norm() - extent.x,
-            Form::Capsule => local.xy().push((local.z.abs() - (extent.z - extent.x)).max(0.0)).norm() - extent.x,
+            Form::Capsule(axis) => {
+                let (along, mut away) = (axis as usize, local);
+                away[along] = (local[along].abs() - (extent.z - extent.x)).max(0.0);
+                away.norm() - extent.x
+            }
             Form::Cylinder => outside(Vector3::new(local.xz().norm() - extent.x, local.y.abs() - extent.y, f64::MIN)),
         }
     }
