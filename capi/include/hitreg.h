@@ -421,6 +421,9 @@ typedef struct {
     HitregVec3 up;
     // The round trip above which a client's shots are traced in the present. Default: 0, for no limit.
     double max_ping;
+    // How far a claimed bullet or pellet may miss its hitbox and still count. It makes every hitbox that much larger
+    // for a cheat. Default: 0.
+    double leeway;
     // A digest of whatever else the two ends must share, such as the level. A client that has another leaves.
     uint64_t terms;
     HitregPose pose;
@@ -1050,6 +1053,13 @@ HitregStatus hitreg_client_fire(HitregClient *client,
 // Claims that the shot of `command`, which was left to your own hit test, has hit `victims`. For a projectile, that is
 // in the step that the latest command flew.
 HitregStatus hitreg_client_claim(HitregClient *client, uint32_t command, const uint32_t *victims, size_t count);
+
+// As hitreg_client_claim(), with the `victim`, `pellet` and `hitbox_index` of each hit. The game's `leeway` then
+// applies to that hitbox, and the record has it.
+HitregStatus hitreg_client_claim_hits(HitregClient *client,
+                                      uint32_t command,
+                                      const HitregBulletHit *hits,
+                                      size_t count);
 
 // Gives the shots that a weapon has in its magazine and in reserve. Either is UINT32_MAX if it is endless.
 HitregStatus hitreg_client_ammunition(const HitregClient *client,

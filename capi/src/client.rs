@@ -404,6 +404,28 @@ pub unsafe extern "C" fn hitreg_client_claim(
     })
 }
 
+/// As hitreg_client_claim(), with the `victim`, `pellet` and `hitbox_index` of each hit. The game's `leeway` then
+/// applies to that hitbox, and the record has it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hitreg_client_claim_hits(
+    client: Mut<HitregClient>,
+    command: u32,
+    hits: *const HitregBulletHit,
+    count: usize,
+) -> HitregStatus {
+    run(|| {
+        // SAFETY: the header has the caller pass an array of that count.
+        let hits = unsafe { items(hits, count, MAX_PELLETS, "hits") }?;
+        let convert = |hit: &HitregBulletHit| BulletHit {
+            pellet: hit.pellet,
+            victim: PlayerId(hit.victim),
+            hitbox: hit.hitbox_index,
+        };
+        let hits: Vec<BulletHit> = hits.iter().map(convert).collect();
+        Ok(write(client)?.end.claim_hits(ShotId(command), &hits)?)
+    })
+}
+
 /// Gives the shots that a weapon has in its magazine and in reserve. Either is UINT32_MAX if it is endless.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hitreg_client_ammunition(

@@ -50,6 +50,9 @@ pub struct HitregGame {
     pub up: HitregVec3,
     /// The round trip above which a client's shots are traced in the present. Default: 0, for no limit.
     pub max_ping: f64,
+    /// How far a claimed bullet or pellet may miss its hitbox and still count. It makes every hitbox that much larger
+    /// for a cheat. Default: 0.
+    pub leeway: f64,
     /// A digest of whatever else the two ends must share, such as the level. A client that has another leaves.
     pub terms: u64,
     #[expect(missing_docs)]
@@ -90,6 +93,7 @@ impl Host {
         rulebook.ticks_a_snapshot = game.ticks_a_snapshot;
         rulebook.trades = game.trades;
         rulebook.max_ping = (game.max_ping != 0.0).then_some(game.max_ping);
+        rulebook.leeway = game.leeway as f32;
         rulebook.terms.rules = game.terms;
         rulebook.terms.level = world.scene.origin.digest();
         if let (None, Some(weapon)) = (game.speed, rulebook.weapons.iter().find(|weapon| weapon.moving_scatter > 0.0)) {
@@ -160,6 +164,7 @@ pub extern "C" fn hitreg_default_game() -> HitregGame {
         centimetres: 1.0,
         up: HitregVec3 { x: 0.0, y: 0.0, z: 1.0 },
         max_ping: 0.0,
+        leeway: 0.0,
         terms: 0,
         pose: None,
         speed: None,

@@ -33,8 +33,8 @@ pub(super) struct Gun {
     pub(super) has_blasted: bool,
     pub(super) markers: Markers,
     pub(super) marks: VecDeque<Mark>,
-    /// Score requests, which must follow the command that fired or flew their shot.
-    pub(super) claims: Vec<Request>,
+    /// Score requests, which must follow the command that fired or flew their shot. Each has the hitboxes that it names.
+    pub(super) claims: Vec<(Vec<BulletHit>, Request)>,
     kinds: PlayerKinds,
     flights: Vec<OwnShot>,
     /// The weapon that will fire when its trigger is let go.
@@ -218,7 +218,7 @@ impl Gun {
         if !hits.is_empty() {
             if own.is_claimed {
                 let victims = hits.iter().map(|hit| hit.victim).collect();
-                self.claim(own.shot.clone(), own.flight.weapon, victims, (last_step, picture.drawn));
+                self.claim(own.shot.clone(), own.flight.weapon, victims, &[], (last_step, picture.drawn));
             }
             let denial = self.markers.note_seen(own.shot.id, &hits);
             events.push_back(Event::Seen(own.shot.id, hits));
@@ -253,6 +253,7 @@ impl Gun {
         &mut self,
         id: ShotId,
         victims: &[PlayerId],
+        named: &[BulletHit],
         latest: Option<(u32, Drawn)>,
     ) -> Result<(), EndError> {
         let unknown = || EndError::UnknownShot(id);
@@ -264,13 +265,20 @@ impl Gun {
         let step = step.ok_or_else(unknown)?;
         let (shot, weapon) = self.left_to_hand.remove(position).ok_or_else(unknown)?;
         if !victims.is_empty() {
-            self.claim(shot, weapon, victims.to_vec(), step);
+            self.claim(shot, weapon, victims.to_vec(), named, step);
         }
         Ok(())
     }
 
     /// `step` is the number and the moment of the step that hit, if the shot is a projectile.
-    fn claim(&mut self, mut shot: FiredShot, weapon: usize, mut victims: Vec<PlayerId>, step: (u32, Drawn)) {
+    fn claim(
+        &mut self,
+        mut shot: FiredShot,
+        weapon: usize,
+        mut victims: Vec<PlayerId>,
+        named: &[BulletHit],
+        step: (u32, Drawn),
+    ) {
         victims.sort_unstable();
         victims.dedup();
         let is_projectile = matches!(shot.volley, Volley::Projectile(_));
@@ -278,6 +286,7 @@ impl Gun {
             shot.hit_time = step.1;
         }
         let has_pellets = self.rulebook.weapons[weapon].profile.pellet_count().is_some();
-        self.claims.push(Request { shot, victims, has_pellets, last_step: is_projectile.then_some(step.0) });
+        let named = named.iter().copied().take(shot.hit_locations.len().max(1)).collect();
+        self.claims.push((named, Request { shot, victims, has_pellets, last_step: is_projectile.then_some(step.0) }));
     }
 }

@@ -3,6 +3,7 @@
 mod exposure;
 mod gather;
 mod impact;
+mod leeway;
 mod level;
 mod nearest;
 mod piercing;

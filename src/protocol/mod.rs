@@ -93,6 +93,9 @@ hitreg_net::rpc! {
         /// A score request for the latest shot of those three.
         #[doc(hidden)]
         Reliable fn short_score_request(request: ShortRequest);
+        /// The hitboxes that the next score request names.
+        #[doc(hidden)]
+        Reliable fn hitboxes(hits: Vec<BulletHit>);
     }
 }
 

@@ -5,7 +5,7 @@ use nalgebra::{Point3, Vector3};
 
 use super::foul::Foul;
 use super::rulebook::Rulebook;
-use super::shot::Shot;
+use super::shot::{NamedHitbox, Shot};
 use crate::geometry::Trace;
 use crate::weapons::{Issue, Profile, Volley};
 
@@ -18,6 +18,7 @@ pub struct Claim {
     pub(super) victims: Vec<Entity>,
     pub(super) trace_start: Point3<f32>,
     pub(super) trace: ClaimedTrace,
+    pub(crate) named: Vec<NamedHitbox>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,13 +32,13 @@ impl Claim {
     /// `hit_location` is any point on the bullet's line, within its range.
     #[doc(alias = "ServerScoreRequest")]
     pub fn hitscan(victim: Entity, trace_start: Point3<f32>, hit_location: Point3<f32>) -> Self {
-        Self { victims: vec![victim], trace_start, trace: ClaimedTrace::Hitscan(hit_location) }
+        Self::new(vec![victim], trace_start, ClaimedTrace::Hitscan(hit_location))
     }
 
     /// `hit_locations` has a point for every pellet in order, whether it hit or not.
     #[doc(alias = "ShotgunServerScoreRequest")]
     pub fn shotgun(victims: Vec<Entity>, trace_start: Point3<f32>, hit_locations: Vec<Point3<f32>>) -> Self {
-        Self { victims, trace_start, trace: ClaimedTrace::Shotgun(hit_locations) }
+        Self::new(victims, trace_start, ClaimedTrace::Shotgun(hit_locations))
     }
 
     /// `last_step` is the step of the flight that hit, counted from 0. A server with no commands needs none.
@@ -48,7 +49,21 @@ impl Claim {
         initial_velocity: Vector3<f32>,
         last_step: Option<u32>,
     ) -> Self {
-        Self { victims: vec![victim], trace_start, trace: ClaimedTrace::Projectile { initial_velocity, last_step } }
+        Self::new(vec![victim], trace_start, ClaimedTrace::Projectile { initial_velocity, last_step })
+    }
+
+    fn new(victims: Vec<Entity>, trace_start: Point3<f32>, trace: ClaimedTrace) -> Self {
+        Self { victims, trace_start, trace, named: Vec::new() }
+    }
+
+    /// Names the hitbox of one pellet by its position in the victim's layout, for [`Rulebook::leeway`]. A bullet is
+    /// pellet 0.
+    #[must_use]
+    pub fn naming(mut self, pellet: u8, victim: Entity, hitbox: usize) -> Self {
+        if self.named.iter().all(|named| named.pellet != pellet) {
+            self.named.push(NamedHitbox { pellet, victim, hitbox });
+        }
+        self
     }
 
     pub(crate) fn victims(&self) -> &[Entity] {
@@ -122,6 +137,8 @@ impl Claim {
         }
         shot.has_pellets = self.has_pellets();
         shot.victims.clone_from(&self.victims);
+        shot.named.clone_from(&self.named);
+        shot.leeway = rulebook.leeway;
         Ok(shot)
     }
 }

@@ -243,6 +243,8 @@ impl Referee {
             is_claimed: pace == Pace::Command && self.rulebook.is_claimed(weapon, picture.drawn),
             victims: Vec::new(),
             has_pellets: false,
+            named: Vec::new(),
+            leeway: 0.0,
             team: None,
             // A frame was drawn before its command took any snapshot in.
             known: self.known[usize::from(trigger.frame.is_none())],
@@ -316,6 +318,8 @@ impl Referee {
             is_claimed: false,
             victims: Vec::new(),
             has_pellets: false,
+            named: Vec::new(),
+            leeway: 0.0,
             known: None,
             team: None,
         };

@@ -51,6 +51,9 @@ pub struct Rulebook {
     pub trades: bool,
     /// The ticks from one snapshot to the next. Default: 2.
     pub ticks_a_snapshot: u32,
+    /// How far a claimed bullet or pellet may miss its hitbox and still count, in your world's units. It is for a client
+    /// whose own hit test cannot be exact, and it makes every hitbox that much larger for a cheat. Default: 0.
+    pub leeway: f32,
     /// Which checks are on. Default: all.
     pub checks: Checks,
     /// How long a victim may have been behind cover and still be hit. Default: no limit but the history's.
@@ -130,6 +133,7 @@ impl Rulebook {
             max_ping: None,
             trades: true,
             ticks_a_snapshot: 2,
+            leeway: 0.0,
             checks: Checks::default(),
             cover_limit: None,
             ignore_behind_muzzle: true,
@@ -185,6 +189,7 @@ impl Rulebook {
         SettingsError::check("interpolation_delay", min_delay, 0.0..=MAX_WINDOW_SECONDS)?;
         SettingsError::check("interpolation_delay", self.max_delay(), min_delay..=MAX_WINDOW_SECONDS)?;
         SettingsError::check("rounding", self.rounding.into(), 0.0..=MAX_COORDINATE.into())?;
+        SettingsError::check("leeway", self.leeway.into(), 0.0..=MAX_COORDINATE.into())?;
         SettingsError::check("max_ping", self.max_ping.unwrap_or(0.0), 0.0..=MAX_WINDOW_SECONDS)?;
         SettingsError::check("up", self.up.norm().into(), 1e-6..=1e6)?;
         SettingsError::check("ticks_a_snapshot", self.ticks_a_snapshot.into(), 1.0..=self.tick_rate)?;

@@ -7,7 +7,7 @@ use super::foul::Foul;
 use super::rewind_by::Drawn;
 use super::rulebook::Rulebook;
 use crate::geometry::Trace;
-use crate::past::{Impact, Past};
+use crate::past::{Hit, Impact, Past};
 use crate::refusal::Refusal;
 use crate::rewind::{Rewind, Verdict};
 use crate::time::{HitTime, ServerTime};
@@ -70,10 +70,21 @@ pub struct Shot {
     pub victims: Vec<Entity>,
     /// Whether that claim is a shotgun's.
     pub(super) has_pellets: bool,
+    /// The hitboxes that it names, and by how far it may miss.
+    pub(super) named: Vec<NamedHitbox>,
+    pub(super) leeway: f32,
     /// The time of the newest snapshot that its client had, which says which life fired it.
     pub(super) known: Option<ServerTime>,
     /// The team that it flies for, from its first step on.
     pub(crate) team: Option<Option<u8>>,
+}
+
+/// What a claim says that one of its pellets has hit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct NamedHitbox {
+    pub(crate) pellet: u8,
+    pub(crate) victim: Entity,
+    pub(crate) hitbox: usize,
 }
 
 impl Shot {
@@ -91,6 +102,31 @@ impl Shot {
 
     /// As [`confirm`](Self::confirm), with the hits on lives that have ended.
     pub(crate) fn confirm_as_seen(&self, rewind: &mut Rewind) -> Result<Vec<Verdict>, Refusal> {
+        let mut verdicts = self.confirm_exactly(rewind)?;
+        if let (Volley::Rays(locations), true) = (&self.volley, self.leeway > 0.0) {
+            for (pellet, (verdict, &location)) in verdicts.iter_mut().zip(locations).enumerate() {
+                let ray = Trace::through(self.muzzle, location)?;
+                if let Some(hit) = self.hit_within_leeway(rewind.past(), &ray, pellet, verdict.hit()) {
+                    *verdict = Verdict::Hit(hit);
+                }
+            }
+        }
+        Ok(verdicts)
+    }
+
+    /// Returns `None` where the `exact` verdict stands.
+    fn hit_within_leeway(&self, past: &Past, ray: &Trace, pellet: usize, exact: Option<&Hit>) -> Option<Hit> {
+        let is_of_pellet =
+            |named: &&NamedHitbox| usize::from(named.pellet) == pellet && self.victims.contains(&named.victim);
+        match (self.named.iter().find(is_of_pellet), exact) {
+            (Some(named), Some(hit)) if (named.victim, named.hitbox) == (hit.victim, hit.hitbox_index) => None,
+            (Some(named), _) => past.graze(ray, named.victim, Some(named.hitbox), self.leeway),
+            (None, Some(_)) => None,
+            (None, None) => self.victims.iter().find_map(|&victim| past.graze(ray, victim, None, self.leeway)),
+        }
+    }
+
+    fn confirm_exactly(&self, rewind: &mut Rewind) -> Result<Vec<Verdict>, Refusal> {
         match (&self.volley, &self.victims[..]) {
             (Volley::Rays(locations), &[victim]) if !self.has_pellets => {
                 locations.iter().map(|&location| rewind.confirm_hit(victim, self.muzzle, location)).collect()

@@ -4,7 +4,8 @@ use hecs::Entity;
 use hitreg_net::{Call, Channel, DecodeError};
 
 use crate::protocol::{
-    Baseline, Command, Difference, Drift, Mismatch, Picture, PlayerId, ServerHandler, ServerStub, ShortRequest, ShotId,
+    Baseline, BulletHit, Command, Difference, Drift, Mismatch, Picture, PlayerId, ServerHandler, ServerStub,
+    ShortRequest, ShotId,
 };
 use crate::referee::{Claim, Drawn};
 use crate::stage::Stage;
@@ -21,6 +22,8 @@ pub(super) enum Message {
     Claim(ShotId, Claim, Drawn),
     Goodbye(Mismatch),
     Frame(Picture),
+    /// What the next claim names.
+    Hitboxes(Vec<BulletHit>),
     /// A call of a user's own set.
     Own(Call),
 }
@@ -155,6 +158,10 @@ impl ServerHandler for Decoder<'_> {
         let victims = victims.into_iter().map(|victim| self.entity(victim)).collect();
         let locations = locations.into_iter().map(|location| self.units.of_wire(location)).collect();
         self.message = Some(Message::Claim(shot, Claim::shotgun(victims, self.units.of_wire(start), locations), drawn));
+    }
+
+    fn hitboxes(&mut self, hits: Vec<BulletHit>) {
+        self.message = Some(Message::Hitboxes(hits));
     }
 
     fn goodbye(&mut self, mismatch: Mismatch) {

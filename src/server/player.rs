@@ -24,7 +24,7 @@ use super::rides::Rides;
 use super::settling::{Effects, Seat};
 use super::shots::Shots;
 use super::whereabouts::Trail;
-use crate::protocol::{Command, Facing, Picture, PlayerId, Ride};
+use crate::protocol::{BulletHit, Command, Facing, Picture, PlayerId, Ride};
 use crate::referee::{self, Referee};
 use crate::scene::{Scenery, Shooter};
 use crate::time::Tick;
@@ -67,6 +67,8 @@ pub(super) struct Player {
     pub(super) sight: Sight,
     /// The same, or the frame that they have named since.
     picture: Picture,
+    /// The hitboxes that their next claim names.
+    named: Vec<BulletHit>,
     rides: Rides,
     kinds: PlayerKinds,
     /// By the number of the command that fired, for shots that have had strikes and have not ended.
@@ -120,6 +122,7 @@ impl Player {
             facing: Facing::default(),
             sight: Sight::PRESENT,
             picture: Picture::default(),
+            named: Vec::new(),
             rides: Rides::default(),
             kinds: PlayerKinds::default(),
             effects: BTreeMap::new(),
@@ -169,6 +172,7 @@ impl Player {
                 }
                 Message::Claim(shot, claim, drawn) => self.run_claim(context, scenery, shot.0, claim, drawn),
                 Message::Goodbye(mismatch) => self.presence = Presence::Leaving(mismatch.for_server()),
+                Message::Hitboxes(hits) => self.named = hits,
                 Message::Frame(picture) => self.picture = picture,
                 Message::Own(call) if self.can_afford(context, &call) => return Some(self.own_call(context, call)),
                 Message::Own(call) if call.is_reliable() => return self.wait(Message::Own(call)),

@@ -12,7 +12,8 @@ use crate::end_error::EndError;
 use crate::game::Game;
 use crate::geometry::Trace;
 use crate::protocol::{
-    Command, Ending, Facing, MAX_INPUT_BYTES, Picture, PlayerId, Request, Ride, ServerStub, ShotId, TriggerPull,
+    BulletHit, Command, Ending, Facing, MAX_INPUT_BYTES, Picture, PlayerId, Request, Ride, ServerStub, ShotId,
+    TriggerPull,
 };
 use crate::referee::{Drawn, RewindBy};
 use crate::scene::{Scene, Shooter};
@@ -81,8 +82,18 @@ impl<G: Game> ClientEnd<G> {
     /// Claims that a shot which was [left to you](Controls::claim_by_hand) has hit `victims`. For a projectile, that is in
     /// the step that the latest command flew. The request leaves with the next command.
     pub fn claim(&mut self, shot: ShotId, victims: &[PlayerId]) -> Result<(), EndError> {
-        let latest = self.sent.commands.checked_sub(1).map(|number| (number, self.sent.drawn));
-        self.gun.claim_by_hand(shot, victims, latest)
+        self.gun.claim_by_hand(shot, victims, &[], self.latest_command())
+    }
+
+    /// As [`claim`](Self::claim), with the hitbox of each bullet or pellet. The server's
+    /// [leeway](crate::referee::Rulebook::leeway) then applies to that hitbox, and its record has it.
+    pub fn claim_hits(&mut self, shot: ShotId, hits: &[BulletHit]) -> Result<(), EndError> {
+        let victims: Vec<PlayerId> = hits.iter().map(|hit| hit.victim).collect();
+        self.gun.claim_by_hand(shot, &victims, hits, self.latest_command())
+    }
+
+    fn latest_command(&self) -> Option<(u32, Drawn)> {
+        self.sent.commands.checked_sub(1).map(|number| (number, self.sent.drawn))
     }
 
     /// The three score requests, to call with any arguments. They leave with the next tick.
@@ -173,7 +184,10 @@ impl<G: Game> ClientEnd<G> {
 
     /// Sends what must follow a command. The order cannot be kept if a call fails, so that ends the client.
     fn finish_command(&mut self, mut sent: Result<(), SendError>) {
-        for request in std::mem::take(&mut self.gun.claims) {
+        for (named, request) in std::mem::take(&mut self.gun.claims) {
+            if !named.is_empty() {
+                sent = sent.and(ServerStub(&mut self.channel).hitboxes(named));
+            }
             sent = sent.and(self.send_request(request));
         }
         self.draft.own_picture = None;

@@ -220,6 +220,16 @@ impl ShotNotes {
         }
     }
 
+    /// As [`seen`](Self::seen), for the word of an engine's own hit test. It replaces that of the client end.
+    pub(crate) fn seen_instead<'a>(
+        &mut self,
+        hits: impl IntoIterator<Item = (u8, Entity, &'a str)>,
+        names: &impl Names,
+    ) {
+        self.claimed.clear();
+        self.seen(hits, names);
+    }
+
     /// Notes the server's verdict on each bullet of a claim. Its hits count, unless [`hit`](Self::hit) then says
     /// otherwise.
     pub fn verdicts(&mut self, verdicts: &[Verdict], names: &impl Names) {

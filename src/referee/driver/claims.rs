@@ -136,6 +136,8 @@ impl Referee {
             held: 0.0,
             is_claimed: true,
             victims: claim.victims,
+            named: claim.named,
+            leeway: self.rulebook.leeway,
         };
         shot.check_life(&past, now, &self.rulebook)?;
         Ok(shot)

@@ -194,10 +194,15 @@ impl Player {
         context: &mut Context,
         scenery: &dyn Scenery,
         command: u32,
-        claim: Claim,
+        mut claim: Claim,
         drawn: Drawn,
     ) {
         let _span = tracing::trace_span!("claims").entered();
+        for hit in std::mem::take(&mut self.named) {
+            if let Some(victim) = context.stage.entity(hit.victim) {
+                claim = claim.naming(hit.pellet, victim, hit.hitbox.into());
+            }
+        }
         let awaiting = self.referee.shot(command).filter(|shot| shot.is_claimed);
         let awaited_it = awaiting.is_some();
         if let Some(shot) = awaiting {

@@ -90,10 +90,7 @@ impl OpenRecord {
 
     pub(super) fn hear_sighting(&mut self, scene: Scene, sighting: &Sighting, command: u32) {
         let entity_of = |hit: &BulletHit| scene.stage.entity(hit.victim).unwrap_or(Entity::DANGLING);
-        let name_of = |hit: &BulletHit| {
-            let hitboxes = scene.stage.timeline.recording.layout_of(entity_of(hit)).map_or(&[][..], Layout::hitboxes);
-            hitboxes.get(usize::from(hit.hitbox)).map_or("unknown", Hitbox::name)
-        };
+        let name_of = |hit: &BulletHit| hitbox_name(scene, entity_of(hit), hit.hitbox.into());
         self.notes.seen(sighting.hits.iter().map(|hit| (hit.pellet, entity_of(hit), name_of(hit))), &scene);
         if let (None, Some(first)) = (self.sighted, sighting.hits.first()) {
             // The rerun has yet to take this command's step.
@@ -130,6 +127,11 @@ impl OpenRecord {
     /// Only the first claim is of this shot.
     pub(super) fn hear_claim(&mut self, scene: Scene, claim: &Claim) {
         if !std::mem::replace(&mut self.has_claim, true) {
+            if !claim.named.is_empty() {
+                let hits =
+                    claim.named.iter().map(|hit| (hit.pellet, hit.victim, hitbox_name(scene, hit.victim, hit.hitbox)));
+                self.notes.seen_instead(hits, &scene);
+            }
             self.notes.claim(claim, &scene);
             self.shown = None;
         }
@@ -247,4 +249,9 @@ impl OpenRecord {
         }
         notes.finish()
     }
+}
+
+fn hitbox_name(scene: Scene<'_>, victim: Entity, index: usize) -> &str {
+    let hitboxes = scene.stage.timeline.recording.layout_of(victim).map_or(&[][..], Layout::hitboxes);
+    hitboxes.get(index).map_or("unknown", Hitbox::name)
 }

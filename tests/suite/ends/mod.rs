@@ -1,5 +1,6 @@
 //! The two ends under a game of the tests' own, which shares nothing with `hitreg-game`.
 
+mod leeway;
 mod lies;
 mod lives;
 mod slips;
