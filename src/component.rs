@@ -90,6 +90,9 @@ pub enum PoseError {
     /// A frame's time is not finite, or is not later than the one before.
     #[error("the time {} is not finite, or not later than the previous frame's", .0.0)]
     BadTime(ServerTime),
+    /// A [`Stance`](crate::Stance) was captured from a puppet with other joints or hitboxes.
+    #[error("the stance is of a puppet with other joints or hitboxes")]
+    WrongPuppet,
     /// A frame was saved before any pose was given.
     #[error("there is no pose to save")]
     NotPosed,

@@ -4,4 +4,4 @@
 
 #[cfg(any(feature = "rig-file", feature = "weapon-file"))]
 pub use crate::reading::{Entry, Keys, unknown};
-pub use crate::reading::{load, load_lossy, printable, read_bytes};
+pub use crate::reading::{load, load_lossy, printable, read_bytes, text_of};

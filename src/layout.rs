@@ -237,6 +237,9 @@ pub enum LayoutError {
         "capsule {0:?} has a half height under its radius; the radius comes first, and the half height includes a cap"
     )]
     ShortCapsule(String),
+    /// This joint of a [`Puppet`](crate::Puppet) is unusable.
+    #[error("joint {0} does not exist, comes before its parent, or is under a scale that is not positive")]
+    BadJoint(usize),
 }
 
 impl Layout {

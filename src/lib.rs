@@ -7,6 +7,7 @@
 //! | Run a server and its clients | [`Game`], [`ServerEnd`], [`ClientEnd`] |
 //! | Describe weapons | [`weapons`] |
 //! | Give a character hitboxes and a history | [`LagCompensation`], [`Layout`] |
+//! | Send the poses of an engine's own animation | [`Puppet`] |
 //! | Record each tick | [`Timeline`], [`Settings`] |
 //! | Use ids of your own in place of hecs | [`Roster`] |
 //! | Choose what a client draws | [`View`], [`Playback`] |
@@ -46,6 +47,7 @@ pub mod limits;
 mod past;
 mod playback;
 pub mod protocol;
+mod puppet;
 #[cfg(any(feature = "rig-file", feature = "weapon-file", feature = "record"))]
 mod reading;
 #[cfg_attr(not(feature = "record"), allow(dead_code, reason = "only files and reports read all of a record"))]
@@ -82,6 +84,7 @@ pub use nalgebra;
 pub use past::{Hit, Impact, Level, Past, Viewpoint, WallHit, Walls};
 pub use playback::Playback;
 pub use protocol::PlayerId;
+pub use puppet::{Joint, Puppet, Stance};
 pub use rapier3d;
 #[cfg(any(feature = "rig-file", feature = "weapon-file", feature = "record"))]
 pub use reading::FileError;

@@ -17,4 +17,4 @@ pub use keys::{Entry, Keys};
 pub(crate) use names::nearest;
 #[cfg(any(feature = "rig-file", feature = "weapon-file"))]
 pub use names::unknown;
-pub use text::{FileError, load, load_lossy, printable, read_bytes};
+pub use text::{FileError, load, load_lossy, printable, read_bytes, text_of};

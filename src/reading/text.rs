@@ -70,7 +70,7 @@ pub fn printable(text: &str) -> String {
 
 /// Reads a text file of at most `max_mib` and parses it. Errors name the file.
 pub fn load<T>(path: &Path, max_mib: u64, parse: impl FnOnce(&str) -> Result<T, FileError>) -> Result<T, FileError> {
-    read(path, max_mib).and_then(|text| parse(&text)).map_err(|error| error.in_file(path))
+    read_bytes(path, max_mib).and_then(|bytes| parse(&text_of(&bytes)?)).map_err(|error| error.in_file(path))
 }
 
 /// Reads a file of at most `max_mib`. Errors do not name the file.
@@ -93,8 +93,9 @@ pub fn load_lossy<T>(
     read_bytes(path, max_mib).and_then(|bytes| parse(&decode(&bytes).0)).map_err(|error| error.in_file(path))
 }
 
-fn read(path: &Path, max_mib: u64) -> Result<String, FileError> {
-    match decode(&read_bytes(path, max_mib)?) {
+/// The text of a file that you have read yourself, as from an archive.
+pub fn text_of(bytes: &[u8]) -> Result<String, FileError> {
+    match decode(bytes) {
         (text, false) => Ok(text),
         (text, true) => {
             let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);

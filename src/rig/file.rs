@@ -11,6 +11,7 @@ use super::posing::{Parts, Rig};
 use super::reach;
 use super::skeleton::{Local, Node, find_name};
 use crate::layout::{Axis, Hitbox, Layout};
+use crate::limits::MAX_HITBOXES;
 use crate::reading::{self, Entry, FileError, Keys};
 use crate::unreal::Rotator;
 
@@ -59,12 +60,52 @@ impl Rig {
     pub fn from_toml(text: &str) -> Result<Self, FileError> {
         parse(text, Path::new(""))
     }
+
+    /// Reads only the hitboxes of a rig file's text, for an engine that has the model already. Each comes with the name
+    /// of its bone, and is along that bone's axes as glTF has them, in metres whatever the bone's scale.
+    pub fn hitboxes_of_toml(text: &str) -> Result<Vec<(String, Hitbox)>, FileError> {
+        let mut file = Keys::parse(text)?;
+        file.version(VERSION)?;
+        let is_unreal = is_unreal(&mut file)?;
+        let mut source = Source::default();
+        let mut hitboxes: Vec<(String, Hitbox)> = Vec::new();
+        for keys in file.tables("hitbox")?.into_iter().take(MAX_HITBOXES + 1) {
+            let (hitbox, bone) = source.hitbox(keys, true)?;
+            hitboxes.push((source.nodes[bone].name.clone(), if is_unreal { in_gltf_space(hitbox) } else { hitbox }));
+        }
+        if hitboxes.is_empty() {
+            return Err(FileError::new("a rig needs a [[hitbox]]"));
+        }
+        Layout::new(hitboxes.iter().map(|(_, hitbox)| hitbox.clone())).map_err(FileError::new)?;
+        Ok(hitboxes)
+    }
+}
+
+fn is_unreal(file: &mut Keys) -> Result<bool, FileError> {
+    Ok(file.choice("space", &[("unreal", true), ("gltf", false)])?.unwrap_or(true))
+}
+
+/// Undoes what a rig does to its model, whose Y and Z it swaps for Unreal's space.
+fn in_gltf_space(mut hitbox: Hitbox) -> Hitbox {
+    hitbox.extent /= 100.0;
+    let turn = hitbox.offset.rotation;
+    hitbox.offset.rotation = UnitQuaternion::new_unchecked([-turn.i, -turn.k, -turn.j, turn.w].into());
+    hitbox.offset.translation.vector = hitbox.offset.translation.vector.xzy() / 100.0;
+    match hitbox.axis() {
+        Some(Axis::X) => hitbox,
+        Some(Axis::Y) => hitbox.along(Axis::Z),
+        Some(Axis::Z) => hitbox.along(Axis::Y),
+        None => {
+            hitbox.extent = hitbox.extent.xzy();
+            hitbox
+        }
+    }
 }
 
 fn parse(text: &str, folder: &Path) -> Result<Rig, FileError> {
     let mut file = Keys::parse(text)?;
     file.version(VERSION)?;
-    let is_unreal = file.choice("space", &[("unreal", true), ("gltf", false)])?.unwrap_or(true);
+    let is_unreal = is_unreal(&mut file)?;
     let model = file.path("model")?;
     let model_at = file.offset();
     let scale = file.number("scale", 1e-6..=1e6)?;
@@ -92,7 +133,7 @@ fn parse(text: &str, folder: &Path) -> Result<Rig, FileError> {
         None => Source::default(),
     };
     bones.into_iter().try_for_each(|keys| source.add_bone(keys))?;
-    let hitboxes = hitboxes.into_iter().take(crate::limits::MAX_HITBOXES + 1).map(|keys| source.hitbox(keys, is_fed));
+    let hitboxes = hitboxes.into_iter().take(MAX_HITBOXES + 1).map(|keys| source.hitbox(keys, is_fed));
     let (hitboxes, carriers): (Vec<_>, Vec<_>) = hitboxes.collect::<Result<_, _>>()?;
     let muzzle = source.muzzle(muzzles)?;
     let mut clips = own_clips.into_iter().map(|keys| source.own_clip(keys)).collect::<Result<Vec<_>, _>>()?;

@@ -3,6 +3,7 @@
 mod leeway;
 mod lies;
 mod lives;
+mod puppets;
 mod slips;
 mod weapons;
 

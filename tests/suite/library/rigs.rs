@@ -169,3 +169,18 @@ fn a_mistake_in_a_rig_gets_its_line_and_the_nearest_names() {
     );
     assert_eq!(centre(&Rig::from_toml(&saved).unwrap(), Animation::default()), [60.0, 0.0, 100.0]);
 }
+
+#[test]
+fn an_engine_reads_a_rigs_hitboxes_in_metres_on_gltfs_axes_without_its_model() {
+    let text = "model = 'absent.glb'
+        [[hitbox]]\nbone = 'arm'\nshape = 'capsule'\nradius = 5\nlength = 20\nlocation = [10, 20, 30]\nrotation = [90, 0, 0]
+        [[hitbox]]\nbone = 'spine'\nname = 'chest'\nextent = [10, 20, 30]";
+    let hitboxes = Rig::hitboxes_of_toml(text).unwrap();
+    let [(arm_bone, arm), (chest_bone, chest)] = &hitboxes[..] else { panic!() };
+    assert_eq!([arm_bone, chest_bone, chest.name()], ["arm", "spine", "chest"]);
+    assert_eq!((arm.axis(), chest.at_rest().1), (Some(hitreg::Axis::Y), Vector3::new(0.1, 0.3, 0.2)));
+    // A pitch of 90 degrees turns Unreal's up axis to point backwards.
+    let top = arm.at_rest().0 * point(0.0, arm.at_rest().1.z, 0.0);
+    assert!((top - point(-0.05, 0.3, 0.2)).norm() < 1e-6, "{top}");
+    assert!(Rig::hitboxes_of_toml("[[hitbox]]\nbone = 'a'\nradius = 1").unwrap_err().to_string().contains("line"));
+}
