@@ -54,7 +54,7 @@ pub enum EndError {
     #[error("{what} has {bytes} bytes, which is over the limit of {limit}")]
     #[non_exhaustive]
     TooLarge {
-        /// Which of the three types it is.
+        /// What it is.
         what: &'static str,
         /// Its size.
         bytes: usize,
@@ -76,6 +76,9 @@ pub enum EndError {
     /// This shot was not left to be [claimed by hand](crate::client::Controls::claim_by_hand), or has no step to claim.
     #[error("shot {} is not waiting to be claimed by hand", .0.0)]
     UnknownShot(ShotId),
+    /// A [drawing](crate::evidence::Drawing) cannot be reported.
+    #[error("the drawing has a number that is not finite or is out of range, or its stop names none of its boxes")]
+    BadDrawing,
     /// The numbers of the ticks have run out, which takes over two years at 60 Hz.
     #[error("the match has run out of ticks")]
     OutOfTicks,

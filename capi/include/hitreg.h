@@ -178,6 +178,16 @@ typedef enum {
     HITREG_SHAPE_CAPSULE,
 } HitregShape;
 
+// What your engine's own ray met first.
+typedef enum {
+    // Neither of the others, or you have no ray of your own.
+    HITREG_STOP_KIND_NONE,
+    // A hitbox of the victim.
+    HITREG_STOP_KIND_HITBOX,
+    // A wall.
+    HITREG_STOP_KIND_WALL,
+} HitregStopKind;
+
 // How a HitregTime names its moment.
 typedef enum {
     // It names none. A query then runs in the newest frame, and a command has drawn nothing yet.
@@ -776,6 +786,24 @@ typedef struct {
     HitregReserved reserved;
 } HitregClaim;
 
+// One character as your engine drew them for a shot.
+typedef struct {
+    // Whom the bullet hit, or was aimed at.
+    uint32_t victim;
+    // Their position and facing.
+    HitregTransform root;
+    // Each of their hitboxes in the world, in the layout's order.
+    const HitregBox *boxes;
+    size_t box_count;
+    // A HitregStopKind. Default: none.
+    uint32_t stop;
+    // The position in the layout of the hitbox that the ray met.
+    uint32_t hitbox_index;
+    // Where the ray ended.
+    HitregVec3 location;
+    HitregReserved reserved;
+} HitregDrawing;
+
 // One step of a projectile's flight.
 typedef struct {
     HitregProgress progress;
@@ -1252,6 +1280,13 @@ HitregStatus hitreg_referee_handle_request(HitregReferee *referee,
                                            HitregVerdict *verdicts,
                                            size_t capacity,
                                            size_t *count);
+
+// No boxes and no stop.
+HitregDrawing hitreg_default_drawing(void);
+
+// Tells the server's record what was drawn for the shot of `command`, so that `hitreg explain` can say why your engine
+// disagrees. Call it before the next command. It changes no verdict.
+HitregStatus hitreg_client_report_drawing(HitregClient *client, uint32_t command, const HitregDrawing *drawing);
 
 // Flies one step of each of the client's projectiles, in the latest command's view, and counts them. A projectile can
 // be claimed only as far as it has been flown.

@@ -27,8 +27,8 @@ pub struct HitregClient(Object<Client>);
 opaque!(HitregClient, Client, "client");
 
 pub(crate) struct Client {
-    end: ClientEnd<Host>,
-    host: Host,
+    pub(crate) end: ClientEnd<Host>,
+    pub(crate) host: Host,
     /// These three hold what C was shown, until the next poll.
     latest: Option<Event>,
     locations: Vec<HitregVec3>,

@@ -45,6 +45,7 @@ pub mod triggers;
 
 pub mod claims;
 
+pub mod drawing;
 pub mod flights;
 
 pub mod playback;

@@ -96,6 +96,9 @@ hitreg_net::rpc! {
         /// The hitboxes that the next score request names.
         #[doc(hidden)]
         Reliable fn hitboxes(hits: Vec<BulletHit>);
+        /// A piece of whom an engine drew for a shot, and how. In place of a tick it has the shot's number.
+        #[doc(hidden)]
+        Unreliable fn drawing(piece: Piece);
     }
 }
 

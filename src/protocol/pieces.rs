@@ -15,7 +15,7 @@ pub(crate) const MAX_PAYLOAD_BYTES: usize = PIECE_BYTES * MAX_PIECES as usize;
 const MAX_INCOMPLETE: usize = 16;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Piece {
+pub struct Piece {
     pub(crate) tick: Tick,
     index: u8,
     count: u8,

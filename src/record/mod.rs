@@ -7,6 +7,7 @@
 
 mod agreement;
 mod cause;
+mod diagnosis;
 mod dispute;
 mod engagements;
 mod explain;
@@ -35,6 +36,7 @@ mod way;
 pub use crate::units::Units;
 pub use agreement::{Agreement, Bullet, Effect};
 pub use cause::Cause;
+pub use diagnosis::{Diagnosis, Fault};
 pub use engagements::Engagements;
 #[cfg(feature = "record")]
 pub use export::ExportError;

@@ -10,7 +10,7 @@ use super::engagements::Blow;
 use super::request::{MAX_LEGS, Request};
 use super::verdict::{NamedHit, NamedVerdict};
 use super::way::Contact;
-use crate::evidence::{Body, Closest, Evidence, Mark};
+use crate::evidence::{Body, Closest, Difference, Evidence, Mark};
 use crate::frame::BoxInformation;
 use crate::time::{ServerTime, View};
 use crate::units::Units;
@@ -61,8 +61,11 @@ pub struct ShotRecord {
     /// What the server hit when it traced the shot again in the view that its client named.
     #[serde(rename = "seen")]
     pub(super) retraced: Option<Vec<NamedHit>>,
-    /// The subject in that view, if the server rewound to another.
+    /// The subject as its client reported drawing them, or else in that view if the server rewound to another.
     pub(super) seen_boxes: Option<Vec<BoxInformation>>,
+    /// How that drawing differs from what was judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) drawn: Option<Difference>,
     /// For each bullet, degrees to the right of the aim and above it.
     pub(super) spread: Vec<[f32; 2]>,
     pub(super) request: Option<Request>,
@@ -152,7 +155,7 @@ impl ShotRecord {
         self.evidence.as_ref()
     }
 
-    /// The first victim's hitboxes in the view that its client named, if the server rewound to something else.
+    /// The first victim's hitboxes on the shooter's screen, if the server judged something else.
     pub fn seen_boxes(&self) -> Option<&[BoxInformation]> {
         self.seen_boxes.as_deref()
     }

@@ -4,7 +4,7 @@ use hecs::Entity;
 use hitreg_net::{Call, Channel, DecodeError};
 
 use crate::protocol::{
-    Baseline, BulletHit, Command, Difference, Drift, Mismatch, Picture, PlayerId, ServerHandler, ServerStub,
+    Baseline, BulletHit, Command, Difference, Drift, Mismatch, Picture, Piece, PlayerId, ServerHandler, ServerStub,
     ShortRequest, ShotId,
 };
 use crate::referee::{Claim, Drawn};
@@ -24,6 +24,7 @@ pub(super) enum Message {
     Frame(Picture),
     /// What the next claim names.
     Hitboxes(Vec<BulletHit>),
+    Drawing(Piece),
     /// A call of a user's own set.
     Own(Call),
 }
@@ -162,6 +163,10 @@ impl ServerHandler for Decoder<'_> {
 
     fn hitboxes(&mut self, hits: Vec<BulletHit>) {
         self.message = Some(Message::Hitboxes(hits));
+    }
+
+    fn drawing(&mut self, piece: Piece) {
+        self.message = Some(Message::Drawing(piece));
     }
 
     fn goodbye(&mut self, mismatch: Mismatch) {

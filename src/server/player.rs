@@ -173,6 +173,8 @@ impl Player {
                 Message::Claim(shot, claim, drawn) => self.run_claim(context, scenery, shot.0, claim, drawn),
                 Message::Goodbye(mismatch) => self.presence = Presence::Leaving(mismatch.for_server()),
                 Message::Hitboxes(hits) => self.named = hits,
+                Message::Drawing(piece) if context.keeps_records => self.shots.recorder.hear_drawing(piece),
+                Message::Drawing(_) => {}
                 Message::Frame(picture) => self.picture = picture,
                 Message::Own(call) if self.can_afford(context, &call) => return Some(self.own_call(context, call)),
                 Message::Own(call) if call.is_reliable() => return self.wait(Message::Own(call)),

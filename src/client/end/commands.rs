@@ -9,14 +9,16 @@ use crate::client::controls::{Controls, FireError};
 use crate::client::events::{CommandDue, Event};
 use crate::client::gun::{Gun, OnScreen};
 use crate::end_error::EndError;
+use crate::evidence::Drawing;
 use crate::game::Game;
 use crate::geometry::Trace;
 use crate::protocol::{
-    BulletHit, Command, Ending, Facing, MAX_INPUT_BYTES, Picture, PlayerId, Request, Ride, ServerStub, ShotId,
-    TriggerPull,
+    BulletHit, Command, Ending, Facing, MAX_INPUT_BYTES, MAX_PAYLOAD_BYTES, Picture, Piece, PlayerId, Request, Ride,
+    ServerStub, ShotId, TriggerPull,
 };
 use crate::referee::{Drawn, RewindBy};
 use crate::scene::{Scene, Shooter};
+use crate::time::Tick;
 use crate::unreal::NetQuantize;
 use crate::weapons::Owner;
 
@@ -90,6 +92,18 @@ impl<G: Game> ClientEnd<G> {
     pub fn claim_hits(&mut self, shot: ShotId, hits: &[BulletHit]) -> Result<(), EndError> {
         let victims: Vec<PlayerId> = hits.iter().map(|hit| hit.victim).collect();
         self.gun.claim_by_hand(shot, &victims, hits, self.latest_command())
+    }
+
+    /// Tells the server's record how your engine drew the `victim` of a bullet, or whoever it was aimed at. From such
+    /// reports a [`Diagnosis`](crate::record::Diagnosis) says why an engine disagrees. They change no verdict.
+    ///
+    /// Call it before the next command. A report takes 40 bytes for each hitbox, and is not sent again if it is lost.
+    pub fn report_drawing(&mut self, shot: ShotId, victim: PlayerId, drawing: &Drawing) -> Result<(), EndError> {
+        if !drawing.is_sound() {
+            return Err(EndError::BadDrawing);
+        }
+        let bytes = EndError::check_size("the drawing", to_bytes(&(victim, drawing.clone()))?, MAX_PAYLOAD_BYTES)?;
+        Ok(Piece::cut(Tick(shot.0), bytes).try_for_each(|piece| ServerStub(&mut self.channel).drawing(piece))?)
     }
 
     fn latest_command(&self) -> Option<(u32, Drawn)> {

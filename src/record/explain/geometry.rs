@@ -79,6 +79,8 @@ impl ShotRecord {
         let gap = self.gap(subject);
         Some(match closest.shift {
             _ if self.verdict.kind == VerdictKind::Refused => gap,
+            // A drawing says whether time is to blame.
+            _ if self.drawn.is_some() => gap,
             Some(0.0) => gap,
             Some(shift) => {
                 let way = if shift < 0.0 { "earlier" } else { "later" };

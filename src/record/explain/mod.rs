@@ -16,6 +16,8 @@ impl ShotRecord {
         }
         lines.extend([self.overruled(), self.end_of_flight(), self.timing()].into_iter().flatten());
         lines.extend(self.geometry());
+        let drawn = self.drawn.as_ref().map(|difference| difference.words(&self.units));
+        lines.extend(drawn.map(|words| format!("By its client's report of what it drew, {words}.")));
         lines
     }
 

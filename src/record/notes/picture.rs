@@ -4,13 +4,14 @@ use hecs::Entity;
 use nalgebra::Point3;
 
 use super::ShotNotes;
-use crate::evidence::{Evidence, Mark};
+use crate::evidence::{Difference, Evidence, Mark};
+use crate::frame::BoxInformation;
 use crate::geometry::Trace;
 use crate::limits::MAX_PELLETS;
 use crate::past::{Hit, Impact, Past};
 use crate::record::names::Names;
 use crate::record::request::{Request, RequestKind};
-use crate::record::shot::MAX_LISTED;
+use crate::record::shot::{MAX_LISTED, Subject};
 use crate::record::verdict::NamedHit;
 use crate::record::way::{Contact, Role};
 use crate::refusal::Refusal;
@@ -69,6 +70,15 @@ impl ShotNotes {
         let rewound = self.record.subject().map(|subject| subject.body.blended());
         let is_same_moment = self.record.evidence().is_some_and(|evidence| evidence.time == screen.time());
         self.record.seen_boxes = boxes.filter(|boxes| !is_same_moment && Some(boxes) != rewound.as_ref());
+    }
+
+    /// Notes the `boxes` that the client says it drew of `victim`, once the evidence is final.
+    pub(crate) fn drawn(&mut self, victim: Entity, boxes: &[BoxInformation], difference: &Difference) {
+        let is_subject = |subject: Subject| subject.body.entity() == victim && subject.body.parts.len() == boxes.len();
+        if *difference != Difference::None && self.record.subject().is_some_and(is_subject) {
+            self.record.seen_boxes = Some(boxes.to_vec());
+        }
+        self.record.drawn = Some(difference.clone());
     }
 
     /// Notes what the server hit when it traced the shot again in the view that the client drew. The record keeps that

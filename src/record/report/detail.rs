@@ -133,7 +133,8 @@ impl Painter<'_> {
     /// In milliseconds, if the words give it.
     fn shift(&self) -> Option<f64> {
         let is_told = self.shot.is_gap_telling() && self.shot.verdict.kind != VerdictKind::Refused && !self.is_brief;
-        let shift = self.shot.subject()?.closest.shift.filter(|&shift| is_told && shift != 0.0)?;
+        let shift =
+            self.shot.subject()?.closest.shift.filter(|&shift| is_told && self.shot.drawn.is_none() && shift != 0.0)?;
         Some((shift * 1000.0).round())
     }
 

@@ -1,5 +1,6 @@
 //! Listening to what becomes of each shot, to record it. Nothing here changes a verdict.
 
+mod drawn;
 mod open_record;
 mod recorder;
 mod rerun;

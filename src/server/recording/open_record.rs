@@ -2,8 +2,10 @@
 
 use hecs::Entity;
 
+use super::drawn::Drawn;
 use super::rerun::Rerun;
 use super::way::{Moment, Way};
+use crate::evidence::{Drawing, Stop};
 use crate::layout::{Hitbox, Layout};
 use crate::protocol::{BulletHit, PlayerId, Sighting};
 use crate::record::{Effect, ShotNotes, ShotRecord};
@@ -35,6 +37,7 @@ pub(super) struct OpenRecord {
     is_refused: bool,
     /// What the notes have last looked at.
     shown: Option<Source>,
+    drawn: Option<Drawn>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,6 +88,7 @@ impl OpenRecord {
             has_counted: false,
             is_refused: false,
             shown: None,
+            drawn: None,
         }
     }
 
@@ -104,6 +108,19 @@ impl OpenRecord {
         }
         if sighting.is_over {
             self.over_at = self.over_at.min(command);
+        }
+    }
+
+    /// Only the first counts, and only for rays, since a flight meets many pictures.
+    pub(super) fn hear_drawing(&mut self, scene: Scene, victim: PlayerId, drawing: &Drawing) {
+        let (Some((shot, moment)), Some(victim), None) = (&self.shot, scene.stage.entity(victim), &self.drawn) else {
+            return;
+        };
+        let (Volley::Rays(rays), true) = (&shot.volley, drawing.is_sound()) else { return };
+        self.drawn = Drawn::compare(scene, *moment, shot.muzzle, victim, drawing);
+        if let (Some(Stop::Hitbox(index, _)), [_]) = (drawing.stop, &rays[..]) {
+            self.notes.seen_instead([(0, victim, hitbox_name(scene, victim, index))], &scene);
+            self.shown = None;
         }
     }
 
@@ -246,6 +263,9 @@ impl OpenRecord {
         }
         if let Some(hits) = self.rerun.as_ref().and_then(|rerun| rerun.hits.as_ref()) {
             notes.retraced(hits, &scene);
+        }
+        if let Some(drawn) = &self.drawn {
+            notes.drawn(drawn.victim, &drawn.boxes, &drawn.difference);
         }
         notes.finish()
     }

@@ -6,13 +6,13 @@ use nalgebra::Point3;
 
 use super::open_record::{OpenRecord, Progress};
 use super::rerun::Rerun;
-use crate::protocol::{Command, PlayerId, ShotId};
+use crate::protocol::{Assembly, Command, Piece, PlayerId, ShotId};
 use crate::referee::{Claim, Foul, Shot};
 use crate::scene::{Scene, Scenery, Shooter};
 use crate::server::context::Context;
 use crate::server::judge::Judgement;
 use crate::server::settling::Settlement;
-use crate::time::{ServerTime, View};
+use crate::time::{ServerTime, Tick, View};
 use crate::weapons::Flight;
 
 const UNCLAIMED_REMEMBERED: usize = 256;
@@ -27,12 +27,18 @@ pub(in crate::server) struct Recorder {
     answered: VecDeque<u32>,
     /// The latest that were finished without a claim. One that comes after all gets a record of its own.
     unclaimed: VecDeque<u32>,
+    /// The pieces of drawings, once the client has sent any.
+    drawings: Option<Assembly>,
 }
 
 impl Recorder {
     pub(in crate::server) fn new(player: PlayerId) -> Self {
         let (open, answered, unclaimed) = Default::default();
-        Self { player, latest_command: 0, open, answered, unclaimed }
+        Self { player, latest_command: 0, open, answered, unclaimed, drawings: None }
+    }
+
+    pub(in crate::server) fn hear_drawing(&mut self, piece: Piece) {
+        self.drawings.get_or_insert_default().add(piece);
     }
 
     pub(in crate::server) fn is_open(&self, command: u32) -> bool {
@@ -148,6 +154,11 @@ impl Recorder {
         let mut unclaimed = Vec::new();
         for (&command, open) in &mut self.open {
             let scene = context.scene(scenery);
+            if let Some(drawings) = self.drawings.as_mut().filter(|drawings| drawings.is_whole(Tick(command)))
+                && let Ok((victim, drawing)) = hitreg_net::from_bytes(&drawings.take(Tick(command)))
+            {
+                open.hear_drawing(scene, victim, &drawing);
+            }
             let is_over = open.over_at <= self.latest_command;
             // A client's claim comes before its next command, but one that is made by hand may take a window.
             let (has_ended, is_unclaimed) = match open.progress {
@@ -166,8 +177,10 @@ impl Recorder {
             }
             unclaimed.extend(is_unclaimed.then_some(command));
         }
+        // The drawing of a shot that was fired at a tick comes with the next command.
+        let wait = u32::from(self.drawings.is_some());
         while let Some(&command) = self.answered.front()
-            && self.open[&command].over_at <= self.latest_command
+            && self.open[&command].over_at.saturating_add(wait) <= self.latest_command
         {
             self.answered.pop_front();
             self.close(context, scenery, command);

@@ -1,5 +1,6 @@
 //! The two ends under a game of the tests' own, which shares nothing with `hitreg-game`.
 
+mod drawings;
 mod leeway;
 mod lies;
 mod lives;
@@ -152,6 +153,7 @@ struct Bout {
     chances: u32,
     hits: Vec<(f64, HitEvent)>,
     errors: Vec<EndError>,
+    records: Vec<hitreg::record::ShotRecord>,
 }
 
 impl Bout {
@@ -191,6 +193,7 @@ impl Bout {
             chances: 0,
             hits: Vec::new(),
             errors: Vec::new(),
+            records: Vec::new(),
         }
     }
 
@@ -331,6 +334,7 @@ impl Bout {
                 }
                 return self.hits.push((self.now(), hit));
             }
+            server::Event::Recorded(record) => return self.records.push(*record),
             server::Event::Snapshot(due) if self.times(Call::Send) > 0 => self.send(due),
             server::Event::Datagram(id, bytes) if self.seats.contains_key(&id) => {
                 return (0..self.times(Call::ServerDatagram)).for_each(|_| self.seat(id).transports[1].send(&bytes));

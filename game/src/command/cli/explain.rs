@@ -5,7 +5,7 @@ use std::error::Error;
 use std::path::PathBuf;
 
 use hitreg::files::{printable, unknown};
-use hitreg::record::{Agreement, Cause, RecordReader, ShotRecord, Units, VerdictKind};
+use hitreg::record::{Agreement, Cause, Diagnosis, RecordReader, ShotRecord, Units, VerdictKind};
 use serde_json::json;
 
 use super::choices::{VERDICTS, causes, one_of};
@@ -40,6 +40,9 @@ pub(super) struct Arguments {
     /// List only the shots that are disputed for this cause; may be a list
     #[arg(long, value_parser = causes(), ignore_case = true, value_delimiter = ',')]
     cause: Vec<Cause>,
+    /// Say only why an engine disagrees, from its clients' reports of what they drew
+    #[arg(long, conflicts_with_all = ["shot", "report"])]
+    engine: bool,
     #[command(flatten)]
     report: ReportFlags,
     /// Print a line of JSON for each shot
@@ -94,16 +97,19 @@ fn list(arguments: &Arguments, reader: &mut RecordReader, mut page: Option<&mut 
     let mut weapons = BTreeSet::new();
     let mut units = None::<Units>;
     let mut agreement = Agreement::default();
+    let mut diagnosis = Diagnosis::default();
     for (number, shot) in reader.by_ref().enumerate() {
         let shot = shot?;
         weapons.insert(shot.weapon().to_ascii_lowercase());
         let units = units.get_or_insert_with(|| shot.units().clone());
         match &mut page {
             _ if !arguments.wants(&shot) => {}
+            _ if arguments.engine => diagnosis.add(&shot),
             Some(page) => page.report.add(number, &shot),
             None if arguments.json => output::json_line(&summary(number, &shot)?)?,
             None => {
                 agreement += shot.agreement();
+                diagnosis.add(&shot);
                 rows.push(row(number, &shot, units));
             }
         }
@@ -112,15 +118,32 @@ fn list(arguments: &Arguments, reader: &mut RecordReader, mut page: Option<&mut 
         let cause = unknown("weapon", weapon, weapons.iter().map(String::as_str));
         return Err(format!("{}: {cause}", arguments.record.display()).into());
     }
-    if !arguments.json && page.is_none() {
+    if !arguments.json && !arguments.engine && page.is_none() {
         let detail = format!("detail ({})", printable(units.unwrap_or_default().name()));
         output::table(&["shot", "time (s)", "shooter", "weapon", "ms back", "verdict", &detail], &rows)?;
         let share = format!(" Agreement: {}.", percent(agreement));
         let share = if arguments.filters_by_outcome() { "" } else { &share };
         output::line(&format!("\n{}{share}", totals(rows.len(), agreement)))?;
     }
+    if arguments.engine || diagnosis.drawings() > 0 {
+        print_diagnosis(&diagnosis, arguments.json)?;
+    }
     if reader.is_cut_short() {
         output::aside("note", "a record in the file ends in the middle of a shot, which is left out");
+    }
+    Ok(())
+}
+
+fn print_diagnosis(diagnosis: &Diagnosis, as_json: bool) -> Outcome {
+    let (drawings, differing, faults) = (diagnosis.drawings(), diagnosis.differing(), diagnosis.faults());
+    if as_json {
+        return Ok(output::json_line(&json!({"drawings": drawings, "differing": differing, "faults": faults}))?);
+    }
+    output::line(&format!(
+        "Clients reported what they drew for {drawings} shots, and {differing} differ from what was judged."
+    ))?;
+    for fault in faults {
+        output::line(&printable(&format!("{} ({} shots): {}", fault.cause, fault.drawings, fault.advice)))?;
     }
     Ok(())
 }
