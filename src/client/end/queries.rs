@@ -1,7 +1,7 @@
 //! What a game can ask of its client end.
 
 use hitreg_net::Channel;
-use nalgebra::Point3;
+use nalgebra::{Point3, Vector3};
 
 use super::ClientEnd;
 use crate::client::controls::WeaponState;
@@ -9,7 +9,7 @@ use crate::client::screen::{Frame, Received};
 use crate::evidence::Mark;
 use crate::game::Game;
 use crate::past::Past;
-use crate::protocol::{Ending, Modifiers, PlayerId};
+use crate::protocol::{Ending, Facing, Modifiers, PlayerId};
 use crate::referee::Armoury;
 use crate::scene::Scene;
 use crate::stage::Stage;
@@ -82,6 +82,14 @@ impl<G: Game> ClientEnd<G> {
         let ready = ability.filter(|name| self.cooldown(name) == Some(0.0));
         let ability = ready.and_then(|name| self.rulebook.find_ability(name).ok());
         Modifiers { speed: self.gun.armoury.speed(), push: self.gun.push, ability, facing: self.sent.facing }
+    }
+
+    /// The [aim](crate::server::Turn::aim) that the server's turn will have if the next command is given `aim`. It is
+    /// rounded, and a shot at a frame has fixed it. Predict with it if the aim steers the player.
+    pub fn aim_of_turn(&self, aim: Vector3<f32>) -> Vector3<f32> {
+        let units = self.rulebook.units();
+        let given = if self.draft.trigger.is_none() { Facing::along(aim, units) } else { None };
+        given.unwrap_or(self.draft.facing).direction(units)
     }
 
     /// The seconds until the ability called `name` is ready, if there is one.
