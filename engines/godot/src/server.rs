@@ -9,7 +9,7 @@ use godot::prelude::*;
 use hitreg::record::RecordWriter;
 use hitreg::referee::Rulebook;
 use hitreg::server::{Event, HitEvent, SnapshotDue, Turn};
-use hitreg::{EndError, HitTime, Level, PlayerId, RulebookError, ServerEnd, ServerTime, Tick, View};
+use hitreg::{EndError, HitTime, Level, PlayerId, RulebookError, ServerEnd};
 
 use crate::cast::{Cast, Entry, Input, despawn, peer_of};
 use crate::character::Order;
@@ -17,7 +17,6 @@ use crate::convert::{self, in_godot};
 
 pub(crate) struct Server {
     end: ServerEnd<Cast>,
-    tick_rate: f64,
     weapons: Vec<String>,
     /// Each peer who has joined, and the body that was made for them.
     players: BTreeMap<PlayerId, Option<Gd<Node>>>,
@@ -35,7 +34,7 @@ impl Server {
         let end = ServerEnd::new(rulebook, seed, now)?;
         let (players, told, record, datagrams) = Default::default();
         let weapons = rulebook.weapons.iter().map(|weapon| weapon.name.clone()).collect();
-        Ok(Self { end, tick_rate: rulebook.tick_rate, weapons, players, told, record, shows_rewinds: false, datagrams })
+        Ok(Self { end, weapons, players, told, record, shows_rewinds: false, datagrams })
     }
 
     pub(crate) fn join(
@@ -187,10 +186,7 @@ impl Server {
     }
 
     fn show_rewind(&self, cast: &mut Cast, hit: &HitEvent) -> Option<()> {
-        let frames = hit.strike.hit.frames;
-        let tick = |time: ServerTime| Tick((time.0 * self.tick_rate).round() as u32);
-        let view = View::between(tick(frames.older), tick(frames.newer), frames.fraction);
-        let sample = self.end.stage().timeline().past(view, Level::EMPTY).ok()?.sample(hit.strike.hit.victim)?;
+        let sample = self.end.rewound(&hit.strike.hit)?;
         let boxes: Array<Transform3D> =
             sample.hitboxes().map(|(_, placed)| convert::transform(&placed.pose(), Vector3::ONE)).collect();
         let arguments = [

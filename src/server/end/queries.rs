@@ -5,14 +5,15 @@ use hitreg_net::{Channel, Outbox};
 
 use super::ServerEnd;
 use crate::game::Game;
-use crate::past::Past;
+use crate::history::Sample;
+use crate::past::{Hit, Level, Past};
 use crate::protocol::{PlayerId, ShotId};
 use crate::record::ShotRecord;
 use crate::referee::{Armoury, Foul};
 use crate::scene::Shooter;
 use crate::server::events::{Counts, Sight};
 use crate::stage::Stage;
-use crate::time::Tick;
+use crate::time::{ServerTime, Tick, View};
 
 impl<G: Game> ServerEnd<G> {
     /// The tick that is running, or else the next. Its time is its number over the tick rate.
@@ -34,6 +35,13 @@ impl<G: Game> ServerEnd<G> {
     pub fn past<'a>(&'a self, character: PlayerId, sight: Sight, game: &'a G) -> Result<Past<'a>, Foul> {
         let entity = self.context.stage.entity(character).unwrap_or(Entity::DANGLING);
         Ok(self.context.scene(game).past(Shooter { entity, ride: sight.ride }, sight.hit_time?)?)
+    }
+
+    /// The victim of a hit as they were rewound, to draw their hitboxes.
+    pub fn rewound(&self, hit: &Hit) -> Option<Sample<'_>> {
+        let tick = |time: ServerTime| Tick((time.0 * self.context.rulebook.tick_rate).round() as u32);
+        let view = View::between(tick(hit.frames.older), tick(hit.frames.newer), hit.frames.fraction);
+        self.context.stage.timeline.past(view, Level::EMPTY).ok()?.sample(hit.victim)
     }
 
     /// A player's weapons and cooldowns, and the number of their next command.
