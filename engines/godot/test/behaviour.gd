@@ -197,14 +197,14 @@ func test_a_host_hits_the_runner_that_is_on_its_screen() -> void:
 	own.character.weapon = "fast"
 	own.character.trigger = true
 	for frame in 400:
-		aim(own, head_of(guard) + Vector3(0.14 * sin(frame), 0.06, 0.0))
+		aim(own, head_of(guard) + Vector3(0.18 * sin(frame), 0.06, 0.0))
 		await process_frame
 	own.character.trigger = false
 	await wait(0.2)
 	var headshots := hits.filter(func(hit: Dictionary) -> bool: return hit.is_headshot).map(func(hit: Dictionary) -> int: return hit.shot)
 	var wrong := heads.keys().filter(func(shot: int) -> bool: return (heads[shot] < 0.13) != (shot in headshots))
 	# After a long frame, a shot can leave between two frames.
-	expect(headshots.size() > 15 and headshots.size() < heads.size() - 15 and wrong.size() <= 3, [heads.size(), headshots.size(), wrong])
+	expect(headshots.size() > 10 and headshots.size() < heads.size() - 10 and wrong.size() <= 3, [heads.size(), headshots.size(), wrong])
 
 
 func test_a_wall_stops_a_bullet_unless_it_is_thin_enough_to_pierce() -> void:

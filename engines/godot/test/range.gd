@@ -4,6 +4,9 @@ extends SceneTree
 const Main := preload("res://main.gd")
 ## Metres. Godot's ray is in single precision, so it goes no further than it must.
 const REACH := 60.0
+## Metres within which a bot holds its fire. Bodies pass through each other, and Godot's ray has another rule for a muzzle
+## that is inside a hitbox.
+const ELBOW_ROOM := 2.0
 ## On a layer of its own, which nothing else collides with.
 const REFERENCE_LAYER := 1 << 9
 
@@ -11,14 +14,13 @@ var main: Node3D = load("res://main.tscn").instantiate()
 var hitreg: HitregMatch = main.get_node("HitregMatch")
 var wanted := int(Main.option("hits", "0"))
 var random := RandomNumberGenerator.new()
-var counts := {"shots": 0, "seen_hits": 0, "confirmed": 0, "wrong_box": 0, "lost": 0, "phantom": 0, "refused": {}, "corrections": 0}
+var counts := {"shots": 0, "seen_hits": 0, "confirmed": 0, "wrong_box": 0, "lost": 0, "phantom": 0, "refused": {}}
 ## By shot, the body and the hitbox that Godot's ray has met.
 var seen: Dictionary[int, Array] = {}
 var colliders: Dictionary[HitregHitbox, RID] = {}
 var target: Node3D
 var until_change := 0.0
 var until_end := 2.0
-var was_replaying := false
 
 
 func _initialize() -> void:
@@ -40,7 +42,6 @@ func _initialize() -> void:
 func on_node_added(node: Node) -> void:
 	if node is HitregCharacter:
 		node.rig_file = Main.option("rig", "")
-		node.stepped.connect(count_correction.bind(node).unbind(3))
 	elif node is AnimationPlayer and Main.option("rig", ""):
 		var library: AnimationLibrary = node.get_animation_library("")
 		for role: String in ["idle", "run", "crouch"]:
@@ -48,11 +49,6 @@ func on_node_added(node: Node) -> void:
 			var animation := library.get_animation(clip if library.has_animation(clip) else library.get_animation_list()[0])
 			animation.loop_mode = Animation.LOOP_LINEAR
 			library.add_animation(role, animation)
-
-
-func count_correction(character: HitregCharacter) -> void:
-	counts.corrections += int(character.is_replaying and not was_replaying and counts.shots > 0)
-	was_replaying = character.is_replaying
 
 
 func _process(delta: float) -> bool:
@@ -88,7 +84,8 @@ func play(own: HitregCharacter, characters: Array[Node], delta: float) -> void:
 		var aim: Vector3 = hitboxes[random.randi() % hitboxes.size()].global_position + error - own.eye.global_position
 		body.rotation.y = atan2(-aim.x, -aim.z)
 		own.eye.rotation.x = asin(aim.normalized().y)
-	own.trigger = counts.seen_hits < wanted
+	var is_near := func(other: Node) -> bool: return other != own and other.get_parent().position.distance_to(body.position) < ELBOW_ROOM
+	own.trigger = counts.seen_hits < wanted and not characters.any(is_near)
 
 
 func on_shot_fired(shot: Dictionary) -> void:
@@ -97,7 +94,6 @@ func on_shot_fired(shot: Dictionary) -> void:
 	counts.shots += 1
 	var space := main.get_world_3d().direct_space_state
 	var query := PhysicsRayQueryParameters3D.create(shot.muzzle, shot.muzzle + shot.muzzle.direction_to(shot.ends[0]) * REACH)
-	query.hit_from_inside = true
 	var excluded: Array[RID] = []
 	for character in get_nodes_in_group("hitreg_characters"):
 		excluded.append(character.get_parent().get_rid())
