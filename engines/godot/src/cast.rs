@@ -10,9 +10,10 @@ use hitreg::referee::Terms;
 use hitreg::{Actor, Game, Impact, Level, PlayerId, PoseError, Puppet, Stage, Stance};
 use serde::{Deserialize, Serialize};
 
-use crate::character::{GROUP, HitregCharacter, own_character};
+use crate::character::{GROUP, HitregCharacter};
 use crate::convert::{Vector, in_godot, vector};
-use crate::figure::{Figure, parts_of};
+use crate::figure::Figure;
+use crate::parts::parts_of;
 use crate::walls::{Physics, wall_of};
 
 /// A peer's id is below this, and it is their character's too. Ids from here on come from paths.
@@ -155,7 +156,7 @@ impl Cast {
     pub(crate) fn spawn(&mut self, scene: &Gd<PackedScene>, peer: i32) -> Option<Gd<Node>> {
         let mut body = scene.instantiate()?;
         body.set_name(&format!("Player{peer}"));
-        match own_character(&body) {
+        match body.get_children().iter_shared().find_map(|child| child.try_cast::<HitregCharacter>().ok()) {
             Some(mut character) => character.bind_mut().peer = peer,
             None => godot_error!("hitreg: the root of the player scene needs a HitregCharacter as its child."),
         }

@@ -229,13 +229,3 @@ impl HitregCharacter {
         }
     }
 }
-
-/// The character of a node that is a body.
-pub(crate) fn own_character(body: &Gd<Node>) -> Option<Gd<HitregCharacter>> {
-    body.get_children().iter_shared().find_map(|child| child.try_cast().ok())
-}
-
-/// The character of the body that a node is in.
-pub(crate) fn character_of(part: Gd<Node>) -> Option<Gd<HitregCharacter>> {
-    std::iter::successors(part.get_parent(), |node| node.get_parent()).find_map(|node| own_character(&node))
-}

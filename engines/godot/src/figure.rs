@@ -8,9 +8,9 @@ use hitreg::nalgebra::Isometry3;
 use hitreg::{Hitbox, Joint, Puppet, Stance};
 
 use crate::bones::HitregBones;
-use crate::character::own_character;
 use crate::convert;
 use crate::hitbox::{HitregHitbox, uneven_scale};
+use crate::parts::parts_of;
 
 /// What a body is made of. Finding it changes nothing, so the editor can ask for its faults.
 pub(crate) struct Figure {
@@ -171,17 +171,4 @@ impl Tree {
     fn scale_of(&self, joint: Option<usize>) -> f32 {
         joint.map_or(1.0, |joint| self.joints[joint].scale * self.scale_of(self.joints[joint].parent))
     }
-}
-
-/// The nodes of one class in a body, without those of any other body that it carries.
-pub(crate) fn parts_of<T: Inherits<Node>>(body: &Gd<Node3D>) -> Vec<Gd<T>> {
-    let mut found: Vec<Gd<T>> = Vec::new();
-    let mut open: Vec<Gd<Node>> = vec![body.clone().upcast()];
-    while let Some(node) = open.pop() {
-        open.extend(node.get_children().iter_shared().filter(|child| own_character(child).is_none()));
-        if !node.is_queued_for_deletion() {
-            found.extend(node.try_cast::<T>().ok());
-        }
-    }
-    found
 }

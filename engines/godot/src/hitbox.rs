@@ -6,8 +6,9 @@ use godot::prelude::*;
 use hitreg::rapier3d::prelude::SharedShape;
 use hitreg::{Axis, Hitbox};
 
-use crate::character::character_of;
-use crate::{convert, debug_view};
+use crate::convert;
+use crate::outline::show_shape;
+use crate::parts::is_body;
 
 /// One part of a character that shots can hit. Put it under a BoneAttachment3D, or anywhere else in the body.
 #[derive(GodotClass)]
@@ -33,7 +34,7 @@ impl INode3D for HitregHitbox {
         let is_shown = Engine::singleton().is_editor_hint() || self.base().get_tree().is_debugging_collisions_hint();
         self.base_mut().set_process(is_shown);
         if is_shown {
-            let outline = debug_view::outline(Color::ORANGE);
+            let outline = MeshInstance3D::new_alloc();
             self.base_mut().add_child_ex(&outline).internal(InternalMode::BACK).done();
             self.outline = Some(outline);
         }
@@ -41,9 +42,10 @@ impl INode3D for HitregHitbox {
 
     fn process(&mut self, _: f64) {
         if let Some(outline) = &mut self.outline {
-            debug_view::show_shape(outline, self.shape.as_ref());
+            show_shape(outline, self.shape.as_ref(), Color::ORANGE);
         }
-        let has_character = character_of(self.to_gd().upcast()).is_some();
+        let has_character =
+            std::iter::successors(self.base().get_parent(), |node| node.get_parent()).any(|node| is_body(&node));
         let warning = if has_character { self.hitbox(1.0).err() } else { Some(NO_CHARACTER.to_owned()) };
         if std::mem::replace(&mut self.warning, warning) != self.warning {
             self.base_mut().update_configuration_warnings();

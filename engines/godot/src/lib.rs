@@ -10,6 +10,8 @@ mod debug_view;
 mod figure;
 mod hitbox;
 mod match_node;
+mod outline;
+mod parts;
 mod prediction;
 mod rig_file;
 mod server;

@@ -6,8 +6,8 @@ use hitreg::rig::Rig;
 use hitreg::{BoxInformation, Hitbox, HitboxShape};
 
 use crate::convert;
-use crate::figure::parts_of;
 use crate::hitbox::HitregHitbox;
+use crate::parts::parts_of;
 
 /// Returns the attachments that it has added to the body's skeleton. They are not saved with the scene.
 pub(crate) fn attach(path: &GString, body: &Gd<Node3D>) -> Result<Vec<Gd<BoneAttachment3D>>, String> {
