@@ -23,7 +23,8 @@ pub struct Client<R: Rules> {
     cast: Cast<R>,
     /// The commands that the server has yet to run, each with its number.
     unconfirmed: VecDeque<(u32, R::Input, Vec3, Modifiers)>,
-    corrected_by: Option<Tick>,
+    /// The body that was last put where a snapshot has it.
+    corrected_by: Option<(Entity, Tick)>,
     drawn: BTreeSet<PlayerId>,
     /// Those of them whose hitboxes or joints are not the server's.
     mismatched: BTreeSet<PlayerId>,
@@ -93,7 +94,8 @@ impl<R: Rules> Client<R> {
     fn controls<'a>(&self, world: &'a World) -> client::Controls<'a> {
         let given = world.resource::<Controls<R>>();
         // Until the server has placed the body, a shot would be refused.
-        let muzzle = self.corrected_by.and(self.own(world)).map(|figure| figure.eye(world));
+        let is_placed = |figure: &&Figure| self.corrected_by.is_some_and(|(body, _)| body == figure.body);
+        let muzzle = self.own(world).filter(is_placed).map(|figure| figure.eye(world));
         let weapon = given.weapon.as_deref();
         client::Controls {
             muzzle: muzzle.unwrap_or_default(),
@@ -112,7 +114,7 @@ impl<R: Rules> Client<R> {
         let (newest, player) = self.end.newest().zip(self.end.player())?;
         self.unconfirmed.retain(|&(number, ..)| number >= newest.commands_run);
         let (entity, root) = (self.own(world)?.body, newest.snapshot.get(&player)?.root());
-        if self.corrected_by.replace(newest.tick) == Some(newest.tick) {
+        if self.corrected_by.replace((entity, newest.tick)) == Some((entity, newest.tick)) {
             return None;
         }
         world.get_mut::<Transform>(entity)?.translation = in_bevy(root.translation.vector);

@@ -10,7 +10,7 @@ use hitreg::referee::Terms;
 use hitreg::{Actor, Game, Impact, Level, PlayerId, PoseError, Puppet, Stage, Stance};
 use serde::{Deserialize, Serialize};
 
-use crate::character::{GROUP, HitregCharacter};
+use crate::character::{GROUP, HitregCharacter, Lives};
 use crate::convert::{Vector, in_godot, vector};
 use crate::figure::Figure;
 use crate::parts::parts_of;
@@ -27,6 +27,8 @@ pub(crate) type Key = u32;
 pub(crate) struct Input {
     walk: [i8; 2],
     buttons: u32,
+    /// A client that has yet to be told of its body aims nowhere.
+    has_aim: bool,
 }
 
 /// One character in a snapshot.
@@ -35,6 +37,7 @@ pub(crate) struct Entry {
     pub(crate) id: PlayerId,
     pub(crate) key: Key,
     pub(crate) stance: Stance,
+    pub(crate) lives: Lives,
     #[serde(with = "serde_bytes")]
     pub(crate) state: Vec<u8>,
 }
@@ -62,12 +65,14 @@ pub(crate) struct Cast {
     characters_collide: bool,
     /// By their digests. They outlast their members, whom a snapshot may still hold.
     puppets: HashMap<u32, Puppet>,
+    /// Those that have had an error.
     faulty: HashSet<InstanceId>,
 }
 
 impl Input {
     pub(crate) fn new(walk: Vector2, buttons: u32) -> Self {
-        Self { walk: (walk.limit_length(None) * WALK_STEPS).to_array().map(|steps| steps.round() as i8), buttons }
+        let walk = (walk.limit_length(None) * WALK_STEPS).to_array().map(|steps| steps.round() as i8);
+        Self { walk, buttons, has_aim: true }
     }
 
     fn walk(self) -> Vector2 {
@@ -88,7 +93,8 @@ impl Cast {
     /// Takes in the characters that have entered the tree, and forgets those that have left it.
     pub(crate) fn refresh(&mut self) {
         self.drop_the_freed();
-        let characters = self.node.get_tree().get_nodes_in_group(GROUP);
+        // A script can change the scene in the middle of a tick.
+        let characters = self.node.get_tree_or_null().map(|tree| tree.get_nodes_in_group(GROUP)).unwrap_or_default();
         for character in characters.iter_shared().filter_map(|node| node.try_cast::<HitregCharacter>().ok()) {
             let is_known = self.members.values().any(|member| member.character == character);
             let is_ours = character.get_multiplayer() == self.node.get_multiplayer();
@@ -139,6 +145,9 @@ impl Cast {
         for (&key, member) in &self.members {
             let peer = u32::try_from(member.character.bind().peer).ok().filter(|&peer| peer > 0);
             let free = peer.map(PlayerId).filter(|id| !self.keys.contains_key(id));
+            if peer.is_some() && free.is_none() && self.faulty.insert(member.character.instance_id()) {
+                godot_error!("hitreg: two characters have one peer. If you spawn players, leave `player_scene` empty.");
+            }
             self.keys.insert(free.unwrap_or(PlayerId(FIRST_UNPLAYED + key / 4)), key);
         }
     }
@@ -175,7 +184,7 @@ pub(crate) fn despawn(mut body: Gd<Node>) {
 }
 
 impl Member {
-    fn is_present(&self) -> bool {
+    pub(crate) fn is_present(&self) -> bool {
         self.character.is_instance_valid() && self.character.is_inside_tree() && self.figure.is_whole()
     }
 
@@ -193,6 +202,12 @@ impl Member {
 
     pub(crate) fn possess(&mut self) {
         self.character.bind_mut().is_local = true;
+        if self.character.bind().eye.is_none() {
+            godot_error!(
+                "hitreg: the character of {} has no eye, so its shots start at its origin.",
+                self.figure.body.get_name()
+            );
+        }
         self.figure.body.set_physics_interpolation_mode(PhysicsInterpolationMode::INHERIT);
         if let Ok(mut camera) = self.eye().try_cast::<Camera3D>() {
             camera.make_current();
@@ -200,14 +215,19 @@ impl Member {
     }
 
     /// On a client, takes over what the server says of it.
-    pub(crate) fn show_life(&mut self, is_dead: bool, team: Option<u8>, id: PlayerId) {
+    pub(crate) fn show_life(&mut self, entry: &Entry, is_dead: bool, team: Option<u8>) {
         let mut character = self.character.bind_mut();
         character.team = team.map_or(-1, i32::from);
-        character.peer = peer_of(id);
-        let was_dead = std::mem::replace(&mut character.is_dead, is_dead);
+        character.peer = peer_of(entry.id);
+        character.is_dead = is_dead;
+        let known = character.shown_lives.replace(entry.lives);
         drop(character);
-        if was_dead != is_dead {
-            self.character.emit_signal(if is_dead { "died" } else { "respawned" }, &[]);
+        let died = ("died", known.map_or(is_dead, |known| known.deaths != entry.lives.deaths));
+        let respawned = ("respawned", known.is_some_and(|known| known.respawns != entry.lives.respawns));
+        for (signal, has_happened) in if is_dead { [respawned, died] } else { [died, respawned] } {
+            if has_happened && self.is_present() {
+                self.character.emit_signal(signal, &[]);
+            }
         }
     }
 
@@ -257,8 +277,8 @@ impl Member {
         let look = [body.get_rotation(), eye.get_rotation()];
         let (turns, is_local, is_dead) = {
             let mut character = self.character.bind_mut();
-            character.aim = aim;
-            (character.turns_to_aim && !character.is_dead, character.is_local, character.is_dead)
+            character.aim = if input.has_aim { aim } else { -eye.get_global_basis().col_c().normalized_or_zero() };
+            (character.turns_to_aim && input.has_aim && !character.is_dead, character.is_local, character.is_dead)
         };
         if turns {
             let yaw = (-aim.x).atan2(-aim.z);
@@ -269,8 +289,13 @@ impl Member {
         self.push(in_godot(modifiers.push));
         let input = if is_dead { Input::default() } else { input };
         let delta = body.get_physics_process_delta_time();
+        self.character.bind_mut().is_stepping = true;
         self.character.signals().stepped().emit(input.walk() * modifiers.speed, input.buttons, delta);
-        if turns && is_local && self.is_present() {
+        if !self.is_present() {
+            return;
+        }
+        self.character.bind_mut().is_stepping = false;
+        if turns && is_local {
             body.set_rotation(look[0]);
             eye.set_rotation(look[1]);
         }

@@ -2,6 +2,7 @@
 
 use godot::classes::{BoneAttachment3D, Engine};
 use godot::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::figure::Figure;
 use crate::rig_file;
@@ -19,6 +20,13 @@ pub(crate) enum Order {
     Respawn,
     Teleport,
     Resupply,
+}
+
+/// Wrapping counts, by which a client hears of a death and a respawn between two snapshots.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Lives {
+    pub(crate) deaths: u8,
+    pub(crate) respawns: u8,
 }
 
 /// Makes its parent, the body, a character that shots can hit. The server moves and animates it, and clients draw that.
@@ -86,6 +94,10 @@ pub(crate) struct HitregCharacter {
     pub(crate) weapon_state: VarDictionary,
 
     pub(crate) orders: Vec<Order>,
+    pub(crate) lives: Lives,
+    /// On a client, those that its signals have told of.
+    pub(crate) shown_lives: Option<Lives>,
+    pub(crate) is_stepping: bool,
     pub(crate) wants_reload: bool,
     /// The rig file that was last read, and what came of it.
     rig: Option<(GString, Result<Vec<Gd<BoneAttachment3D>>, String>)>,
@@ -110,8 +122,9 @@ impl HitregCharacter {
     /// On the server, ends its life. Shots then pass through it, and its player fires no more.
     #[func]
     fn die(&mut self) {
-        if !std::mem::replace(&mut self.is_dead, true) {
-            self.orders.push(Order::Die);
+        if !self.is_dead && self.order(Order::Die) {
+            self.is_dead = true;
+            self.lives.deaths = self.lives.deaths.wrapping_add(1);
             self.signals().died().emit();
         }
     }
@@ -119,21 +132,26 @@ impl HitregCharacter {
     /// On the server, starts its next life at a global position, with full magazines.
     #[func]
     fn respawn(&mut self, position: Vector3) {
-        self.is_dead = false;
-        self.jump(position, Order::Respawn);
-        self.signals().respawned().emit();
+        if self.order(Order::Respawn) {
+            self.is_dead = false;
+            self.lives.respawns = self.lives.respawns.wrapping_add(1);
+            self.jump(position);
+            self.signals().respawned().emit();
+        }
     }
 
     /// On the server, moves it to a global position. Clients never draw it on the way there.
     #[func]
     fn teleport(&mut self, position: Vector3) {
-        self.jump(position, Order::Teleport);
+        if self.order(Order::Teleport) {
+            self.jump(position);
+        }
     }
 
     /// On the server, refills its player's weapons.
     #[func]
     fn resupply(&mut self) {
-        self.orders.push(Order::Resupply);
+        self.order(Order::Resupply);
     }
 
     /// On its player's client, reloads the weapon before it is empty.
@@ -180,8 +198,18 @@ impl HitregCharacter {
         self.base().get_parent()?.try_cast().ok()
     }
 
-    fn jump(&mut self, position: Vector3, order: Order) {
-        self.orders.push(order);
+    /// Returns false on a client. A step runs on both ends, so it is no mistake there.
+    fn order(&mut self, order: Order) -> bool {
+        let is_server = self.base().get_multiplayer().is_none_or(|multiplayer| multiplayer.is_server());
+        if is_server {
+            self.orders.push(order);
+        } else if !self.is_stepping {
+            godot_error!("hitreg: only the server can kill, respawn, teleport or resupply a character.");
+        }
+        is_server
+    }
+
+    fn jump(&mut self, position: Vector3) {
         if let Some(mut body) = self.body() {
             body.set_global_position(position);
             body.reset_physics_interpolation();

@@ -1,19 +1,21 @@
 //! The client end, over the scene's characters.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use godot::prelude::*;
 use hitreg::client::{Controls, Event};
 use hitreg::evidence::Mark;
 use hitreg::protocol::{BulletHit, Ending, Reply, ShotId};
-use hitreg::referee::Rulebook;
+use hitreg::referee::{Foul, Rulebook};
 use hitreg::weapons::Volley;
-use hitreg::{ClientEnd, EndError, PlayerId, RulebookError, Tick};
+use hitreg::{ClientEnd, EndError, Layout, PlayerId, RulebookError, Tick};
 
 use crate::cast::{Cast, Entry, Input, Key, Member, despawn, peer_of};
 use crate::convert::{self, in_godot};
 use crate::prediction::Prediction;
+
+const VICTIMS_REMEMBERED: usize = 256;
 
 pub(crate) struct Client {
     end: ClientEnd<Cast>,
@@ -30,6 +32,8 @@ pub(crate) struct Client {
     /// The weapon of the latest controls.
     weapon: String,
     complaints: BTreeSet<String>,
+    /// The hitboxes of the latest victims, who may be freed before the server's word comes.
+    victims: VecDeque<(PlayerId, Layout)>,
     pub(crate) datagrams: Vec<Vec<u8>>,
 }
 
@@ -50,6 +54,7 @@ impl Client {
             is_on_screen: false,
             weapon: String::new(),
             complaints: BTreeSet::new(),
+            victims: VecDeque::new(),
             datagrams: Vec::new(),
         })
     }
@@ -77,8 +82,9 @@ impl Client {
         self.end.projectiles().into_iter().map(|(_, location)| in_godot(location)).collect()
     }
 
+    /// Returns `None` until the body is where the server has it.
     fn own<'a>(&self, cast: &'a mut Cast) -> Option<&'a mut Member> {
-        cast.member(self.end.player()?)
+        cast.member(self.end.player()?).filter(|member| member.character.bind().is_local)
     }
 
     fn complain(&mut self, complaint: String) {
@@ -144,17 +150,22 @@ impl Client {
     fn correct(&mut self, cast: &mut Cast) -> Option<()> {
         let (newest, player) = self.end.newest().zip(self.end.player())?;
         let entry = newest.snapshot.iter().find(|entry| entry.id == player)?;
-        let member = cast.members.get_mut(&entry.key)?;
+        let others = cast.members.iter_mut().filter(|(key, member)| **key != entry.key && member.is_present());
+        others.for_each(|(_, former)| former.character.bind_mut().is_local = false);
+        let member = cast.members.get_mut(&entry.key).filter(|member| member.is_present())?;
         if !member.character.bind().is_local {
             member.figure.place(&entry.stance.root());
             member.possess();
+            self.corrected_by = None;
         }
         if self.is_host || self.corrected_by.replace(newest.tick) == Some(newest.tick) {
             return None;
         }
         cast.keys.insert(player, entry.key);
         self.prediction.correct(member, entry, newest.own, newest.commands_run);
-        member.show_life(newest.is_dead(player), newest.team(player), player);
+        if member.is_present() {
+            member.show_life(entry, newest.is_dead(player), newest.team(player));
+        }
         Some(())
     }
 
@@ -235,7 +246,23 @@ impl Client {
                 ));
             }
             member.set_state(&entry.state);
-            member.show_life(is_dead, team, entry.id);
+            member.show_life(entry, is_dead, team);
+        }
+    }
+
+    fn bullet(&mut self, cast: &mut Cast, shot: ShotId, hit: &BulletHit) -> VarDictionary {
+        if let Some(member) = cast.member(hit.victim) {
+            self.victims.truncate(VICTIMS_REMEMBERED - 1);
+            self.victims.push_front((hit.victim, member.figure.puppet.layout().clone()));
+        }
+        let known = self.victims.iter().find(|(victim, _)| *victim == hit.victim);
+        let hitbox = known.and_then(|(_, layout)| layout.hitboxes().get(usize::from(hit.hitbox)));
+        vdict! {
+            "shot" => shot.0,
+            "pellet" => hit.pellet,
+            "victim" => &cast.body(hit.victim),
+            "hitbox" => hitbox.map_or("", |hitbox| hitbox.name()),
+            "is_headshot" => hitbox.is_some_and(|hitbox| hitbox.is_head()),
         }
     }
 
@@ -260,14 +287,19 @@ impl Client {
                     );
                     signals.extend(sighted.marks.iter().filter_map(|mark| marked(&shooter, mark)));
                 }
-                Event::Seen(shot, hits) => signals.extend(hits.iter().map(|hit| ("hit_seen", bullet(cast, shot, hit)))),
+                Event::Seen(shot, hits) => {
+                    signals.extend(hits.iter().map(|hit| ("hit_seen", self.bullet(cast, shot, hit))))
+                }
                 Event::Denied { shot, hits, .. } => {
-                    signals.extend(hits.iter().map(|hit| ("hit_denied", bullet(cast, shot, hit))))
+                    signals.extend(hits.iter().map(|hit| ("hit_denied", self.bullet(cast, shot, hit))))
                 }
                 Event::Judged(shot, Reply::Hit(all)) => {
-                    for damage in all {
-                        let mut hit = bullet(cast, shot, &damage.hit);
-                        hit.extend_dictionary(&vdict! { "damage" => damage.amount, "is_splash" => damage.splash, "was_dead" => damage.gone }, true);
+                    for damage in all.iter().filter(|damage| !damage.gone) {
+                        let mut hit = self.bullet(cast, shot, &damage.hit);
+                        hit.extend_dictionary(
+                            &vdict! { "damage" => damage.amount, "is_splash" => damage.splash },
+                            true,
+                        );
                         if damage.splash {
                             hit.set("is_headshot", false);
                         }
@@ -275,6 +307,9 @@ impl Client {
                     }
                 }
                 Event::Judged(shot, Reply::Refused(foul)) => {
+                    if foul == Foul::FarMuzzle {
+                        self.complain("a shot was refused, since the server has the eye elsewhere. Move a player only in `stepped`.".to_owned());
+                    }
                     signals.push(("shot_refused", vdict! { "shot" => shot.0, "reason" => foul.code() }));
                 }
                 _ => {}
@@ -282,7 +317,9 @@ impl Client {
         }
         signals.extend(self.end.take_marks().iter().filter_map(|mark| marked(&own, mark)));
         for (name, details) in signals {
-            cast.node.emit_signal(name, vslice![details]);
+            if cast.node.is_inside_tree() {
+                cast.node.emit_signal(name, vslice![details]);
+            }
         }
         cast.drop_the_freed();
     }
@@ -296,18 +333,6 @@ fn named<'a>(controls: Controls<'a>, weapon: &'a str, trigger: bool, reloads: bo
 
 fn fired(shooter: &Variant, weapon: &str, muzzle: Vector3) -> VarDictionary {
     vdict! { "shooter" => shooter, "weapon" => weapon, "muzzle" => muzzle }
-}
-
-fn bullet(cast: &mut Cast, shot: ShotId, hit: &BulletHit) -> VarDictionary {
-    let layout = cast.member(hit.victim).map(|member| member.figure.puppet.layout().clone());
-    let hitbox = layout.as_ref().and_then(|layout| layout.hitboxes().get(usize::from(hit.hitbox)));
-    vdict! {
-        "shot" => shot.0,
-        "pellet" => hit.pellet,
-        "victim" => &cast.body(hit.victim),
-        "hitbox" => hitbox.map_or("", |hitbox| hitbox.name()),
-        "is_headshot" => hitbox.is_some_and(|hitbox| hitbox.is_head()),
-    }
 }
 
 fn marked(shooter: &Variant, mark: &Mark) -> Option<(&'static str, VarDictionary)> {

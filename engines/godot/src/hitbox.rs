@@ -1,13 +1,13 @@
 //! The node for one hitbox.
 
 use godot::classes::node::InternalMode;
-use godot::classes::{BoxShape3D, CapsuleShape3D, Engine, MeshInstance3D, Shape3D, SphereShape3D};
+use godot::classes::{ArrayMesh, BoxShape3D, CapsuleShape3D, Engine, MeshInstance3D, Shape3D, SphereShape3D};
 use godot::prelude::*;
 use hitreg::rapier3d::prelude::SharedShape;
 use hitreg::{Axis, Hitbox};
 
 use crate::convert;
-use crate::outline::show_shape;
+use crate::outline::outline;
 use crate::parts::is_body;
 
 /// One part of a character that shots can hit. Put it under a BoneAttachment3D, or anywhere else in the body.
@@ -23,7 +23,8 @@ pub(crate) struct HitregHitbox {
     /// Whether it only stops shots, as a door or a shield does.
     #[export]
     is_cover: bool,
-    outline: Option<Gd<MeshInstance3D>>,
+    lines: Option<Gd<MeshInstance3D>>,
+    outlined: Option<Gd<ArrayMesh>>,
     warning: Option<String>,
     base: Base<Node3D>,
 }
@@ -34,15 +35,18 @@ impl INode3D for HitregHitbox {
         let is_shown = Engine::singleton().is_editor_hint() || self.base().get_tree().is_debugging_collisions_hint();
         self.base_mut().set_process(is_shown);
         if is_shown {
-            let outline = MeshInstance3D::new_alloc();
-            self.base_mut().add_child_ex(&outline).internal(InternalMode::BACK).done();
-            self.outline = Some(outline);
+            let lines = MeshInstance3D::new_alloc();
+            self.base_mut().add_child_ex(&lines).internal(InternalMode::BACK).done();
+            self.lines = Some(lines);
         }
     }
 
     fn process(&mut self, _: f64) {
-        if let Some(outline) = &mut self.outline {
-            show_shape(outline, self.shape.as_ref(), Color::ORANGE);
+        // A shape makes a new one whenever it changes.
+        let debug_mesh = self.shape.as_ref().and_then(|shape| shape.get_debug_mesh());
+        if let (Some(lines), true) = (&mut self.lines, debug_mesh != self.outlined) {
+            lines.set_mesh(debug_mesh.as_ref().map(|mesh| outline(mesh, Color::ORANGE)).as_ref());
+            self.outlined = debug_mesh;
         }
         let has_character =
             std::iter::successors(self.base().get_parent(), |node| node.get_parent()).any(|node| is_body(&node));

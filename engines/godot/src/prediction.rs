@@ -44,7 +44,9 @@ impl Outcome {
 impl Prediction {
     pub(crate) fn step(&mut self, member: &mut Member, command: u32, input: Input, aim: Vector3, modifiers: Modifiers) {
         member.step(input, aim, &modifiers);
-        self.0.push_back(Step { command, input, aim, modifiers, outcome: Outcome::of(member) });
+        if member.is_present() {
+            self.0.push_back(Step { command, input, aim, modifiers, outcome: Outcome::of(member) });
+        }
     }
 
     /// Starts again from the server's word after `commands_run`, unless that was predicted.
@@ -63,6 +65,9 @@ impl Prediction {
         member.character.bind_mut().is_replaying = true;
         for step in self.0.iter_mut().filter(|step| step.command >= commands_run) {
             member.step(step.input, step.aim, &step.modifiers);
+            if !member.is_present() {
+                return;
+            }
             step.outcome = Outcome::of(member);
         }
         member.character.bind_mut().is_replaying = false;

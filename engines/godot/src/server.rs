@@ -207,7 +207,8 @@ impl Server {
         let mut entries: Vec<Entry> = Vec::new();
         for (&id, &key) in &cast.keys {
             let member = cast.members.get_mut(&key).expect("it was just numbered");
-            entries.push(Entry { id, key, stance: member.figure.capture(), state: member.state() });
+            let lives = member.character.bind().lives;
+            entries.push(Entry { id, key, stance: member.figure.capture(), lives, state: member.state() });
         }
         let motion = |id: PlayerId| cast.keys.get(&id).map(|key| cast.members[key].motion()).unwrap_or_default();
         self.end.send(due, &entries, motion, cast)?;

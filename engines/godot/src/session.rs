@@ -178,6 +178,8 @@ impl Session {
 
     fn post(&mut self, peer: i32, client_number: i64, bytes: &[u8]) {
         let arguments = vslice![client_number, self.server_number, PackedByteArray::from(bytes)];
-        self.cast.node.rpc_id(peer.into(), "_datagram", arguments);
+        if self.cast.node.is_inside_tree() {
+            self.cast.node.rpc_id(peer.into(), "_datagram", arguments);
+        }
     }
 }

@@ -282,3 +282,53 @@ func test_either_end_can_load_its_scene_again_and_either_can_leave() -> void:
 	leave(mains[0])
 	await wait(0.2)
 	expect(ended == ["the connection was closed"] and other.get_node("HitregMatch").get_child_count() == 0, ended)
+
+
+func test_a_newcomer_faces_and_fires_from_where_the_server_has_put_them() -> void:
+	Engine.physics_ticks_per_second = 30
+	start(true).get_node("HitregMatch").player_joined.connect(func(_peer: int, body: Node3D) -> void:
+		body.rotation.y = 1.0
+		body.position.x = 3.0 * views.size() - 6.0)
+	for newcomer in 4:
+		var client := start(false)
+		var refusals := heard(client, "shot_refused")
+		client.get_node("HitregMatch").child_entered_tree.connect(func(body: Node) -> void:
+			if body is CharacterBody3D:
+				body.get_node("HitregCharacter").trigger = true)
+		var own := await in_play(client)
+		expect(absf(own.rotation.y - 1.0) < 0.001 and refusals.is_empty(), [own.rotation, refusals])
+	Engine.physics_ticks_per_second = 60
+
+
+func test_a_kill_is_told_whether_its_victim_respawns_at_once_or_is_freed() -> void:
+	var guard: Node3D = start(true).get_node("Guard")
+	var client := start(false)
+	var own := await in_play(client)
+	var told := []
+	for event in ["died", "respawned"]:
+		client.get_node("Guard").character.connect(event, func() -> void: told.append(event))
+	guard.character.die()
+	guard.character.respawn(Vector3.ZERO)
+	await until(func() -> bool: return told == ["died", "respawned"])
+	var hits := heard(client, "hit_confirmed")
+	client.get_node("HitregMatch").hit_seen.connect(func(hit: Dictionary) -> void: hit.victim.queue_free())
+	await fire(own, "rifle", head_of(client.get_node("Guard")))
+	expect(hits.size() == 1 and hits[0].is_headshot and hits[0].victim == null, hits)
+
+
+func test_a_scene_can_leave_the_tree_in_any_signal() -> void:
+	for case: Array in [[0, "hit"], [0, "stepped"], [1, "stepped"], [1, "shot_fired"]]:
+		var mains := [start(true), start(false)]
+		var own := await in_play(mains[1])
+		var main: Node3D = mains[case[0]]
+		var view: SubViewport = main.get_parent()
+		var source: Node = player(main, mains[1]).character if case[1] == "stepped" else main.get_node("HitregMatch")
+		var change := func() -> void:
+			view.remove_child(main)
+			view.add_child(level())
+		source.connect(case[1], change.unbind(3 if case[1] == "stepped" else 1), CONNECT_ONE_SHOT)
+		await fire(own, "rifle", head_of(mains[1].get_node("Guard")))
+		expect(not main.is_inside_tree(), case)
+		main.free()
+		while views:
+			leave(views.back().get_child(0))
