@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::figure::Figure;
 use crate::rig_file;
 
+/// What was made from a rig file, or why it could not be.
+type RigNodes = Result<Vec<Gd<BoneAttachment3D>>, String>;
+
 pub(crate) const GROUP: &str = "hitreg_characters";
 /// Metres from the body's upright axis within which a flick of the aim cannot take an eye out of the server's reach.
 const EYE_OFF_AXIS: f32 = 0.1;
@@ -100,7 +103,7 @@ pub(crate) struct HitregCharacter {
     pub(crate) is_stepping: bool,
     pub(crate) wants_reload: bool,
     /// The rig file that was last read, and what came of it.
-    rig: Option<(GString, Result<Vec<Gd<BoneAttachment3D>>, String>)>,
+    rig: Option<(GString, RigNodes)>,
     warnings: Vec<String>,
     until_check: f64,
     base: Base<Node>,
