@@ -8,8 +8,10 @@ mod mesh;
 mod mesh_file;
 mod movement_settings;
 mod mover;
+mod obj;
 mod obstacles;
 mod paths;
+mod regions;
 mod scenery;
 mod walking;
 

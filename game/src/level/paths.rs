@@ -5,6 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use hitreg::nalgebra::{Point3, Vector2, Vector3};
 
 use super::mesh::{Mesh, normal_of};
+use super::regions::{self, Place};
 use super::walking::Walkway;
 
 /// The least distance between neighbouring places, in radii of a player.
@@ -27,14 +28,6 @@ pub(crate) struct Paths {
     standing: Vec<u32>,
 }
 
-#[derive(Debug)]
-struct Place {
-    feet: Point3<f32>,
-    neighbours: Vec<u32>,
-    /// Of its four sides, those on which a player falls.
-    drops: usize,
-}
-
 impl Paths {
     pub(super) fn find(walkway: &Walkway, mesh: &Mesh, spawns: Vec<Point3<f32>>) -> Self {
         let settings = walkway.settings;
@@ -47,23 +40,14 @@ impl Paths {
         let is_inside = |feet: Point3<f32>| {
             (0..2).all(|axis| (area.mins[axis] - 5.0 * spacing..area.maxs[axis] + 5.0 * spacing).contains(&feet[axis]))
         };
-        let mut best = 0.0;
+        let mut regions = Vec::new();
         for seed in seeds.into_iter().filter_map(|seed| walkway.footing(seed)) {
             let first = paths.places.len();
             paths.place_at(seed);
             paths.spread(first, walkway, is_inside);
-            let region = first..paths.places.len();
-            let most = region.clone().map(|place| paths.places[place].neighbours.len()).max().unwrap_or(0);
-            let open: Vec<u32> = region
-                .filter(|&place| paths.places[place].neighbours.len() == most)
-                .map(|place| place as u32)
-                .collect();
-            let worth = open.len() as f32 * enclosure(&paths.places[first..]);
-            if worth > best {
-                best = worth;
-                paths.standing = open;
-            }
+            regions.push(first..paths.places.len());
         }
+        paths.standing = regions::best(&paths.places, &regions, spacing);
         paths
     }
 
@@ -95,7 +79,8 @@ impl Paths {
                 let way = Vector2::from(cell.map(|cells| cells as f32 * self.spacing)) - from.coords.xy();
                 match walkway.stroll(from, way) {
                     None => self.places[next].drops += 1,
-                    Some(feet) if self.cell_of(feet)[..2] == cell && is_inside(feet) => {
+                    Some(feet) if !is_inside(feet) => self.places[next].drops += 1,
+                    Some(feet) if self.cell_of(feet)[..2] == cell => {
                         let neighbour = self.place_at(feet);
                         self.places[next].neighbours.push(neighbour);
                     }
@@ -169,15 +154,6 @@ impl Paths {
         }
         Some(way.into_iter().rev().map(|place| self.feet(place)).collect())
     }
-}
-
-/// 1 for a region with walls all round, and less as more of its edge is a drop. That tells a level's inside from its roof.
-fn enclosure(region: &[Place]) -> f32 {
-    let edges: usize = region.iter().map(|place| 4 - place.neighbours.len()).sum();
-    let drops: usize = region.iter().map(|place| place.drops).sum();
-    let walled = 1.0 - drops as f32 / edges.max(1) as f32;
-    // A platform in the void still beats the inside of a crate.
-    (4.0 * walled - 3.0).max(0.1)
 }
 
 /// The middles of the largest triangles that face up. The top of a ceiling does not, unless nothing else does.

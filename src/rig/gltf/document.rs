@@ -17,6 +17,10 @@ const MAX_MIB: u64 = 512;
 /// Numbers decoded in all. Accessors can share their bytes, so the file's size does not bound this.
 const MAX_NUMBERS: usize = 1 << 27;
 
+pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+/// Words in the names of extensions that bear only on how a scene looks or sounds.
+const LOOKS: [&str; 7] = ["material", "texture", "light", "technique", "audio", "xmp", "animation_pointer"];
+
 pub(super) struct Document {
     pub(super) root: Root,
     /// The model's own file, and then those of its buffers.
@@ -38,6 +42,11 @@ impl Document {
         };
         check_json_bulk(&json)?;
         let root = parse(&json).map_err(|error| FileError::new(format_args!("not glTF 2: {error}")))?;
+        if let Some(name) = root.extensions_required.iter().find(|name| !can_do_without(name)) {
+            return Err(FileError::new(format_args!(
+                "it requires {name}, which may change its shapes; export it without that"
+            )));
+        }
         let mut sources = vec![path.to_owned()];
         let mut buffers = Vec::new();
         let mut total = 0;
@@ -66,8 +75,7 @@ impl Document {
         };
         let sparse_count = accessor.sparse.as_ref().map_or(0, |sparse| sparse.count.0);
         let count = usize::try_from(accessor.count.0.saturating_add(sparse_count)).unwrap_or(usize::MAX);
-        let left = self.numbers_left.get().checked_sub(count.saturating_mul(N));
-        self.numbers_left.set(left.ok_or_else(|| error("the model has too many numbers"))?);
+        self.spend(count.saturating_mul(N)).map_err(|refusal| error(refusal.cause()))?;
 
         let items = self.decode(accessor, component).ok_or_else(|| match self.compression() {
             Some(extension) => error(&format!("it is compressed with {extension}; export the model without that")),
@@ -78,6 +86,13 @@ impl Document {
         } else {
             Err(error("a number in it is not finite"))
         }
+    }
+
+    /// Counts `numbers` against the limit.
+    pub(super) fn spend(&self, numbers: usize) -> Result<(), FileError> {
+        let left = self.numbers_left.get().checked_sub(numbers);
+        self.numbers_left.set(left.ok_or_else(|| FileError::new("the model has too many numbers"))?);
+        Ok(())
     }
 
     fn compression(&self) -> Option<&String> {
@@ -125,10 +140,19 @@ impl Document {
     }
 }
 
-/// The crate requires a scene's nodes and a channel's node, which the specification makes optional.
+/// Whether a file that requires this extension can be read. Compressed data is refused where it is needed.
+fn can_do_without(extension: &str) -> bool {
+    [INSTANCING, "KHR_mesh_quantization"].contains(&extension)
+        || extension.ends_with("_compression")
+        || LOOKS.iter().any(|word| extension.contains(word))
+}
+
+/// The crate is stricter than the specification: it requires a scene's nodes and a channel's node, takes only an
+/// object for `extras`, and no `3.0` for an integer.
 fn parse(json: &[u8]) -> Result<Root, gltf::json::Error> {
     Root::from_slice(json).or_else(|error| {
         let mut value: Value = deserialize::from_slice(json)?;
+        simplify(&mut value);
         for scene in list(&mut value, "scenes").into_iter().flatten().filter_map(Value::as_object_mut) {
             scene.entry("nodes").or_insert(Value::Array(Vec::new()));
         }
@@ -138,6 +162,25 @@ fn parse(json: &[u8]) -> Result<Root, gltf::json::Error> {
         // The first error has its line.
         deserialize::from_value(value).map_err(|_| error)
     })
+}
+
+/// Drops all `extras`, and writes whole numbers as integers.
+fn simplify(value: &mut Value) {
+    match value {
+        Value::Object(object) => {
+            object.remove("extras");
+            object.values_mut().for_each(simplify);
+        }
+        Value::Array(items) => items.iter_mut().for_each(simplify),
+        Value::Number(number) => {
+            if let Some(float) = number.as_f64()
+                && float == f64::from(float as u32)
+            {
+                *number = (float as u32).into();
+            }
+        }
+        _ => {}
+    }
 }
 
 fn list<'a>(owner: &'a mut Value, key: &str) -> Option<&'a mut Vec<Value>> {

@@ -42,6 +42,9 @@ fn an_obj_reads_alike_however_it_is_saved_and_has_z_up() {
         WALL.replace("f 1 2 3 4", "vt 0 0\nvn 1 0 0\ns off\ng wall\nf -4/1/1 -3/1/1 -2/9/1 -1//1 # a quad")
             .into_bytes(),
         WALL.replace("f 1", "f 1 1 2\nl 1 2\nf 1").replace("mtllib", "#").into_bytes(),
+        WALL.replace('\n', "\r").replace("f 1 2", "f 1 \\\r 2").into_bytes(),
+        WALL.replace("v 5 3 2", "v 5 3 2 0.5").replace("v 5 0 2", "v 5 0 2 1 0 0 1").into_bytes(),
+        format!("\u{feff}{WALL}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         [b"# caf\xe9\n", WALL.as_bytes()].concat(),
     ];
     for variant in variants {
@@ -69,13 +72,81 @@ fn a_gltf_gives_its_scenes_triangles_where_their_nodes_put_them() {
 }
 
 #[test]
+fn a_gltf_stands_where_its_instances_morph_targets_and_joints_put_it() {
+    let first_corners = |changes: &[(&str, &str)]| {
+        let text = changes.iter().fold(gltf(), |text, (from, to)| text.replace(from, to));
+        let all = corners("changed.gltf", text, None).unwrap();
+        all.as_chunks::<3>().0.iter().map(|corners| corners.map(|corner| corner.map(f32::round))).collect::<Vec<_>>()
+    };
+    let plain = [[0.0, -200.0, 300.0], [0.0, -200.0, 400.0], [0.0, -300.0, 300.0]];
+    let looks = r#""extras": 7, "extensionsRequired": ["KHR_texture_transform"], "scenes""#;
+    assert_eq!(first_corners(&[("\"scenes\"", looks), ("\"count\": 3", "\"count\": 3.0")]), [plain]);
+    // The triangle's own three corners serve as shifts.
+    let instanced = r#""extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}, "translation""#;
+    let firsts: Vec<_> = first_corners(&[("\"translation\"", instanced)]).iter().map(|corners| corners[0]).collect();
+    assert_eq!(firsts, [plain[0], plain[2], plain[1]]);
+    let morphed = r#""POSITION": 0}, "targets": [{"POSITION": 0}]}], "weights": [0.5]"#;
+    let grown = [plain[0], [0.0, -200.0, 450.0], [0.0, -350.0, 300.0]];
+    assert_eq!(first_corners(&[("\"POSITION\": 0}}]", morphed)]), [grown]);
+    // Its joint is the turned parent, so its own node's shift does not count. Each vertex has a weight for joint 0.
+    let skin = [
+        ("\"translation\"", "\"skin\": 0, \"translation\""),
+        ("\"meshes\"", "\"skins\": [{\"joints\": [0]}], \"meshes\""),
+        ("\"POSITION\": 0", "\"POSITION\": 0, \"JOINTS_0\": 1, \"WEIGHTS_0\": 2"),
+        (
+            "\"VEC3\"}",
+            r#""VEC3"}, {"componentType": 5121, "count": 3, "type": "VEC4"},
+            {"bufferView": 0, "byteOffset": 12, "componentType": 5126, "count": 1, "type": "VEC4"}"#,
+        ),
+    ];
+    assert_eq!(first_corners(&skin)[0][0], [0.0; 3]);
+}
+
+#[test]
+fn a_face_with_a_doorway_in_it_leaves_that_open() {
+    let wall = "v 0 0 0\nv 1 0 0\nv 1 2 0\nv 2 2 0\nv 2 0 0\nv 3 0 0\nv 3 3 0\nv 0 3 0\nf 1 2 3 4 5 6 7 8";
+    let all = corners("doorway.obj", wall, None).unwrap();
+    let area = |&[a, b, c]: &[[f32; 3]; 3]| {
+        (Point3::from(b) - Point3::from(a)).cross(&(Point3::from(c) - Point3::from(a))).norm() / 2.0
+    };
+    assert_eq!(all.as_chunks().0.iter().map(area).sum::<f32>(), 7.0);
+}
+
+#[test]
+fn players_start_in_the_rooms_and_not_on_a_walled_roof_or_the_ground_outside() {
+    let block =
+        |[x, y, z]: [i32; 3], extent: [i32; 3]| format!("[[box]]\nlocation = [{x}, {y}, {z}]\nextent = {extent:?}\n");
+    // A wall parts the house into two rooms, so its roof is larger than either.
+    let mut house = block([0, 0, 10], [1000, 1000, 10])
+        + &block([0, 0, 330], [1000, 1000, 10])
+        + &block([0, 0, 160], [10, 1000, 160]);
+    for side in [-1000, 1000] {
+        house += &(block([side, 0, 250], [10, 1000, 250]) + &block([0, side, 250], [1000, 10, 250]));
+    }
+    for ground in [String::new(), block([0, 0, -10], [3000, 3000, 10])] {
+        let arena = Arena::load(saved("house.toml", format!("floor = false\n{house}{ground}")), None).unwrap();
+        let mut game = Harness::new(rules(|rules| rules.arena = arena), 1).unwrap();
+        game.run(0.1);
+        for feet in (0..20).map(|number| game.server().spawn_point(number)) {
+            assert!(feet.z < 100.0 && feet.coords.xy().amax() < 1000.0, "{feet}");
+        }
+    }
+}
+
+#[test]
 fn a_broken_level_gets_the_place_and_the_cause() {
     let mover = |rest: &str| format!("floor = true\n[[mover]]\nname = 'a'\nspeed = 1\n{rest}");
     for (name, text, message) in [
         ("bad.obj", WALL.replace("f 1 2", "f 1 7"), "bad.obj: line 8: a face names vertex 7, but there are 4"),
         ("bad.obj", WALL.replace("f 1 2", "f 0 2"), "line 8: a face names vertex 0"),
-        ("bad.obj", WALL.replace("v 5 3 2", "v 5 3,5 2"), "line 5: position parse error"),
-        ("bad.obj", WALL.replace("f 1 2", "f 1 x"), "line 8: face parse error"),
+        ("bad.obj", WALL.replace("v 5 3 2", "v 5 3,5 2"), "line 5: a vertex needs three numbers"),
+        ("bad.obj", WALL.replace("f 1 2", "f 1 x"), "line 8: a face's corner must be"),
+        ("bad.obj", WALL.replace("f 1 2", "surf 0 1 0 1 1 2"), "line 8: it has a curved surface"),
+        (
+            "bad.gltf",
+            gltf().replace("\"scenes\"", "\"extensionsRequired\": [\"ACME_walls\"], \"scenes\""),
+            "requires ACME_walls",
+        ),
         ("bad.obj", WALL.replace("v 5 3 2", "v 5 NaN 2"), "(5, 2, NaN) cm is not within 10 km"),
         ("bad.obj", WALL.replace("f 1 2 3 4", "f 1 2 2"), "no triangle with any area"),
         ("bad.obj", String::new(), "bad.obj: it has no triangles"),
