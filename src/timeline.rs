@@ -1,8 +1,10 @@
 //! The entry point: record each tick, then rewind.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use hecs::{Entity, World};
+use rapier3d::prelude::ColliderHandle;
 
 use crate::history::{RecordError, Recording};
 use crate::past::{Level, Past, Viewpoint};
@@ -37,6 +39,8 @@ use crate::time::{ServerTime, Tick};
 pub struct Timeline {
     pub(crate) recording: Recording,
     colliders: HitboxColliders,
+    /// The level's mirrored heightfields, which the first query of each tick finds.
+    mirrored: OnceLock<Vec<ColliderHandle>>,
 }
 
 impl fmt::Debug for Timeline {
@@ -49,7 +53,7 @@ impl Timeline {
     /// A timeline with other than the default settings.
     pub fn new(settings: Settings) -> Result<Self, SettingsError> {
         settings.check()?;
-        Ok(Self { recording: Recording::new(settings), colliders: HitboxColliders::default() })
+        Ok(Self { recording: Recording::new(settings), ..Self::default() })
     }
 
     /// Saves the pose of every component as a frame, and trims the histories.
@@ -58,6 +62,7 @@ impl Timeline {
     /// Ticks may be uneven, but `tick` and `time` must both grow.
     #[doc(alias = "TickComponent")]
     pub fn record(&mut self, world: &mut World, tick: Tick, time: ServerTime) -> Result<(), RecordError> {
+        self.mirrored.take();
         self.recording.record(world, tick, time)
     }
 
@@ -76,7 +81,10 @@ impl Timeline {
         viewpoint: impl Into<Viewpoint<'a>>,
         level: impl Into<Level<'a>>,
     ) -> Result<Rewind<'a>, Refusal> {
-        Ok(Rewind::new(Past::new(&self.recording, viewpoint.into(), level.into())?, &mut self.colliders))
+        Ok(Rewind::new(
+            Past::new(&self.recording, viewpoint.into(), level.into().with_mirrored(&self.mirrored))?,
+            &mut self.colliders,
+        ))
     }
 
     /// A read-only view of the past, for your own gameplay, for clients and for other threads.
@@ -89,7 +97,7 @@ impl Timeline {
         viewpoint: impl Into<Viewpoint<'a>>,
         level: impl Into<Level<'a>>,
     ) -> Result<Past<'a>, Refusal> {
-        Past::new(&self.recording, viewpoint.into(), level.into())
+        Past::new(&self.recording, viewpoint.into(), level.into().with_mirrored(&self.mirrored))
     }
 
     /// Forgets an entity's frames at once, even if it has been despawned. Recording goes on.

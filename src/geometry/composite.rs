@@ -105,7 +105,8 @@ impl<'a> Composite<'a> {
     fn bounds(self) -> Aabb {
         match self {
             Self::Mesh(mesh) => mesh.local_aabb(),
-            Self::Terrain(terrain) => *terrain.root_aabb(),
+            // Its corners are swapped where its scale is negative.
+            Self::Terrain(terrain) => Aabb::from_points([terrain.root_aabb().mins, terrain.root_aabb().maxs]),
             Self::Voxels(voxels) => voxels.local_aabb(),
             Self::Compound(compound) => *compound.local_aabb(),
         }

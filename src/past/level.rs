@@ -1,6 +1,7 @@
 //! The part of the user's world that blocks shots.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use rapier3d::parry::partitioning::Bvh;
 use rapier3d::parry::query::DefaultQueryDispatcher;
@@ -19,6 +20,7 @@ use crate::geometry::Bounds;
 #[must_use]
 pub struct Level<'a> {
     sets: Option<(&'a Bvh, &'a RigidBodySet, &'a ColliderSet)>,
+    mirrored: &'a [ColliderHandle],
     blocks: Option<Blocks<'a>>,
     pub(crate) host: Option<&'a dyn Walls>,
 }
@@ -39,7 +41,7 @@ impl fmt::Debug for Level<'_> {
 
 impl<'a> Level<'a> {
     /// No walls.
-    pub const EMPTY: Self = Self { sets: None, blocks: None, host: None };
+    pub const EMPTY: Self = Self { sets: None, mirrored: &[], blocks: None, host: None };
 
     /// For a game that keeps rapier's sets apart.
     pub fn new(broad_phase: &'a BroadPhaseBvh, bodies: &'a RigidBodySet, colliders: &'a ColliderSet) -> Self {
@@ -55,6 +57,19 @@ impl<'a> Level<'a> {
     /// Lets shots through every collider for which `blocks` is false, such as foliage or a player clip.
     pub fn blocking_only(self, blocks: &'a (dyn Fn(ColliderHandle, &Collider) -> bool + Sync)) -> Self {
         Self { blocks: Some(blocks), ..self }
+    }
+
+    /// Parry turns the bounds of a heightfield with a negative scale inside out, so rapier's tree loses it. This
+    /// finds those, unless `known` has them already.
+    #[inline]
+    pub(crate) fn with_mirrored(self, known: &'a OnceLock<Vec<ColliderHandle>>) -> Self {
+        let Some((_, _, colliders)) = self.sets else { return self };
+        let is_mirrored = |collider: &Collider| {
+            collider.shape().as_heightfield().is_some_and(|terrain| terrain.scale().min_element() < 0.0)
+        };
+        let find =
+            || colliders.iter().filter(|(_, collider)| is_mirrored(collider)).map(|(handle, _)| handle).collect();
+        Self { mirrored: known.get_or_init(find), ..self }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -75,7 +90,7 @@ impl<'a> Level<'a> {
         body.filter(|body| !body.is_fixed()).map_or(&[], |body| body.colliders())
     }
 
-    /// The colliders whose bounds are `near`.
+    /// The colliders whose bounds are `near`, and the mirrored ones.
     pub(crate) fn colliders(
         &self,
         near: impl Fn(&Bounds) -> bool,
@@ -83,7 +98,10 @@ impl<'a> Level<'a> {
         let found = self.sets.map(|(bvh, _, colliders)| {
             bvh.leaves(move |node| near(&node.aabb().into())).filter_map(|leaf| colliders.get_unknown_gen(leaf))
         });
-        found.into_iter().flatten().map(|(collider, handle)| (handle, collider))
+        let level = *self;
+        let in_tree = found.into_iter().flatten().map(|(collider, handle)| (handle, collider));
+        let mirrored = level.mirrored.iter().filter_map(move |&handle| Some((handle, level.collider(handle)?)));
+        in_tree.filter(move |(handle, _)| !level.mirrored.contains(handle)).chain(mirrored)
     }
 
     pub(crate) fn pipeline(&self) -> Option<QueryPipeline<'a>> {

@@ -318,3 +318,24 @@ fn evidence_holds_the_triangles_near_the_shot_and_no_box_around_the_level() {
     let is_near = |corner: &[f32; 3]| (Point3::from(*corner) - point(500.0, 30.0, 170.0)).norm() < 250.0;
     assert!(evidence.triangles.len() > 1 && evidence.triangles.as_flattened().iter().all(is_near));
 }
+
+#[test]
+fn a_mirrored_heightfield_stops_rays_as_a_wall_among_others_and_as_cover() {
+    // It rises from 0 to 400 cm along its own X, so a metre from its middle it is 240 cm high.
+    let slope = || Array2::new(2, 2, vec![0.0, 0.0, 400.0, 400.0]);
+    for (signs, as_cover) in
+        (0..16).map(|bits| ([1, 2, 4].map(|bit| if bits & bit == 0 { 1.0 } else { -1.0 }), bits >= 8))
+    {
+        let [x, y, z] = signs;
+        let terrain = SharedShape::heightfield(slope(), Vector::new(1000.0 * x, y, 1000.0 * z));
+        let mut fixture = with_shape(terrain, Isometry3::identity(), as_cover);
+        for count in 0..20 {
+            let impact = past(&fixture).trace(&ray([100.0 * x, 900.0, 30.0], [100.0 * x, -900.0, 30.0]));
+            assert_near(
+                impact.unwrap_or_else(|| panic!("{signs:?} {as_cover} {count}")).location(),
+                [100.0 * x, 240.0 * y, 30.0],
+            );
+            fixture.wall([2000.0 + 100.0 * count as f32, 0.0, 0.0], [10.0; 3]);
+        }
+    }
+}
