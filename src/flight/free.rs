@@ -10,6 +10,7 @@ use crate::refusal::Refusal;
 
 /// The most surfaces that one step meets. In a corner, it gives up the rest of its time.
 const MAX_LEGS: usize = 4;
+const MAX_HOPS: usize = 64;
 /// The most parts that a step is integrated in, where drag is strong.
 const MAX_PARTS: f64 = 64.0;
 
@@ -48,11 +49,17 @@ pub struct FreeFlight {
     pub restitution: f32,
     /// The speed along a surface that it loses, for each unit by which the surface changes its speed. Default: 0.3.
     pub friction: f32,
+    /// The share of its speed along a surface that each bounce takes, as in Unreal. With this, `friction` only brakes
+    /// a slide. Default: none.
+    #[doc(alias = "Friction")]
+    pub bounce_friction: Option<f32>,
     /// Whether it bounces off characters too. Default: false, so they stop it.
     pub bounces_off_characters: bool,
     ballistics: Ballistics,
     location: Vector3<f64>,
     velocity: Vector3<f64>,
+    /// Whether it slid on what it last met.
+    is_sliding: bool,
 }
 
 impl FreeFlight {
@@ -63,10 +70,12 @@ impl FreeFlight {
             bounces: 0,
             restitution: 0.5,
             friction: 0.3,
+            bounce_friction: None,
             bounces_off_characters: false,
             ballistics,
             location: start.coords.cast(),
             velocity: velocity.cast(),
+            is_sliding: false,
         }
     }
 
@@ -137,9 +146,29 @@ impl FreeFlight {
         let is_sliding = inward <= 2.0 * gravity / self.ballistics.sim_frequency + (2.0 * gravity * standoff).sqrt();
         let change = inward * if is_sliding { 1.0 } else { 1.0 + f64::from(self.restitution) };
         let along = self.velocity - normal * self.velocity.dot(&normal);
-        self.velocity += normal * change - along.cap_magnitude(change * f64::from(self.friction));
+        let loss = match self.bounce_friction.map(f64::from) {
+            Some(share) if !is_sliding => along * share,
+            Some(share) if !self.is_sliding => along * self.loss_in_hops(inward, along.norm(), share),
+            _ => along.cap_magnitude(change * f64::from(self.friction)),
+        };
+        self.is_sliding = is_sliding;
+        self.velocity += normal * change - loss;
         self.bounces -= u32::from(!is_sliding);
         is_sliding
+    }
+
+    /// Unreal slides only once a rebound is under a hundredth of the speed. Returns the share of its speed `along` a
+    /// surface that is lost in the hops until then, which are too low for us to fly.
+    fn loss_in_hops(&self, inward: f64, along: f64, share: f64) -> f64 {
+        let (mut rebound, mut kept) = (inward, 1.0);
+        for _ in 0..MAX_HOPS {
+            if rebound <= 0.01 * along * kept {
+                break;
+            }
+            rebound *= f64::from(self.restitution);
+            kept *= 1.0 - share;
+        }
+        1.0 - kept
     }
 
     /// Brakes it for `seconds` on a surface that bears it, and returns what is left of `gravity` there.

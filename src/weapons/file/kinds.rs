@@ -113,11 +113,18 @@ fn bouncing(keys: &mut Keys) -> Result<Option<Bouncing>, FileError> {
     let needs = ("`bounces`", times.is_some());
     let restitution = dependent(keys, "restitution", 0.0..=1.0, needs)?.unwrap_or(0.5) as f32;
     let friction = dependent(keys, "friction", 0.0..=10.0, needs)?.unwrap_or(0.3) as f32;
+    let bounce_friction = dependent(keys, "bounce_friction", 0.0..=1.0, needs)?.map(|share| share as f32);
     let off_players = keys.flag("bounces_off_players")?;
     if off_players.is_some() && times.is_none() {
         return Err(keys.error_here("`bounces_off_players` does nothing without `bounces`"));
     }
-    Ok(times.map(|times| Bouncing { times, restitution, friction, off_players: off_players.unwrap_or(false) }))
+    Ok(times.map(|times| Bouncing {
+        times,
+        restitution,
+        friction,
+        bounce_friction,
+        off_players: off_players.unwrap_or(false),
+    }))
 }
 
 fn homing(keys: &mut Keys) -> Result<Option<Homing>, FileError> {

@@ -37,6 +37,7 @@ pub(crate) struct Bouncing {
     pub(in crate::weapons) times: u32,
     pub(in crate::weapons) restitution: f32,
     pub(in crate::weapons) friction: f32,
+    pub(in crate::weapons) bounce_friction: Option<f32>,
     pub(in crate::weapons) off_players: bool,
 }
 
@@ -66,6 +67,7 @@ impl Projectile {
             flight.bounces = bouncing.times;
             flight.restitution = bouncing.restitution;
             flight.friction = bouncing.friction;
+            flight.bounce_friction = bouncing.bounce_friction;
             flight.bounces_off_characters = bouncing.off_players;
         }
         if let Some(homing) = &mut self.homing {

@@ -103,3 +103,45 @@ fn a_ball_slides_as_far_as_friction_lets_it_at_any_rate() {
         assert!((585.0..625.0).contains(&x) && speed == 0.0, "{rate}: {x} {speed}");
     }
 }
+
+/// How far a ball goes over a floor in 3 s by the rules of Unreal's projectile movement, at 60 frames a second.
+fn reach_in_unreal([mut along, mut up]: [f64; 2], bounciness: f64, friction: f64) -> f64 {
+    let (mut x, mut z, mut is_sliding) = (0.0, 150.0, false);
+    for _ in 0..180 {
+        let mut left = 1.0 / 60.0;
+        while left > 1e-6 && !is_sliding {
+            let drop = up * left - 490.0 * left * left;
+            let share = if z + drop < 0.0 { z / -drop } else { 1.0 };
+            let seconds = left * share;
+            (x, z, up, left) = (x + along * seconds, z + drop * share, up - 980.0 * seconds, left - seconds);
+            if share < 1.0 {
+                (along, up, z) = (along * (1.0 - friction), up.abs() * bounciness, 1e-3);
+                is_sliding = up <= 0.01 * along.hypot(up) || along.hypot(up) < 5.0;
+            }
+        }
+        along = (along - if is_sliding { 980.0 * friction * left } else { 0.0 }).max(0.0);
+        x += along * left;
+    }
+    x
+}
+
+#[test]
+fn with_bounce_friction_a_grenade_goes_as_far_as_in_unreal() {
+    let mut fixture = Fixture::default();
+    fixture.wall([0.0, 0.0, -6.0], [2e4, 1e4, 1.0]);
+    fixture.idle_to(0);
+    let past = fixture.timeline.past(Tick(0), &fixture.physics).unwrap();
+    for (bounciness, friction) in [(0.6, 0.2), (0.2, 0.3), (0.3, 0.1), (0.8, 0.6), (0.5, 0.0)] {
+        for velocity in [[1500.0, 0.0], [1400.0, 500.0], [700.0, 700.0], [900.0, -600.0], [3000.0, 200.0]] {
+            let ballistics = Ballistics::new(Vector3::z() * -980.0, 5.0, 60.0);
+            let mut flight =
+                FreeFlight::new(ballistics, [0.0, 0.0, 150.0].into(), [velocity[0], 0.0, velocity[1]].into());
+            (flight.bounces, flight.restitution) = (1000, bounciness);
+            (flight.friction, flight.bounce_friction) = (friction, Some(friction));
+            (0..180).for_each(|_| assert_eq!(flight.step(|chord| past.trace(chord)), Ok(None)));
+            let expected = reach_in_unreal(velocity.map(f64::from), bounciness.into(), friction.into());
+            let error = f64::from(flight.location().x) / expected - 1.0;
+            assert!(error.abs() < 0.05, "{bounciness} {friction} {velocity:?}: {error} of {expected}");
+        }
+    }
+}
