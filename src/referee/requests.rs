@@ -18,6 +18,8 @@ const MAX_REMEMBERED: usize = 256;
 /// A larger magazine or burst is not checked for its pause.
 const MAX_MAGAZINE: usize = 1024;
 const MAX_LIVES: usize = 4;
+/// The share of a speed by which a request may be off. Unreal rounds each part of a velocity to 0.01 cm/s.
+const SPEED_ROUNDING: f32 = 1e-4;
 
 /// Bounds a client's score requests by when they arrive, since the shots that missed are unknown.
 #[derive(Clone, Debug, Default)]
@@ -109,29 +111,25 @@ impl Requests {
 
 /// Checks a claimed volley against its weapon's numbers. Without the aim, the scatter cannot be repeated.
 pub(super) fn check_volley(claim: &Claim, volley: &Volley, weapon: &Weapon, rulebook: &Rulebook) -> Result<(), Foul> {
-    let check_rays = |locations: &[Point3<f32>], range: f32, pellets: u32| {
-        if locations.len().max(claim.victims.len()) > pellets as usize {
-            return Err(Foul::ExtraPellets);
-        }
-        let reach = range + tolerance(claim.trace_start.coords.amax() + range, rulebook);
-        let is_in_range = |location: &Point3<f32>| (location - claim.trace_start).norm() <= reach;
-        if locations.iter().all(is_in_range) { Ok(()) } else { Err(Foul::OutOfRange) }
+    let check_rays = |locations: &[Point3<f32>], pellets: u32| {
+        if locations.len().max(claim.victims.len()) > pellets as usize { Err(Foul::ExtraPellets) } else { Ok(()) }
     };
     match (volley, weapon.profile.issue) {
-        (Volley::Rays(locations), Issue::Ray { range }) if rulebook.checks.scatter => check_rays(locations, range, 1),
-        (Volley::Rays(locations), Issue::Pellets { range, count: pellets }) if rulebook.checks.scatter => {
-            check_rays(locations, range, pellets)
+        (Volley::Rays(locations), Issue::Ray { .. }) if rulebook.checks.scatter => check_rays(locations, 1),
+        (Volley::Rays(locations), Issue::Pellets { count, .. }) if rulebook.checks.scatter => {
+            check_rays(locations, count)
         }
         (Volley::Projectile(path), Issue::Projectile { speed, .. }) if rulebook.checks.projectile => {
             let claimed = path.initial_velocity().norm();
             let error = (claimed - claimed.clamp(speed * weapon.uncharged_speed, speed)).abs();
-            if error <= tolerance(speed, rulebook) { Ok(()) } else { Err(Foul::WrongVelocity) }
+            if error <= tolerance(speed, rulebook) + SPEED_ROUNDING * speed { Ok(()) } else { Err(Foul::WrongVelocity) }
         }
         _ => Ok(()),
     }
 }
 
-/// Draws a ray's hit location in until its overshoot ends at the weapon's range.
+/// Draws a ray's hit location in until its overshoot ends at the weapon's range. Unreal sends the point that was aimed
+/// at, which may be the sky.
 pub(super) fn hold_to_range(volley: &mut Volley, muzzle: Point3<f32>, issue: Issue) {
     let (Volley::Rays(locations), Issue::Ray { range } | Issue::Pellets { range, .. }) = (volley, issue) else {
         return;

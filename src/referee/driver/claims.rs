@@ -77,7 +77,7 @@ impl Referee {
     /// Checks a score request on a server that has no stream of commands, and returns the shot to
     /// [confirm](Shot::confirm). `weapon` is the one that the server knows the shooter to hold.
     ///
-    /// It checks the age, the muzzle, the kind, the count of pellets, the range and the speed. It refuses an exact copy,
+    /// It checks the age, the muzzle, the kind, the count of pellets and the speed, and ends a ray at its range. It refuses an exact copy,
     /// and more hits than the weapon can fire or carry, give or take one window. It cannot check the view or the scatter, and a
     /// projectile's whole flight meets the world at `hit_time`. Above `max_ping` that time is the present.
     pub fn handle_request<'a>(

@@ -19,6 +19,7 @@ mod scatter;
 mod sweeps;
 mod turning;
 mod unreal;
+mod unreal_client;
 mod views;
 
 use hitreg::hecs::{Entity, RefMut, World};

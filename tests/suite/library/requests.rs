@@ -60,7 +60,8 @@ fn a_request_is_held_to_its_weapons_numbers_its_muzzle_and_the_window() {
         (&pistol, pellets(1), 0.1, Err(Foul::WrongWeapon)),
         (&shotgun, pellets(4), 0.1, Err(Foul::ExtraPellets)),
         (&rifle, flight(16_000.0), 0.1, Err(Foul::WrongVelocity)),
-        (&Weapon::hitscan(900.0, 0.1), bullet, 0.1, Err(Foul::OutOfRange)),
+        (&Weapon::hitscan(900.0, 0.1), bullet, 0.1, Ok(0)),
+        (&pistol, Claim::hitscan(target, MUZZLE, point(0.0, 80_000.0, 0.0)), 0.1, Ok(1)),
         // A confirmation traces a quarter further than the hit location, which would reach the target.
         (&Weapon::hitscan(900.0, 0.1), Claim::hitscan(target, MUZZLE, point(0.0, -110.0, 0.0)), 0.1, Ok(0)),
     ] {
