@@ -33,7 +33,7 @@ pub(super) fn detail(verdict: &NamedVerdict, units: &Units) -> String {
 
 /// Prints rows under a header. Columns of numbers are aligned right.
 pub(super) fn table(header: &[&str], rows: &[Vec<String>]) -> io::Result<()> {
-    let mut lines: Vec<Vec<String>> = vec![header.iter().map(|&title| title.to_owned()).collect()];
+    let mut lines: Vec<Vec<String>> = vec![header.iter().map(|title| printable(title)).collect()];
     lines.extend(rows.iter().map(|row| row.iter().map(|cell| printable(cell)).collect()));
     let is_number = |cell: &String| cell.trim_end_matches('%').parse::<f64>().is_ok() || cell == "-";
     let columns: Vec<(usize, bool)> = (0..header.len())

@@ -70,6 +70,10 @@ pub(super) fn from_column(text: &str, hints: TraceHints) -> Read {
         let cell = dated.map_or(line, |(_, rest)| rest);
         let cell = cell.trim().trim_end_matches([',', ';']).trim_matches('"').trim_end_matches("ms").trim();
         let is_title = trips.is_empty() && number <= 3 && cell.starts_with(char::is_alphabetic) && !is_lost(cell);
+        if is_title && TIMES.iter().any(|name| name.eq_ignore_ascii_case(cell)) && hints.unit.is_none() && !has_unit {
+            let cause = format!("it has no column of round trips, only `{cell}`; if those are, give --trace-unit");
+            return Err(FileError::at(format_args!("line {number}"), cause));
+        }
         if (cell.is_empty() && dated.is_none()) || line.trim_start().starts_with('#') || is_title {
             continue;
         }
