@@ -16,6 +16,11 @@ pub(crate) enum Property {
     Rotator([f32; 3]),
     /// A package, and a class in it.
     Class(&'static str, &'static str),
+    /// A package, and the class and name of an asset in it.
+    Object(&'static str, &'static str, &'static str),
+    Name(&'static str),
+    Struct(Properties<'static>),
+    Structs(&'static [Properties<'static>]),
 }
 
 pub(crate) type Properties<'a> = &'a [(&'a str, Property)];
@@ -67,6 +72,40 @@ impl Asset {
         asset.finish()
     }
 
+    /// One object of a class, such as a data asset.
+    pub(crate) fn object(
+        engine: Engine,
+        name: &str,
+        (package, class): (&str, &str),
+        properties: Properties,
+    ) -> Vec<u8> {
+        let mut asset = Self::new(engine);
+        let class = asset.import(package, "Class", class);
+        asset.export([class, 0, 0], name, properties, &[]);
+        asset.finish()
+    }
+
+    pub(crate) fn table(engine: Engine, name: &str, rows: &[(&str, Properties)]) -> Vec<u8> {
+        let mut asset = Self::new(engine);
+        let mut rest = ints(&[rows.len() as i32]);
+        for (row, properties) in rows {
+            rest.extend([asset.name(row), asset.members(properties)].concat());
+        }
+        let class = asset.engine_class("DataTable");
+        asset.export([class, 0, 0], name, &[], &rest);
+        asset.finish()
+    }
+
+    pub(crate) fn physics(engine: Engine, bodies: &[Properties]) -> Vec<u8> {
+        let mut asset = Self::new(engine);
+        let [class, body_class] = ["PhysicsAsset", "SkeletalBodySetup"].map(|class| asset.engine_class(class));
+        let owner = asset.export([class, 0, 0], "Bodies", &[], &[]);
+        for (number, body) in bodies.iter().enumerate() {
+            asset.export([body_class, 0, owner], &format!("Body{number}"), body, &[]);
+        }
+        asset.finish()
+    }
+
     /// Each bone has a name, a parent and a location.
     pub(crate) fn skeleton(engine: Engine, bones: &[(&str, i32, [f32; 3])]) -> Vec<u8> {
         let mut asset = Self::new(engine);
@@ -112,35 +151,57 @@ impl Asset {
 
     fn export(&mut self, [class, parent, outer]: [i32; 3], name: &str, properties: Properties, rest: &[u8]) -> i32 {
         let mut body = vec![0; usize::from(self.engine == Engine::V5_6)];
-        for &(name, property) in properties {
-            body.extend(self.tagged(name, property));
-        }
-        body.extend([&self.name("None"), &ints(&[0]), rest].concat());
+        body.extend([&self.members(properties), &ints(&[0]), rest].concat());
         let flags = if name.starts_with("Default__") { 0x10 } else { 0 };
         let entry = [ints(&[class, parent, 0, outer]), self.name(name), ints(&[flags])].concat();
         self.exports.push((entry, body));
         self.exports.len() as i32
     }
 
+    fn members(&mut self, properties: Properties) -> Vec<u8> {
+        let tagged: Vec<u8> = properties.iter().flat_map(|&(name, property)| self.tagged(name, property)).collect();
+        [tagged, self.name("None")].concat()
+    }
+
     fn tagged(&mut self, name: &str, property: Property) -> Vec<u8> {
-        let (kind, inner, value) = match property {
-            Property::Float(number) => ("FloatProperty", None, number.to_le_bytes().to_vec()),
-            Property::Int(number) => ("IntProperty", None, ints(&[number])),
-            Property::Flag(_) => ("BoolProperty", None, Vec::new()),
-            Property::Vector(numbers) => ("StructProperty", Some("Vector"), self.reals(&numbers)),
-            Property::Rotator(numbers) => ("StructProperty", Some("Rotator"), self.reals(&numbers)),
-            Property::Class(package, name) => ("ObjectProperty", None, ints(&[self.import(package, "Class", name)])),
+        let (types, value): (&[&str], _) = match property {
+            Property::Float(number) => (&["FloatProperty"], number.to_le_bytes().to_vec()),
+            Property::Int(number) => (&["IntProperty"], ints(&[number])),
+            Property::Flag(_) => (&["BoolProperty"], Vec::new()),
+            Property::Name(name) => (&["NameProperty"], self.name(name)),
+            Property::Vector(numbers) => (&["StructProperty", "Vector"], self.reals(&numbers)),
+            Property::Rotator(numbers) => (&["StructProperty", "Rotator"], self.reals(&numbers)),
+            Property::Class(package, name) => (&["ObjectProperty"], ints(&[self.import(package, "Class", name)])),
+            Property::Object(package, class, name) => (&["ObjectProperty"], ints(&[self.import(package, class, name)])),
+            Property::Struct(members) => (&["StructProperty", "Own"], self.members(members)),
+            Property::Structs(items) => {
+                let all: Vec<u8> = items.iter().flat_map(|members| self.members(members)).collect();
+                let has_inner_tag = self.engine != Engine::V5_6;
+                let inner = if has_inner_tag {
+                    self.tag(name, &["StructProperty", "Own"], all.len(), None)
+                } else {
+                    Vec::new()
+                };
+                (&["ArrayProperty", "StructProperty", "Own"], [ints(&[items.len() as i32]), inner, all].concat())
+            }
         };
         let flag = if let Property::Flag(flag) = property { Some(u8::from(flag)) } else { None };
-        let size = ints(&[value.len() as i32]);
-        let inner = inner.map(|inner| self.name(inner));
-        let middle = match (self.engine, inner) {
-            (Engine::V5_6, Some(inner)) => [ints(&[1]), inner, ints(&[0]), size, vec![0]].concat(),
-            (Engine::V5_6, None) => [ints(&[0]), size, vec![16 * flag.unwrap_or(0)]].concat(),
-            (_, Some(inner)) => [size, ints(&[0]), inner, vec![0; 17]].concat(),
-            (_, None) => [size, ints(&[0]), Vec::from_iter(flag), vec![0]].concat(),
-        };
-        [self.name(name), self.name(kind), middle, value].concat()
+        [self.tag(name, types, value.len(), flag), value].concat()
+    }
+
+    /// Each of `types` is within the one before it.
+    fn tag(&mut self, name: &str, types: &[&str], size: usize, flag: Option<u8>) -> Vec<u8> {
+        let mut tag = self.name(name);
+        if self.engine == Engine::V5_6 {
+            for (depth, kind) in types.iter().enumerate() {
+                tag.extend([self.name(kind), ints(&[i32::from(depth + 1 < types.len())])].concat());
+            }
+            return [tag, ints(&[size as i32]), vec![16 * flag.unwrap_or(0)]].concat();
+        }
+        tag.extend([self.name(types[0]), ints(&[size as i32, 0])].concat());
+        tag.extend(types.get(1).map(|inner| self.name(inner)).unwrap_or_default());
+        tag.extend(vec![0; if types[0] == "StructProperty" { 16 } else { 0 }]);
+        [tag, Vec::from_iter(flag), vec![0]].concat()
     }
 
     fn summary(&self, [names, imports, exports, bodies]: [i32; 4]) -> Vec<u8> {

@@ -6,6 +6,7 @@ mod files;
 mod imports;
 #[cfg(target_os = "linux")]
 mod limits;
+mod lineages;
 #[path = "../../../tests/suite/library/model_file.rs"]
 mod model_file;
 mod projects;

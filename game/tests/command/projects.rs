@@ -68,7 +68,11 @@ fn project(name: &str, engine: Engine) -> PathBuf {
         ("Content/BP_Lobber.uasset", blueprint("BP_Lobber", native("ProjectileWeapon"), &launcher)),
         ("Content/BP_Bomb.uasset", Asset::blueprint(engine, "BP_Bomb", native("Bomb"), &[], &mover)),
     ];
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-{engine:?}"));
+    folder_of(&format!("{name}-{engine:?}"), files)
+}
+
+pub(crate) fn folder_of(name: &str, files: impl IntoIterator<Item = (&'static str, Vec<u8>)>) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     _ = std::fs::remove_dir_all(&folder);
     for (file, bytes) in files {
         std::fs::create_dir_all(folder.join(file).parent().unwrap()).unwrap();
@@ -78,19 +82,19 @@ fn project(name: &str, engine: Engine) -> PathBuf {
 }
 
 /// The exit code and the notes.
-fn import(folder: &Path, flags: &[&str]) -> (i32, String) {
+pub(crate) fn import(folder: &Path, flags: &[&str]) -> (i32, String) {
     let output = folder.join("out");
     let (code, _, notes) =
         hitreg(&[&["import", "project", folder.to_str().unwrap(), "-o", output.to_str().unwrap()], flags].concat());
     (code, notes)
 }
 
-fn written(folder: &Path, file: &str) -> String {
+pub(crate) fn written(folder: &Path, file: &str) -> String {
     std::fs::read_to_string(folder.join("out").join(file)).unwrap()
 }
 
 #[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
+pub(crate) fn assert_has(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "{part:?} is not in:\n{text}");
     }

@@ -38,8 +38,10 @@ enum Source {
         /// A glTF export of the character's mesh, whose bones and clips replace the reference pose
         #[arg(long, value_name = "FILE")]
         model: Option<PathBuf>,
+        #[command(flatten)]
+        mends: Mends,
     },
-    /// Make a rig from a character's .uasset, a physics asset's T3D, copied components or FModel JSON, or fit one to a .glb or .gltf
+    /// Make a rig from a character's or a physics asset's .uasset, a physics asset's T3D, copied components or FModel JSON, or fit one to a .glb or .gltf
     Rig {
         /// The file to read
         file: PathBuf,
@@ -57,19 +59,31 @@ enum Source {
     Weapons {
         /// The file to read
         file: PathBuf,
-        /// Take a field from a column, as in damage=Hurt, or with no column leave it out; may be repeated
-        #[arg(long, value_name = "FIELD=COLUMN", value_parser = pair)]
-        map: Vec<(String, String)>,
-        /// Give a field one value in every row, as in rpm=600; may be repeated
-        #[arg(long, value_name = "FIELD=VALUE", value_parser = pair)]
-        set: Vec<(String, String)>,
-        /// Multiply a field, as in range=100 for metres; may be repeated
-        #[arg(long, value_name = "FIELD=FACTOR", value_parser = pair)]
-        scale: Vec<(String, String)>,
-        /// Drop the row of this name; may be repeated
-        #[arg(long, value_name = "NAME")]
-        skip: Vec<String>,
+        #[command(flatten)]
+        mends: Mends,
     },
+}
+
+#[derive(clap::Args)]
+struct Mends {
+    /// Take a field from a column or a property, as in damage=Hurt, or with none leave it out; may be repeated
+    #[arg(long, value_name = "FIELD=NAME", value_parser = pair)]
+    map: Vec<(String, String)>,
+    /// Give a field one value, as in rpm=600, or in a project as in Rifle.rpm=600; may be repeated
+    #[arg(long, value_name = "FIELD=VALUE", value_parser = pair)]
+    set: Vec<(String, String)>,
+    /// Multiply a field, as in range=100 for metres; may be repeated
+    #[arg(long, value_name = "FIELD=FACTOR", value_parser = pair)]
+    scale: Vec<(String, String)>,
+    /// Drop the weapon of this name; may be repeated
+    #[arg(long, value_name = "NAME")]
+    skip: Vec<String>,
+}
+
+impl Mends {
+    fn choices(&self) -> Choices {
+        Choices { map: self.map.clone(), set: self.set.clone(), scale: self.scale.clone(), skip: self.skip.clone() }
+    }
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {
@@ -93,8 +107,9 @@ impl Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     match &arguments.source {
-        Source::Project { folder, character, model } => {
-            project(arguments, folder, character.as_deref(), model.as_ref().map(Model::load).transpose()?.as_ref())
+        Source::Project { folder, character, model, mends } => {
+            let model = model.as_ref().map(Model::load).transpose()?;
+            project(arguments, folder, character.as_deref(), model.as_ref(), &mends.choices())
         }
         Source::Rig { file, model, scale, json } => {
             let model_path = if is_model(file) { Some(file) } else { model.as_ref() };
@@ -107,19 +122,24 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
             let (text, notes) = rig(file, model.as_ref(), *scale, *json, saved.as_ref().and_then(Output::folder))?;
             deliver(&text, &notes, saved)
         }
-        Source::Weapons { file, map, set, scale, skip } => {
+        Source::Weapons { file, mends } => {
             let saved = arguments.checked_output([file.as_path()])?;
-            let choices = Choices { map: map.clone(), set: set.clone(), scale: scale.clone(), skip: skip.clone() };
-            let draft = WeaponsDraft::load(file, &choices)?;
+            let draft = WeaponsDraft::load(file, &mends.choices())?;
             warn(&draft.warnings);
             deliver(&draft.toml, &draft.notes, saved)
         }
     }
 }
 
-fn project(arguments: &Arguments, folder: &Path, character: Option<&str>, model: Option<&Model>) -> Outcome {
+fn project(
+    arguments: &Arguments,
+    folder: &Path,
+    character: Option<&str>,
+    model: Option<&Model>,
+    choices: &Choices,
+) -> Outcome {
     let target = arguments.output.as_deref().ok_or("give -o DIR, the folder to write rig.toml and weapons.toml in")?;
-    let port = Project::open(folder)?.port(character, model).map_err(|error| error.in_file(folder))?;
+    let port = Project::open(folder)?.port(character, model, choices).map_err(|error| error.in_file(folder))?;
     std::fs::create_dir_all(target).map_err(|error| format!("{}: {error}", target.display()))?;
     let rig_path = target.join("rig.toml");
     let weapons_path = target.join("weapons.toml");

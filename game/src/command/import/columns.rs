@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use hitreg::{FileError, files};
 
 use super::data_table::DataTable;
+use super::facts::without_guid;
 use crate::lab::reading::csv_table::{folded, parse_number};
 
 /// Words in a weapon's type that tell its kind. The first that fits counts.
-pub(super) const KINDS: [(&str, &str); 12] = [
+pub(super) const KINDS: [(&str, &str); 21] = [
     ("shotgun", "shotgun"),
     ("hitscan", "hitscan"),
     ("projectile", "projectile"),
@@ -21,7 +22,19 @@ pub(super) const KINDS: [(&str, &str); 12] = [
     ("axe", "melee"),
     ("katana", "melee"),
     ("spear", "melee"),
+    ("hammer", "melee"),
+    ("mace", "melee"),
+    ("club", "melee"),
+    ("crowbar", "melee"),
+    ("machete", "melee"),
+    ("blade", "melee"),
+    ("fist", "melee"),
+    ("baton", "melee"),
+    ("wrench", "melee"),
 ];
+/// Words in the type of a gun, whose numbers tell its kind.
+pub(super) const GUNS: [&str; 11] =
+    ["gun", "pistol", "rifle", "revolver", "carbine", "sniper", "smg", "lmg", "sidearm", "launcher", "bow"];
 /// The longest `fire_delay`. A greater rate cannot be one.
 const MAX_DELAY: f64 = 60.0;
 /// A column whose unit its name does not tell.
@@ -31,9 +44,11 @@ const RATES: [&str; 4] = ["fire_delay", "rpm", "rounds_per_second", RATE];
 const RIVALS: [&[&str]; 3] = [&RATES, &["head_damage", "head_multiplier"], &["gravity", "gravity_scale"]];
 
 /// Each field, and the usual names of its column besides its own.
-const FIELDS: [(&str, &str); 24] = [
+const FIELDS: [(&str, &str); 26] = [
     ("name", "rowname"),
     ("kind", "weapontype firetype weaponkind damagemethod attacktype"),
+    ("is_projectile", "bprojectile bisprojectile projectile buseprojectile useprojectile bfiresprojectile"),
+    ("is_hitscan", "bhitscan bishitscan hitscan busehitscan usehitscan binstanthit"),
     ("gravity", "projectilegravity"),
     ("gravity_scale", "projectilegravityscale"),
     ("damage", "basedamage bodydamage damageamount bulletdamage weapondamage hitdamage dmg"),
@@ -58,7 +73,7 @@ const FIELDS: [(&str, &str); 24] = [
     ("server_side_rewind", "buseserversiderewind useserversiderewind"),
 ];
 
-/// What the user says of a table, by field.
+/// What the user says of a table or a project, by field.
 #[derive(Debug, Default)]
 pub(crate) struct Choices {
     /// An empty column leaves the field out.
@@ -79,12 +94,12 @@ impl Choices {
 
     /// What each field is multiplied by.
     pub(super) fn factors(&self) -> Result<BTreeMap<&'static str, f64>, FileError> {
-        let factor = |(field, factor): &(String, String)| {
-            let number = factor.parse().ok().filter(|number| (1e-9..=1e9).contains(number));
-            let not_one = || FileError::at("--scale", format_args!("{factor:?} is not a number above 0"));
-            Ok((named_field("--scale", field)?, number.ok_or_else(not_one)?))
-        };
-        self.scale.iter().map(factor).collect()
+        self.scale.iter().map(|(field, factor)| Ok((named_field("--scale", field)?, Self::factor(factor)?))).collect()
+    }
+
+    pub(super) fn factor(text: &str) -> Result<f64, FileError> {
+        let number = text.parse().ok().filter(|number| (1e-9..=1e9).contains(number));
+        number.ok_or_else(|| FileError::at("--scale", format_args!("{text:?} is not a number above 0")))
     }
 
     /// The constants become columns of `table`, and the skipped rows leave it.
@@ -99,6 +114,9 @@ impl Choices {
             given.insert(named_field("--set", field)?, Some(table.add_constant(format!("--set {field}"), value)));
         }
         let mut columns = recognise(&own, &given)?;
+        // A column called `Projectile` may also name a class.
+        let holds_flags = |column: usize| table.rows.iter().all(|row| flag_in(row.text(column)).is_ok());
+        columns.retain(|field, column| !field.starts_with("is_") || given.contains_key(field) || holds_flags(*column));
         let is_free = |column: usize| columns.values().all(|&used| used != column);
         let is_unnamed = own.first().is_some_and(String::is_empty) && !given.contains_key("name");
         if is_free(0) && !own.is_empty() && (is_unnamed || !columns.contains_key("name")) {
@@ -139,18 +157,8 @@ impl Choices {
     }
 }
 
-/// Without what a Blueprint struct adds, as in `Damage_2_` and 32 hexadecimal digits.
 fn key_of(column: &str) -> String {
-    let parts: Vec<&str> = column.rsplitn(3, '_').collect();
-    folded(
-        if let [guid, _, name] = parts[..]
-            && guid.len() == 32
-        {
-            name
-        } else {
-            column
-        },
-    )
+    folded(without_guid(column))
 }
 
 fn field_of(column: &str) -> Option<&'static str> {
@@ -196,6 +204,16 @@ fn recognise(names: &[String], given: &BTreeMap<&'static str, Option<usize>>) ->
         }
     }
     Ok(columns)
+}
+
+/// `None` for an empty cell.
+pub(super) fn flag_in(cell: &str) -> Result<Option<bool>, FileError> {
+    match cell.to_ascii_lowercase().as_str() {
+        "" => Ok(None),
+        "true" | "yes" | "1" => Ok(Some(true)),
+        "false" | "no" | "0" => Ok(Some(false)),
+        other => Err(FileError::new(format_args!("is {other:?}, but must be True or False"))),
+    }
 }
 
 fn holds_names(table: &DataTable, column: usize) -> bool {

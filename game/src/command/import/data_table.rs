@@ -36,6 +36,11 @@ fn too_large() -> FileError {
     FileError::new(format_args!("the table has over {MAX_ROWS} rows or {MAX_COLUMNS} columns"))
 }
 
+/// Whether all its values are objects. One row by itself would have some number or text.
+fn is_keyed_by_name(node: &Node) -> Result<bool, FileError> {
+    Ok(node.entries()?.all(|(_, row)| matches!(row.value(), Value::Object { .. })))
+}
+
 impl DataTable {
     /// A CSV's header is the first row with a column that `is_known`.
     pub(super) fn parse(text: &str, is_known: impl Fn(&str) -> bool) -> Result<Self, FileError> {
@@ -84,6 +89,9 @@ impl DataTable {
         for item in root.one_or_many() {
             match item.optional("Rows")? {
                 Some(rows) => rows.entries()?.try_for_each(|(name, row)| table.add(name, &row))?,
+                None if matches!(root.value(), Value::Object { .. }) && is_keyed_by_name(&item)? => {
+                    item.entries()?.try_for_each(|(name, row)| table.add(name, &row))?
+                }
                 None => {
                     let name = item.optional("Name")?;
                     table.add(name.as_ref().map(Node::text).transpose()?.unwrap_or_default(), &item)?

@@ -4,6 +4,7 @@ mod class;
 mod columns;
 mod cpp;
 mod data_table;
+mod facts;
 mod fit;
 mod on_model;
 mod physics_asset;

@@ -10,6 +10,8 @@ use super::rig_draft::RigDraft;
 const SHAPE_WORDS: [&str; 7] = ["hitbox", "collision", "collider", "box", "sphere", "capsule", "hit"];
 /// Centimetres between which a head is, for anything that a player could be.
 const HEAD_HEIGHTS: [f32; 2] = [20.0, 1000.0];
+/// Those of a person, who fires from the game's usual height.
+const HUMAN_HEAD_HEIGHTS: [f32; 2] = [140.0, 200.0];
 const USUAL_HEAD_HEIGHT: f32 = 170.0;
 /// Centimetres below which a whole set of shapes cannot be meant.
 const LEAST_SIZE: f32 = 1.0;
@@ -42,10 +44,10 @@ impl RigDraft {
             if !names[bone].eq_ignore_ascii_case(&shape.bone) {
                 names[bone].clone_into(&mut shape.bone);
             }
-            scales.push(all_scales[bone].amax());
+            scales.push(all_scales[bone].abs());
         }
-        if let Some(scale) = scales.iter().find(|scale| (*scale - 1.0).abs() > 1e-3) {
-            let sizes = self.shapes.iter().zip(&scales).map(|(shape, scale)| shape.form.size() * scale);
+        if let Some(scale) = scales.iter().flatten().find(|scale| (*scale - 1.0).abs() > 1e-3) {
+            let sizes = self.shapes.iter().zip(&scales).map(|(shape, scale)| shape.form.size() * scale.max());
             if sizes.fold(0.0, f32::max) < LEAST_SIZE {
                 self.notes
                     .push(format!("the model scales its bones by {scale}, which the shapes are too small to follow"));
@@ -86,6 +88,9 @@ impl RigDraft {
                 false => "set the rig's `location` and `rotation` so that it stands on the floor".to_owned(),
             };
             self.warnings.push(format!("its head is {} m up; {advice}", (shown * 10.0).round() / 1000.0));
+        } else if !(HUMAN_HEAD_HEIGHTS[0]..=HUMAN_HEAD_HEIGHTS[1]).contains(&height) {
+            self.muzzle = Some((head.bone.clone(), head.location));
+            self.notes.push(format!("its head is {height:.0} cm up, so it fires from there and not from 155 cm"));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The shapes of a physics asset or of copied components, from Unreal text or FModel JSON.
+//! The shapes of a physics asset or of copied components, from an asset, Unreal text or FModel JSON.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -10,6 +10,7 @@ use hitreg::{FileError, files};
 use super::class::CAPSULE;
 use super::rig_draft::{Form, RigDraft, Shape};
 use super::t3d::{self, Object};
+use super::uasset::{Package, Value};
 use crate::lab::reading::json::{Json, MAX_NAME_BYTES, Node, last_segment};
 
 const SIZES: [&str; 4] = ["BoxExtent", "SphereRadius", "CapsuleRadius", "CapsuleHalfHeight"];
@@ -24,6 +25,18 @@ impl RigDraft {
     /// Reads a physics asset's T3D, copied components or FModel JSON, of at most 64 MiB in UTF-8 or UTF-16.
     pub(crate) fn load_unreal(path: impl AsRef<Path>) -> Result<Self, FileError> {
         files::load(path.as_ref(), MAX_FILE_MIB, Self::from_unreal)
+    }
+
+    /// Its objects are read as FModel would export them.
+    pub(super) fn of_physics_asset(package: &Package) -> Result<Self, FileError> {
+        let mut exports = Vec::new();
+        for export in &package.exports {
+            if ["PhysicsAsset", "SkeletalBodySetup", "BodySetup"].contains(&package.class_of(export)) {
+                let properties = Value::Members(package.properties(export)?).to_json("");
+                exports.push(serde_json::json!({"Name": export.name, "Properties": properties}));
+            }
+        }
+        Ok(Self { is_exact: true, ..Self::from_unreal(&serde_json::Value::from(exports).to_string())? })
     }
 
     /// As [`load_unreal`](Self::load_unreal), from text.
@@ -123,8 +136,9 @@ fn read_body(bone: &str, shapes: &Node, is_off: bool, draft: &mut RigDraft) -> R
                 let name = element.optional("Name")?.and_then(|name| name.text().ok().map(str::to_owned));
                 let location =
                     element.written("Center")?.map(|centre| parts(&centre, XYZ, 0.0)).transpose()?.unwrap_or_default();
-                let rotation =
-                    element.written("Rotation")?.map(|rotation| rotator(&rotation)).transpose()?.unwrap_or_default();
+                // Engines before 4.17 call it an orientation.
+                let rotation = element.written("Rotation")?.or(element.optional("Orientation")?.filter(is_rotator));
+                let rotation = rotation.map(|rotation| rotator(&rotation)).transpose()?.unwrap_or_default();
                 draft.add(Shape::new(
                     name.filter(|name| name != "None").as_deref().unwrap_or(bone),
                     bone,
@@ -219,6 +233,10 @@ fn size(node: &Node) -> Result<f32, FileError> {
 fn parts(node: &Node, keys: [&str; 3], default: f32) -> Result<Vector3<f32>, FileError> {
     let part = |key: &str| node.written(key)?.map_or(Ok(default), |part| bounded(&part, -1e6));
     Ok(Vector3::new(part(keys[0])?, part(keys[1])?, part(keys[2])?))
+}
+
+fn is_rotator(node: &Node) -> bool {
+    matches!(node.optional("Pitch"), Ok(Some(_)))
 }
 
 fn rotator(node: &Node) -> Result<Rotator, FileError> {

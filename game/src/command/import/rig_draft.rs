@@ -8,7 +8,7 @@ use hitreg::unreal::Rotator;
 use super::uasset::Bone;
 
 /// In the name of a bone that is part of a limb.
-const LIMBS: [&str; 10] = ["finger", "thumb", "arm", "hand", "thigh", "calf", "shin", "leg", "foot", "toe"];
+const LIMBS: [&str; 11] = ["ball_", "finger", "thumb", "arm", "hand", "thigh", "calf", "shin", "leg", "foot", "toe"];
 /// Of the bones that carry hitboxes and their ancestors, which must fit a rig file.
 const MAX_BONES: usize = 1024;
 
@@ -24,6 +24,8 @@ pub(crate) struct RigDraft {
     /// What a model's lengths were multiplied by.
     pub(crate) model_scale: Option<f32>,
     pub(super) clips: Vec<(&'static str, String)>,
+    /// The bone that it fires from and the place on it, if its size is not a person's.
+    pub(super) muzzle: Option<(String, Vector3<f32>)>,
     /// From the head down.
     pub(super) aim_bones: Vec<String>,
     /// A reference pose with no scale, and where it came from.
@@ -83,8 +85,9 @@ impl Form {
     }
 
     pub(super) fn of_capsule(radius: f32, half_height: f32, scale: Vector3<f32>) -> Self {
-        let radius = radius * scale.xy().min();
-        Self::Capsule { radius, length: 2.0 * (half_height * scale.z - radius).max(0.0) }
+        let half_height = half_height.max(radius) * scale.z;
+        let radius = (radius * scale.xy().max()).min(half_height);
+        Self::Capsule { radius, length: 2.0 * (half_height - radius) }
     }
 
     pub(super) fn size(self) -> f32 {
@@ -97,13 +100,14 @@ impl Form {
 }
 
 impl Shape {
-    /// For one on a bone that has this `scale`.
-    pub(super) fn scale(&mut self, scale: f32) -> Result<(), FileError> {
-        self.location *= scale;
+    /// For one on a bone that has this `scale`. As in Unreal, its own rotation does not change which part counts.
+    pub(super) fn scale(&mut self, scale: Vector3<f32>) -> Result<(), FileError> {
+        let scale = scale.abs();
+        self.location.component_mul_assign(&scale);
         self.form = match self.form {
-            Form::Box(extent) => Form::Box(extent * scale),
-            Form::Sphere(radius) => Form::Sphere(radius * scale),
-            Form::Capsule { radius, length } => Form::Capsule { radius: radius * scale, length: length * scale },
+            Form::Box(extent) => Form::of_box(extent, scale),
+            Form::Sphere(radius) => Form::of_sphere(radius, scale),
+            Form::Capsule { radius, length } => Form::of_capsule(radius, length / 2.0 + radius, scale),
         };
         self.check_size()
     }
@@ -118,7 +122,8 @@ impl Shape {
     }
 
     pub(super) fn new(name: &str, bone: &str, form: Form, location: Vector3<f32>, rotation: Rotator) -> Self {
-        let names = format!("{name} {bone}").to_lowercase().replace("armature", "").replace("armor", "");
+        let names =
+            format!("{name} {bone}").to_lowercase().replace("armature", "").replace("armor", "").replace("eyeball", "");
         let is_limb = LIMBS.iter().any(|limb| names.contains(limb));
         let group = if names.contains("head") {
             "head"
@@ -154,10 +159,15 @@ impl RigDraft {
     }
 
     /// Keeps those of `bones` that carry its shapes. Their scales, and the mesh's `scale`, go into the lengths.
-    pub(super) fn on_skeleton(mut self, bones: &[Bone], scale: f32, source: String) -> Result<Self, FileError> {
-        let mut scales: Vec<f32> = Vec::new();
+    pub(super) fn on_skeleton(
+        mut self,
+        bones: &[Bone],
+        scale: Vector3<f32>,
+        source: String,
+    ) -> Result<Self, FileError> {
+        let mut scales: Vec<Vector3<f32>> = Vec::new();
         for bone in bones {
-            scales.push(bone.parent.map_or(scale, |parent| scales[parent]) * bone.scale.amax());
+            scales.push(bone.parent.map_or(scale, |parent| scales[parent]).component_mul(&bone.scale.abs()));
         }
         let mut is_needed = vec![false; bones.len()];
         for mut shape in std::mem::take(&mut self.shapes) {
@@ -173,7 +183,7 @@ impl RigDraft {
         let mut kept: Vec<Bone> = Vec::new();
         let mut positions = vec![0; bones.len()];
         for (index, bone) in bones.iter().enumerate().filter(|&(index, _)| is_needed[index]) {
-            let location = bone.location * bone.parent.map_or(scale, |parent| scales[parent]);
+            let location = bone.location.component_mul(&bone.parent.map_or(scale, |parent| scales[parent]));
             let is_repeat = kept.iter().any(|other| other.name.trim().eq_ignore_ascii_case(bone.name.trim()));
             let has_name = (1..=120).contains(&bone.name.trim().chars().count()) && !is_repeat;
             if kept.len() == MAX_BONES || !has_name || !location.iter().all(|part| part.abs() <= 1e6) {
@@ -183,8 +193,8 @@ impl RigDraft {
                     bone.name
                 )));
             }
-            if bone.scale.max() - bone.scale.min() > 1e-3 || bone.scale.min() < 0.0 {
-                self.notes.push(format!("the bone {} is scaled unevenly, and its largest scale was used", bone.name));
+            if bone.scale.min() < 0.0 {
+                self.notes.push(format!("the bone {} is mirrored, which was left out", bone.name));
             }
             positions[index] = kept.len();
             kept.push(Bone { parent: bone.parent.map(|parent| positions[parent]), location, ..bone.clone() });

@@ -43,6 +43,9 @@ impl RigDraft {
             let share = thousandths(AIM_SHARE / self.aim_bones.len() as f32);
             lines.extend(self.aim_bones.iter().rev().map(|bone| format!("{} = {share}", quoted(bone))));
         }
+        if let Some((bone, location)) = &self.muzzle {
+            lines.push(format!("\n[muzzle]\nbone = {}\nlocation = {}", quoted(bone), self.list(*location)));
+        }
         lines.extend(self.shapes.iter().flat_map(|shape| self.table_of(shape)));
         lines.extend(self.tables_of_bones());
         lines.join("\n") + "\n"

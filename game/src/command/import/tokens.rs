@@ -2,22 +2,31 @@
 
 use std::rc::Rc;
 
-use super::uasset::Value;
+use super::uasset::{Reference, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
     pub(super) text: &'a str,
     pub(super) line: usize,
+    /// It is compiled only in some builds.
+    pub(super) is_doubtful: bool,
 }
 
-/// The tokens between two of `;`, `{` and `}`.
+/// The tokens between two of `;`, `{` and `}`, outside all round brackets.
 #[derive(Clone, Debug)]
 pub(super) struct Statement {
     pub(super) words: Vec<String>,
-    /// How many braces of its function it is within, less one.
+    /// How many conditions it is under.
     pub(super) depth: usize,
     pub(super) file: Rc<str>,
     pub(super) line: usize,
+}
+
+pub(super) struct Method {
+    /// Its class, without the first letter.
+    pub(super) owner: String,
+    pub(super) name: String,
+    pub(super) statements: Vec<Statement>,
 }
 
 /// A line for the preprocessor is one token.
@@ -27,7 +36,7 @@ pub(super) fn tokens(mut text: &str) -> Vec<Token<'_>> {
     while let Some(first) = text.chars().next() {
         let (token, rest) = text.split_at(length_of_token(text, first));
         if !first.is_whitespace() && !token.starts_with("//") && !token.starts_with("/*") {
-            tokens.push(Token { text: token, line });
+            tokens.push(Token { text: token, line, is_doubtful: false });
         }
         line += token.matches('\n').count();
         text = rest;
@@ -53,7 +62,12 @@ fn length_of_token(text: &str, first: char) -> usize {
             text.char_indices().find(|&part| !is_part(part)).map_or(text.len(), |(at, _)| at)
         }
         _ if is_in_word(first) => until(&|next| !is_in_word(next)),
-        _ if ["::", "->", "==", "!=", "<=", ">=", "+=", "-=", "*="].iter().any(|mark| text.starts_with(mark)) => 2,
+        _ if ["::", "->", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "&&"]
+            .iter()
+            .any(|mark| text.starts_with(mark)) =>
+        {
+            2
+        }
         _ => first.len_utf8(),
     }
 }
@@ -84,6 +98,10 @@ impl Statement {
         self.words.iter().map(String::as_str).collect()
     }
 
+    pub(super) fn has(&self, word: &str) -> bool {
+        self.words.iter().any(|own| own == word)
+    }
+
     /// The arguments with which it calls `function`, if it does.
     pub(super) fn call(&self, function: &str) -> Option<Vec<Vec<&str>>> {
         let open = self.words.windows(2).position(|pair| pair[0] == function && pair[1] == "(")? + 1;
@@ -96,7 +114,7 @@ pub(super) fn arguments<'a>(words: &[&'a str]) -> Vec<Vec<&'a str>> {
     let mut arguments = vec![Vec::new()];
     let mut depth = 0;
     for &word in words.iter().skip(1) {
-        depth += i32::from(word == "(") - i32::from(word == ")");
+        depth += i32::from(["(", "{"].contains(&word)) - i32::from([")", "}"].contains(&word));
         match word {
             _ if depth < 0 => break,
             "," if depth == 0 => arguments.push(Vec::new()),
@@ -115,6 +133,11 @@ pub(super) fn literal(words: &[&str]) -> Option<Value> {
     };
     match words {
         [flag @ ("true" | "false")] => Some(Value::Flag(*flag == "true")),
+        [class, "::", "StaticClass", "(", ")"] => {
+            let name = class.get(1..)?.to_owned();
+            Some(Value::Object(Some(Reference { package: "/Script/".to_owned(), name, class: "Class".to_owned() })))
+        }
+        ["nullptr" | "NULL"] => Some(Value::Object(None)),
         [kind, "::", enumerator] if kind.starts_with('E') => Some(Value::Name(format!("{kind}::{enumerator}"))),
         [text] | ["TEXT" | "FName", "(", text, ")"] | ["FName", "(", "TEXT", "(", text, ")", ")"]
             if text.starts_with('"') =>

@@ -7,7 +7,7 @@ use hitreg::limits::SCATTER_DISTANCE;
 use hitreg::weapons::Weapons;
 use hitreg::{FileError, files};
 
-use super::columns::{Choices, Columns, KINDS};
+use super::columns::{Choices, Columns, GUNS, KINDS, flag_in};
 use super::data_table::{DataTable, Record};
 use super::{GRAVITY, quoted};
 use crate::lab::reading::csv_table::folded;
@@ -103,12 +103,7 @@ impl Row<'_> {
     }
 
     fn flag(&self, field: &str) -> Result<Option<bool>, FileError> {
-        match self.text(field).to_ascii_lowercase().as_str() {
-            "" => Ok(None),
-            "true" | "1" => Ok(Some(true)),
-            "false" | "0" => Ok(Some(false)),
-            other => Err(FileError::new(format_args!("{field} is {other:?}, but must be True or False"))),
-        }
+        flag_in(self.text(field)).map_err(|error| FileError::new(format_args!("{field} {error}")))
     }
 
     fn refusal(&self, cause: &str) -> FileError {
@@ -132,12 +127,20 @@ impl Row<'_> {
         format!("{cause} (the column `{name}` is {cell}; {scale}--map {field}= leaves it out)")
     }
 
-    /// By its type if that tells, or else by which numbers it has.
+    /// By a flag or its type if those tell, or else by which numbers it has.
     fn kind(&self, has_pellets: bool, has_speed: bool, notes: &mut Vec<String>) -> Result<&'static str, FileError> {
         let name = self.text("name");
         let told = folded(self.text("kind").rsplit("::").next().unwrap_or_default());
-        Ok(match KINDS.iter().find(|(word, _)| told.contains(word)).map(|&(_, kind)| kind) {
-            Some("melee") => "melee",
+        let by_type = KINDS.iter().find(|(word, _)| told.contains(word)).map(|&(_, kind)| kind);
+        let flies = self.flag("is_projectile")?.or(self.flag("is_hitscan")?.map(|is_hitscan| !is_hitscan));
+        let is_known = told.is_empty() || by_type.is_some() || GUNS.iter().any(|word| told.contains(word));
+        if !is_known && flies.is_none() {
+            let kind = self.text("kind");
+            notes.push(format!("{name} has the type {kind:?}, which is not known, so its numbers tell its kind"));
+        }
+        let by_flag = flies.map(|flies| if flies { "projectile" } else { "hitscan" });
+        Ok(match by_flag.or(by_type) {
+            _ if by_type == Some("melee") && flies != Some(true) => "melee",
             _ if has_pellets => "shotgun",
             Some("projectile") if !has_speed => {
                 let cause = "it is a projectile, which needs a speed: give --set speed=VALUE or --map speed=COLUMN";

@@ -1,4 +1,4 @@
-//! A character's Blueprint as a rig.
+//! A character's Blueprint, or its physics asset, as a rig.
 
 use std::path::Path;
 
@@ -9,56 +9,122 @@ use hitreg::unreal::Rotator;
 
 use super::folder::Project;
 use super::stand_in;
-use crate::command::import::class::{CAPSULE, Class, Component, Fact, Facts, MESH, SOCKET};
+use crate::command::import::class::{CAPSULE, Class, Component, MESH, SOCKET};
+use crate::command::import::facts::{Fact, Facts};
 use crate::command::import::rig_draft::{Form, Placement, RigDraft, Shape};
-use crate::command::import::uasset::{Bone, Package, Value};
+use crate::command::import::uasset::{Bone, Package, Reference, Value};
 
 const SHAPES: [&str; 3] = ["BoxComponent", "SphereComponent", "CapsuleComponent"];
+const MESH_ASSETS: &[&str] = &["SkeletalMesh", "SkeletalMeshAsset", "SkinnedAsset", "PreviewSkeletalMesh"];
+const FEW_SHAPES: usize = 4;
 /// Of a character's capsule, unless it is set.
 const HALF_HEIGHT: f32 = 88.0;
 const ENGINE: &str = "assumed: the engine's default";
 const MAX_NUMBER: f64 = 1e6;
 
-/// Its components that may be hitboxes. It has none unless it is a character.
+pub(super) fn is_character(class: &Class) -> bool {
+    class.base().ends_with("Character") || class.components.contains_key(&MESH.to_ascii_lowercase())
+}
+
+/// Its components that may be hitboxes.
 pub(super) fn hitboxes<'a>(class: &'a Class) -> Vec<&'a Component> {
-    let is_character = class.components.contains_key(&MESH.to_ascii_lowercase()) || class.is_kind_of("character");
-    let shapes = class.components.values().filter(|component| SHAPES.contains(&component.class.as_str()));
-    shapes.filter(|shape| is_character && !shape.name.eq_ignore_ascii_case(CAPSULE)).collect()
+    let shapes = class.components.values().filter(|component| SHAPES.contains(&component.base.as_str()));
+    shapes.filter(|shape| !shape.name.eq_ignore_ascii_case(CAPSULE)).collect()
 }
 
 impl Project {
-    /// Of the character whose Blueprint is the file at `path`.
+    /// Of the character's Blueprint or the physics asset that is the file at `path`.
     pub(crate) fn rig_in(&self, path: &Path, model: Option<&Model>) -> Result<RigDraft, FileError> {
-        self.rig(&self.class_in(path)?, model).map_err(|error| error.in_file(path))
+        let package = Package::load(path)?;
+        let rig = match package.find_export("PhysicsAsset") {
+            Some(asset) => {
+                let read = || {
+                    let preview = Facts::of(package.properties(asset)?, &asset.name);
+                    self.with_bones(RigDraft::of_physics_asset(&package)?, &preview, Vector3::repeat(1.0), model)
+                };
+                read()
+            }
+            None => self.rig(&self.class_in(path)?, model),
+        };
+        rig.map_err(|error| error.in_file(path))
     }
 
-    /// Its bones are those of `model`, or else of its skeleton's reference pose.
-    pub(super) fn rig(&self, class: &Class, model: Option<&Model>) -> Result<RigDraft, FileError> {
+    /// Its components, unless those are a few with no head, which are triggers beside a physics asset.
+    fn shapes(&self, class: &Class, mesh: &Facts) -> Result<RigDraft, FileError> {
         let mut draft = RigDraft::exact();
         for component in hitboxes(class) {
             if let Some(shape) = shape(component, &mut draft.notes)? {
                 draft.add(shape)?;
             }
         }
-        let mut draft = draft.finished("it has no box, sphere or capsule on a bone of a character")?;
+        if draft.shapes.len() > FEW_SHAPES || draft.shapes.iter().any(|shape| shape.group == "head") {
+            return Ok(draft);
+        }
+        match self.physics_asset(mesh) {
+            Ok(mut bodies) => {
+                let unused = draft
+                    .shapes
+                    .iter()
+                    .map(|shape| format!("skipped {}: the physics asset has the hitboxes", shape.name));
+                bodies.notes.extend(unused);
+                Ok(bodies)
+            }
+            Err(why) => {
+                draft.finished(&format!("it has no box, sphere or capsule on a bone, and no physics asset: {why}"))
+            }
+        }
+    }
+
+    fn physics_asset(&self, mesh: &Facts) -> Result<RigDraft, FileError> {
+        let asset = match mesh.get(&["PhysicsAssetOverride"]).and_then(Fact::object) {
+            Some(asset) => asset.clone(),
+            None => self.used_by(mesh.get(MESH_ASSETS), "PhysicsAsset")?.0,
+        };
+        let (path, _) = self.find(&asset)?;
+        let mut draft = RigDraft::of_physics_asset(&Package::load(path)?).map_err(|error| error.in_file(path))?;
+        draft.notes.insert(0, format!("its hitboxes are the bodies of {}", asset.name));
+        Ok(draft)
+    }
+
+    /// The asset of `class` that the one in `fact` uses, and the name of that user.
+    fn used_by<'a>(&self, fact: Option<&'a Fact>, class: &str) -> Result<(Reference, &'a str), FileError> {
+        let user = fact.and_then(Fact::object).ok_or_else(|| FileError::new("it names no mesh"))?;
+        let used = self.find(user)?.1.imports_of(class).next();
+        Ok((used.ok_or_else(|| FileError::new(format_args!("{} names no {class}", user.package)))?, &user.name))
+    }
+
+    pub(super) fn rig(&self, class: &Class, model: Option<&Model>) -> Result<RigDraft, FileError> {
+        let own = |name: &str| class.components.get(&name.to_ascii_lowercase()).map(|component| &component.facts);
+        let none = Facts::default();
+        let mesh = own(MESH).unwrap_or(&none);
+        let capsule = own(CAPSULE).unwrap_or(&none);
+        let mut draft = self.shapes(class, mesh)?;
         if draft.shapes.iter().any(|shape| shape.sources.bone.starts_with("assumed")) {
             let note = "no C++ was found that attaches some boxes, so each of those is on the bone of its own name";
             draft.notes.push(note.to_owned());
         }
 
-        let own = |name: &str| class.components.get(&name.to_ascii_lowercase()).map(|component| &component.facts);
-        let none = Facts::default();
-        let mesh = own(MESH).unwrap_or(&none);
-        let capsule = own(CAPSULE).unwrap_or(&none);
         let mut reader = Reader { notes: &mut draft.notes };
         let placement = reader.placement(mesh, capsule)?;
         let (scale, scale_source) = reader.triple(mesh, "RelativeScale3D", 1.0)?;
         if scale != Vector3::repeat(1.0) {
-            draft.notes.push(format!("all is scaled as its mesh is, by {} ({scale_source})", scale.z));
+            draft.notes.push(format!("all is scaled as its mesh is, by {:?} ({scale_source})", scale.as_slice()));
         }
+        draft.placement = Some(placement);
+        self.with_bones(draft, mesh, scale, model)
+    }
+
+    /// Its bones are those of `model`, or else of its skeleton's reference pose.
+    fn with_bones(
+        &self,
+        mut draft: RigDraft,
+        mesh: &Facts,
+        scale: Vector3<f32>,
+        model: Option<&Model>,
+    ) -> Result<RigDraft, FileError> {
         let bones = model.is_none().then(|| self.skeleton(mesh, &draft));
-        let mut draft = match (model, bones) {
-            (_, Some(Ok((bones, source)))) => draft.on_skeleton(&bones, scale.z.abs(), source)?,
+        Ok(match (model, bones) {
+            (_, Some(Ok((bones, source)))) => draft.on_skeleton(&bones, scale.abs(), source)?,
             (_, Some(Err(why))) => {
                 draft.notes.push(format!("its skeleton is missing: {why}"));
                 let bones = stand_in::bones();
@@ -66,12 +132,10 @@ impl Project {
                     return Ok(draft);
                 }
                 draft.notes.push("a plain figure stands in for it, so the boxes are only roughly in place".to_owned());
-                draft.on_skeleton(&bones, scale.z.abs(), "assumed: a plain figure".to_owned())?
+                draft.on_skeleton(&bones, scale.abs(), "assumed: a plain figure".to_owned())?
             }
             (model, None) => model.into_iter().try_fold(draft, RigDraft::on)?,
-        };
-        draft.placement = Some(placement);
-        Ok(draft)
+        })
     }
 
     /// Also returns how it was found: through the mesh or the animation Blueprint, or else by its bones.
@@ -79,12 +143,9 @@ impl Project {
         let read = |path: &Path| Package::load(path)?.bones().map_err(|error| error.in_file(path));
         let name_of = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let through = |fact: Option<&Fact>| {
-            let user = fact.and_then(Fact::object).ok_or_else(|| FileError::new("the character names no mesh"))?;
-            let skeleton = self.find(user)?.1.find_import("Skeleton");
-            let skeleton =
-                skeleton.ok_or_else(|| FileError::new(format_args!("{} names no skeleton", user.package)))?;
+            let (skeleton, user) = self.used_by(fact, "Skeleton")?;
             let (path, _) = self.find(&skeleton)?;
-            Ok((read(path)?, format!("{}, which {} uses", name_of(path), user.name)))
+            Ok((read(path)?, format!("{}, which {user} uses", name_of(path))))
         };
         let is_skeleton =
             |path: &&Path| Package::load_tables(path).is_ok_and(|tables| tables.find_export("Skeleton").is_some());
@@ -93,7 +154,7 @@ impl Project {
             let source = format!("assumed: {}, which has every bone that is needed", name_of(path));
             fits(&bones, draft).then_some((bones, source))
         };
-        through(mesh.get(&["SkeletalMesh", "SkeletalMeshAsset", "SkinnedAsset"])).or_else(|error: FileError| {
+        through(mesh.get(MESH_ASSETS)).or_else(|error: FileError| {
             let by_bones = || self.assets.values().map(|path| path.as_path()).filter(is_skeleton).find_map(fitting);
             through(mesh.get(&["AnimClass"])).ok().or_else(by_bones).ok_or(error)
         })
@@ -120,7 +181,7 @@ fn shape(component: &Component, notes: &mut Vec<String>) -> Result<Option<Shape>
     let mut reader = Reader { notes };
     let (scale, scale_source) = reader.triple(facts, "RelativeScale3D", 1.0)?;
     let scale = scale.abs();
-    let (form, size_source) = match component.class.as_str() {
+    let (form, size_source) = match component.base.as_str() {
         "BoxComponent" => {
             let (extent, source) = reader.triple(facts, "BoxExtent", 32.0)?;
             (Form::of_box(extent, scale), source)

@@ -7,14 +7,16 @@ use hitreg::{FileError, files};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::command::import::class::{Blueprint, Class};
-use crate::command::import::cpp::Sources;
-use crate::command::import::uasset::{Package, Reference};
+use crate::command::import::cpp::{Builder, Sources};
+use crate::command::import::facts::{Fact, Facts};
+use crate::command::import::uasset::{Package, Reference, Value};
 
 const MAX_FILES: usize = 1_000_000;
 const MAX_SOURCE_MIB: u64 = 4;
 const MAX_ALL_SOURCES_MIB: usize = 64;
 /// Of parents, and of redirectors that lead to each other.
 const MAX_CHAIN: usize = 32;
+const SETTINGS: &str = "DefaultEngine.ini";
 /// Folders that hold nothing but what the engine has made, or actors that are placed in levels.
 const SKIPPED: [&str; 7] = [
     "Binaries",
@@ -60,6 +62,7 @@ impl Project {
                 return Err(fail(&format_args!("it has over {MAX_ALL_SOURCES_MIB} MiB of C++")));
             }
         }
+        project.read_gravity(&root.join("Config").join(SETTINGS));
         if project.assets.is_empty() {
             return Err(fail(&"it has no .uasset file in a Content folder; give the folder of the .uproject file"));
         }
@@ -73,6 +76,30 @@ impl Project {
             .find(|folder| is_content(folder))
             .and_then(Path::parent)
             .map_or(Ok(Self::default()), Self::open)
+    }
+
+    fn read_gravity(&mut self, path: &Path) {
+        let setting = |(line, number): (&str, usize)| {
+            let (_, value) =
+                line.split_once('=').filter(|(key, _)| key.trim().eq_ignore_ascii_case("DefaultGravityZ"))?;
+            let value = value
+                .split([';', '#'])
+                .next()?
+                .trim()
+                .trim_matches('"')
+                .trim_end_matches('f')
+                .parse()
+                .ok()
+                .map(Value::Number);
+            Some(Fact::new("DefaultGravityZ", value, format!("{SETTINGS}:{number}")))
+        };
+        match files::load_lossy(path, MAX_SOURCE_MIB, |text| Ok(text.lines().zip(1..).filter_map(setting).last())) {
+            Ok(Some(gravity)) if gravity.number().is_none() => {
+                self.notes.push(format!("{} is no number, so the engine's own gravity is used", gravity.source()));
+            }
+            Ok(gravity) => gravity.into_iter().for_each(|gravity| self.sources.defines.set(gravity)),
+            Err(error) => self.notes.extend(path.exists().then(|| error.to_string())),
+        }
     }
 
     /// Returns how many bytes of C++ it has read.
@@ -126,8 +153,8 @@ impl Project {
     }
 
     pub(super) fn class(&self, reference: &Reference) -> Result<Class<'_>, FileError> {
-        if is_native(reference) {
-            Ok(self.native_class(&reference.name))
+        if reference.is_native() {
+            Ok(self.builder(reference).finish())
         } else {
             self.class_in(self.find(reference)?.0)
         }
@@ -136,7 +163,7 @@ impl Project {
     pub(super) fn class_of(&self, blueprint: Blueprint) -> Result<Class<'_>, FileError> {
         let mut parent = blueprint.parent.clone();
         let mut chain = vec![blueprint];
-        while !is_native(&parent) {
+        while !parent.is_native() {
             if chain.len() == MAX_CHAIN {
                 return Err(FileError::new(format_args!("it has over {MAX_CHAIN} parents, or they lead in a circle")));
             }
@@ -149,30 +176,40 @@ impl Project {
             parent = blueprint.parent.clone();
             chain.push(blueprint);
         }
-        let mut class = self.native_class(&parent.name);
-        for blueprint in chain.iter().rev() {
-            blueprint.apply_to(&mut class);
-            class.lineage.insert(0, blueprint.name.clone());
-        }
-        Ok(class)
+        let mut builder = self.builder(&parent);
+        chain.into_iter().rev().for_each(|blueprint| blueprint.apply_to(&mut builder.class));
+        Ok(builder.finish())
     }
 
-    /// Without its C++, it has only its name.
-    pub(super) fn native_class(&self, name: &str) -> Class<'_> {
-        let parent_of = |name: &String| self.sources.class(name)?.parent.clone();
-        let lineage: Vec<String> = std::iter::successors(Some(name.to_owned()), parent_of).take(MAX_CHAIN).collect();
-        let mut class = Class { has_source: self.sources.class(name).is_some(), ..Class::default() };
-        let mut variables = BTreeMap::new();
-        for native in lineage.iter().rev().filter_map(|name| self.sources.class(name)) {
-            native.apply_to(&mut class, &mut variables);
-            class.methods.extend(&native.methods);
-        }
-        Class { lineage, ..class }
+    fn builder(&self, native: &Reference) -> Builder<'_> {
+        let mut builder = Builder::new(&self.sources, &native.name);
+        builder.class.lacks_source = !native.is_of_engine() && self.sources.class(&native.name).is_none();
+        builder
     }
-}
 
-fn is_native(reference: &Reference) -> bool {
-    reference.package.starts_with("/Script/")
+    /// Each row of the DataTable at `path`, as if it were a class. A row holds all its values.
+    pub(super) fn rows(&self, path: &Path) -> Result<Vec<Class<'_>>, FileError> {
+        let package = Package::load(path)?;
+        let Some(table) = package.find_export("DataTable") else { return Ok(Vec::new()) };
+        let row = |(name, properties)| Class {
+            defaults: Facts::of(properties, &format!("row {name} of {}", table.name)),
+            lineage: vec![name, "DataTable".to_owned()],
+            ..Class::default()
+        };
+        Ok(package.rows(table).map_err(|error| error.in_file(path))?.into_iter().map(row).collect())
+    }
+
+    /// Whether it is a Blueprint's class, or one of the project's C++.
+    pub(super) fn is_own_class(&self, name: &str) -> bool {
+        name.ends_with("_C") || self.sources.class(name).is_some()
+    }
+
+    /// Whether it may be a Blueprint, a data asset or a table, and not a mesh or a sound.
+    pub(super) fn may_hold_values(&self, reference: &Reference) -> bool {
+        reference.name.ends_with("_C")
+            || ["", "DataTable"].contains(&reference.class.as_str())
+            || self.is_own_class(&reference.class)
+    }
 }
 
 fn is_content(folder: &Path) -> bool {

@@ -1,7 +1,5 @@
 //! All that is made of a project: a rig, a weapon file, and notes.
 
-use std::collections::BTreeMap;
-
 use hitreg::FileError;
 use hitreg::files::unknown;
 use hitreg::rig::Model;
@@ -9,19 +7,23 @@ use hitreg::weapons::Weapons;
 
 use super::character::hitboxes;
 use super::folder::Project;
+use super::mends::{Mend, is_named};
 use super::sheet::Sheet;
+use super::survey::Survey;
 use super::weapon;
-use crate::command::import::class::{Class, Fact};
-use crate::command::import::uasset::Package;
-use crate::command::import::{RigDraft, commented};
+use crate::command::import::class::Class;
+use crate::command::import::facts::Fact;
+use crate::command::import::{Choices, RigDraft, commented};
 
 /// The properties of a character or its components that a game must be given in code, and where each goes.
-const SETTINGS: [(&str, &str); 4] = [
-    ("MaxHealth", "Rules::health"),
-    ("Shield", "GameMode::on_hit"),
-    ("MaxShield", "GameMode::on_hit"),
-    ("MaxRecordTime", "Settings::max_record_time, where 0.5 is enough"),
+const SETTINGS: [(&[&str], &str); 4] = [
+    (&["MaxHealth", "DefaultHealth", "Health"], "Rules::health"),
+    (&["Shield"], "GameMode::on_hit"),
+    (&["MaxShield"], "GameMode::on_hit"),
+    (&["MaxRecordTime"], "Settings::max_record_time, where 0.5 is enough"),
 ];
+/// Of the characters that are tried for a rig.
+const MAX_TRIED: usize = 16;
 
 /// A project as hitreg's files. It has a rig or weapons, and mostly both.
 pub(crate) struct Port {
@@ -31,33 +33,50 @@ pub(crate) struct Port {
     pub(crate) notes: Vec<String>,
 }
 
-/// The Blueprints that bear on a port.
-#[derive(Default)]
-struct Survey<'a> {
-    characters: Vec<Class<'a>>,
-    weapons: Vec<Class<'a>>,
-    /// The classes that game modes give their players.
-    pawns: Vec<String>,
-    notes: Vec<String>,
-}
+/// The name of a weapon's asset, and what was made of it.
+type Attempt<'a> = (String, Result<Sheet<'a>, FileError>);
 
 impl Project {
     /// Without a `character`, it takes the one that players are given.
-    pub(crate) fn port(&self, character: Option<&str>, model: Option<&Model>) -> Result<Port, FileError> {
-        let survey = self.survey();
+    pub(crate) fn port(
+        &self,
+        character: Option<&str>,
+        model: Option<&Model>,
+        choices: &Choices,
+    ) -> Result<Port, FileError> {
+        let mends = Mend::all_of(choices)?;
+        let survey = self.survey(&mends);
         let mut notes = [&self.notes[..], &survey.notes].concat();
         if self.sources.is_empty() {
-            notes.push("no C++ was found, so what the Blueprints inherit is assumed to be as in the course".to_owned());
+            notes.push(
+                "no C++ was found, so what Blueprints inherit from it is assumed to be as in the Blaster course"
+                    .to_owned(),
+            );
         }
-        let character = survey.choose(character, &mut notes)?;
-        let rig = character.map(|class| self.rig(class, model).map_err(|error| FileError::at(class.name(), error)));
-        let rig = rig.transpose()?;
+        let (character, rig) = self.best_rig(&survey, character, model, &mut notes)?;
         notes.extend(rig.iter().flat_map(|rig| rig.notes()).cloned());
-        let settings = character.map(|class| self.settings(class)).unwrap_or_default();
+        let settings = character.map(settings).unwrap_or_default();
         notes.extend(settings.clone());
 
-        let fired = survey.weapons.iter().map(|class| (class.name().to_owned(), weapon::read(self, class)));
-        let sheets = loadable(fired.chain(character.and_then(|class| self.thrown(class))), &mut notes);
+        let fired =
+            survey.weapons.iter().map(|weapon| (weapon.root().name().to_owned(), weapon::read(self, weapon, &mends)));
+        let mut attempts: Vec<Attempt> = fired.chain(character.and_then(|class| self.thrown(class, &mends))).collect();
+        for name in &choices.skip {
+            let missing =
+                FileError::at("--skip", unknown("weapon", name, attempts.iter().map(|(asset, _)| asset.as_str())));
+            attempts.remove(attempts.iter().position(|(asset, _)| is_named(asset, name)).ok_or(missing)?).1.ok();
+        }
+        let fired: Vec<&String> =
+            attempts.iter().flat_map(|(_, sheet)| sheet).flat_map(|sheet| &sheet.projectiles).collect();
+        let unfired: Vec<&str> =
+            survey.projectiles.iter().filter(|name| !fired.contains(name)).map(String::as_str).collect();
+        notes.extend((!unfired.is_empty()).then(|| format!("no imported weapon fires {}", unfired.join(", "))));
+        let sheets = loadable(attempts, &mut notes)?;
+        let names: Vec<&str> = sheets.iter().map(|sheet| sheet.name.as_str()).collect();
+        let found =
+            if names.is_empty() { "no weapon was found".to_owned() } else { format!("weapons: {}", names.join(", ")) };
+        mends.iter().try_for_each(|mend| mend.check_used(&found))?;
+        notes.push(found);
         if rig.is_none() && sheets.is_empty() {
             return Err(FileError::new(format_args!("nothing could be imported: {}", notes.join("; "))));
         }
@@ -66,116 +85,111 @@ impl Project {
         Ok(Port { rig, weapons: (!sheets.is_empty()).then(|| format!("{header}version = 1\n{tables}")), notes })
     }
 
-    fn survey(&self) -> Survey<'_> {
-        let mut survey = Survey::default();
-        // A project may have thousands that fail alike, so each cause is given once.
-        let mut failures: BTreeMap<String, (FileError, usize)> = BTreeMap::new();
-        for path in self.assets.values() {
-            let is_blueprint =
-                Package::load_tables(path).map(|tables| tables.find_export("BlueprintGeneratedClass").is_some());
-            match is_blueprint.and_then(|is_blueprint| is_blueprint.then(|| self.class_in(path)).transpose()) {
-                Ok(Some(class)) => survey.add(class),
-                Ok(None) => {}
-                Err(error) => failures.entry(error.cause().to_owned()).or_insert((error, 0)).1 += 1,
+    /// Of the `wanted` character, or else of the likeliest that has one.
+    fn best_rig<'a>(
+        &self,
+        survey: &'a Survey,
+        wanted: Option<&str>,
+        model: Option<&Model>,
+        notes: &mut Vec<String>,
+    ) -> Result<(Option<&'a Class<'a>>, Option<RigDraft>), FileError> {
+        let names = || survey.characters.iter().map(Class::name);
+        if let Some(wanted) = wanted {
+            let missing = || FileError::at("--character", unknown("character", wanted, names()));
+            let class = survey.characters.iter().find(|class| is_named(class.name(), wanted)).ok_or_else(missing)?;
+            return Ok((
+                Some(class),
+                Some(self.rig(class, model).map_err(|error| FileError::at(class.name(), error))?),
+            ));
+        }
+        let mut likeliest: Vec<&Class> = survey.characters.iter().collect();
+        likeliest.sort_by_key(|class| {
+            let is_played = survey.pawns.iter().any(|pawn| pawn.eq_ignore_ascii_case(class.name()));
+            let shapes = hitboxes(class).len();
+            (shapes < 3, !is_played, std::cmp::Reverse(shapes), class.lineage.len())
+        });
+        for &class in likeliest.iter().take(MAX_TRIED) {
+            match self.rig(class, model) {
+                Ok(rig) => {
+                    let all: Vec<&str> = names().collect();
+                    notes.push(format!(
+                        "the rig is of {}; choose with --character from {}",
+                        class.name(),
+                        all.join(", ")
+                    ));
+                    return Ok((Some(class), Some(rig)));
+                }
+                // The user's own model does not fit.
+                Err(error) if model.is_some() && self.rig(class, None).is_ok() => {
+                    return Err(FileError::at(class.name(), error));
+                }
+                Err(error) => notes.push(format!("{} gives no rig: {error}", class.name())),
             }
         }
-        let note = |(error, count): (FileError, usize)| match count {
-            1 => format!("not read: {error}"),
-            _ => format!("not read, like {} more: {error}", count - 1),
-        };
-        survey.notes.extend(failures.into_values().map(note));
-        survey
+        notes.push("no character with hitboxes was found, so there is no rig".to_owned());
+        Ok((likeliest.first().copied(), None))
     }
 
-    /// A property of a character, or of one of its components.
-    fn fact_within(&self, class: &Class, name: &str) -> Option<Fact> {
-        let of_component = class.components.values().find_map(|component| {
-            let native = || self.native_class(&component.class).defaults.get(&[name]).cloned();
-            component.facts.get(&[name]).cloned().or_else(native)
-        });
-        class.defaults.get(&[name]).cloned().or(of_component)
-    }
-
-    fn settings(&self, character: &Class) -> Vec<String> {
-        let line = |(name, ours): (&str, &str)| {
-            let fact = self.fact_within(character, name);
-            match fact.as_ref().and_then(|fact| Some((fact.number()?, &fact.origin))) {
-                Some((number, origin)) => format!("{name} is {number} ({origin}); here that is {ours}"),
-                None => format!("{name} was not found"),
-            }
-        };
-        SETTINGS.map(line).into()
-    }
-
-    fn thrown(&self, character: &Class) -> Option<(String, Result<Sheet, FileError>)> {
-        let fact = self.fact_within(character, "GrenadeClass")?;
+    fn thrown<'a>(&self, character: &Class, mends: &'a [Mend]) -> Option<Attempt<'a>> {
+        let all =
+            character.components.values().flat_map(|component| component.facts.iter()).chain(character.defaults.iter());
+        let mut classes = all.filter(|fact| fact.object().is_some_and(|object| object.name.ends_with("_C")));
+        let fact = classes.find(|fact| fact.name.contains("Grenade") && fact.name.ends_with("Class"))?;
         let grenade = fact.object()?;
-        Some((grenade.name.clone(), self.class(grenade).and_then(|class| weapon::read_thrown(&class, &fact))))
+        let sheet = self.class(grenade).and_then(|class| weapon::read_thrown(self, class, fact, mends));
+        Some((grenade.name.trim_end_matches("_C").to_owned(), sheet))
     }
 }
 
-impl<'a> Survey<'a> {
-    fn add(&mut self, class: Class<'a>) {
-        let pawn = class.defaults.get(&["DefaultPawnClass"]).and_then(Fact::object);
-        self.pawns.extend(pawn.map(|pawn| pawn.name.trim_end_matches("_C").to_owned()));
-        if weapon::is_weapon(&class) {
-            self.weapons.push(class);
-        } else if !hitboxes(&class).is_empty() {
-            self.characters.push(class);
-        }
-    }
-
-    fn choose(&self, wanted: Option<&str>, notes: &mut Vec<String>) -> Result<Option<&Class<'a>>, FileError> {
-        let names = || self.characters.iter().map(Class::name);
-        let merit = |class: &&Class| {
-            let is_played = self.pawns.iter().any(|pawn| pawn.eq_ignore_ascii_case(class.name()));
-            (is_played, hitboxes(class).len(), std::cmp::Reverse(class.lineage.len()))
-        };
-        let chosen = match wanted {
-            Some(wanted) => {
-                let is_it = |class: &&Class| {
-                    [wanted, &format!("BP_{wanted}")].iter().any(|name| name.eq_ignore_ascii_case(class.name()))
-                };
-                let missing = || FileError::at("--character", unknown("character", wanted, names()));
-                Some(self.characters.iter().find(is_it).ok_or_else(missing)?)
-            }
-            None => self.characters.iter().rev().max_by_key(merit),
-        };
-        let found = self.characters.iter().map(|class| format!("{} ({} shapes)", class.name(), hitboxes(class).len()));
-        notes.push(match chosen.map(Class::name) {
-            None => "no character with hitboxes was found, so there is no rig".to_owned(),
-            Some(name) => {
-                format!("the rig is of {name}; choose with --character from {}", found.collect::<Vec<_>>().join(", "))
-            }
-        });
-        Ok(chosen)
-    }
+/// A property of a character, or of one of its components.
+fn fact_within<'a>(class: &'a Class, names: &[&str]) -> Option<&'a Fact> {
+    let holders = || [&class.defaults].into_iter().chain(class.components.values().map(|component| &component.facts));
+    names.iter().flat_map(|name| holders().filter_map(move |facts| facts.get(&[name]))).min_by_key(|fact| fact.is_blank)
 }
 
-/// Leaves out each weapon that could not be read, or would not load, with a note.
-fn loadable(sheets: impl Iterator<Item = (String, Result<Sheet, FileError>)>, notes: &mut Vec<String>) -> Vec<Sheet> {
+fn settings(character: &Class) -> Vec<String> {
+    let line = |(names, ours): (&[&str], &str)| match fact_within(character, names)
+        .and_then(|fact| Some((fact.number()?, fact)))
+    {
+        Some((number, fact)) => format!("{} is {number} ({}); here that is {ours}", fact.name, fact.origin),
+        None => format!("{} was not found", names[0]),
+    };
+    SETTINGS.map(line).into()
+}
+
+/// Leaves out each weapon that could not be read, or would not load, with a note. A flag that is to blame is an error.
+fn loadable<'a>(attempts: Vec<Attempt<'a>>, notes: &mut Vec<String>) -> Result<Vec<Sheet<'a>>, FileError> {
     let mut weapons = Weapons::built_in();
     let mut kept: Vec<Sheet> = Vec::new();
-    for (blueprint, sheet) in sheets {
-        let checked = sheet.and_then(|sheet| {
-            if kept.iter().any(|other| other.name.eq_ignore_ascii_case(&sheet.name)) {
-                return Err(FileError::new("another weapon has that name"));
+    for (asset, sheet) in attempts {
+        let mut sheet = match sheet {
+            Ok(sheet) => sheet,
+            Err(error) => {
+                notes.push(format!("skipped {asset}: {error}"));
+                continue;
             }
-            weapons.add(&sheet.to_toml()).map(|_| sheet).map_err(|error| FileError::new(error.cause()))
-        });
-        match checked {
-            Ok(sheet) => {
-                notes.extend(sheet.notes.iter().map(|note| format!("{}: {note}", sheet.name)));
-                kept.push(sheet);
-            }
-            Err(error) => notes.push(format!("skipped {blueprint}: {error}")),
+        };
+        if kept.iter().any(|other| other.name.eq_ignore_ascii_case(&sheet.name)) {
+            notes.push(format!("skipped {asset}: another weapon has that name"));
+            continue;
         }
+        let name = sheet.name.clone();
+        let own_notes = std::mem::take(&mut sheet.notes).into_iter().map(|note| format!("{name}: {note}"));
+        match weapons.add(&sheet.to_toml()) {
+            Ok(_) => kept.push(sheet),
+            Err(error) => {
+                let cause = error.cause();
+                let is_blamed =
+                    |mend: &&&Mend| mend.is_used.get() && cause.contains(&mend.key) && sheet.has_key(&mend.key);
+                if let Some(mend) = sheet.mends.iter().find(is_blamed) {
+                    return Err(FileError::at(mend.source(), format_args!("{name}: {cause}")));
+                }
+                notes.push(format!(
+                    "skipped {asset}: {cause}; --map and --set can give a key, as in --set {name}.damage=20"
+                ));
+            }
+        }
+        notes.extend(own_notes);
     }
-    let names: Vec<&str> = kept.iter().map(|sheet| sheet.name.as_str()).collect();
-    notes.push(if names.is_empty() {
-        "no weapon was found".to_owned()
-    } else {
-        format!("weapons: {}", names.join(", "))
-    });
-    kept
+    Ok(kept)
 }

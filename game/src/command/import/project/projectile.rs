@@ -1,196 +1,229 @@
-//! A projectile's Blueprint as the keys of a weapon file.
-
-use std::collections::BTreeSet;
+//! How a projectile flies and ends, as the keys of a weapon file.
 
 use hitreg::FileError;
 
-use super::damage::{DAMAGE, HEAD_DAMAGE, HEAD_MULTIPLIER, usual_head_damage};
-use super::sheet::{Names, Sheet, Sourced, Usual};
+use super::assembly::Assembly;
+use super::blast::is_blast;
+use super::bullet::Reader;
+use super::folder::Project;
+use super::names::{FUSE, Names, SPEED};
+use super::scope::Scope;
+use super::sheet::{Sheet, Usual};
+use super::sourced::Sourced;
 use crate::command::import::GRAVITY;
-use crate::command::import::class::{Class, Fact, Facts};
-use crate::command::import::tokens::{Statement, literal};
+use crate::command::import::class::Class;
+use crate::command::import::cpp::BEGINNINGS;
+use crate::command::import::tokens::Statement;
 use crate::command::import::uasset::Value;
 
-/// Seconds for which one flies that has no fuse.
+/// Seconds for which one flies that nothing ends, and the most that one can be given.
 const LIFETIME: f64 = 4.0;
-const SPEED: Names = &["InitialSpeed"];
-const FUSE: Names = &["DestroyTime", "FuseTime", "ExplodeTime"];
-const BLAST_CALL: &str = "ApplyRadialDamageWithFalloff";
-/// The methods that the engine calls when a projectile ends.
-const ENDINGS: [&str; 2] = ["OnHit", "Destroyed"];
+const MAX_LIFETIME: f64 = 15.0;
+const FUSE_TIME: f64 = 3.0;
+/// Of the timers and handlers of one class that are followed.
+const MAX_DELEGATES: usize = 16;
+/// The delegates that tell a projectile that it has met something.
+const MEETINGS: Names = &["OnComponentHit", "OnActorHit", "OnComponentBeginOverlap", "OnProjectileBounce"];
 
-struct Reader<'a> {
-    sheet: &'a mut Sheet,
-    bullet: &'a Class<'a>,
-    weapon: Option<&'a Class<'a>>,
+/// When a projectile ends by itself.
+struct Ending {
+    seconds: Sourced,
+    explodes: bool,
 }
 
-pub(super) fn read(sheet: &mut Sheet, bullet: &Class, weapon: Option<&Class>) -> Result<(), FileError> {
-    let mover = bullet.components.values().find(|component| component.class.ends_with("MovementComponent"));
-    let none = Facts::default();
-    let mover = mover.map_or(&none, |mover| &mover.facts);
-    let mut reader = Reader { sheet, bullet, weapon };
+pub(super) fn read(
+    sheet: &mut Sheet,
+    project: &Project,
+    bullet: Class,
+    weapon: Option<(&Assembly, &Scope)>,
+) -> Result<(), FileError> {
+    let classes = [bullet];
+    let bullet = &classes[0];
+    let (own, mover) = (Scope::of(&classes), Scope::of_component(bullet.mover(), bullet));
+    let scopes: Vec<&Scope> = weapon.map(|(_, scope)| scope).into_iter().chain([&own, &mover]).collect();
+    sheet.take_mends(&scopes);
+    sheet.projectiles.clone_from(&bullet.lineage);
+    let mut reader = Reader { sheet, project, bullet, own: &own, mover: &mover, weapon };
     let explodes = reader.damage();
-    reader.flight(mover, explodes)?;
-    reader.sheet.remark_on_unused(bullet);
+    reader.flight()?;
+    let bounces = reader.bouncing(explodes);
+    reader.ending(explodes, bounces);
+    sheet.note_graphs(&bullet.graph_calls);
+    sheet.list_unused(&own);
+    sheet.list_unused(&mover);
     Ok(())
 }
 
-impl Reader<'_> {
-    /// The course's firing code gives the projectile its weapon's damage, and some projects' does not.
-    fn member(&mut self, names: Names, usual: Usual) -> Option<Sourced> {
-        let name = self.bullet.defaults.get(names).map_or(names[0], |fact| &fact.name);
-        let setters = setters_of(self.bullet, name);
-        let own = self.sheet.number(self.bullet, &self.bullet.defaults, names, usual);
-        let Some(weapon) = self.weapon else { return own };
-        match weapon.statements().find_map(|statement| Some((statement, handed_on(statement, name, &setters)?))) {
-            Some((statement, word)) => {
-                let given = self.value(weapon, &[word], statement)?;
-                Some(Sourced { source: format!("{}, handed on in {}", given.source, statement.origin()), ..given })
-            }
-            None if !weapon.has_source && self.bullet.defaults.get(names).is_none() => {
-                self.sheet.number(weapon, &weapon.defaults, names, usual)
-            }
-            None => own,
-        }
-    }
+impl Reader<'_, '_> {
+    fn flight(&mut self) -> Result<(), FileError> {
+        let speed = self.speed();
+        let lack =
+            format!("{} has no InitialSpeed; give it with --set {}.speed=VALUE", self.bullet.name(), self.sheet.name);
+        let speed = self.sheet.put_number("speed", speed).ok_or_else(|| FileError::new(lack))?;
 
-    /// A number, or a member of `class`.
-    fn value(&mut self, class: &Class, words: &[&str], statement: &Statement) -> Option<Sourced> {
-        match (words, literal(words)) {
-            (_, Some(Value::Number(number))) => Some(Sourced { number, source: statement.origin() }),
-            ([member], _) => self.sheet.find(&class.defaults, &[member]).and_then(Sourced::of),
-            _ => None,
-        }
-    }
-
-    /// A value of the projectile, or one times another.
-    fn argument(&mut self, words: &[&str], statement: &Statement) -> Option<Sourced> {
-        match words {
-            [member] if DAMAGE.contains(member) => self.member(DAMAGE, Usual::Nothing),
-            [left, "*", right] => {
-                let [left, right] = [self.argument(&[left], statement)?, self.argument(&[right], statement)?];
-                let source = format!("{}, times {} in {}", left.source, right.number, statement.origin());
-                Some(Sourced { number: left.number * right.number, source })
-            }
-            _ => self.value(self.bullet, words, statement),
-        }
-    }
-
-    /// Returns whether it explodes.
-    fn damage(&mut self) -> bool {
-        let by_name = !self.bullet.has_source && ["rocket", "grenade"].iter().any(|word| self.bullet.is_kind_of(word));
-        let [damage, least, inner, outer] = match blast_call(self.bullet) {
-            Some(statement) => self.arguments_of_blast(statement),
-            None if by_name => {
-                let mut radius = |names, usual| self.sheet.number(self.bullet, &self.bullet.defaults, names, usual);
-                let inner = radius(&["DamageInnerRadius"], Usual::Course(200.0));
-                let outer = radius(&["DamageOuterRadius", "DamageRadius"], Usual::Course(500.0));
-                let least = Sourced::assumed(10.0, "the course's least damage");
-                [self.member(DAMAGE, Usual::Course(20.0)), Some(least), inner, outer]
-            }
-            None => {
-                let damage = self.member(DAMAGE, Usual::Course(20.0));
-                let multiplier = self.member(HEAD_MULTIPLIER, Usual::Nothing);
-                let in_head = self.member(HEAD_DAMAGE, usual_head_damage(multiplier.as_ref()));
-                self.sheet.put_damage(damage, in_head, multiplier);
-                return false;
-            }
+        let scale = self.sheet.number(self.mover, &["ProjectileGravityScale"], Usual::Engine(1.0));
+        let (pull, of_world) = match self.project.sources.defines.get(&["DefaultGravityZ"]).and_then(Sourced::of) {
+            Some(upward) => (-upward.number, format!(" ({})", upward.source)),
+            None => (GRAVITY, String::new()),
         };
-        let least = least.filter(|least| damage.as_ref().is_some_and(|damage| least.number <= damage.number));
-        self.sheet.put_damage(damage, None, None);
-        let keys = ["blast_least_damage", "blast_inner", "blast_outer"];
-        keys.into_iter().zip([least, inner, outer]).for_each(|(key, value)| self.sheet.put_number(key, value));
-        self.sheet.put_number("self_damage", Some(Sourced::assumed(1.0, "radial damage does not spare its owner")));
-        true
-    }
+        let gravity = scale.map(|scale| scale.made(scale.number * pull + 0.0, format_args!("times {pull}{of_world}")));
+        self.sheet.put_number("gravity", gravity);
 
-    /// Its damage, its least damage and its two radii.
-    fn arguments_of_blast(&mut self, statement: &Statement) -> [Option<Sourced>; 4] {
-        let arguments = statement.call(BLAST_CALL).unwrap_or_default();
-        [(1, 20.0), (2, 10.0), (4, 200.0), (5, 500.0)].map(|(position, usual)| {
-            let read = arguments.get(position).and_then(|words| self.argument(words, statement));
-            let why = format!("argument {} in {} was not understood", position + 1, statement.origin());
-            self.sheet.notes.extend(read.is_none().then(|| why.clone()));
-            read.or(Some(Sourced::assumed(usual, &why)))
-        })
-    }
+        let mut balls = self.bullet.components.values().filter(|component| component.base == "SphereComponent");
+        let ball = balls.next().filter(|_| balls.next().is_none());
+        let radius = ball.and_then(|ball| Sourced::of(ball.facts.get(&["SphereRadius"])?));
+        self.sheet.put_number("radius", radius.or(Some(Sourced::assumed(5.0, "it has no one sphere of a given size"))));
 
-    fn flight(&mut self, mover: &Facts, explodes: bool) -> Result<(), FileError> {
-        let sheet = &mut *self.sheet;
-        let bullet = self.bullet;
-        let of_actor = sheet.number(bullet, &bullet.defaults, SPEED, Usual::Course(15_000.0));
-        let of_mover = sheet.number(bullet, mover, SPEED, Usual::Nothing).filter(|speed| speed.number > 0.0);
-        if let Some((actor, mover)) = of_actor.as_ref().zip(of_mover.as_ref())
-            && actor.number != mover.number
-        {
-            sheet.remark(&format!(
-                "It flies at its movement component's speed. The actor's is {} ({}).",
-                actor.number, actor.source
-            ));
-        }
-        let speed = of_mover
-            .or(of_actor)
-            .ok_or_else(|| FileError::new(format_args!("{} has no InitialSpeed", bullet.name())))?;
-        sheet.put_number("speed", Some(speed));
-        let scale = sheet.number(bullet, mover, &["ProjectileGravityScale"], Usual::Engine(1.0));
-        let gravity = |scale: Sourced| Sourced {
-            number: scale.number * GRAVITY,
-            source: format!("{}, times {GRAVITY}", scale.source),
-        };
-        sheet.put_number("gravity", scale.map(gravity));
-        sheet.put_number("radius", Some(Sourced::assumed(5.0, "the course's rewind sweeps a ball of this size")));
-
-        let bounces = sheet.find(mover, &["bShouldBounce"]).filter(|fact| fact.flag() == Some(true)).map(Fact::source);
-        let by_name = !bullet.has_source && bullet.is_kind_of("grenade");
-        let Some(why) = bounces.or(by_name.then(|| "assumed: it is a grenade".to_owned())) else {
-            sheet.put_number(
-                "lifetime",
-                Some(Sourced::assumed(LIFETIME, "the course's rewind follows it for this long")),
+        let homes = self.sheet.switch(self.mover, &["bIsHomingProjectile"]).is_some();
+        let pull = self.sheet.positive(self.mover, &["HomingAccelerationMagnitude"], Usual::Nothing);
+        if let (true, Some(pull)) = (homes, pull) {
+            let rate = pull.made((pull.number / speed.number).to_degrees(), "over its speed, in degrees");
+            self.sheet.put_number("turn_rate", Some(rate));
+            self.sheet.note(
+                "its turn_rate is an approximation: Unreal pulls it towards its target, and we turn it".to_owned(),
             );
-            return Ok(());
-        };
-        sheet.put("bounces", 1000, &format!("without end, by {why}"));
-        for (key, names, usual) in [("restitution", &["Bounciness"], 0.6), ("friction", &["Friction"], 0.2)] {
-            let value = sheet.number(bullet, mover, names, Usual::Engine(usual));
-            sheet.put_number(key, value);
-        }
-        let fuse = sheet.number(bullet, &bullet.defaults, FUSE, Usual::Course(3.0));
-        let fuse = fuse.or(Some(Sourced::assumed(3.0, "no DestroyTime was found")));
-        sheet.put_number(if explodes { "fuse" } else { "lifetime" }, fuse);
-        if explodes {
-            sheet.put("bounces_off_players", true, "assumed: the course's grenade goes off by its fuse alone");
         }
         Ok(())
     }
-}
 
-/// The methods of `class` that assign to its `member`.
-fn setters_of<'a>(class: &'a Class, member: &str) -> BTreeSet<&'a str> {
-    let assigns = |statement: &Statement| matches!(statement.texts()[..], [left, "=", _] if left == member);
-    let setters = class.methods.iter().filter(|(_, statements)| statements.iter().any(assigns));
-    setters.map(|(name, _)| name.as_str()).collect()
-}
-
-/// What `statement` gives to another object's `member`: by assignment, or as a setter's argument of the same name.
-fn handed_on<'a>(statement: &'a Statement, member: &str, setters: &BTreeSet<&str>) -> Option<&'a str> {
-    match statement.texts()[..] {
-        [_, "->", name, "=", value] if name.eq_ignore_ascii_case(member) => Some(value),
-        [_, "->", method, "(", ..] if setters.contains(method) => {
-            let arguments = statement.call(method)?;
-            arguments.iter().find(|words| words[..] == [member]).map(|words| words[0])
+    fn speed(&mut self) -> Option<Sourced> {
+        let of_actor = self.sheet.positive(self.own, SPEED, Usual::Course(15_000.0));
+        let of_weapon = self.weapon.and_then(|(_, scope)| self.sheet.positive(scope, &SPEED[..4], Usual::Nothing));
+        let of_mover = self.sheet.positive(self.mover, &["InitialSpeed"], Usual::Nothing);
+        let of_velocity = self.mover.find(&["Velocity"]).and_then(|fact| match fact.value {
+            Some(Value::Triple([x, y, z])) => Some(Sourced { number: x.hypot(y).hypot(z), source: fact.source() }),
+            _ => None,
+        });
+        let speed = of_mover.or(of_velocity).or(of_weapon.clone()).or(of_actor.clone())?;
+        for other in [of_actor, of_weapon].into_iter().flatten().filter(|other| other.number != speed.number) {
+            self.sheet.remark(&format!("Its speed is not the {} of {}.", other.number, other.source));
         }
-        _ => None,
+        Some(match self.sheet.positive(self.mover, &["MaxSpeed"], Usual::Nothing) {
+            Some(most) if most.number < speed.number => {
+                most.made(most.number, format_args!("which limits {}", speed.source))
+            }
+            _ => speed,
+        })
+    }
+
+    /// Returns whether it bounces.
+    fn bouncing(&mut self, explodes: bool) -> bool {
+        let by_name = self.bullet.lacks_source && self.bullet.is_kind_of("grenade");
+        let why = self.sheet.switch(self.mover, &["bShouldBounce"]);
+        let Some(why) = why.or(by_name.then(|| "assumed: it is a grenade".to_owned())) else { return false };
+        let ending_meeting = self.delegates(|statement| MEETINGS.iter().any(|name| statement.has(name)));
+        let ending_meeting = ending_meeting
+            .into_iter()
+            .find_map(|(_, handler)| self.bullet.run_by(&[handler]).into_iter().find(|statement| ends(statement)));
+        if let Some(statement) = ending_meeting.filter(|statement| statement.depth == 0 && statement.has("Destroy")) {
+            self.sheet
+                .note(format!("it would bounce, but {} ends it at the first thing that it meets", statement.origin()));
+            return false;
+        }
+        self.sheet.put_number("bounces", Some(Sourced { number: 1000.0, source: format!("without end, by {why}") }));
+        let bounciness = self.sheet.number(self.mover, &["Bounciness"], Usual::Engine(0.6));
+        self.sheet.put_number("restitution", bounciness.clone());
+        let friction = self.sheet.number(self.mover, &["Friction"], Usual::Engine(0.2));
+        match self.sheet.switch(self.mover, &["bBounceAngleAffectsFriction"]) {
+            Some(source) => {
+                let change = 1.0 + bounciness.map_or(0.0, |bounciness| bounciness.number);
+                let friction =
+                    friction.map(|friction| friction.made(friction.number / change, "over 1 plus its bounciness"));
+                self.sheet.put_number("friction", friction);
+                self.sheet.note(format!("its friction is an approximation, because of {source}"));
+            }
+            None => {
+                self.sheet.put_number("friction", friction.clone());
+                self.sheet.put_number(
+                    "bounce_friction",
+                    friction.map(|friction| Sourced { number: friction.number.min(1.0), ..friction }),
+                );
+            }
+        }
+        match ending_meeting {
+            Some(statement) => {
+                self.sheet.note(format!("{} ends it at some things, which are taken to be players", statement.origin()))
+            }
+            None if explodes => {
+                self.sheet.put("bounces_off_players", "true", "no code was found that ends it at a player")
+            }
+            None => {}
+        }
+        true
+    }
+
+    /// The statements of its first moments that are `wanted`, each with the method that it names.
+    fn delegates<'s>(&self, wanted: impl Fn(&Statement) -> bool) -> Vec<(&'s Statement, &'s str)>
+    where
+        Self: 's,
+    {
+        let statements = self.bullet.constructors.iter().copied().chain(self.bullet.run_by(&BEGINNINGS));
+        let named = statements.filter(|statement| wanted(statement)).filter_map(|statement| {
+            let words = statement.words.windows(4).find(|words| words[0] == "&" && words[2] == "::")?;
+            Some((statement, words[3].as_str()))
+        });
+        named.take(MAX_DELEGATES).collect()
+    }
+
+    /// The first of its timers and its life span ends it.
+    fn ending(&mut self, explodes: bool, bounces: bool) {
+        let bullet = self.bullet;
+        let at_rest = self.delegates(|statement| statement.has("OnProjectileStop"));
+        let at_rest = at_rest.into_iter().find(|(_, handler)| bullet.run_by(&[handler]).into_iter().any(ends));
+        let explodes_when_destroyed = bullet.run_by(&["Destroyed", "EndPlay"]).into_iter().any(is_blast);
+        let mut endings = Vec::new();
+        if let (true, Some((statement, _))) = (bounces, at_rest) {
+            self.sheet
+                .note(format!("{} ends it when it comes to rest, and a time stands in for that", statement.origin()));
+            endings.push(Ending { seconds: Sourced::assumed(FUSE_TIME, "it has come to rest by then"), explodes });
+        }
+        for (statement, handler) in self.delegates(|statement| statement.has("SetTimer")) {
+            let run = bullet.run_by(&[handler]);
+            if run.iter().any(|statement| ends(statement)) {
+                let explodes = explodes_when_destroyed || run.into_iter().any(is_blast);
+                endings.extend(self.seconds(statement, "SetTimer", 3).map(|seconds| Ending { seconds, explodes }));
+            }
+        }
+        let initial = self.sheet.positive(self.own, &["InitialLifeSpan"], Usual::Nothing);
+        let set = bullet.run_by(&BEGINNINGS).into_iter().rfind(|statement| statement.has("SetLifeSpan"));
+        let set = set.or(bullet.constructors.iter().copied().rfind(|statement| statement.has("SetLifeSpan")));
+        let span = set.and_then(|statement| self.seconds(statement, "SetLifeSpan", 0)).or(initial);
+        let explodes_at_span = explodes_when_destroyed || bullet.run_by(&["LifeSpanExpired"]).into_iter().any(is_blast);
+        endings.extend(span.map(|seconds| Ending { seconds, explodes: explodes_at_span }));
+
+        let first = endings.into_iter().min_by(|a, b| a.seconds.number.total_cmp(&b.seconds.number));
+        let Ending { seconds, explodes } = first.unwrap_or_else(|| match bounces {
+            true => {
+                let fuse = self.sheet.positive(self.own, FUSE, Usual::Nothing);
+                let is_known = bullet.lacks_source;
+                let guess = |fuse: Sourced| if is_known { fuse } else { Sourced::assumed(fuse.number, &fuse.source) };
+                Ending { seconds: fuse.map_or(Sourced::assumed(FUSE_TIME, "no timer was found"), guess), explodes }
+            }
+            false => Ending {
+                seconds: Sourced::assumed(LIFETIME, "nothing was found that ends its flight"),
+                explodes: false,
+            },
+        });
+        if seconds.number > MAX_LIFETIME {
+            self.sheet.note(format!(
+                "it flies for {MAX_LIFETIME} s at most, and not {} ({})",
+                seconds.number, seconds.source
+            ));
+        }
+        let seconds = Sourced { number: seconds.number.min(MAX_LIFETIME), ..seconds };
+        let is_fuse = self.sheet.is_given("fuse") || (explodes && !self.sheet.is_given("lifetime"));
+        self.sheet.put_number(if is_fuse { "fuse" } else { "lifetime" }, Some(seconds));
+    }
+
+    fn seconds(&mut self, statement: &Statement, call: &str, position: usize) -> Option<Sourced> {
+        let seconds = self.argument(statement.call(call)?.get(position)?, statement);
+        if seconds.is_none() {
+            self.sheet.note(format!("the time of {call} in {} was not understood", statement.origin()));
+        }
+        seconds.filter(|seconds| seconds.number > 0.0)
     }
 }
 
-/// The call that does a projectile's radial damage, if its class comes to run one.
-fn blast_call<'a>(bullet: &'a Class) -> Option<&'a Statement> {
-    let is_run = |name: &str| ENDINGS.contains(&name) || bullet.statements().any(|other| other.call(name).is_some());
-    let blast_of = |(name, statements): &'a (String, Vec<Statement>)| {
-        Some((name, statements.iter().find(|statement| statement.call(BLAST_CALL).is_some())?))
-    };
-    // A class has one or two such methods, and its own come last.
-    let blasts = bullet.methods.iter().rev().copied().filter_map(blast_of).take(8);
-    blasts.into_iter().find(|(name, _)| is_run(name)).map(|(_, statement)| statement)
+fn ends(statement: &Statement) -> bool {
+    is_blast(statement) || matches!(statement.texts()[..], ["Destroy", "(", ")"] | ["this", "->", "Destroy", "(", ")"])
 }

@@ -4,7 +4,8 @@ mod bytes;
 mod package;
 mod properties;
 mod skeleton;
+mod value;
 
 pub(super) use package::{Package, Reference};
-pub(super) use properties::Value;
 pub(super) use skeleton::Bone;
+pub(super) use value::{Properties, Value};
