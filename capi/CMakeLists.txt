@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 project(hitreg C CXX)
 
 set(HITREG_LIBRARY_DIR "" CACHE PATH "A folder that holds the built libraries. If it is empty, cargo builds them.")
-option(HITREG_TESTS "Build the tests of the C interface, which need cJSON." OFF)
+option(HITREG_TESTS "Build the tests of the C interface, which need cJSON and POSIX threads." OFF)
 
 if(HITREG_LIBRARY_DIR)
   set(built "${HITREG_LIBRARY_DIR}")
@@ -17,21 +17,31 @@ else()
   set(built "${cargo_target}/release")
 endif()
 set(static_library "${built}/${CMAKE_STATIC_LIBRARY_PREFIX}hitreg_c${CMAKE_STATIC_LIBRARY_SUFFIX}")
-set(shared_library "${built}/${CMAKE_SHARED_LIBRARY_PREFIX}hitreg_c${CMAKE_SHARED_LIBRARY_SUFFIX}")
+if(WIN32)
+  # Cargo gives a DLL no prefix, even where the compiler's own have one.
+  set(shared_library "${built}/hitreg_c.dll")
+  if(MINGW)
+    set(import_library "${built}/libhitreg_c.dll.a")
+  else()
+    set(import_library "${built}/hitreg_c.dll.lib")
+  endif()
+else()
+  set(shared_library "${built}/${CMAKE_SHARED_LIBRARY_PREFIX}hitreg_c${CMAKE_SHARED_LIBRARY_SUFFIX}")
+endif()
 
 add_library(hitreg::static STATIC IMPORTED GLOBAL)
 add_library(hitreg::shared SHARED IMPORTED GLOBAL)
 set_target_properties(hitreg::static PROPERTIES IMPORTED_LOCATION "${static_library}")
 set_target_properties(hitreg::shared PROPERTIES
   IMPORTED_LOCATION "${shared_library}"
-  IMPORTED_IMPLIB "${shared_library}.lib"
+  IMPORTED_IMPLIB "${import_library}"
   IMPORTED_NO_SONAME TRUE)
 target_include_directories(hitreg::static INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}/include")
 target_include_directories(hitreg::shared INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}/include")
 
 # What Rust's standard library needs.
 if(WIN32)
-  target_link_libraries(hitreg::static INTERFACE ntdll userenv ws2_32 dbghelp)
+  target_link_libraries(hitreg::static INTERFACE kernel32 ntdll userenv ws2_32 dbghelp)
 else()
   target_link_libraries(hitreg::static INTERFACE pthread m ${CMAKE_DL_LIBS})
 endif()
@@ -41,7 +51,7 @@ if(NOT HITREG_LIBRARY_DIR)
   add_custom_target(hitreg-cargo
     COMMAND "${HITREG_CARGO}" build --release --package hitreg-c --target-dir "${cargo_target}"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-    BYPRODUCTS "${static_library}" "${shared_library}"
+    BYPRODUCTS "${static_library}" "${shared_library}" ${import_library}
     USES_TERMINAL)
   add_dependencies(hitreg::static hitreg-cargo)
   add_dependencies(hitreg::shared hitreg-cargo)

@@ -170,13 +170,30 @@ fn is_same_file(first: &Path, second: &Path) -> bool {
     first == second || handle_of(first).is_some_and(|first| Some(first) == handle_of(second))
 }
 
-#[cfg_attr(not(unix), expect(unused_variables))]
 fn draft_beside(path: &Path, is_private: bool) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     builder.prefix("hitreg-").suffix(".partial");
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if is_private { 0o600 } else { 0o666 }));
-    builder.tempfile_in(path.with_file_name("."))
+    let draft = builder.tempfile_in(path.with_file_name("."))?;
+    #[cfg(windows)]
+    if is_private {
+        leave_to_owner(draft.path())?;
+    }
+    Ok(draft)
+}
+
+/// A new file has its folder's permissions. `S-1-3-4` stands for whoever owns it.
+#[cfg(windows)]
+fn leave_to_owner(path: &Path) -> io::Result<()> {
+    let system = PathBuf::from(std::env::var_os("SystemRoot").unwrap_or(r"C:\Windows".into()));
+    let mut icacls = std::process::Command::new(system.join(r"System32\icacls.exe"));
+    let done = icacls.arg(path).args(["/inheritance:r", "/grant:r", "*S-1-3-4:F"]).output()?;
+    if done.status.success() {
+        Ok(())
+    } else {
+        Err(io::Error::other("it cannot be made private; choose a folder on an NTFS drive"))
+    }
 }
 
 /// Only root can give a file away, but anyone can keep a group that they are in.
