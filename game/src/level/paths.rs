@@ -13,7 +13,7 @@ const SPACING: f32 = 3.0;
 /// The most places along one side of a level, and in all.
 const MAX_ACROSS: f32 = 250.0;
 const MAX_PLACES: usize = 150_000;
-/// The largest floors, from which the search starts where a level has no spawns.
+/// The floors from which the search starts where a level has no spawns.
 const MAX_SEEDS: usize = 400;
 
 /// Places on a grid, each joined to the neighbours that a player can walk to without a fall or a jump.
@@ -47,7 +47,7 @@ impl Paths {
             paths.spread(first, walkway, is_inside);
             regions.push(first..paths.places.len());
         }
-        paths.standing = regions::best(&paths.places, &regions, spacing);
+        paths.standing = regions::best(&paths.places, &regions, mesh, spacing);
         paths
     }
 
@@ -156,7 +156,7 @@ impl Paths {
     }
 }
 
-/// The middles of the largest triangles that face up. The top of a ceiling does not, unless nothing else does.
+/// The middles of the largest triangles that face up, and of some of every size. The top of a ceiling does not, unless nothing else does.
 fn floors(mesh: &Mesh, has_floor: bool) -> Vec<Point3<f32>> {
     let facing = |up: f64| -> Vec<(f64, Point3<f32>)> {
         let floors = mesh.triangles().filter_map(|triangle| {
@@ -169,5 +169,6 @@ fn floors(mesh: &Mesh, has_floor: bool) -> Vec<Point3<f32>> {
     let mut floors = Some(facing(1.0)).filter(|floors| !floors.is_empty()).unwrap_or_else(|| facing(-1.0));
     floors.sort_by(|a, b| b.0.total_cmp(&a.0));
     let beside = has_floor.then(|| Point3::new(mesh.bounds().mins.x - 100.0, mesh.bounds().mins.y - 100.0, 0.0));
-    beside.into_iter().chain(floors.into_iter().take(MAX_SEEDS).map(|(_, middle)| middle)).collect()
+    let others = floors.iter().skip(MAX_SEEDS).step_by(floors.len() / MAX_SEEDS + 1);
+    beside.into_iter().chain(floors.iter().take(MAX_SEEDS).chain(others).map(|&(_, middle)| middle)).collect()
 }
