@@ -23,6 +23,8 @@ pub(crate) use weapon_draft::WeaponsDraft;
 
 /// Unreal's, in cm/s², which a projectile's gravity scale multiplies.
 const GRAVITY: f64 = 980.0;
+/// The most seconds that a weapon file lets a projectile fly.
+const MAX_LIFETIME: f64 = 15.0;
 
 /// As a TOML string.
 fn quoted(text: &str) -> String {

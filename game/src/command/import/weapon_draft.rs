@@ -9,12 +9,12 @@ use hitreg::{FileError, files};
 
 use super::columns::{Choices, Columns, GUNS, KINDS, flag_in};
 use super::data_table::{DataTable, Record};
-use super::{GRAVITY, quoted};
+use super::{GRAVITY, MAX_LIFETIME, quoted};
 use crate::lab::reading::csv_table::folded;
 
 const MAX_FILE_MIB: u64 = 16;
 /// The seconds that a projectile can be given.
-const LIFETIMES: [f64; 2] = [0.01, 15.0];
+const LIFETIMES: [f64; 2] = [0.01, MAX_LIFETIME];
 /// The fields in centimetres.
 const LENGTHS: [&str; 5] = ["range", "speed", "gravity", "blast_inner", "blast_outer"];
 

@@ -38,8 +38,7 @@ impl Reader<'_, '_> {
         let Some(blast) = call.map(|statement| self.called_blast(statement)).or_else(|| self.guessed_blast()) else {
             let damage = self.plain_damage();
             let multiplier = self.named(HEAD_MULTIPLIER, Usual::Nothing);
-            let in_head =
-                self.named(HEAD_DAMAGE, if multiplier.is_some() { Usual::Nothing } else { Usual::Course(40.0) });
+            let in_head = self.named(HEAD_DAMAGE, Usual::head_damage(multiplier.as_ref()));
             self.sheet.put_damage(damage, in_head, multiplier);
             return false;
         };

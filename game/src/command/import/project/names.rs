@@ -67,6 +67,8 @@ pub(super) const SPREAD_STEP: Names = &["FiringSpreadIncrement"];
 pub(super) const SPREAD_GAIN: Names = &["FiringSpreadMax"];
 
 pub(super) const SPEED: Names = &["InitialSpeed", "ProjectileSpeed", "MuzzleVelocity", "BulletSpeed", "Speed"];
+/// A weapon's plain `Speed` may be anything.
+pub(super) const SPEED_IN_WEAPON: Names = &["InitialSpeed", "ProjectileSpeed", "MuzzleVelocity", "BulletSpeed"];
 pub(super) const FUSE: Names = &["DestroyTime", "FuseTime", "ExplodeTime", "ExplosionDelay"];
 pub(super) const BLAST_INNER: Names = &["DamageInnerRadius"];
 pub(super) const BLAST_OUTER: Names = &["DamageOuterRadius", "DamageRadius", "ExplosionRadius", "BlastRadius"];

@@ -64,7 +64,8 @@ impl Project {
         for name in &choices.skip {
             let missing =
                 FileError::at("--skip", unknown("weapon", name, attempts.iter().map(|(asset, _)| asset.as_str())));
-            attempts.remove(attempts.iter().position(|(asset, _)| is_named(asset, name)).ok_or(missing)?).1.ok();
+            let position = attempts.iter().position(|(asset, _)| is_named(asset, name)).ok_or(missing)?;
+            drop(attempts.remove(position));
         }
         let fired: Vec<&String> =
             attempts.iter().flat_map(|(_, sheet)| sheet).flat_map(|sheet| &sheet.projectiles).collect();

@@ -6,19 +6,19 @@ use super::assembly::Assembly;
 use super::blast::is_blast;
 use super::bullet::Reader;
 use super::folder::Project;
-use super::names::{FUSE, Names, SPEED};
+use super::names::{FUSE, Names, SPEED, SPEED_IN_WEAPON};
 use super::scope::Scope;
 use super::sheet::{Sheet, Usual};
 use super::sourced::Sourced;
-use crate::command::import::GRAVITY;
 use crate::command::import::class::Class;
 use crate::command::import::cpp::BEGINNINGS;
 use crate::command::import::tokens::Statement;
 use crate::command::import::uasset::Value;
+use crate::command::import::{GRAVITY, MAX_LIFETIME};
 
-/// Seconds for which one flies that nothing ends, and the most that one can be given.
+/// Seconds for which one flies that nothing ends.
 const LIFETIME: f64 = 4.0;
-const MAX_LIFETIME: f64 = 15.0;
+/// Seconds of a fuse that was not found.
 const FUSE_TIME: f64 = 3.0;
 /// Of the timers and handlers of one class that are followed.
 const MAX_DELEGATES: usize = 16;
@@ -88,7 +88,7 @@ impl Reader<'_, '_> {
 
     fn speed(&mut self) -> Option<Sourced> {
         let of_actor = self.sheet.positive(self.own, SPEED, Usual::Course(15_000.0));
-        let of_weapon = self.weapon.and_then(|(_, scope)| self.sheet.positive(scope, &SPEED[..4], Usual::Nothing));
+        let of_weapon = self.weapon.and_then(|(_, scope)| self.sheet.positive(scope, SPEED_IN_WEAPON, Usual::Nothing));
         let of_mover = self.sheet.positive(self.mover, &["InitialSpeed"], Usual::Nothing);
         let of_velocity = self.mover.find(&["Velocity"]).and_then(|fact| match fact.value {
             Some(Value::Triple([x, y, z])) => Some(Sourced { number: x.hypot(y).hypot(z), source: fact.source() }),
@@ -195,6 +195,7 @@ impl Reader<'_, '_> {
         let Ending { seconds, explodes } = first.unwrap_or_else(|| match bounces {
             true => {
                 let fuse = self.sheet.positive(self.own, FUSE, Usual::Nothing);
+                // With the C++ at hand, a fuse that no timer uses is only a guess.
                 let is_known = bullet.lacks_source;
                 let guess = |fuse: Sourced| if is_known { fuse } else { Sourced::assumed(fuse.number, &fuse.source) };
                 Ending { seconds: fuse.map_or(Sourced::assumed(FUSE_TIME, "no timer was found"), guess), explodes }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use super::mends::{How, Mend, plain_name};
-use super::names::{HEAD_DAMAGE, Names, OF_HITS, OF_LOOKS};
+use super::names::{Names, OF_HITS, OF_LOOKS};
 use super::scope::Scope;
 use super::sourced::{ASSUMED, Sourced};
 use crate::command::import::facts::{Fact, mentions};
@@ -39,6 +39,13 @@ pub(super) struct Sheet<'a> {
     pub(super) mends: Vec<&'a Mend>,
     /// What the user's flags give. `None` leaves a key out.
     given: BTreeMap<String, Option<Sourced>>,
+}
+
+impl Usual {
+    /// The course's damage of a headshot is assumed only where nothing multiplies the damage.
+    pub(super) fn head_damage(multiplier: Option<&Sourced>) -> Self {
+        if multiplier.is_some() { Self::Nothing } else { Self::Course(40.0) }
+    }
 }
 
 impl<'a> Sheet<'a> {
@@ -195,11 +202,6 @@ impl<'a> Sheet<'a> {
     pub(super) fn damage(&mut self, scope: &Scope) -> Option<Sourced> {
         let fact = scope.damage()?;
         self.find(scope, &[&fact.name]).and_then(Sourced::of)
-    }
-
-    /// The course's is assumed only where nothing multiplies the damage.
-    pub(super) fn head_damage(&mut self, scope: &Scope, is_multiplied: bool) -> Option<Sourced> {
-        self.number(scope, HEAD_DAMAGE, if is_multiplied { Usual::Nothing } else { Usual::Course(40.0) })
     }
 
     pub(super) fn remark(&mut self, text: &str) {

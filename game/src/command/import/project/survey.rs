@@ -10,7 +10,7 @@ use super::character::is_character;
 use super::folder::Project;
 use super::mends::Mend;
 use super::names::Names;
-use super::weapon::{completeness, is_named};
+use super::weapon::{completeness, is_called_a_weapon};
 use crate::command::import::class::Class;
 use crate::command::import::facts::{Fact, mentions};
 use crate::command::import::uasset::Package;
@@ -108,7 +108,7 @@ fn without_parts(candidates: Vec<(Assembly, usize)>) -> Vec<Assembly> {
     for (whole, (weapon, completeness)) in candidates.iter().enumerate() {
         let parts = weapon.classes[1..].iter().flat_map(|part| &part.lineage).chain(&weapon.left_out);
         for &part in parts.filter_map(|name| position_of.get(name.as_str())) {
-            let adds = *completeness > candidates[part].1 || is_named(weapon.root());
+            let adds = *completeness > candidates[part].1 || is_called_a_weapon(weapon.root());
             stays[if adds { part } else { whole }] = false;
         }
     }

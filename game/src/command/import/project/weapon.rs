@@ -21,7 +21,7 @@ const DAMAGE_CALLS: [(&str, usize); 3] = [("ApplyPointDamage", 1), ("ApplyDamage
 const LEAST_RANGE: f64 = 500.0;
 
 /// Whether a parent's name says that it is a weapon.
-pub(super) fn is_named(class: &Class) -> bool {
+pub(super) fn is_called_a_weapon(class: &Class) -> bool {
     let mut parents = class.lineage.iter().skip(1).map(|parent| parent.to_ascii_lowercase());
     parents.any(|parent| ["weapon", "weaponbase", "gun"].iter().any(|word| parent.ends_with(word)))
 }
@@ -34,7 +34,7 @@ pub(super) fn completeness(project: &Project, weapon: &Assembly, mends: &[Mend])
     let others =
         [DELAY, RATE, MAGAZINE, RANGE, SPREAD, SCATTER, PELLETS].into_iter().filter(|names| scope.has(names)).count();
     let has_damage = scope.damage().is_some() || mends.iter().any(is_mapped);
-    if is_named(weapon.root()) || (has_damage && weapon.traces()) {
+    if is_called_a_weapon(weapon.root()) || (has_damage && weapon.traces()) {
         return 1 + usize::from(has_damage) + others;
     }
     let hurts = others > 0 && (has_damage || !matches!(weapon.projectile(project), Ok(None)));
@@ -94,6 +94,7 @@ pub(super) fn read_thrown<'a>(
 fn rays(sheet: &mut Sheet, project: &Project, weapon: &Assembly, scope: &Scope) -> Result<bool, FileError> {
     let root = weapon.root();
     let parent_with = |words: Names| root.lineage.iter().skip(1).find(|name| mentions(name, words));
+    // A plain object that is named after a shotgun says by its own values how many pellets it has.
     let is_shotgun = root.base() != "Object" && parent_with(&["shotgun"]).is_some();
     let pellets = sheet.number(scope, PELLETS, if is_shotgun { Usual::Course(10.0) } else { Usual::Nothing });
     let pellets = pellets.or(is_shotgun.then(|| Sourced::assumed(10.0, "no count of pellets was found")));
@@ -128,7 +129,7 @@ fn rays(sheet: &mut Sheet, project: &Project, weapon: &Assembly, scope: &Scope) 
 
     let damage = sheet.damage(scope).or(in_call).or_else(|| sheet.number(scope, names::DAMAGE, Usual::Course(20.0)));
     let multiplier = sheet.number(scope, HEAD_MULTIPLIER, Usual::Nothing);
-    let in_head = sheet.head_damage(scope, multiplier.is_some());
+    let in_head = sheet.number(scope, names::HEAD_DAMAGE, Usual::head_damage(multiplier.as_ref()));
     sheet.put_damage(damage, in_head, multiplier);
     if has_pellets {
         sheet.put_number("pellets", pellets);
