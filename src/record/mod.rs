@@ -20,8 +20,6 @@ mod judge;
 mod names;
 mod notes;
 #[cfg(feature = "record")]
-mod packing;
-#[cfg(feature = "record")]
 mod report;
 mod request;
 mod rounding;

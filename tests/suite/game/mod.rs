@@ -3,6 +3,7 @@ mod arsenal;
 mod cheats;
 mod contacts;
 mod damage;
+mod damaged_records;
 mod disputes;
 mod explanations;
 mod fairness;

@@ -53,7 +53,10 @@ fn a_miss_says_by_how_much_and_what_shift_in_time_would_have_made_it_a_hit() {
         "{lines:?}"
     );
     // 125 ms and a delay of about 88, less a tick, less the 20 ms in which half a head passes.
-    assert!((-0.19..-0.165).contains(&shift) && lines[6].ends_with("ms earlier, it would have hit."), "{lines:?}");
+    assert!(
+        (-0.19..-0.165).contains(&shift) && lines[6].ends_with("ms earlier, it would have hit."),
+        "{lines:?}"
+    );
 }
 
 #[test]
@@ -135,8 +138,9 @@ fn a_record_cut_at_any_byte_opens_up_to_its_last_whole_shot_or_says_why_not() {
             .unwrap_err()
             .to_string()
     };
-    assert!(error(text.replace("\"version\":2", "\"version\":3")).contains("the record has version 3"));
-    assert!(error(text.replace("\"hit\"", "7")).contains("line 2: not a shot"));
+    let later = text.replace("\"version\":3", "\"version\":4").replace("\"check\":", "\"check\":1,\"sum\":");
+    assert!(error(later).contains("the record has version 4"));
+    assert!(error(text.replace("\"hit\"", "7")).contains("line 2: its shot is damaged"));
 }
 
 #[test]

@@ -3,9 +3,9 @@
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
-use super::rounding::{Grid, Steps};
-use super::shot::ShotRecord;
 use crate::frame::BoxInformation;
+use crate::record::rounding::{Grid, Steps};
+use crate::record::shot::ShotRecord;
 
 /// A shot whose lists of boxes are empty, and those lists.
 #[derive(Serialize, Deserialize)]
