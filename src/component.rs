@@ -263,7 +263,9 @@ impl LagCompensation {
 
     /// Declares that the next frame does not follow from the last, so the two are never blended.
     pub fn teleport(&mut self) {
-        Arc::make_mut(&mut self.form).breaks = self.form.breaks.wrapping_add(1);
+        let form = Arc::make_mut(&mut self.form);
+        form.breaks = form.breaks.wrapping_add(1);
+        form.jumps = form.jumps.wrapping_add(1);
     }
 
     /// Starts a new [`Life`], alive. Like a teleport, it is never blended across.

@@ -141,6 +141,7 @@ impl Gun {
 
         let mut shot = FiredShot::new(id, aimed.muzzle, volley.clone(), screen.picture.drawn, rulebook.units());
         shot.trace_start = trigger.muzzle;
+        shot.charge = held.min(weapon.charge_time);
         events.push_back(Event::Fired(shot.clone()));
         let has_request = rulebook.is_claimed(weapon, screen.picture.drawn);
         if has_request && is_claimed_by_hand {

@@ -85,6 +85,9 @@ pub struct Closest {
     /// The least shift in seconds, to 4 ms and up to 250 ms, at which the shot hits that character.
     /// Negative is earlier, and 0 means that it hits as it is.
     pub shift: Option<f64>,
+    /// The hitbox that it strikes at a shift other than 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shifted_hitbox: Option<String>,
     /// The ends of the gap: on the shot, and on the hitbox.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub between: Option<[[f32; 3]; 2]>,

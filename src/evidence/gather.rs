@@ -4,7 +4,7 @@ use hecs::Entity;
 
 use super::data::{Body, Closest, Evidence, Part, Posture};
 use super::mark::Mark;
-use super::reach::Reach;
+use super::reach::{Approach, Reach};
 use crate::frame::FramePackage;
 use crate::geometry::Trace;
 use crate::history::Sample;
@@ -17,7 +17,7 @@ const SHIFT_STEPS: u32 = 62;
 /// The times of the subject's motion, as shares of the way from the rewound time to the newest frame.
 const MOTION: [f64; 3] = [-0.4, 0.5, 1.0];
 
-impl Past<'_> {
+impl<'a> Past<'a> {
     /// Gathers what a shot along `traces` was judged on, and how near it came. `named` are the victims that it claims.
     ///
     /// Nothing is kept for this until it is called, and then it costs tens of microseconds.
@@ -37,11 +37,15 @@ impl Past<'_> {
         let reach = Reach::new(traces, marks);
         let approach = reach.approach(self, named.first().copied());
         let subject = approach.map(|approach| approach.sample);
-        let closest = approach.map(|approach| Closest {
-            hitbox: approach.hitbox.name().to_owned(),
-            distance: approach.gap.distance as f32,
-            shift: self.shift_that_hits(&reach, approach.sample.entity(), now),
-            between: Some([approach.gap.on_shot, approach.gap.on_solid].map(|point| point.cast().into())),
+        let closest = approach.map(|approach| {
+            let shifted = self.shift_that_hits(&reach, &approach, now);
+            Closest {
+                hitbox: approach.hitbox.name().to_owned(),
+                distance: approach.gap.distance as f32,
+                shift: shifted.map(|(shift, _)| shift),
+                shifted_hitbox: shifted.filter(|&(shift, _)| shift != 0.0).map(|(_, hitbox)| hitbox.name().to_owned()),
+                between: Some([approach.gap.on_shot, approach.gap.on_solid].map(|point| point.cast().into())),
+            }
         });
 
         let is_near = |sample: &Sample| {
@@ -84,14 +88,15 @@ impl Past<'_> {
         motion
     }
 
-    fn shift_that_hits(&self, reach: &Reach, victim: Entity, now: ServerTime) -> Option<f64> {
+    fn shift_that_hits(&self, reach: &Reach, approach: &Approach, now: ServerTime) -> Option<(f64, &'a Hitbox)> {
+        let struck = |past: &Self| reach.struck(past, approach.sample.entity(), approach.hitbox.name());
         let mut shifts =
             (1..=SHIFT_STEPS).flat_map(|steps| [-SHIFT_STEP, SHIFT_STEP].map(|step| step * f64::from(steps)));
-        let hits_at = |shift: &f64| {
-            let time = ServerTime(self.time().0 + shift);
-            time <= now && self.at(time.into()).is_ok_and(|past| !past.is_clamped() && reach.strikes(&past, victim))
+        let hit_at = |shift: f64| {
+            let time = Some(ServerTime(self.time().0 + shift)).filter(|&time| time <= now)?;
+            Some((shift, struck(&self.at(time.into()).ok().filter(|past| !past.is_clamped())?)?))
         };
-        if reach.strikes(self, victim) { Some(0.0) } else { shifts.find(hits_at) }
+        struck(self).map(|hitbox| (0.0, hitbox)).or_else(|| shifts.find_map(hit_at))
     }
 }
 

@@ -1,7 +1,7 @@
 //! How near a shot comes to a character.
 
 use hecs::Entity;
-use nalgebra::Vector3;
+use nalgebra::{Point3, Vector3};
 
 use super::mark::Mark;
 use super::region::{Gap, Region};
@@ -32,6 +32,12 @@ impl Past<'_> {
         let reach = Reach::new(traces, marks);
         let approach = if victim.is_some() { reach.approach(self, victim) } else { reach.nearest(self, true) };
         approach.map(|approach| approach.gap.distance as f32)
+    }
+
+    /// A point of `victim` that is within the reach of `marks`, whatever stands between.
+    pub(crate) fn touch(&self, marks: &[Mark], victim: Entity) -> Option<Point3<f32>> {
+        let gap = Reach::new(&[], marks).approach(self, Some(victim))?.gap;
+        (gap.distance == 0.0).then(|| gap.on_solid.cast().into())
     }
 }
 
@@ -76,19 +82,26 @@ impl<'r> Reach<'r> {
         )
     }
 
-    pub(super) fn strikes(&self, past: &Past, victim: Entity) -> bool {
+    /// The hitbox of `victim` that it strikes. Of several that an area reaches, that is the `preferred` one if it can be.
+    pub(super) fn struck<'a>(&self, past: &Past<'a>, victim: Entity, preferred: &str) -> Option<&'a Hitbox> {
+        let sample = past.sample(victim).filter(|sample| past.can_hit(sample))?;
         let mut hits = self.traces.iter().filter_map(|trace| past.trace(trace)?.into_hit());
-        hits.any(|hit| hit.victim == victim)
-            || past.sample(victim).is_some_and(|sample| past.can_hit(&sample) && self.covers(past, &sample))
+        if let Some(hit) = hits.find(|hit| hit.victim == victim) {
+            return sample.layout().hitboxes().get(hit.hitbox_index);
+        }
+        let covered =
+            sample.enabled().filter(|&(index, hitbox)| !hitbox.is_cover() && self.covers(past, &sample, index));
+        covered.map(|(_, hitbox)| hitbox).min_by_key(|hitbox| hitbox.name() != preferred)
     }
 
-    fn covers(&self, past: &Past, sample: &Sample) -> bool {
-        let mut hitboxes = sample.enabled().filter(|(_, hitbox)| !hitbox.is_cover());
-        hitboxes.any(|(index, _)| {
+    fn covers(&self, past: &Past, sample: &Sample, index: usize) -> bool {
+        self.regions.iter().any(|region| {
             let (centre, reach) = sample.sphere(index);
-            let near = self.regions.iter().filter(|region| region.distance_to(&centre.coords.cast()) <= reach.into());
-            let mut gaps = near.map(|region| (region, Blended.with_solid(sample, index, |solid| region.gap_to(solid))));
-            gaps.any(|(region, gap)| gap.distance == 0.0 && past.is_in_sight(region.bounds.origin, gap.on_solid))
+            if region.distance_to(&centre.coords.cast()) > reach.into() {
+                return false;
+            }
+            let gap = Blended.with_solid(sample, index, |solid| region.gap_to(solid));
+            gap.distance == 0.0 && past.is_in_sight(region.bounds.origin, gap.on_solid)
         })
     }
 

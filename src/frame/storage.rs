@@ -25,6 +25,8 @@ pub(crate) struct Form {
     pub(crate) poser: Option<Arc<dyn Poser>>,
     /// Counted, not flagged, because the two frames of a view need not be neighbours.
     pub(crate) breaks: u32,
+    /// The breaks that the game has declared, by a teleport or a respawn.
+    pub(crate) jumps: u32,
     pub(crate) respawns: u32,
     pub(crate) team: Option<u8>,
     /// The shooter and the team whose shots pass through it.
@@ -62,6 +64,7 @@ impl Form {
             has_cover: false,
             poser: None,
             breaks: 0,
+            jumps: 0,
             respawns: 0,
             team: None,
             lets_through: (None, None),

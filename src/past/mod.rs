@@ -12,6 +12,7 @@ mod stepping;
 mod viewpoint;
 mod walls;
 
+pub(crate) use exposure::{Exposure, Jump};
 pub use impact::{Hit, Impact};
 pub use level::Level;
 pub(crate) use nearest::{Blended, Hitboxes, Nearest};

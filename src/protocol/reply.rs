@@ -32,8 +32,7 @@ pub struct Damage {
     pub splash: bool,
     /// The shooter had died by the time that the shot arrived.
     pub trade: bool,
-    /// For how many milliseconds the victim had been behind cover when the shot arrived. It is measured only under a
-    /// [cover limit](crate::referee::Rulebook::cover_limit) or an [audit](crate::referee::Rulebook::audit_shots).
+    /// For how many milliseconds the victim had been behind cover when the shot arrived.
     pub behind_cover_ms: u16,
     /// The step of its shot in which it was dealt, counted from 0.
     pub step: u16,

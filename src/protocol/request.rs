@@ -28,6 +28,8 @@ pub struct FiredShot {
     pub initial_velocity: NetQuantize100,
     /// The moment that the client was drawing. A projectile is claimed at the moment of the step that hit.
     pub hit_time: Drawn,
+    /// The seconds of charge that it has, up to its weapon's `charge_time`.
+    pub charge: f64,
 }
 
 impl FiredShot {
@@ -42,6 +44,7 @@ impl FiredShot {
         };
         Self {
             id,
+            charge: 0.0,
             muzzle,
             volley,
             trace_start: units.to_wire(muzzle.coords),

@@ -30,6 +30,7 @@ mod scene_writer;
 mod shot;
 mod verdict;
 mod way;
+mod wound;
 
 pub use crate::units::Units;
 pub use agreement::{Agreement, Bullet, Effect};
@@ -51,3 +52,4 @@ pub use request::RequestKind;
 pub use scene_request::SceneRequest;
 pub use shot::ShotRecord;
 pub use verdict::{NamedHit, NamedVerdict, VerdictKind};
+pub(crate) use wound::Wound;

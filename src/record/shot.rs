@@ -10,6 +10,7 @@ use super::engagements::Blow;
 use super::request::{MAX_LEGS, Request};
 use super::verdict::{NamedHit, NamedVerdict};
 use super::way::Contact;
+use super::wound::Wound;
 use crate::evidence::{Body, Closest, Difference, Evidence, Mark};
 use crate::frame::BoxInformation;
 use crate::time::{ServerTime, View};
@@ -58,6 +59,11 @@ pub struct ShotRecord {
     pub(super) found: Option<Vec<(Bullet, Effect)>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) splashes: Vec<Splash>,
+    /// One for each victim that it hurt. Only a server end knows of these and of kills.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) wounds: Vec<Wound>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) kills: Vec<String>,
     /// What the server hit when it traced the shot again in the view that its client named.
     #[serde(rename = "seen")]
     pub(super) retraced: Option<Vec<NamedHit>>,
@@ -144,6 +150,35 @@ impl ShotRecord {
         tenths(self.damage.iter().fold(0.0, |sum, &(_, amount)| sum + f64::from(amount)))
     }
 
+    /// Each character that it did damage to, with the sum of that to a tenth of a point. Healing is negative.
+    pub fn damage_by_victim(&self) -> Vec<(&str, f64)> {
+        let mut sums: Vec<(&str, f64)> = Vec::new();
+        for (victim, amount) in &self.damage {
+            match sums.iter_mut().find(|(other, _)| other == victim) {
+                Some((_, sum)) => *sum += f64::from(*amount),
+                None => sums.push((victim, f64::from(*amount))),
+            }
+        }
+        sums.into_iter().map(|(victim, sum)| (victim, tenths(sum))).collect()
+    }
+
+    /// Whom it has hurt.
+    pub fn hurt(&self) -> Vec<&str> {
+        let is_hurt = |victim: &&str| self.damage.iter().any(|(other, amount)| other == victim && *amount > 0.0);
+        self.damage_by_victim().into_iter().map(|(victim, _)| victim).filter(is_hurt).collect()
+    }
+
+    /// Whom it has killed. A record knows of kills only if it also knows how long victims were [hidden](Self::behind_cover_ms).
+    pub fn kills(&self) -> &[String] {
+        &self.kills
+    }
+
+    /// The longest that a victim had been hidden from its origin when it arrived. It is `None` if it hurt nobody, or if
+    /// its record is not from a [`ServerEnd`](crate::ServerEnd) of version 0.3 or later.
+    pub fn behind_cover_ms(&self) -> Option<u32> {
+        self.wounds.iter().map(|wound| wound.hidden_ms).max()
+    }
+
     /// The units of its lengths.
     pub fn units(&self) -> &Units {
         &self.units
@@ -211,6 +246,8 @@ impl ShotRecord {
             self.damage.len(),
             self.contacts.len(),
             self.splashes.len(),
+            self.wounds.len(),
+            self.kills.len(),
             self.marks.len(),
             self.other_marks.len(),
             self.victims.len(),

@@ -30,6 +30,9 @@ pub(super) struct Contact {
     pub(super) name: String,
     pub(super) role: Role,
     pub(super) location: Point3<f32>,
+    /// Whom a swing or a blast has reached, and not struck.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) victim: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,11 +46,13 @@ pub(super) enum Role {
     Blocked,
     /// It hid a victim from a blast.
     Sheltered,
+    /// A blast reached it with nothing between, but the rules gave no hit.
+    Spared,
 }
 
 impl Contact {
     pub(super) fn new(bullet: usize, impact: &Impact, role: Role, names: &impl Names) -> Self {
-        Self { bullet, name: name_of(impact, names), role, location: impact.location() }
+        Self { bullet, name: name_of(impact, names), role, location: impact.location(), victim: None }
     }
 
     /// For a bullet along `traces` that has ended on `impact`, and was meant for one of `victims`.

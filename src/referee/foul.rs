@@ -91,10 +91,10 @@ pub enum Foul {
     #[error("the ability was not ready")]
     Cooldown,
     /// The server's own code has left out this call of the [`Referee`](super::Referee). The client is not at fault.
-    #[error("the server has left out a call of `Referee::{0}`")]
+    #[error("the server has left out a call of Referee::{0}")]
     Forgotten(#[serde(skip)] &'static str),
     /// The server's own code has given one referee both commands and `handle_request`, which would count shots twice.
-    #[error("the server has given one referee both commands and `handle_request`")]
+    #[error("the server has given one referee both commands and handle_request")]
     Mixed,
 }
 

@@ -19,6 +19,7 @@ use super::events::{Event, HitEvent, SnapshotDue, Turn};
 use super::lives::Lives;
 use super::player::{Due, Presence};
 use super::players::Players;
+use super::recording::wounds;
 use super::settling::{Next, Seat};
 use super::whereabouts::Trail;
 use crate::end_error::{EndError, RulebookError};
@@ -232,7 +233,7 @@ impl<G: Game> ServerEnd<G> {
     /// Runs calls of the first player from `seat` on, until the game has a part in one or that player has no more.
     fn run_calls(&mut self, seat: Seat, game: &G) -> Option<Event<G::Input>> {
         let Some(player) = self.players.by_seat.get_mut(seat) else {
-            self.context.settlements.start();
+            self.context.settlements.start(self.context.now());
             self.phase = Phase::Hits;
             return None;
         };
@@ -295,9 +296,10 @@ impl<G: Game> ServerEnd<G> {
     /// Gives the next hit that counts, or finishes one shot, or goes on to the snapshot.
     fn settle(&mut self, game: &G) -> Option<Event<G::Input>> {
         let context = &mut self.context;
-        match context.settlements.next(&context.rulebook, &context.stage) {
+        let now = context.now();
+        match context.settlements.next(&context.rulebook, &context.stage, now) {
             Some(Next::Hit(settlement)) => {
-                let (strike, damage) = settlement.damage.last()?;
+                let (strike, damage, _) = settlement.damage.last()?;
                 let victim = damage.hit.victim;
                 if victim.is_projectile() {
                     let (by, damage) = ((settlement.seat, settlement.weapon), strike.damage);
@@ -320,7 +322,14 @@ impl<G: Game> ServerEnd<G> {
                 }));
             }
             Some(Next::Done(settlement)) => {
-                self.players.by_seat[settlement.seat].conclude(context, game, &settlement);
+                let shooter = &self.players.by_seat[settlement.seat];
+                if shooter.shots.recorder.is_open(settlement.command) {
+                    let ping_of = |id: PlayerId| self.players.get(id)?.channel.clock().round_trip_time();
+                    let wounds = wounds(context.scene(game), &settlement, shooter.known, &ping_of);
+                    let recorder = &mut self.players.by_seat[settlement.seat].shots.recorder;
+                    recorder.hear_damage(context.scene(game), &settlement, wounds);
+                }
+                self.players.by_seat[settlement.seat].conclude(context, &settlement);
             }
             None => {
                 self.review_players(game);

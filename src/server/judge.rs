@@ -1,20 +1,20 @@
 //! Finding what a shot struck. Every shot that passes the referee comes through here, and opens the past once.
 
-use crate::past::{Level, Past};
+use crate::past::{Exposure, Level, Past};
 use crate::referee::{Foul, Rulebook, Shot};
 use crate::refusal::Refusal;
 use crate::rewind::Verdict;
 use crate::scene::{Scene, Scenery, Shooter};
 use crate::stage::Stage;
 use crate::time::ServerTime;
-use crate::weapons::{Flight, Outcome, Side, Strike};
+use crate::weapons::{Flight, Outcome, Side, Strike, Volley};
 
 pub(super) struct Judgement {
     pub(super) outcome: Outcome,
     /// For a claim, what became of each bullet.
     pub(super) verdicts: Vec<Verdict>,
-    /// For each strike, the seconds for which its victim has been behind cover. They are 0 unless something needs them.
-    pub(super) times_hidden: Vec<f64>,
+    /// For each strike that may count, what its victim has done since.
+    pub(super) exposures: Vec<Exposure>,
     /// The time that it was judged in.
     pub(super) time: ServerTime,
 }
@@ -42,7 +42,8 @@ pub(super) fn confirm(
         hits.map(|(pellet, hit)| weapon.damage.strike(pellet, hit, shot.muzzle, from, strength)).collect();
     side.apply(&mut strikes, Some(shooter.entity), weapon.damage.heal * strength);
     let outcome = Outcome { strikes, is_finished: true, ..Outcome::default() };
-    Ok(Judgement { verdicts, ..Judgement::new(outcome, rewind.past(), rulebook) })
+    let past = rewind.past();
+    Ok(Judgement { exposures: exposures(&outcome, past, shot), outcome, verdicts, time: past.time() })
 }
 
 /// Runs the next step of a shot's kind. A step that `is_late` may not hit anything.
@@ -64,17 +65,20 @@ pub(super) fn step(
         return Err(Refusal::TooOld.into());
     }
     past.step_from(None);
-    Ok(Judgement::new(outcome, &past, scene.rulebook))
+    let exposures = if shot.is_claimed { Vec::new() } else { exposures(&outcome, &past, shot) };
+    Ok(Judgement { outcome, verdicts: Vec::new(), exposures, time: past.time() })
 }
 
-impl Judgement {
-    fn new(outcome: Outcome, past: &Past, rulebook: &Rulebook) -> Self {
-        let measures = rulebook.cover_limit.is_some() || rulebook.audit_shots;
-        let time_hidden = |strike: &Strike| {
-            let is_own = Some(strike.hit.victim) == past.shooter();
-            if measures && !is_own { past.time_behind_cover(&strike.hit, strike.from) } else { 0.0 }
-        };
-        let times_hidden = outcome.strikes.iter().map(time_hidden).collect();
-        Self { outcome, verdicts: Vec::new(), times_hidden, time: past.time() }
-    }
+fn exposures(outcome: &Outcome, past: &Past, shot: &Shot) -> Vec<Exposure> {
+    let exposure = |strike: &Strike| {
+        if Some(strike.hit.victim) == past.shooter() {
+            return Exposure::default();
+        }
+        // A bolt's last step may begin beyond the cover, so it counts from its muzzle unless it has come around that.
+        let came_straight = matches!(shot.volley, Volley::Projectile(_))
+            && !strike.is_splash
+            && past.is_in_sight(shot.muzzle.coords.cast(), strike.hit.location.coords.cast());
+        past.exposure(&strike.hit, if came_straight { shot.muzzle } else { strike.from })
+    };
+    outcome.strikes.iter().map(exposure).collect()
 }

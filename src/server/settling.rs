@@ -2,13 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use nalgebra::Point3;
+
 use super::judge::Judgement;
+use crate::past::Exposure;
 use crate::protocol::{BulletHit, Damage, PlayerId, Reply};
 use crate::referee::{Foul, Rulebook, Shot};
 use crate::rewind::Verdict;
 use crate::stage::Stage;
 use crate::time::ServerTime;
 use crate::weapons::{Strike, Volley};
+
+/// Seconds after a hit within which a death is its kill, since an engine may say so a frame or two later.
+pub(super) const KILLS_WITHIN: f64 = 0.1;
 
 /// A player's place in the order of joining. It holds until the hits of the tick have been settled.
 pub(super) type Seat = usize;
@@ -23,10 +29,12 @@ pub(super) struct Settlement {
     at: ServerTime,
     step: u16,
     is_trade: bool,
-    is_projectile: bool,
-    /// Each with the seconds for which its victim has been behind cover.
-    strikes: VecDeque<(Strike, f64)>,
-    pub(super) damage: Vec<(Strike, Damage)>,
+    pub(super) is_projectile: bool,
+    pub(super) muzzle: Point3<f32>,
+    strikes: VecDeque<(Strike, Exposure)>,
+    pub(super) damage: Vec<(Strike, Damage, Exposure)>,
+    /// The time that it was judged in.
+    pub(super) time: ServerTime,
     pub(super) refused: Vec<(Strike, Foul)>,
     /// Set if the shooter is to have its reply.
     pub(super) close: Option<Close>,
@@ -57,8 +65,10 @@ impl Settlement {
             step: 0,
             is_trade: false,
             is_projectile: false,
+            muzzle: Point3::origin(),
             strikes: VecDeque::new(),
             damage: Vec::new(),
+            time: now,
             refused: Vec::new(),
             close: Some(close),
             is_after_reply: false,
@@ -66,7 +76,7 @@ impl Settlement {
     }
 
     pub(super) fn of(seat: Seat, shooter: PlayerId, shot: &Shot, at: ServerTime, judgement: Judgement) -> Self {
-        let Judgement { outcome, verdicts, times_hidden, time } = judgement;
+        let Judgement { outcome, verdicts, exposures, time } = judgement;
         // A hit that has no strike is on a teammate.
         let is_blocked = verdicts.iter().any(|verdict| *verdict != Verdict::Miss);
         let close = Close { is_blocked, time: Some(time), ..Close::default() };
@@ -74,8 +84,10 @@ impl Settlement {
             weapon: shot.weapon,
             step: shot.last_step.unwrap_or(0) as u16,
             is_trade: shot.is_trade,
+            muzzle: shot.muzzle,
             is_projectile: matches!(shot.volley, Volley::Projectile(_)),
-            strikes: outcome.strikes.into_iter().zip(times_hidden).collect(),
+            strikes: outcome.strikes.into_iter().zip(exposures).collect(),
+            time,
             close: outcome.is_finished.then_some(close),
             ..Self::closing(seat, shooter, shot.command, at, close)
         }
@@ -85,6 +97,10 @@ impl Settlement {
     fn refusal(&self) -> Option<Foul> {
         let telling = self.refused.iter().filter(|(strike, _)| self.damage.is_empty() || !strike.is_splash);
         self.close.and_then(|close| close.refusal).or(telling.map(|&(_, foul)| foul).max())
+    }
+
+    fn hurt(&self) -> impl Iterator<Item = PlayerId> {
+        self.damage.iter().filter(|(_, damage, _)| damage.amount > 0.0).map(|(_, damage, _)| damage.hit.victim)
     }
 
     /// The direct hits that the cover limit or the game's rules refused.
@@ -105,7 +121,7 @@ pub(super) struct Effects {
 impl Effects {
     pub(super) fn add(&mut self, settlement: &Settlement, stage: &Stage) {
         self.overruled.extend(settlement.overruled().filter_map(|strike| stage.bullet_hit(strike)));
-        self.damage.extend(settlement.damage.iter().map(|&(_, damage)| damage));
+        self.damage.extend(settlement.damage.iter().map(|&(_, damage, _)| damage));
         self.refusal = settlement.refusal().or(self.refusal);
     }
 
@@ -134,8 +150,16 @@ pub(super) struct Settlements {
     queue: VecDeque<Settlement>,
     /// When the shots were fired that have killed each character in this tick.
     killed_at: BTreeMap<PlayerId, ServerTime>,
+    /// The hits that a death may still be put down to, oldest first.
+    recent: VecDeque<RecentHit>,
     /// Those who have left since the last snapshot, and so are still on the stage.
     pub(super) departed: BTreeSet<PlayerId>,
+}
+
+struct RecentHit {
+    at: ServerTime,
+    victim: PlayerId,
+    shot: (PlayerId, u32),
 }
 
 impl Settlements {
@@ -144,55 +168,66 @@ impl Settlements {
     }
 
     /// Sorts them by when they were fired, so that the order of joining decides nothing.
-    pub(super) fn start(&mut self) {
+    pub(super) fn start(&mut self, now: ServerTime) {
+        self.recent.retain(|hit| now.0 - hit.at.0 <= KILLS_WITHIN);
         self.killed_at.clear();
         self.queue.make_contiguous().sort_by(|one, other| one.at.0.total_cmp(&other.at.0));
     }
 
-    pub(super) fn next(&mut self, rulebook: &Rulebook, stage: &Stage) -> Option<Next<'_>> {
+    pub(super) fn next(&mut self, rulebook: &Rulebook, stage: &Stage, now: ServerTime) -> Option<Next<'_>> {
         let settlement = self.queue.front_mut()?;
         let killed_at = self.killed_at.get(&settlement.shooter);
         // A true tie is a trade whatever the rules, and a projectile outlives its owner.
         let is_too_late =
             !rulebook.trades && !settlement.is_projectile && killed_at.is_some_and(|&at| at < settlement.at);
         let trade = settlement.is_trade || (killed_at.is_some() && !settlement.is_projectile);
-        while let Some((strike, hidden)) = settlement.strikes.pop_front() {
+        while let Some((strike, exposure)) = settlement.strikes.pop_front() {
             let Some(hit) = stage.bullet_hit(&strike) else { continue };
             if is_too_late {
                 settlement.refused.push((strike, Foul::DeadShooter));
                 continue;
             }
-            if rulebook.cover_limit.is_some_and(|limit| hidden > limit) {
+            if rulebook.cover_limit.is_some_and(|limit| exposure.seconds_since_hit > limit) {
                 settlement.refused.push((strike, Foul::BehindCover));
                 continue;
             }
             let gone = !stage.is_living(&strike.hit) || self.departed.contains(&hit.victim);
-            let behind_cover_ms = (hidden * 1000.0).round() as u16;
+            let behind_cover_ms = (exposure.seconds * 1000.0).round() as u16;
             let step = settlement.step;
             let amount = if gone { 0.0 } else { strike.damage };
             let damage = Damage { hit, amount, gone, splash: strike.is_splash, trade, behind_cover_ms, step };
-            settlement.damage.push((strike, damage));
+            settlement.damage.push((strike, damage, exposure));
             if !gone {
                 return self.queue.front().map(Next::Hit);
             }
         }
+        let shot = (settlement.shooter, settlement.command);
+        self.recent.extend(settlement.hurt().map(|victim| RecentHit { at: now, victim, shot }));
         self.queue.pop_front().map(Next::Done)
     }
 
     /// Changes the amount of the latest [hit](Next::Hit), or with `None` refuses it.
     pub(super) fn rule(&mut self, amount: Option<f32>) {
         let Some(settlement) = self.queue.front_mut() else { return };
-        let Some((strike, damage)) = settlement.damage.pop() else { return };
+        let Some((strike, damage, exposure)) = settlement.damage.pop() else { return };
         match amount {
-            Some(amount) => settlement.damage.push((strike, Damage { amount, ..damage })),
+            Some(amount) => settlement.damage.push((strike, Damage { amount, ..damage }, exposure)),
             None => settlement.refused.push((strike, Foul::Overruled)),
         }
     }
 
-    /// Notes that the latest hit has killed `victim`.
+    /// Notes that `victim` has died among the hits of a tick.
     pub(super) fn note_kill(&mut self, victim: PlayerId) {
         if let Some(settlement) = self.queue.front() {
             self.killed_at.entry(victim).or_insert(settlement.at);
         }
+    }
+
+    /// Returns the shooter and the command of the last shot that has hurt `victim`, if that has just happened.
+    pub(super) fn take_killer(&mut self, victim: PlayerId) -> Option<(PlayerId, u32)> {
+        let current = self.queue.front().filter(|settlement| settlement.hurt().any(|hurt| hurt == victim));
+        let earlier = self.recent.iter().rfind(|hit| hit.victim == victim).map(|hit| hit.shot);
+        self.recent.retain(|hit| hit.victim != victim);
+        current.map(|settlement| (settlement.shooter, settlement.command)).or(earlier)
     }
 }

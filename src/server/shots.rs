@@ -9,6 +9,7 @@ use super::judge;
 use super::live_shot::LiveShot;
 use super::recording::Recorder;
 use super::settling::{Close, Seat, Settlement};
+use crate::past::Exposure;
 use crate::protocol::{BulletHit, Launch, Missile, PlayerId, ShotId};
 use crate::referee::{Foul, Progress, Rulebook, Shot, Step};
 use crate::scene::{Scenery, Shooter};
@@ -98,8 +99,12 @@ impl Shots {
 
     pub(super) fn settle_own_blast(&self, context: &mut Context, shot: &Shot, strike: Strike) {
         let outcome = Outcome { strikes: vec![strike], ..Outcome::default() };
-        let judgement =
-            judge::Judgement { outcome, verdicts: Vec::new(), times_hidden: vec![0.0], time: context.now() };
+        let judgement = judge::Judgement {
+            outcome,
+            verdicts: Vec::new(),
+            exposures: vec![Exposure::default()],
+            time: context.now(),
+        };
         let mut settlement = self.settlement(context, shot, judgement);
         settlement.is_after_reply = !self.is_live(shot.command);
         context.settlements.push(settlement);

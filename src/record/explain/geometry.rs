@@ -1,10 +1,13 @@
 //! In words, where a shot went and where its target was.
 
+use std::collections::BTreeSet;
+
 use nalgebra::{Point3, Vector3};
 
 use super::joined;
-use crate::evidence::Mark;
+use crate::evidence::{Closest, Mark};
 use crate::record::agreement::Effect;
+use crate::record::cause::Cause;
 use crate::record::request::{Request, RequestKind};
 use crate::record::shot::{ShotRecord, Subject, tenths};
 use crate::record::verdict::VerdictKind;
@@ -27,7 +30,43 @@ impl ShotRecord {
             Some(subject) => [self.whereabouts(&subject), self.nearness(&subject)],
             None => [Some(self.absence()), None],
         };
-        of_target.into_iter().chain([self.bounces(), self.piercing(), self.blast()]).flatten().collect()
+        let of_way = [self.bounces(), self.piercing(), self.other_blocks(), self.blast()];
+        of_target.into_iter().chain(of_way).flatten().chain(self.shelters()).collect()
+    }
+
+    /// What stood between it and a victim. The words name each, and the picture marks each.
+    pub(in crate::record) fn obstacles(&self) -> Vec<&Contact> {
+        let is_refused = self.verdict.kind == VerdictKind::Refused && !self.causes().contains(&Cause::Blocked);
+        if is_refused || self.shows_arrival() {
+            return Vec::new();
+        }
+        self.contacts.iter().filter(|contact| matches!(contact.role, Role::Blocked | Role::Sheltered)).collect()
+    }
+
+    /// Those that the outcome does not name.
+    fn other_blocks(&self) -> Option<String> {
+        let named = if self.verdict.kind == VerdictKind::Blocked { self.verdict.blocked_by.as_ref() } else { None };
+        let blocks =
+            self.obstacles().into_iter().filter(|block| block.role == Role::Blocked && Some(&block.name) != named);
+        let names = Vec::from_iter(BTreeSet::from_iter(blocks.map(|block| block.name.clone())));
+        let it = if self.paths().len() > 1 { "Some of its pellets were" } else { "Its way was" };
+        (!names.is_empty()).then(|| format!("{it} blocked by {}.", joined(&names)))
+    }
+
+    /// Why each who stands in its blast was not hurt.
+    fn shelters(&self) -> Vec<String> {
+        if self.verdict.kind == VerdictKind::Refused || self.shows_arrival() {
+            return Vec::new();
+        }
+        let shelter = |contact: &Contact| {
+            let victim = contact.victim.as_deref().or(self.subject().map(|subject| subject.name))?;
+            match contact.role {
+                Role::Sheltered => Some(format!("Its blast reached {victim}, but {} stood between.", contact.name)),
+                Role::Spared => Some(format!("Its blast reached {victim}, but the game's rules spared them.")),
+                _ => None,
+            }
+        };
+        self.contacts.iter().filter_map(shelter).collect()
     }
 
     fn absence(&self) -> String {
@@ -57,7 +96,10 @@ impl ShotRecord {
 
     /// What has ended a flight that was still on its way to the subject, and has no blast to reach them with.
     pub(in crate::record) fn stop_short(&self) -> Option<&Contact> {
-        let Subject { name, closest, .. } = self.subject().filter(|_| self.has_steps() && self.marks.is_empty())?;
+        let Subject { name, body, closest } = self.subject()?;
+        if !self.has_steps() || !self.marks.is_empty() || body.is_dead || self.shows_arrival() {
+            return None;
+        }
         let stop = self.contacts.iter().find(|contact| contact.role == Role::Stopped && contact.name != name)?;
         let step = *self.request.as_ref()?.traces().last()?;
         let beyond = Point3::from(closest.between?[1]) - step.end();
@@ -76,21 +118,31 @@ impl ShotRecord {
         if !self.is_gap_telling() {
             return None;
         }
-        let gap = self.gap(subject);
-        Some(match closest.shift {
-            _ if self.verdict.kind == VerdictKind::Refused => gap,
-            // A drawing says whether time is to blame.
-            _ if self.drawn.is_some() => gap,
-            Some(0.0) => gap,
+        let sentences: Vec<String> = self.gap(subject).into_iter().chain(self.hint(closest)).collect();
+        (!sentences.is_empty()).then(|| sentences.join(" "))
+    }
+
+    /// Whether the words say if another time would have made it a hit. A client's drawing says that better.
+    pub(in crate::record) fn has_hint(&self) -> bool {
+        self.is_gap_telling() && self.verdict.kind != VerdictKind::Refused && self.drawn.is_none()
+    }
+
+    fn hint(&self, closest: &Closest) -> Option<String> {
+        match closest.shift {
+            _ if !self.has_hint() => None,
+            Some(0.0) => None,
             Some(shift) => {
                 let way = if shift < 0.0 { "earlier" } else { "later" };
-                format!("{gap} Judged {:.0} ms {way}, it would have hit.", shift.abs() * 1000.0)
+                let verb = if self.area_at(closest).is_some() { "reached" } else { "hit" };
+                let result =
+                    closest.shifted_hitbox.as_ref().map_or("hit".to_owned(), |part| format!("{verb} the {part}"));
+                Some(format!("Judged {:.0} ms {way}, it would have {result}.", shift.abs() * 1000.0))
             }
             None if self.has_steps() => {
-                format!("{gap} No recorded time within 250 ms would have made that step a hit.")
+                Some("No recorded time within 250 ms would have made that step a hit.".to_owned())
             }
-            None => format!("{gap} No recorded time within 250 ms would have made it a hit."),
-        })
+            None => Some("No recorded time within 250 ms would have made it a hit.".to_owned()),
+        }
     }
 
     /// Whether it is explained by one step of several.
@@ -102,7 +154,8 @@ impl ShotRecord {
         }
     }
 
-    fn gap(&self, Subject { name, closest, .. }: &Subject) -> String {
+    /// Returns `None` for a subject who stands in a blast, since the shelters tell of that.
+    fn gap(&self, Subject { name, closest, .. }: &Subject) -> Option<String> {
         let part = format!("the {} of {name}", closest.hitbox);
         let least = self.units.of_centimetres(LEAST_GAP);
         let gap = match closest.distance {
@@ -110,12 +163,12 @@ impl ShotRecord {
             distance => format!("{} from", self.units.fine(distance)),
         };
         let nearest = closest.between.map(|[on_shot, _]| Point3::from(on_shot));
-        if let Some(area) = self.area_at(nearest) {
-            let wall = self.contacts.iter().rfind(|contact| matches!(contact.role, Role::Blocked | Role::Sheltered));
-            return match wall {
-                _ if closest.distance > 0.0 => format!("The edge of its {area} was {gap} {part}."),
-                Some(wall) => format!("Its {area} reached {part}, but {} stood between.", wall.name),
-                None => format!("Its {area} reached {part}."),
+        if let Some(area) = self.area_at(closest) {
+            return match self.obstacles().into_iter().rfind(|contact| contact.role == Role::Blocked) {
+                _ if closest.distance > 0.0 => Some(format!("The edge of its {area} was {gap} {part}.")),
+                _ if area == "blast" => None,
+                Some(wall) => Some(format!("Its {area} reached {part}, but {} stood between.", wall.name)),
+                None => Some(format!("Its {area} reached {part}.")),
             };
         }
         let is_aim = self.request.as_ref().is_some_and(|request| matches!(request.kind, RequestKind::Swing(_)));
@@ -124,17 +177,18 @@ impl ShotRecord {
             0 | 1 => "It",
             _ => "Its nearest pellet",
         };
-        match self.stop_before(nearest) {
+        Some(match self.stop_before(nearest) {
             _ if closest.distance == 0.0 => format!("Its line leads to {part}."),
             _ if is_aim => format!("The line of its aim passed {gap} {part}."),
             Some(wall) => format!("{it} ended on {wall}. Beyond that, its line passes {gap} {part}."),
             None if self.is_end_of_range(nearest) => format!("{it} reached the end of its range {gap} {part}."),
             None => format!("{it} passed {gap} {part}."),
-        }
+        })
     }
 
-    /// The word for the cone, arc or blast that the gap is measured from, given its end on the shot.
-    fn area_at(&self, nearest: Option<Point3<f32>>) -> Option<&'static str> {
+    /// The word for the cone, arc or blast that the gap is measured from.
+    fn area_at(&self, closest: &Closest) -> Option<&'static str> {
+        let nearest = closest.between.map(|[on_shot, _]| Point3::from(on_shot));
         let has_direct_victim = self.claimed.iter().any(|claimed| !claimed.is_empty()) || !self.found().is_empty();
         self.marks.iter().find_map(|mark| match *mark {
             Mark::Cone { .. } => Some("swing"),
@@ -194,14 +248,19 @@ impl ShotRecord {
             victims.extend(self.damage.iter().map(|(name, amount)| hurt(name, *amount)));
         }
         let reach = blast.map(|(_, radius)| format!(", which reaches {},", self.units.rough(radius)));
-        match reach {
-            _ if self.verdict.kind == VerdictKind::Refused => None,
-            None if victims.is_empty() => None,
-            Some(reach) if victims.is_empty() && self.verdict.hits.is_empty() => {
-                Some(format!("Its blast{reach} hit nobody."))
-            }
-            Some(reach) if victims.is_empty() => Some(format!("Its blast{reach} hit nobody else.")),
-            reach => Some(format!("Its blast{} hit {}.", reach.unwrap_or_default(), joined(&victims))),
-        }
+        let whom = match victims.is_empty() {
+            _ if self.verdict.kind == VerdictKind::Refused => return None,
+            false => joined(&victims),
+            true if blast.is_none() => return None,
+            true if self.verdict.hits.is_empty() => "nobody".to_owned(),
+            true => "nobody else".to_owned(),
+        };
+        let its = if self.explodes_in_other_step() { "In another step of its flight, its" } else { "Its" };
+        Some(format!("{its} blast{} hit {whom}.", reach.unwrap_or_default()))
+    }
+
+    pub(in crate::record) fn explodes_in_other_step(&self) -> bool {
+        let has_blast = |marks: &[Mark]| marks.iter().any(|mark| matches!(mark, Mark::Blast { .. }));
+        has_blast(&self.other_marks) && !has_blast(&self.marks)
     }
 }

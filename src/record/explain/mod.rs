@@ -5,6 +5,7 @@ mod geometry;
 use super::agreement::{Bullet, Effect};
 use super::shot::ShotRecord;
 use super::verdict::{NamedHit, VerdictKind};
+use super::wound::Wound;
 
 impl ShotRecord {
     /// What happened to it and why, a sentence or two to a line.
@@ -16,6 +17,7 @@ impl ShotRecord {
         }
         lines.extend([self.overruled(), self.end_of_flight(), self.timing()].into_iter().flatten());
         lines.extend(self.geometry());
+        lines.extend(self.side_of_victims());
         let drawn = self.drawn.as_ref().map(|difference| difference.words(&self.units));
         lines.extend(drawn.map(|words| format!("By its client's report of what it drew, {words}.")));
         lines
@@ -38,12 +40,22 @@ impl ShotRecord {
             (VerdictKind::Miss, None) => format!("{shot} missed."),
             (VerdictKind::Refused, _) => format!("{shot} was refused: {why}."),
         };
+        let outcome =
+            if self.kills.is_empty() { outcome } else { format!("{outcome} It killed {}.", joined(&self.kills)) };
         if self.rest_refused.is_some() { format!("{outcome} The rest of it was refused: {why}.") } else { outcome }
     }
 
+    /// The damage to those that a hit names, or with no hit to everyone in its blast.
     fn dealt(&self) -> String {
-        if !self.damage.is_empty() {
-            format!(" It did {} damage.", self.damage())
+        let hits = &self.verdict.hits;
+        let mut damage = self.damage_by_victim();
+        damage.retain(|(victim, _)| hits.is_empty() || hits.iter().any(|hit| hit.character == *victim));
+        let is_only_victim = |victim: &str| !hits.is_empty() && hits.iter().all(|hit| hit.character == victim);
+        let share = |&(victim, amount): &(&str, f64)| {
+            if is_only_victim(victim) { format!("{amount} damage") } else { format!("{amount} damage to {victim}") }
+        };
+        if !damage.is_empty() {
+            format!(" It did {}.", joined(&Vec::from_iter(damage.iter().map(share))))
         } else if !self.counted {
             " Its client did not claim it, so it did no damage.".to_owned()
         } else if self.found().iter().all(|&(_, effect)| effect != Effect::Counted) {
@@ -51,6 +63,15 @@ impl ShotRecord {
         } else {
             String::new()
         }
+    }
+
+    /// For each who died of it, or who has cause to doubt it.
+    fn side_of_victims(&self) -> Vec<String> {
+        let shooter = self.shooter().unwrap_or_default();
+        let is_told =
+            |wound: &&Wound| wound.hidden_ms > 0 || wound.jump.is_some() || self.kills.contains(&wound.victim);
+        let told = self.wounds.iter().filter(|wound| wound.victim != shooter).filter(is_told);
+        told.flat_map(|wound| [wound.cover(&self.units), wound.delay(shooter)]).collect()
     }
 
     fn word_of_client(&self) -> String {
@@ -123,7 +144,7 @@ impl ShotRecord {
             frames => frames.iter().take(1).map(|frame| format!(", on the frame of {:.3} s", frame.time.0)).collect(),
         });
         let method = self.rewind_by.as_ref().filter(|&method| method != "snapshots");
-        let method = method.map(|method| format!(" The server's method of rewinding was `{method}`."));
+        let method = method.map(|method| format!(" The server's method of rewinding was \"{method}\"."));
         let frames = frames.unwrap_or_default();
         let method = method.unwrap_or_default();
         Some(format!("It arrived at {arrived:.3} s and was judged {millis:.0} ms back{frames}.{method}"))

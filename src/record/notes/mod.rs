@@ -13,6 +13,7 @@ use super::request::{MAX_LEGS, Request, RequestKind};
 use super::shot::{ShotRecord, Splash};
 use super::verdict::{NamedHit, NamedVerdict, VerdictKind};
 use super::way::{self, Contact, Role};
+use super::wound::Wound;
 use crate::evidence::Mark;
 use crate::geometry::Trace;
 use crate::limits::MAX_PELLETS;
@@ -76,6 +77,8 @@ pub struct ShotNotes {
     pub full_health: f32,
     /// For the time to kill: the longest that the weapon must wait between two shots, as for a reload.
     pub longest_wait: f64,
+    /// For the time to kill: how long it was charged before it was fired.
+    pub(crate) charge_time: f64,
     record: ShotRecord,
     aim: Option<Vector3<f32>>,
     moment: Option<HitTime>,
@@ -87,6 +90,7 @@ pub struct ShotNotes {
     claimed: Vec<(Entity, Bullet)>,
     found: Vec<Found>,
     splashed: Vec<Entity>,
+    killed: Vec<Entity>,
     blocks: Vec<Contact>,
     refusal_code: Option<String>,
 }
@@ -112,6 +116,7 @@ impl ShotNotes {
             flight_time: 0.0,
             full_health: 100.0,
             longest_wait: 0.0,
+            charge_time: 0.0,
             record: ShotRecord { weapon: weapon.to_owned(), shooter, units, ..ShotRecord::default() },
             aim: None,
             moment: None,
@@ -122,6 +127,7 @@ impl ShotNotes {
             claimed: Vec::new(),
             found: Vec::new(),
             splashed: Vec::new(),
+            killed: Vec::new(),
             blocks: Vec::new(),
             refusal_code: None,
         }
@@ -267,6 +273,20 @@ impl ShotNotes {
         }
     }
 
+    /// A later wound of the same victim replaces an earlier one.
+    pub(crate) fn wound(&mut self, wound: Wound) {
+        self.record.wounds.retain(|other| other.victim != wound.victim);
+        self.record.wounds.push(wound);
+    }
+
+    pub(crate) fn kill(&mut self, victim: Entity) {
+        self.killed.push(victim);
+    }
+
+    pub(crate) fn name_kills(&mut self, names: &impl Names) {
+        self.record.kills = self.killed.iter().map(|&victim| names.entity(victim)).collect();
+    }
+
     /// Notes that the referee or the rewind refused the shot.
     pub fn foul(&mut self, foul: impl Into<Foul>) {
         let foul = foul.into();
@@ -291,8 +311,8 @@ impl ShotNotes {
         let counted = !self.awaits_claim || self.has_claim || self.refusal_code.is_some();
         let verdict = self.verdict(counted);
         let blow = Blow {
-            fired_at: self.fired_at,
-            flight: self.flight_time,
+            fired_at: self.fired_at - self.charge_time,
+            flight: self.flight_time + self.charge_time,
             full_health: self.full_health,
             longest_wait: self.longest_wait,
         };

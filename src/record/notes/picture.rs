@@ -4,7 +4,7 @@ use hecs::Entity;
 use nalgebra::Point3;
 
 use super::ShotNotes;
-use crate::evidence::{Difference, Evidence, Mark};
+use crate::evidence::{Difference, Mark};
 use crate::frame::BoxInformation;
 use crate::geometry::Trace;
 use crate::limits::MAX_PELLETS;
@@ -51,8 +51,14 @@ impl ShotNotes {
         }
 
         let mut contacts = if has_traces { self.contacts(&past, request, &victims, names) } else { Vec::new() };
-        if self.found.is_empty() && self.splashed.is_empty() {
-            contacts.extend(shelter(&past, &marks, &evidence, names));
+        let is_struck =
+            |victim: Entity| self.splashed.contains(&victim) || self.found.iter().any(|hit| hit.victim == victim);
+        let unhurt = evidence.bodies.iter().filter(|body| !body.is_dead && !is_struck(body.entity()));
+        let mut shelters = unhurt.filter_map(|body| shelter(&past, &self.record.marks, body.entity(), names));
+        match is_swing {
+            false => contacts.extend(shelters),
+            true if self.found.is_empty() => contacts.extend(shelters.find(|contact| contact.role == Role::Blocked)),
+            true => {}
         }
         contacts.truncate(MAX_LISTED);
         self.record.contacts = contacts;
@@ -91,13 +97,14 @@ impl ShotNotes {
         !self.claimed.is_empty() || !self.found.is_empty()
     }
 
-    /// The one to measure is first: a victim whom the client saw hit and the server did not, if there is one.
+    /// The one to measure is first: a victim whom the client saw hit and the server did not, or else one who died.
     fn named(&self, past: &Past) -> Vec<Entity> {
         let found = || self.found.iter().map(|found| found.victim);
         let claimed = || self.claimed.iter().map(|&(victim, _)| victim);
         let lost = claimed().filter(|&victim| found().all(|other| other != victim));
         let is_other = |victim: &Entity| past.sample(*victim).is_some_and(|sample| past.can_hit(&sample));
-        lost.chain(claimed()).chain(found()).chain(self.splashed.iter().copied().filter(is_other)).collect()
+        let [killed, splashed] = [&self.killed, &self.splashed].map(|victims| victims.iter().copied().filter(is_other));
+        lost.chain(killed).chain(claimed()).chain(found()).chain(splashed).collect()
     }
 
     fn contacts(&self, past: &Past, request: &Request, victims: &[Entity], names: &impl Names) -> Vec<Contact> {
@@ -141,15 +148,20 @@ impl ShotNotes {
     }
 }
 
-/// What stands between a swing or a blast and a subject that is within its reach.
-fn shelter(past: &Past, marks: &[Mark], evidence: &Evidence, names: &impl Names) -> Option<Contact> {
-    let [_, on_subject] = evidence.closest.as_ref().filter(|closest| closest.distance == 0.0)?.between?;
+/// Why a swing or a blast has not struck `victim`, if they are within its reach.
+fn shelter(past: &Past, marks: &[Mark], victim: Entity, names: &impl Names) -> Option<Contact> {
     let (origin, role) = marks.iter().find_map(|mark| match *mark {
         Mark::Cone { apex: origin, .. } | Mark::Arc { pivot: origin, .. } => Some((origin, Role::Blocked)),
         Mark::Blast { centre, .. } => Some((centre, Role::Sheltered)),
         _ => None,
     })?;
-    let between = past.trace_all(&Trace::ray(origin, on_subject.into()).ok()?);
-    let wall = between.iter().find(|impact| !matches!(impact, Impact::Character(_)))?;
-    Some(Contact::new(0, wall, role, names))
+    let touched = past.touch(marks, victim)?;
+    let between = past.trace_all(&Trace::ray(origin, touched).ok()?);
+    let wall = between.iter().find(|impact| !matches!(impact, Impact::Character(_)));
+    let victim = names.entity(victim);
+    let contact = match wall {
+        Some(wall) => Contact::new(0, wall, role, names),
+        None => Contact { bullet: 0, name: victim.clone(), role: Role::Spared, location: touched, victim: None },
+    };
+    Some(Contact { victim: Some(victim), ..contact })
 }

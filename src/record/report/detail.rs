@@ -11,7 +11,6 @@ use crate::geometry::{Solid, Trace};
 use crate::record::agreement::{Bullet, Effect};
 use crate::record::request::RequestKind;
 use crate::record::shot::ShotRecord;
-use crate::record::verdict::VerdictKind;
 use crate::record::way::Role;
 use crate::units::ToUnreal;
 
@@ -51,13 +50,18 @@ impl Painter<'_> {
         let part = |bullet: &Bullet| json!([bullet.victim, bullet.hitbox]);
         let counted = found.iter().filter(|(_, effect)| *effect == Effect::Counted).map(|(bullet, _)| part(bullet));
         let hits = shot.verdict.hits.iter().map(|hit| json!(self.point(hit.location)));
-        let splashes = shot.splashes.iter().map(|splash| {
+        let splashes = if shot.explodes_in_other_step() { &[] } else { &shot.splashes[..] };
+        let splashes = splashes.iter().map(|splash| {
             json!([splash.hit.character, splash.damage.map(f32::round), self.point(splash.hit.location)])
         });
-        let stop_short = shot.stop_short();
+        let (stop_short, obstacles) = (shot.stop_short(), shot.obstacles());
         let contacts = shot.contacts.iter().map(|contact| {
-            let role = if stop_short == Some(contact) { json!("ended") } else { json!(contact.role) };
-            json!([contact.name, role, self.point(contact.location)])
+            let role = match contact.role {
+                _ if stop_short == Some(contact) => json!("ended"),
+                Role::Blocked | Role::Sheltered if !obstacles.contains(&contact) => json!(Role::Stopped),
+                role => json!(role),
+            };
+            json!([contact.name, role, self.point(contact.location), contact.victim])
         });
         let request = shot.request.as_ref();
         json!({
@@ -78,6 +82,7 @@ impl Painter<'_> {
             "seen": shot.seen_boxes.as_deref().map(|boxes| self.boxes(boxes)),
             "gap": self.gap(),
             "shift": self.shift(),
+            "shiftedPart": evidence.closest.as_ref().map(|closest| closest.shifted_hitbox.as_ref().unwrap_or(&closest.hitbox)),
             "showsArrival": shot.shows_arrival(),
             "square": shot.units.rough(shot.units.of_centimetres(100.0)),
         })
@@ -132,10 +137,8 @@ impl Painter<'_> {
 
     /// In milliseconds, if the words give it.
     fn shift(&self) -> Option<f64> {
-        let is_told = self.shot.is_gap_telling() && self.shot.verdict.kind != VerdictKind::Refused && !self.is_brief;
-        let shift =
-            self.shot.subject()?.closest.shift.filter(|&shift| is_told && self.shot.drawn.is_none() && shift != 0.0)?;
-        Some((shift * 1000.0).round())
+        let shift = self.shot.subject()?.closest.shift?;
+        (shift != 0.0 && self.shot.has_hint() && !self.is_brief).then(|| (shift * 1000.0).round())
     }
 
     fn mark(&self, mark: &Mark) -> Value {

@@ -60,7 +60,17 @@ impl<G: Game> ServerEnd<G> {
     }
 
     /// Ends a character's life. They take no more hits, and fire no more but for a trade. Their projectiles fly on.
+    ///
+    /// A record gives the kill to the last shot that hurt them, if that was within 0.1 s.
     pub fn die(&mut self, character: PlayerId) {
+        let killer = self.context.settlements.take_killer(character);
+        if let (Some((shooter, command)), Some(victim), false) =
+            (killer, self.context.stage.entity(character), self.lives.is_dead(character))
+        {
+            for player in self.players.by_seat.iter_mut().filter(|player| player.id == shooter) {
+                player.shots.recorder.hear_kill(command, victim);
+            }
+        }
         if self.phase == Phase::Hits {
             self.context.settlements.note_kill(character);
         }

@@ -5,24 +5,17 @@ use hitreg_net::DecodeError;
 use super::Player;
 use crate::protocol::{ClientStub, Reply, ShotId};
 use crate::referee::Foul;
-use crate::scene::Scenery;
 use crate::server::context::Context;
 use crate::server::settling::Settlement;
 
 impl Player {
     /// Notes what a settlement has done, and replies if that ends its shot.
-    pub(in crate::server) fn conclude(
-        &mut self,
-        context: &mut Context,
-        scenery: &dyn Scenery,
-        settlement: &Settlement,
-    ) {
+    pub(in crate::server) fn conclude(&mut self, context: &mut Context, settlement: &Settlement) {
         let command = settlement.command;
         let is_stray = settlement.close.is_some_and(|close| close.is_stray);
         let earlier = if is_stray { None } else { self.effects.remove(&command) };
         let mut effects = earlier.unwrap_or_default();
         effects.add(settlement, &context.stage);
-        self.shots.recorder.hear_damage(context.scene(scenery), settlement);
         let Some(close) = settlement.close else {
             if !settlement.is_after_reply {
                 self.effects.insert(command, effects);

@@ -5,5 +5,7 @@ mod open_record;
 mod recorder;
 mod rerun;
 mod way;
+mod wounds;
 
 pub(super) use recorder::Recorder;
+pub(super) use wounds::wounds;

@@ -8,11 +8,11 @@ use super::way::{Moment, Way};
 use crate::evidence::{Drawing, Stop};
 use crate::layout::{Hitbox, Layout};
 use crate::protocol::{BulletHit, PlayerId, Sighting};
-use crate::record::{Effect, ShotNotes, ShotRecord};
+use crate::record::{Effect, ShotNotes, ShotRecord, Wound};
 use crate::referee::{Claim, Foul, Shot};
 use crate::scene::{Scene, Shooter};
 use crate::server::judge::Judgement;
-use crate::server::settling::Settlement;
+use crate::server::settling::{KILLS_WITHIN, Settlement};
 use crate::time::{HitTime, ServerTime};
 use crate::weapons::{Volley, Weapon};
 
@@ -23,6 +23,7 @@ pub(super) struct OpenRecord {
     pub(super) over_at: u32,
     /// Whether either end has found a hit, which a claim may still name.
     pub(super) has_hit: bool,
+    pub(super) may_kill_until: ServerTime,
     pub(super) rerun: Option<Rerun>,
     pub(super) lasts: bool,
     shooter: Shooter,
@@ -77,6 +78,7 @@ impl OpenRecord {
             progress: Progress::Flying,
             over_at: command.saturating_add(steps as u32),
             has_hit: false,
+            may_kill_until: ServerTime(f64::NEG_INFINITY),
             rerun: None,
             lasts: lifetime > 0.0,
             shooter,
@@ -126,6 +128,7 @@ impl OpenRecord {
 
     pub(super) fn hear_shot(&mut self, scene: Scene, shot: &Shot) {
         self.notes.shot(shot);
+        self.notes.charge_time = shot.held.min(scene.rulebook.weapons[shot.weapon].charge_time);
         self.shot = Some((shot.clone(), Moment::of(scene, self.shooter, shot)));
     }
 
@@ -161,9 +164,13 @@ impl OpenRecord {
         self.notes.verdicts(&judgement.verdicts, &scene);
     }
 
-    pub(super) fn hear_damage(&mut self, scene: Scene, settlement: &Settlement) {
+    pub(super) fn hear_damage(&mut self, scene: Scene, settlement: &Settlement, wounds: Vec<Wound>) {
+        for wound in wounds {
+            self.notes.wound(wound);
+            self.may_kill_until = ServerTime(scene.now.0 + KILLS_WITHIN);
+        }
         settlement.overruled().for_each(|strike| self.notes.hit(strike.pellet, &strike.hit, Effect::Overruled, &scene));
-        for (strike, damage) in &settlement.damage {
+        for (strike, damage, _) in &settlement.damage {
             self.has_counted = true;
             self.notes.flight_time = f64::from(damage.step) * scene.rulebook.tick_seconds();
             let amount = (!damage.gone).then_some(damage.amount);
@@ -267,6 +274,7 @@ impl OpenRecord {
         if let Some(drawn) = &self.drawn {
             notes.drawn(drawn.victim, &drawn.boxes, &drawn.difference);
         }
+        notes.name_kills(&scene);
         notes.finish()
     }
 }

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use hecs::Entity;
 use nalgebra::Point3;
 
 use super::open_record::{OpenRecord, Progress};
 use super::rerun::Rerun;
 use crate::protocol::{Assembly, Command, Piece, PlayerId, ShotId};
+use crate::record::Wound;
 use crate::referee::{Claim, Foul, Shot};
 use crate::scene::{Scene, Scenery, Shooter};
 use crate::server::context::Context;
@@ -101,9 +103,15 @@ impl Recorder {
         }
     }
 
-    pub(in crate::server) fn hear_damage(&mut self, scene: Scene, settlement: &Settlement) {
+    pub(in crate::server) fn hear_damage(&mut self, scene: Scene, settlement: &Settlement, wounds: Vec<Wound>) {
         if let Some(open) = self.open.get_mut(&settlement.command) {
-            open.hear_damage(scene, settlement);
+            open.hear_damage(scene, settlement, wounds);
+        }
+    }
+
+    pub(in crate::server) fn hear_kill(&mut self, command: u32, victim: Entity) {
+        if let Some(open) = self.open.get_mut(&command) {
+            open.notes.kill(victim);
         }
     }
 
@@ -181,6 +189,7 @@ impl Recorder {
         let wait = u32::from(self.drawings.is_some());
         while let Some(&command) = self.answered.front()
             && self.open[&command].over_at.saturating_add(wait) <= self.latest_command
+            && self.open[&command].may_kill_until < context.now()
         {
             self.answered.pop_front();
             self.close(context, scenery, command);

@@ -57,7 +57,7 @@ fn a_blast_names_whom_it_hurt_or_how_far_it_fell_short_or_what_hid_them() {
     let hurt = "Its blast, which reaches 200 cm, hit player1 for 39.8 (100 cm from its centre).";
     assert_says(words(bomb, Arena::default(), 520.0, 0.0), &["hit only with its blast", hurt]);
     assert_says(words(bomb, Arena::default(), 650.0, 0.0), &["The edge of its blast was 30.4 cm from", "hit nobody."]);
-    assert_says(words(bomb, wall_at(450.0), 550.0, 0.0), &["Its blast reached the head of player1, but wall 0 stood"]);
+    assert_says(words(bomb, wall_at(450.0), 550.0, 0.0), &["Its blast reached player1, but wall 0 stood"]);
 }
 
 #[test]

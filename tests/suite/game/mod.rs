@@ -18,6 +18,7 @@ mod loadouts;
 mod modes;
 mod movement;
 mod pauses;
+mod pictures;
 mod range;
 mod records;
 mod requests;
@@ -27,6 +28,7 @@ mod status;
 mod teams;
 mod timing;
 mod tuning;
+mod victims;
 mod walking;
 mod weapon_files;
 

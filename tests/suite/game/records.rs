@@ -54,7 +54,7 @@ fn a_miss_says_by_how_much_and_what_shift_in_time_would_have_made_it_a_hit() {
     );
     // 125 ms and a delay of about 88, less a tick, less the 20 ms in which half a head passes.
     assert!(
-        (-0.19..-0.165).contains(&shift) && lines[6].ends_with("ms earlier, it would have hit."),
+        (-0.19..-0.165).contains(&shift) && lines[6].ends_with("ms earlier, it would have hit the head."),
         "{lines:?}"
     );
 }

@@ -56,16 +56,18 @@ fn record_version_1_opens_whole() {
     assert_eq!(reread.map(Result::unwrap).collect::<Vec<_>>(), shots);
 }
 
-/// The second file has the plain JSON of the same shots, as they were before they were packed.
+/// Each second file has the plain JSON of the same shots, as they were before they were packed.
 #[test]
-fn record_version_2_opens_whole() {
-    let expected = std::fs::read_to_string(sample("record-2.expected.jsonl")).unwrap();
-    let shots: Vec<_> = RecordReader::open(sample("record-2.jsonl")).unwrap().map(Result::unwrap).collect();
-    assert_eq!(shots.len(), expected.lines().count());
-    for (shot, line) in shots.iter().zip(expected.lines()) {
-        let [stored, read] =
-            [line, &serde_json::to_string(shot).unwrap()].map(|line| line.parse::<serde_json::Value>().unwrap());
-        assert!(stored.as_object().unwrap().iter().all(|(key, value)| read[key] == *value), "{line}");
+fn record_versions_2_and_3_open_whole() {
+    for name in ["record-2", "record-3"] {
+        let expected = std::fs::read_to_string(sample(&format!("{name}.expected.jsonl"))).unwrap();
+        let shots: Vec<_> = RecordReader::open(sample(&format!("{name}.jsonl"))).unwrap().map(Result::unwrap).collect();
+        assert_eq!(shots.len(), expected.lines().count());
+        for (shot, line) in shots.iter().zip(expected.lines()) {
+            let [stored, read] =
+                [line, &serde_json::to_string(shot).unwrap()].map(|line| line.parse::<serde_json::Value>().unwrap());
+            assert!(stored.as_object().unwrap().iter().all(|(key, value)| read[key] == *value), "{line}");
+        }
     }
 }
 

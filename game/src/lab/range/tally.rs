@@ -54,7 +54,8 @@ pub struct Score {
     /// Times that one bot's damage to one victim added up to a full health, with no break of over 2.5 s besides its
     /// weapon's own waits. They are counted whether or not players die.
     pub kills: u64,
-    /// The median of those, in seconds from the first shot that hit to the last hit.
+    /// The median of those, in seconds from the first shot that hit, with its charge, to the last hit. With none, it is
+    /// [projected](hitreg::record::Engagements::median) from steady damage.
     pub time_to_kill_s: Option<f64>,
     /// Hits that counted although their shooter had died by the time that they arrived.
     pub trades: u64,
