@@ -141,6 +141,39 @@ fn explain_lists_every_lost_hit_as_disputed_and_filters_by_cause() {
 }
 
 #[test]
+fn explain_lists_the_deaths_that_the_range_counts_and_those_of_one_victim() {
+    let record = saved("deaths.jsonl", "");
+    let range = "range --weapon smg,rocket --shots 200 --ping 200 --deathmatch --json --force --record";
+    let scores = json_lines(&[&range.split(' ').collect::<Vec<_>>()[..], &[&record]].concat());
+    let shots = |filter: &[&str]| json_lines(&[&["explain", &record, "--json"], filter].concat());
+    let deaths =
+        |shots: &[Value]| Vec::from_iter(shots.iter().flat_map(|shot| shot["kills"].as_array().unwrap().clone()));
+    let kills = shots(&["--kills"]);
+    assert_eq!(deaths(&kills).len() as u64, scores.iter().map(|score| score["deaths"].as_u64().unwrap()).sum::<u64>());
+    assert!(kills.iter().all(|shot| shot["kills"] != Value::Array(Vec::new()) && shot["behind_cover_ms"].is_u64()));
+
+    let own = deaths(&kills).iter().filter(|victim| *victim == "player3").count();
+    assert!(
+        own > 0 && shots(&["--kills", "--victim", "PLAYER3"]).len() == own && shots(&["--victim", "3"]).len() > own
+    );
+    assert!(shots(&["--verdict", "miss"]).iter().all(|shot| shot["behind_cover_ms"].is_null()));
+    let (code, _, errors) = hitreg(&["explain", &record, "--victim", "playr3"]);
+    assert!(code == 2 && errors.contains("player3"), "{errors}");
+
+    let old = saved("old.jsonl", include_str!("../../../tests/samples/record-2.jsonl"));
+    assert!(json_lines(&["explain", &old, "--json"]).iter().all(|shot| shot["behind_cover_ms"].is_null()));
+    assert!(hitreg(&["explain", &old, "--kills"]).2.contains("do not say whether they killed"));
+
+    let text = std::fs::read_to_string(&record).unwrap();
+    let mut lines: Vec<&str> = text.lines().collect();
+    lines.remove(71);
+    let damaged = saved("damaged.jsonl", lines.join("\n"));
+    let (code, listed, errors) = hitreg(&["explain", &damaged, "--json"]);
+    assert!(code == 0 && listed.lines().count() == 350 && errors.contains("Left out: shots 70 to 119."), "{errors}");
+    assert_eq!(hitreg(&["explain", &damaged, "--shot", "120"]), hitreg(&["explain", &record, "--shot", "120"]));
+}
+
+#[test]
 fn check_notes_the_keys_that_it_ignores() {
     let scene =
         include_str!("../../../examples/scene.json").replace("\"rpc\"", "\"last_step\": {\"inner\": 3}, \"rpc\"");

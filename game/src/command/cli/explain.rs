@@ -1,15 +1,15 @@
 //! `hitreg explain`.
 
-use std::collections::BTreeSet;
 use std::error::Error;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use hitreg::files::{printable, unknown};
+use hitreg::files::printable;
 use hitreg::record::{Agreement, Cause, Diagnosis, RecordReader, ShotRecord, Units, VerdictKind};
 use serde_json::json;
 
-use super::choices::{VERDICTS, causes, one_of};
 use super::files::Files;
+use super::filters::{Filters, Names};
 use super::keeping::{Page, ReportFlags};
 use super::scores::percent;
 use super::{Outcome, output};
@@ -20,26 +20,13 @@ pub(super) struct Arguments {
     /// A file from `range --record`, `serve --record` or a server of your own
     record: PathBuf,
     /// Explain this shot
-    #[arg(long, value_name = "N", conflicts_with_all = ["weapon", "player", "verdict", "disputed", "cause"])]
+    #[arg(long, value_name = "N", conflicts_with = "Filters")]
     shot: Option<usize>,
     /// Print that shot as a scene for `hitreg check`
     #[arg(long, requires = "shot")]
     scene: bool,
-    /// List only the shots of this weapon
-    #[arg(long, value_name = "NAME")]
-    weapon: Option<String>,
-    /// List only the shots by or at this player
-    #[arg(long, value_name = "NAME")]
-    player: Option<String>,
-    /// List only the shots with this verdict
-    #[arg(long, value_parser = one_of(VERDICTS), ignore_case = true)]
-    verdict: Option<VerdictKind>,
-    /// List only the shots on which the server and the shooter's screen disagree
-    #[arg(long)]
-    disputed: bool,
-    /// List only the shots that are disputed for this cause; may be a list
-    #[arg(long, value_parser = causes(), ignore_case = true, value_delimiter = ',')]
-    cause: Vec<Cause>,
+    #[command(flatten)]
+    filters: Filters,
     /// Say only why an engine disagrees, from its clients' reports of what they drew
     #[arg(long, conflicts_with_all = ["shot", "report"])]
     engine: bool,
@@ -50,30 +37,11 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-impl Arguments {
-    /// Whether shots are chosen by what became of them, so that their agreement would mean nothing.
-    fn filters_by_outcome(&self) -> bool {
-        self.verdict.is_some() || self.disputed || !self.cause.is_empty()
-    }
-
-    fn wants(&self, shot: &ShotRecord) -> bool {
-        let involves = |player: &String| {
-            let mut names = shot.shooter().into_iter().chain(shot.victims().iter().map(String::as_str));
-            names.any(|name| name.eq_ignore_ascii_case(player) || name.strip_prefix("player") == Some(player))
-        };
-        self.weapon.as_ref().is_none_or(|weapon| weapon.eq_ignore_ascii_case(shot.weapon()))
-            && self.player.as_ref().is_none_or(involves)
-            && self.verdict.is_none_or(|verdict| verdict == shot.verdict().kind)
-            && (!self.disputed || shot.is_disputed())
-            && (self.cause.is_empty() || shot.causes().iter().any(|cause| self.cause.contains(cause)))
-    }
-}
-
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let mut reader = RecordReader::open(&arguments.record)?;
     let mut page = arguments.report.start(&mut Files::new(arguments.report.force, [arguments.record.as_path()]))?;
     let mut title = arguments.record.file_name().unwrap_or_default().to_string_lossy();
-    if arguments.filters_by_outcome() || arguments.shot.is_some() {
+    if arguments.filters.are_by_outcome() || arguments.shot.is_some() {
         title += ", with only some of its shots, so the figures are not those of the match";
     }
     let Some(number) = arguments.shot else {
@@ -94,16 +62,32 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 /// Adds the wanted shots to the page, or else prints them.
 fn list(arguments: &Arguments, reader: &mut RecordReader, mut page: Option<&mut Page>) -> Outcome {
     let mut rows = Vec::new();
-    let mut weapons = BTreeSet::new();
+    let mut names = Names::default();
+    let mut lost: Vec<RangeInclusive<usize>> = Vec::new();
+    let mut first_error = None;
+    let mut lacks_kills = false;
     let mut units = None::<Units>;
     let mut agreement = Agreement::default();
     let mut diagnosis = Diagnosis::default();
-    for (number, shot) in reader.by_ref().enumerate() {
-        let shot = shot?;
-        weapons.insert(shot.weapon().to_ascii_lowercase());
+    for number in 0.. {
+        let shot = match reader.next() {
+            None => break,
+            Some(Ok(shot)) => shot,
+            Some(Err(error)) if reader.has_failed() => return Err(error.into()),
+            Some(Err(error)) => {
+                first_error.get_or_insert(error);
+                match lost.last_mut() {
+                    Some(run) if run.end() + 1 == number => *run = *run.start()..=number,
+                    _ => lost.push(number..=number),
+                }
+                continue;
+            }
+        };
+        names.add(&shot);
+        lacks_kills |= shot.behind_cover_ms().is_none() && !shot.hurt().is_empty();
         let units = units.get_or_insert_with(|| shot.units().clone());
         match &mut page {
-            _ if !arguments.wants(&shot) => {}
+            _ if !arguments.filters.pass(&shot) => {}
             _ if arguments.engine => diagnosis.add(&shot),
             Some(page) => page.report.add(number, &shot),
             None if arguments.json => output::json_line(&summary(number, &shot)?)?,
@@ -114,15 +98,20 @@ fn list(arguments: &Arguments, reader: &mut RecordReader, mut page: Option<&mut 
             }
         }
     }
-    if let Some(weapon) = arguments.weapon.as_ref().filter(|weapon| !weapons.contains(&weapon.to_ascii_lowercase())) {
-        let cause = unknown("weapon", weapon, weapons.iter().map(String::as_str));
-        return Err(format!("{}: {cause}", arguments.record.display()).into());
+    match first_error {
+        Some(error) if units.is_none() => return Err(error.into()),
+        Some(error) => output::aside("warning", &format!("{error}. Left out: {}.", numbers(&lost))),
+        None => {}
+    }
+    arguments.filters.check(&names).map_err(|cause| format!("{}: {cause}", arguments.record.display()))?;
+    if arguments.filters.kills && lacks_kills {
+        output::aside("note", "this record has hits that do not say whether they killed; those of 0.3's server end do");
     }
     if !arguments.json && !arguments.engine && page.is_none() {
         let detail = format!("detail ({})", printable(units.unwrap_or_default().name()));
         output::table(&["shot", "time (s)", "shooter", "weapon", "ms back", "verdict", &detail], &rows)?;
         let share = format!(" Agreement: {}.", percent(agreement));
-        let share = if arguments.filters_by_outcome() { "" } else { &share };
+        let share = if arguments.filters.are_by_outcome() { "" } else { &share };
         output::line(&format!("\n{}{share}", totals(rows.len(), agreement)))?;
     }
     if arguments.engine || diagnosis.drawings() > 0 {
@@ -132,6 +121,15 @@ fn list(arguments: &Arguments, reader: &mut RecordReader, mut page: Option<&mut 
         output::aside("note", "a record in the file ends in the middle of a shot, which is left out");
     }
     Ok(())
+}
+
+/// As in `shot 7, shots 71 to 119`.
+fn numbers(runs: &[RangeInclusive<usize>]) -> String {
+    let words = runs.iter().map(|run| match (run.start(), run.end()) {
+        (first, last) if first == last => format!("shot {first}"),
+        (first, last) => format!("shots {first} to {last}"),
+    });
+    Vec::from_iter(words).join(", ")
 }
 
 fn print_diagnosis(diagnosis: &Diagnosis, as_json: bool) -> Outcome {
@@ -168,6 +166,8 @@ fn summary(number: usize, shot: &ShotRecord) -> serde_json::Result<serde_json::V
     (line["time"], line["rewound"], line["disputed"]) =
         (json!(shot.arrived()), json!(shot.rewound()), json!(shot.is_disputed()));
     line["damage"] = json!(shot.damage());
+    line["kills"] = json!(shot.kills());
+    line["behind_cover_ms"] = json!(shot.behind_cover_ms());
     line["causes"] = json!(shot.causes());
     line["agreement"] = json!(shot.agreement());
     line["unit"] = json!(shot.units().name());
@@ -187,13 +187,23 @@ fn row(number: usize, shot: &ShotRecord, usual: &Units) -> Vec<String> {
     let verdict = shot.verdict();
     let units = shot.units();
     let closest = shot.evidence().and_then(|evidence| evidence.closest.as_ref()).zip(shot.victims().first());
-    let detail = match (verdict.kind, closest) {
+    let mut detail = match (verdict.kind, closest) {
         (VerdictKind::Miss, Some((closest, name))) => {
             format!("{} from {name} {}", units.format(closest.distance), closest.hitbox)
         }
-        (VerdictKind::Splash, _) => format!("{} damage", shot.damage()),
+        (VerdictKind::Splash, _) => {
+            let shares =
+                shot.damage_by_victim().into_iter().map(|(victim, amount)| format!("{amount} damage to {victim}"));
+            Vec::from_iter(shares).join(", ")
+        }
         _ => output::detail(verdict, units),
     };
+    if !shot.kills().is_empty() {
+        detail += &format!("; killed {}", shot.kills().join(", "));
+    }
+    if let Some(millis @ 1..) = shot.behind_cover_ms() {
+        detail += &format!("; {millis} ms behind cover");
+    }
     let causes: Vec<&str> = shot.causes().into_iter().map(Cause::code).collect();
     let dispute = if causes.is_empty() { String::new() } else { format!(", disputed ({})", causes.join(", ")) };
     vec![

@@ -9,6 +9,7 @@ mod check;
 mod choices;
 mod explain;
 mod files;
+mod filters;
 mod flags;
 mod hunt;
 mod import;
