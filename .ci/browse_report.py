@@ -6,6 +6,7 @@ With a measured TRACE it only compares the counts on that link.
 import json
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,7 @@ COUNTS = {
 GREEN = "g > r + 50 && g > b + 25"
 RED = "r > g + 70 && r > b + 70 && Math.abs(g - b) < 25"
 YELLOW = "r > b + 110 && g > b + 80"
+LIT = "r > 150 && r > b + 100 && g > b + 70"
 ORANGE = "r > b && r > g + 6"
 CYAN = "g > r + 100 && b > r + 120"
 TARGET = "r > 130 && r > b + 5 && r - b < 25 && Math.abs(r - g) < 8"
@@ -55,7 +57,11 @@ def table(page: Page, name: str) -> list[dict[str, str]]:
 
 def show(page: Page, number: object) -> str:
     """Returns the words about that shot."""
-    page.evaluate(f"location.hash = 'shot={number}'")
+    page.evaluate(f"""() => {{
+      const address = new URLSearchParams(location.hash.slice(1));
+      address.set('shot', {number});
+      location.hash = address;
+    }}""")
     expect(page.locator("#shot-title")).to_have_text(f"Shot {number}")
     return page.inner_text("#headline") + "\n" + page.inner_text("#explanation")
 
@@ -110,7 +116,9 @@ def play(browser: Browser, folder: Path, name: str, *flags: object) -> tuple[Pat
         assert all(int(row.get(title, 0)) == score[key] for title, key in COUNTS.items()), (row, score)
         judged = score["seen_hits"] - score["ruled_out"]
         assert row["agreement"] == f"{(score['confirmed'] + score['gone']) * 1000 // judged / 10:.1f}%", (row, score)
-        assert score["time_to_kill_s"] is None or abs(float(row["time to kill"][:-2]) - score["time_to_kill_s"]) < 0.006
+        assert score["time_to_kill_s"] is None or abs(float(row["time to kill"].split()[0]) - score["time_to_kill_s"]) < 0.006
+        assert score["kills"] == 0 or f"({score['kills']}\u00a0kill" in row["time to kill"], row
+        assert abs(float(row["share lost"][:-1]) - 100 * score["lost"] / score["seen_hits"]) < 0.06, row
     disputed = hitreg("explain", record, "--json", "--disputed")
     assert sum(shot["agreement"]["lost"] for shot in disputed) == sum(score["lost"] for score in scores)
     return report, hitreg("explain", record, "--json")
@@ -123,7 +131,7 @@ def passing_on(browser: Browser, report: Path, shots: list[Json], folder: Path) 
     number = table(page, "shots")[3]["shot"]
     expect(page.locator("#shot-title")).to_have_text(f"Shot {number}")
     words = page.inner_text("#explanation")
-    assert page.url.endswith(f"#shot={number}")
+    assert page.url.endswith(f"#cause=missed&shot={number}")
     page.reload()
     expect(page.locator("#shots tr[aria-selected=true] td").first).to_have_text(number)
     expect(page.locator("#explanation")).to_have_text(words, use_inner_text=True)
@@ -191,6 +199,7 @@ def arsenal(page: Page, shots: list[Json]) -> None:
     assert pixels(page, CYAN) > 300
     assert "The edge of its blade's arc was" in show(page, numbers(shots, weapon="sword", verdict="miss")[0])
     assert "swing" in page.inner_text("#legend")
+    assert table(page, "groups")[0]["time to kill"].endswith("(projected)")
     assert any("It had bounced" in show(page, number) for number in numbers(shots, weapon="grenade", verdict="splash"))
 
 
@@ -250,6 +259,7 @@ def phone(browser: Browser, report: Path) -> None:
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     page.locator("#shots tbody tr", has_text="hit").first.tap()
     expect(page.locator("#view")).to_be_in_viewport(ratio=0.9)
+    page.tap("#view")
     before, box, touch = pixels(page, TARGET), bounds(page.locator("#view")), page.context.new_cdp_session(page)
     for event, apart in (("touchStart", 100), ("touchMove", 70), ("touchMove", 50)):
         fingers = [{"x": 180 + side * apart, "y": box["y"] + 100, "id": side + 1} for side in (-1, 1)]
@@ -271,7 +281,7 @@ def sweep(browser: Browser, folder: Path) -> None:
     page = visit(browser, play(browser, folder, "sweep", *flags)[0])
     rows = table(page, "groups")
     assert [row["ping (ms)"] for row in rows] == ["0", "5", "150"] * 3 and rows[0]["weapon"] == NAME
-    assert all(re.fullmatch(r"-|\d+\.\d\d s", row["time to kill"]) for row in rows)
+    assert all(re.fullmatch(r"-|\d+\.\d\d\ss \((\d+\skills?|projected)\)", row["time to kill"]) for row in rows)
     values = table(page, "sweep-values")
     assert [value[method] for method in methods for value in values] == [row["agreement"] for row in rows]
     expect(page.locator("#sweep")).to_contain_text(f"{rows[-1]['agreement']} none")
@@ -280,10 +290,138 @@ def sweep(browser: Browser, folder: Path) -> None:
         for other in boxes[:index]:
             is_apart = [one[at] >= other[at] + other[size] or other[at] >= one[at] + one[size] for at, size in (("x", "width"), ("y", "height"))]
             assert any(is_apart), "two labels of the plot overlap"
+    dots = [float(dot.get_attribute("cx") or 0) for dot in page.locator("#sweep circle").all()[:3]]
+    assert abs((dots[1] - dots[0]) / (dots[2] - dots[0]) - 5 / 150) < 1e-6, "ping must be to scale"
+    heights = {text.text_content(): float(text.get_attribute("y") or 0) - 4 for text in page.locator("#sweep text").all()}
+    assert abs(float(page.get_attribute("#goal", "y1") or 0) - (0.9 * heights["100%"] + 0.1 * heights["0%"])) < 1e-6
+    page.locator("#sweep circle").last.click()
+    expect(page.locator("#badges")).to_contain_text("ping 150 ms")
+    assert {(row["rewind by"], row["ping (ms)"]) for row in table(page, "shots")} == {("none", "150")}
+    fits(page)
     single = visit(browser, saved(page, "#save-page", folder))
     for each in (page, single):
         expect(each.locator("#headline")).to_contain_text(f"The {NAME} shot")
         assert each.locator("b").count() == 0
+
+
+def fits(page: Page) -> None:
+    """No cell is cut off or beyond its card, on a laptop or on a phone."""
+    for width in (390, 1280):
+        page.set_viewport_size({"width": width, "height": 900})
+        page.wait_for_timeout(300)
+        cut = page.evaluate("""[...document.querySelectorAll('th, td')].filter(cell => {
+          const edge = Math.min(cell.closest('.card').getBoundingClientRect().right - 8, innerWidth);
+          return cell.offsetWidth && (cell.scrollWidth > cell.clientWidth || cell.getBoundingClientRect().right > edge);
+        }).map(cell => cell.textContent)""")
+        assert not cut and page.evaluate("document.documentElement.scrollWidth") <= width, (width, cut)
+
+
+def behaving(browser: Browser, report: Path, shots: list[Json]) -> None:
+    """What any page does, whatever record it is of."""
+    page = visit(browser, report)
+    fits(page)
+    first = page.inner_text("#shot-title")
+    page.select_option("#verdict", "hit")
+    victim = table(page, "shots")[-1]["target"]
+    page.select_option("#victim", victim)
+    page.locator("#shots tbody tr").last.click()
+    chosen, rows = f"Shot {table(page, 'shots')[-1]['shot']}", table(page, "shots")
+    page.reload()
+    expect(page.locator("#shot-title")).to_have_text(chosen)
+    assert table(page, "shots") == rows and page.input_value("#victim") == victim
+    while page.input_value("#victim"):
+        page.go_back()
+        page.wait_for_timeout(200)
+    expect(page.locator("#verdict")).to_have_value("hit")
+    page.go_back()
+    expect(page.locator("#verdict")).to_have_value("")
+    expect(page.locator("#shot-title")).to_have_text(first)
+
+    show(page, numbers(shots, verdict="hit")[0])
+    page.set_viewport_size({"width": 1280, "height": 600})
+    for is_clicked in (False, True):
+        (page.click if is_clicked else page.hover)("#view")
+        before = picture(page), page.evaluate("scrollY")
+        page.mouse.wheel(0, 60)
+        assert (picture(page) != before[0], page.evaluate("scrollY") == before[1]) == (is_clicked, is_clicked)
+    for shot in shots[:: len(shots) // 8 + 1] + shots[-1:]:
+        words = show(page, shot["shot"])
+        assert "`" not in page.evaluate("document.querySelector('main').textContent"), words
+        block = re.search(r"(?:blocked by|sheltered by|ended on) ([^;]+)", labels(page))
+        assert not block or block[1] in words, words
+
+
+def victims(browser: Browser, report: Path, record: Path) -> None:
+    page = visit(browser, report)
+    kills = hitreg("explain", record, "--json", "--kills")
+    page.check("#kills")
+    expect(page.locator("#count")).to_contain_text(f", {len(kills)} in all")
+    death = max(kills, key=lambda shot: shot["behind_cover_ms"] if shot["verdict"] == "hit" else -1)
+    victim = death["kills"][0]
+    page.select_option("#victim", victim)
+    expect(page.locator("#count")).to_contain_text(f", {sum(victim in shot['kills'] for shot in kills)} in all")
+    words = show(page, death["shot"])
+    whole, *parts = map(int, re.findall(r"(\d+) ms", next(line for line in words.splitlines() if line.startswith("On their own"))))
+    assert "It killed" in words and len(parts) == 3 and sum(parts) == whole > 0, words
+    assert (f"hidden for {death['behind_cover_ms']} ms" if death["behind_cover_ms"] else "still in its sight") in words
+    page.click("text=As the shooter saw it")
+    assert pixels(page, GREEN) > 0 and "From the muzzle" in labels(page)
+    page.click("text=As the victim saw it")
+    assert "when it arrived" in labels(page)
+    page.uncheck("#kills")
+    hurting = hitreg("explain", record, "--json", "--victim", victim)
+    expect(page.locator("#count")).to_contain_text(f", {len(hurting)} in all")
+
+
+def agreeing(page: Page, shots: list[Json]) -> None:
+    """The pictures of rockets, of shots that were too old and of swings are of what their words say."""
+    found = set()
+    for shot in shots:
+        if shot["weapon"] == "smg" and shot["verdict"] != "refused" or len(found) == 6:
+            continue
+        words, kind = show(page, shot["shot"]), ""
+        if "shown as on arrival" in words:
+            kind = "late"
+            assert not re.search("blocked by|sheltered by|ended on", labels(page)), words
+        elif "In another step of its flight" in words and "other step" not in found:
+            kind = "other step"
+            assert "from the blast" not in labels(page) and pixels(page, ORANGE) < 10_000, words
+        elif sheltered := re.search(r"Its blast reached (\w+), but wall", words):
+            page.click("text=Whole shot")
+            kind = "sheltered" if f"{sheltered[1]}, sheltered" in labels(page) else ""
+        elif (own := re.search(r"It did ([\d.]+) damage\.", words)) and re.search(r"hit \w+ for", words):
+            kind = "headline"
+            assert float(own[1]) < shot["damage"], words
+        elif "teleported. Just before" in words:
+            kind = "teleport"
+        elif re.search(r"its swing .* it would have reached the", words) and "swing" not in found:
+            before = pixels(page, LIT)
+            page.click("#shift")
+            kind = "swing" if pixels(page, LIT) > before + 50 else ""
+        found |= {kind} - {""}
+    assert len(found) == 6, found
+
+
+def served(browser: Browser, folder: Path) -> None:
+    record, report = folder / "served.jsonl", folder / "served.html"
+    command = [sys.argv[1], "serve", "--json", "--deathmatch", "--seconds", "120", "--record", str(record)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        assert server.stdout
+        place = json.loads(server.stdout.readline())
+        hitreg("bot", place["address"], "--fingerprint", place["fingerprint"], "--weapon", "smg", "--shots", 200, "--ping", 150, "--json")
+        server.send_signal(signal.SIGINT)
+        server.communicate()
+    hitreg("explain", record, "--report", report)
+    behaving(browser, report, hitreg("explain", record, "--json"))
+    victims(browser, report, record)
+
+
+def stored(browser: Browser, folder: Path) -> None:
+    for version in (1, 2):
+        record, report = ROOT / f"tests/samples/record-{version}.jsonl", folder / f"version-{version}.html"
+        hitreg("explain", record, "--report", report)
+        behaving(browser, report, hitreg("explain", record, "--json"))
+        expect(visit(browser, report, "#kills=only").locator("#notice")).to_have_text("No shot passes these filters.")
 
 
 def other_records(browser: Browser, folder: Path) -> None:
@@ -291,6 +429,8 @@ def other_records(browser: Browser, folder: Path) -> None:
     subprocess.run([sys.argv[2], record], check=True, stdout=subprocess.DEVNULL)
     hitreg("explain", record, "--report", report)
     shots, page = hitreg("explain", record, "--json"), visit(browser, report)
+    behaving(browser, report, shots)
+    victims(browser, report, record)
     misses = (show(page, number) for number in numbers(shots, verdict="miss"))
     gap = next(filter(None, (re.search(r"It passed (0\.\d{3} m) from the body of player1", words) for words in misses)))
     assert gap[1] in labels(page)
@@ -325,11 +465,18 @@ def main(browser: Browser, folder: Path) -> None:
     comparing(visit(browser, report))
     keys_and_mouse(visit(browser, report))
     phone(browser, report)
-    flags = ["--weapons", ROOT / "examples/arsenal.toml", "--weapon", "beam,sword,grenade", "--shots", 40]
+    behaving(browser, report, shots)
+    flags = ["--weapon", "rocket,knife,smg", "--shots", 150, "--ping", "200,380", "--deathmatch"]
+    report, shots = play(browser, folder, "slow", *flags)
+    victims(browser, report, folder / "slow.jsonl")
+    agreeing(visit(browser, report), shots)
+    flags = ["--weapons", ROOT / "examples/arsenal.toml", "--weapon", "beam,sword,grenade", "--shots", 60]
     report, shots = play(browser, folder, "arsenal", *flags)
     arsenal(visit(browser, report), shots)
     sweep(browser, folder)
     other_records(browser, folder)
+    served(browser, folder)
+    stored(browser, folder)
 
 
 with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:

@@ -58,23 +58,33 @@ function spreadOut(heights, gap) {
   return spread;
 }
 
-/** A line for each method. The pings are evenly spaced, so that their labels have room. */
-function sweepPlot(methods, pings, agreementOf) {
-  const x = ping => 50 + (pings.indexOf(ping) / (pings.length - 1)) * 390;
+/** A line for each method. `open` is given the method and the ping of a point that is chosen. */
+function sweepPlot(methods, pings, agreementOf, open) {
+  const x = ping => 50 + ((ping - pings[0]) / (pings.at(-1) - pings[0])) * 390;
   const y = agreement => 225 - agreement * 2.1;
   const chart = svg("svg", { viewBox: "0 0 620 310" }, label(245, 268, "ping (ms)"));
-  const every = Math.ceil(pings.length / 10);
-  chart.append(...pings.filter((_, index) => index % every === 0).map(ping => label(x(ping), 246, ping)));
+  let lastLabel = -Infinity;
+  for (const ping of pings) {
+    if (x(ping) - lastLabel < 36) continue;
+    chart.append(label((lastLabel = x(ping)), 246, ping));
+  }
   for (const share of [0, 25, 50, 75, 100]) {
     chart.append(rule(50, y(share), 440, y(share)), label(40, y(share) + 4, `${share}%`, "end"));
   }
+  const goal = fill(rule(50, y(90), 440, y(90)), { id: "goal", stroke: "#a3adbb", "stroke-dasharray": "5 4" }, []);
+  chart.append(goal, label(40, y(90) + 4, "90%", "end"));
   const lines = methods.map(method => pings.map(ping => [ping, agreementOf(method, ping)]).filter(point => point[1] !== null));
   const heights = spreadOut(lines.map(points => y(points.at(-1)?.[1] ?? 0) + 4), 16);
   lines.forEach((points, index) => {
     const colour = PALETTE[index % PALETTE.length];
     const corners = points.map(([ping, agreement]) => [x(ping), y(agreement)]);
-    const marker = ([ping, agreement]) =>
-      svg("circle", { cx: x(ping), cy: y(agreement), r: 3.5, fill: colour }, svg("title", {}, percent(agreement)));
+    const marker = ([ping, agreement]) => {
+      const title = svg("title", {}, `${methods[index]} at ${ping} ms: ${percent(agreement)}`);
+      const dot = svg("circle", { cx: x(ping), cy: y(agreement), r: 4.5, fill: colour, tabindex: 0 }, title);
+      dot.onclick = () => open(methods[index], ping);
+      dot.onkeydown = ({ key }) => key === "Enter" && dot.onclick();
+      return dot;
+    };
     const name = label(450, heights[index], `${percent(points.at(-1)?.[1] ?? null)} ${methods[index]}`, "start");
     name.style.fill = colour;
     chart.append(svg("polyline", { points: corners.join(" "), fill: "none", stroke: colour, "stroke-width": 2 }));

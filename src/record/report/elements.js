@@ -28,9 +28,26 @@ function inflate(base64) {
 /** A column has a `title` and gives each item's `text`. It may have a `style`, and give each item a `tone`. */
 function cellOf(column, item) {
   const text = String(column.text(item) ?? "");
-  const style = [column.style, column.tone?.(item)].join(" ");
-  return html("td", { class: style, title: text.length > 12 ? text : undefined }, text);
+  const style = [column.style, column.tone?.(item), /\S{16}/.test(text) ? "long" : ""].join(" ");
+  return html("td", { class: style, "data-title": column.title }, text);
 }
+
+function headOf(columns) {
+  const heading = column => html("th", { class: column.style === "number" ? "number" : undefined }, column.title);
+  return html("thead", {}, html("tr", {}, ...columns.map(heading)));
+}
+
+/** Stacks the rows of each table that is wider than its place. */
+function fitTables() {
+  for (const table of document.querySelectorAll("table")) {
+    table.classList.remove("stacked");
+    table.style.tableLayout = "fixed";
+    const room = table.offsetWidth;
+    table.style.tableLayout = "";
+    table.classList.toggle("stacked", table.offsetWidth > room);
+  }
+}
+addEventListener("resize", fitTables);
 
 /** Enter, Space and a click choose a row. The arrow keys move between rows. */
 function choosableRow(columns, item, choose) {

@@ -84,8 +84,19 @@ impl Report {
 
         let hitbox = verdict.hits.first().map(|hit| &hit.hitbox);
         let what = hitbox.or(verdict.blocked_by.as_ref()).or(verdict.reason.as_ref());
-        let millis = shot.rewound().map(|rewound| (rewound * 1000.0).round() as i64);
-        self.rows.push(json!([number, group, shot.shooter(), shot.victims(), verdict.kind, what, millis, causes]));
+        let (hurt, kills, hidden) = (shot.hurt(), shot.kills(), shot.behind_cover_ms());
+        self.rows.push(json!([
+            number,
+            group,
+            shot.shooter(),
+            shot.victims(),
+            verdict.kind,
+            what,
+            causes,
+            hurt,
+            kills,
+            hidden
+        ]));
     }
 
     /// The page.

@@ -5,7 +5,7 @@ const LAYERS = {
   target: [[226, 222, 210], "target, as judged"],
   counted: [[80, 220, 130], "hit that counted"],
   lost: [[255, 95, 85], "hit that did not count"],
-  crossed: [[255, 208, 80], "on the line at the slider's time"],
+  crossed: [[255, 208, 80], "in its way at the slider's time"],
   seen: [[80, 165, 255], "in the client's view, rebuilt"],
   arrival: [[200, 150, 240], "on arrival"],
   others: [[135, 150, 175], "others"],
@@ -55,7 +55,7 @@ class Picture {
     this.paths = shot.paths.map(({ corners, heading }) => ({ corners: corners.map(pointOf), heading: heading && pointOf(heading) }));
     [this.marks, this.otherMarks] = [shot.marks, shot.otherMarks].map(marks =>
       marks.map(mark => ({ ...mark, points: mark.points.map(pointOf), radius: mark.radius / 10 })));
-    this.contacts = shot.contacts.map(([name, role, point]) => ({ name, role, point: pointOf(point) }));
+    this.contacts = shot.contacts.map(([name, role, point, victim]) => ({ name, role, victim, point: pointOf(point) }));
     this.blocks = this.contacts.filter(({ role }) => role in BLOCKS);
     this.gap = shot.gap && { ...shot.gap, ends: shot.gap.ends.map(pointOf) };
     const shown = this.subject?.boxes ?? this.seen;
@@ -90,13 +90,15 @@ class Picture {
     return blendBoxes(before, after, (time - from) / (to - from));
   }
 
-  /** Lists of solids, lines, dots and labels, each of which names its layer. */
-  contents(time) {
+  /** Lists of solids, lines, dots and labels, each of which names its layer. `eyesOf` may name a player who looks. */
+  contents(time, eyesOf) {
     const contents = { bodies: [], ghosts: [], veils: [], lines: [], dots: [], labels: [], shadows: [] };
     this.addPaths(contents, time);
     this.marks.forEach(mark => this.addMark(contents, mark, true));
     this.otherMarks.forEach(mark => this.addMark(contents, mark, false));
-    this.bodies.forEach(body => this.addBody(contents, body, time));
+    const isShown = body => body !== this.subject || eyesOf !== "victim";
+    this.bodies.filter(isShown).forEach(body => this.addBody(contents, body, time));
+    if (eyesOf) return contents;
     const shown = this.poseAt(time);
     this.addGhost(contents, "seen", this.seen, shown);
     this.addGhost(contents, "arrival", this.keys.at(-1)[1], shown);
@@ -113,8 +115,9 @@ class Picture {
     return body.parts[0]?.[1] === "cover" ? "cover" : "others";
   }
 
-  /** At another time than the judged one, a box lights up if it is on a bullet's line. */
-  layerWhenMoved(box) {
+  /** At another time than the judged one, a box lights up if the words name it for that time, or it is on a bullet's line. */
+  layerWhenMoved(box, part, time) {
+    if (time === this.shot.shift && part === this.shot.shiftedPart) return "crossed";
     const lines = this.paths.map(({ corners, heading }) => [corners.at(-2) ?? corners[0], heading ?? corners.at(-1)]);
     return lines.some(ends => entersBox(box, ends, this.shot.radius / 10 + 0.3)) ? "crossed" : "target";
   }
@@ -124,14 +127,16 @@ class Picture {
     const isCover = body.parts[0]?.[1] === "cover";
     boxes.forEach((box, index) => {
       const [part, shape] = body.parts[index] ?? [];
-      const layer = body === this.subject && time ? this.layerWhenMoved(box) : this.layerOf(body, part);
+      const layer = body === this.subject && time ? this.layerWhenMoved(box, part, time) : this.layerOf(body, part);
       contents.bodies.push({ ...solidOf(box, shape), layer, isCover, isOutlined: true });
     });
     if (isCover || !boxes.length) return;
     const centre = middle(centresOf(boxes));
     const top = Math.max(...boxes.map(box => box.centre[2] + Math.min(...box.extent)));
     const splash = this.shot.splashes.find(([name]) => name === body.name);
-    const hurt = splash ? (splash[1] === null ? ", already dead" : `, ${splash[1]} from the blast`) : "";
+    const shelter = this.contacts.find(({ victim, role }) => victim === body.name && ["sheltered", "spared"].includes(role));
+    let hurt = shelter ? `, ${shelter.role}` : "";
+    if (splash) hurt = splash[1] === null ? ", already dead" : `, ${splash[1]} from the blast`;
     const layer = body === this.subject ? "target" : "others";
     contents.labels.push({ point: [centre[0], centre[1], top + 8], text: body.name + (body.isDead ? ", dead" : hurt), layer });
     contents.shadows.push(centre);
@@ -178,7 +183,7 @@ class Picture {
   }
 
   /** A mark that `isJudged` is of the step that the words are about. */
-  addMark({ veils, lines, dots }, { kind, points, hilt, radius, degrees }, isJudged) {
+  addMark({ veils, lines, dots, labels }, { kind, points, hilt, radius, degrees }, isJudged) {
     if (kind === "line") lines.push({ corners: points, width: 1.2, layer: "trace" });
     if (kind === "beam") lines.push(...[[11, 0.25], [4, 1]].map(([width, opacity]) => ({ corners: points, width, opacity, layer: "beam" })));
     if (kind === "impact") dots.push({ point: points[0], radius: 3, layer: "trace" });
@@ -187,10 +192,11 @@ class Picture {
       veils.push({ ...shape.solid, opacity: kind === "arc" && isJudged ? 0.55 : 0.16, layer: "swing" });
       lines.push(...shape.lines.map(corners => ({ corners, width: isJudged ? 1.4 : 0.4, layer: "swing" })));
     }
-    if (kind === "blast") {
+    if (kind === "blast") dots.push({ point: points[0], radius: 7, layer: "blast" });
+    if (kind === "blast" && !isJudged) labels.push({ point: points[0], text: "its blast, at another time", layer: "blast" });
+    if (kind === "blast" && isJudged) {
       veils.push({ ...ball(points[0], radius, 48), opacity: 0.13, layer: "blast" });
       lines.push({ corners: circle(points[0], UP, radius, 48), width: 1.2, layer: "blast" });
-      dots.push({ point: points[0], radius: 7, layer: "blast" });
     }
   }
 
@@ -243,6 +249,22 @@ class Picture {
       "Close up": this.closeUp(points, way, isArea, aspect),
       "Along the shot": { focus: abreast, yaw, pitch, range: 420 },
       "Whole shot": fit(whole, middle([this.muzzle, this.centre]), yaw + 1.1, -0.6, aspect),
+      ...this.playersCameras(),
+    };
+  }
+
+  /** From the muzzle, and from the victim's highest box when the shot arrived. */
+  playersCameras() {
+    if (!this.subject?.boxes.length || this.shot.showsArrival) return {};
+    const eye = centresOf(this.keys.at(-1)[1]).reduce((highest, centre) => (centre[2] > highest[2] ? centre : highest));
+    const between = (from, focus) => {
+      const way = unit(minus(focus, from));
+      return { focus, yaw: Math.atan2(way[1], way[0]), pitch: clamp(Math.asin(way[2]), -1.5, 1.5), range: distance(from, focus) };
+    };
+    const caption = `From where ${this.subject.name} was when it arrived. `;
+    return {
+      "As the shooter saw it": { ...between(this.muzzle, this.centre), eyesOf: "shooter", caption: "From the muzzle, as it was judged. " },
+      "As the victim saw it": { ...between(eye, this.muzzle), eyesOf: "victim", caption },
     };
   }
 

@@ -1,42 +1,63 @@
 // The list of shots, its filters, and the shot that is on show.
 
 const PAGE = 22;
+const NONE_PASSES = "No shot passes these filters.";
 const chunks = document.querySelectorAll(".chunk");
 const meanings = new Map(data.meanings);
 const level = await inflate(data.level);
 const shots = (await inflate(data.rows)).map((row, index) => {
-  const [number, group, shooter, victims, verdict, what, millis, causes] = row;
-  return { row, index, number, group: data.groups[group], shooter, victims, verdict, what, millis, causes };
+  const [number, group, shooter, victims, verdict, what, causes, hurt, kills, hidden] = row;
+  return { row, index, number, group: data.groups[group], shooter, victims, verdict, what, causes, hurt, kills, hidden };
 });
 const viewer = new Viewer(byId("view"));
-const FILTERS = ["weapon", "player", "verdict", "cause"];
+const FILTERS = ["weapon", "player", "victim", "kills", "verdict", "cause"];
 const SHOT_COLUMNS = [
   { title: "shot", text: shot => shot.number, style: "number" },
-  { title: "verdict", text: shot => shot.verdict, tone: shot => shot.verdict },
+  { title: "verdict", text: shot => shot.verdict + (shot.kills.length ? ", kill" : ""), tone: shot => shot.verdict },
   { title: "disputed", text: shot => shot.causes.map(spoken).join(", "), style: "cause" },
   { title: "weapon", text: shot => shot.group.weapon },
   ...(differ("method") ? [{ title: "rewind by", text: shot => shot.group.method }] : []),
+  ...(differ("ping") ? [{ title: "ping (ms)", text: shot => shot.group.ping, style: "number" }] : []),
   { title: "shooter", text: shot => shot.shooter },
-  { title: "target", text: shot => shot.victims[0] },
+  { title: "target", text: shot => shot.kills[0] ?? shot.victims[0] },
   { title: "detail", text: shot => shot.what },
+  ...(shots.some(shot => shot.hidden) ? [{ title: "hidden (ms)", text: shot => shot.hidden || "", style: "number" }] : []),
 ];
 let listed = shots;
 let page = 0;
 let chosen;
 
-function passes(shot, [weapon, player, verdict, cause]) {
+/** The filters that are set, by their names. */
+function filters() {
+  const valueOf = field => (field.type === "checkbox" ? (field.checked ? "only" : "") : field.value);
+  return Object.fromEntries(FILTERS.map(id => [id, valueOf(byId(id))]).filter(([, value]) => value));
+}
+
+/** A value that its filter does not offer leaves that unset. */
+function setFilters(values) {
+  for (const field of FILTERS.map(byId)) {
+    const value = values[field.id] ?? "";
+    if (field.type === "checkbox") field.checked = Boolean(value);
+    else field.value = [...field.options].some(each => each.value === value) ? value : "";
+  }
+  applyFilters();
+}
+
+function passes(shot, { weapon, player, victim, kills, verdict, cause }) {
+  const victims = kills ? shot.kills : shot.hurt;
   return (!weapon || shot.group === data.groups[weapon])
     && (!player || shot.shooter === player || shot.victims.includes(player))
+    && (victim ? victims.includes(victim) : !kills || victims.length > 0)
     && (!verdict || shot.verdict === verdict || (verdict === "disputed" && shot.causes.length > 0))
     && (!cause || shot.causes.includes(cause));
 }
 
 function applyFilters() {
-  const values = FILTERS.map(id => byId(id).value);
-  const group = data.groups[values[0]];
+  if (data.isSingle) return;
+  const values = filters();
   listed = shots.filter(shot => passes(shot, values));
-  markChosen(byId("groups"), group);
-  showCharts(group);
+  markChosen(byId("groups"), data.groups[values.weapon]);
+  showCharts(data.groups[values.weapon]);
 }
 
 /** The shot on show stays if it is still listed. */
@@ -44,7 +65,7 @@ function refilter() {
   applyFilters();
   const shot = listed.includes(chosen) ? chosen : listed[0];
   reveal(shot);
-  choose(shot, "No shot passes these filters.");
+  return choose(shot);
 }
 
 /** Turns to the page of `shot`. */
@@ -56,10 +77,10 @@ function turnTo(next) {
   const pages = Math.ceil(listed.length / PAGE);
   page = Math.max(0, Math.min(next, pages - 1));
   const items = listed.slice(page * PAGE, (page + 1) * PAGE);
-  const header = html("tr", {}, ...SHOT_COLUMNS.map(column => html("th", { class: column.style === "number" ? "number" : undefined }, column.title)));
-  byId("shots").replaceChildren(html("thead", {}, header), html("tbody", {}, ...items.map(shot => choosableRow(SHOT_COLUMNS, shot, chooseRow))));
+  byId("shots").replaceChildren(headOf(SHOT_COLUMNS), html("tbody", {}, ...items.map(shot => choosableRow(SHOT_COLUMNS, shot, chooseRow))));
   byId("count").textContent = items.length ? `page ${page + 1} of ${pages}, ${listed.length} in all` : "none";
   markChosen(byId("shots"), chosen);
+  fitTables();
 }
 
 /** On a narrow screen the picture is below the list. */
@@ -68,25 +89,24 @@ async function chooseRow(shot) {
   if (byId("shot").offsetTop > byId("shots").offsetTop) byId("shot").scrollIntoView();
 }
 
-/** Shows a shot, and names it in the address. */
-function choose(shot, ifNone) {
-  history.replaceState(null, "", shot ? `#shot=${shot.number}` : "#");
-  return show(shot, ifNone);
+/** Shows a shot, and makes it and the filters a step of the browser's history. */
+function choose(shot) {
+  const address = `#${new URLSearchParams({ ...filters(), ...(shot && { shot: shot.number }) })}`;
+  if (address !== location.hash) history.pushState(null, "", address);
+  return show(shot, NONE_PASSES);
 }
 
 /** For a number from the address or from its field. The filters are cleared if they would hide the shot. */
-function goTo(text) {
+function goTo(text, present) {
   const shot = shots.find(shot => String(shot.number) === text.trim().replace(/^0+(?=\d)/, ""));
   if (!shot) {
     const numbers = shots.length ? ` Its shots are from ${shots[0].number} to ${shots.at(-1).number}.` : "";
+    turnTo(page);
     return show(undefined, `This report has no shot ${text}.${numbers}`);
   }
-  if (!listed.includes(shot)) {
-    FILTERS.forEach(id => (byId(id).value = ""));
-    applyFilters();
-  }
+  if (!listed.includes(shot)) setFilters({});
   reveal(shot);
-  return choose(shot);
+  return present(shot);
 }
 
 async function show(shot, ifNone = "") {
@@ -95,8 +115,9 @@ async function show(shot, ifNone = "") {
   const detail = shot && (await inflate(chunks[Math.floor(shot.index / data.chunk)].textContent))[shot.index % data.chunk];
   if (chosen !== shot) return;
   const causes = (shot?.causes ?? []).map(cause => html("span", { class: "badge cause", title: meanings.get(cause) }, `disputed: ${spoken(cause)}`));
+  const ping = shot && shot.group.ping !== null ? [html("span", { class: "badge" }, `ping ${shot.group.ping} ms`)] : [];
   byId("shot-title").textContent = shot ? `Shot ${shot.number}` : "No shot";
-  byId("badges").replaceChildren(...(shot ? [html("span", { class: `badge ${shot.verdict}` }, shot.verdict), ...causes] : []));
+  byId("badges").replaceChildren(...(shot ? [html("span", { class: `badge ${shot.verdict}` }, shot.verdict), ...causes, ...ping] : []));
   byId("notice").textContent = shot ? "" : ifNone;
   byId("shot-body").hidden = !shot;
   if (!shot) return;
@@ -151,12 +172,13 @@ function showSlider(picture) {
 }
 
 function fillFilters() {
-  const players = [...new Set(shots.flatMap(shot => [shot.shooter, ...shot.victims]))].filter(Boolean);
+  const players = [...new Set(shots.flatMap(shot => [shot.shooter, ...shot.victims, ...shot.hurt]))].filter(Boolean);
   players.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
   const causes = totals(shots.flatMap(shot => shot.causes.map(cause => [cause, 1])));
   const append = (id, options) => options.forEach(each => byId(id).append(each));
   append("weapon", [option("", "all weapons"), ...data.groups.map((group, index) => option(index, nameOfGroup(group)))]);
   append("player", [option("", "any player"), ...players.map(player => option(player, player))]);
+  append("victim", [option("", "any victim"), ...players.map(player => option(player, player))]);
   append("cause", [option("", "any cause"), ...causes.map(([cause]) => option(cause, spoken(cause)))]);
   FILTERS.forEach(id => (byId(id).onchange = refilter));
 }
@@ -168,6 +190,14 @@ function chooseGroup(group) {
   refilter();
 }
 
+/** From a point of the sweep, to the first shot that has cost it agreement. */
+function openGroup(group) {
+  setFilters({ weapon: String(data.groups.indexOf(group)) });
+  const shot = listed.find(shot => shot.causes.length) ?? listed[0];
+  reveal(shot);
+  choose(shot).then(() => byId("shot").scrollIntoView({ block: "nearest" }));
+}
+
 /** For each method of rewinding, if there are several. */
 function countDisputed() {
   const disputed = shots.filter(shot => shot.causes.length);
@@ -177,22 +207,22 @@ function countDisputed() {
 }
 
 async function followAddress() {
-  const number = new URLSearchParams(location.hash.slice(1)).get("shot");
-  if (number === null) {
+  const { shot: number, ...values } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  setFilters(values);
+  if (number === undefined) {
     // Any later method is there for comparison.
     const own = listed.filter(shot => shot.group.method === data.groups[0].method);
     const first = own.find(shot => shot.causes.length) ?? own.find(shot => shot.verdict === "hit") ?? listed[0];
     reveal(first);
-    return show(first, "This report has no shots.");
+    return show(first, shots.length ? NONE_PASSES : "This report has no shots.");
   }
-  turnTo(page);
-  await goTo(number);
+  await goTo(number, show);
   byId("shot").scrollIntoView({ block: "nearest" });
 }
 
 byId("previous").onclick = () => turnTo(page - 1);
 byId("next").onclick = () => turnTo(page + 1);
-byId("number").onchange = ({ target }) => target.value && goTo(target.value);
+byId("number").onchange = ({ target }) => target.value && goTo(target.value, choose);
 addEventListener("hashchange", followAddress);
 if (data.isSingle) {
   document.body.classList.add("single");
@@ -200,8 +230,7 @@ if (data.isSingle) {
 } else {
   byId("title").textContent = `${data.title}. Shots: ${shots.length}, of which disputed: ${countDisputed()}.`;
   showWeapons(chooseGroup);
-  showSweep();
+  showSweep(openGroup);
   fillFilters();
-  applyFilters();
 }
 followAddress();

@@ -11,7 +11,9 @@ const css = (colour, opacity = 1) => `rgb(${colour.join(" ")} / ${opacity})`;
 class Viewer {
   constructor(canvas) {
     Object.assign(this, { canvas, pen: canvas.getContext("2d"), hidden: new Set(), time: 0, pointers: new Map() });
+    canvas.onclick = () => canvas.focus({ preventScroll: true });
     canvas.onpointerdown = event => {
+      if (event.pointerType === "touch" && document.activeElement !== canvas) return;
       canvas.setPointerCapture(event.pointerId);
       this.pointers.set(event.pointerId, [event.clientX, event.clientY]);
     };
@@ -19,6 +21,7 @@ class Viewer {
     canvas.onpointermove = event => this.drag(event);
     canvas.onkeydown = event => this.press(event);
     canvas.addEventListener("wheel", event => {
+      if (document.activeElement !== canvas) return;
       event.preventDefault();
       this.zoom(Math.exp(event.deltaY / 600));
     }, { passive: false });
@@ -52,7 +55,7 @@ class Viewer {
 
   orbit(yaw, pitch) {
     if (!this.view) return;
-    this.view = { ...this.view, yaw: this.view.yaw + yaw, pitch: clamp(this.view.pitch + pitch, -1.5, 1.5) };
+    this.view = { ...this.view, eyesOf: undefined, caption: undefined, yaw: this.view.yaw + yaw, pitch: clamp(this.view.pitch + pitch, -1.5, 1.5) };
     this.drawQuickly();
   }
 
@@ -101,7 +104,7 @@ class Viewer {
 
     this.scale = Math.min(detail, Math.sqrt(MAX_PIXELS / (width * height)));
     const camera = new Camera(this.view, Math.ceil(width * this.scale), Math.ceil(height * this.scale));
-    const contents = this.visible(picture.contents(this.time));
+    const contents = this.visible(picture.contents(this.time, this.view.eyesOf));
     this.rendering = new Rendering(camera, this.solids(contents, camera));
     const sheet = html("canvas", { width: camera.width, height: camera.height });
     sheet.getContext("2d").putImageData(this.rendering.image, 0, 0);
@@ -110,8 +113,9 @@ class Viewer {
     contents.dots.forEach(mark => this.drawDot(mark));
     const written = [];
     contents.labels.forEach(text => this.drawLabel(text, written));
-    this.caption(`${picture.shot.showsArrival ? "Everyone is shown as on arrival. " : ""}A square is ${picture.shot.square}.`);
-    canvas.setAttribute("aria-label", `The shot in 3D: ${written.map(({ text }) => text).join("; ")}`);
+    const note = this.view.caption ?? (picture.shot.showsArrival ? "Everyone is shown as on arrival. " : "");
+    this.caption(`${note}A square is ${picture.shot.square}.`);
+    canvas.setAttribute("aria-label", `The shot in 3D: ${note}${written.map(({ text }) => text).join("; ")}`);
   }
 
   /** What is in no hidden layer, with its colour. */
@@ -120,14 +124,14 @@ class Viewer {
     return Object.fromEntries(Object.entries(contents).map(([kind, items]) => [kind, kind === "shadows" ? items : coloured(items)]));
   }
 
-  /** Walls and cover that would hide the target become veils. */
+  /** Walls and cover that would hide the target become veils, except in what a player saw. */
   solids({ bodies, ghosts, veils, shadows }, camera) {
     const sights = this.picture.sights();
     const hides = solid => solid.faces.some(face => sights.some(sight => separates(face, camera.eye, sight)));
     const blocker = mix(LEVEL_COLOUR, LAYERS.blocker[0], this.hidden.has("blocker") ? 0 : 0.55);
     const pieces = this.picture.level.map(piece => ({ ...piece, colour: piece.isBlocker ? blocker : LEVEL_COLOUR }));
     const walls = [...pieces, ...bodies.filter(body => body.isCover)];
-    const hiding = new Set(walls.filter(hides));
+    const hiding = new Set(this.view.eyesOf ? [] : walls.filter(hides));
     const veiled = [...hiding].map(wall => ({ ...wall, opacity: wall.isBlocker || wall.layer === "blocker" ? 0.6 : 0.25 }));
     return {
       level: walls.filter(wall => !hiding.has(wall)),
@@ -189,7 +193,7 @@ class Viewer {
   }
 
   caption(text) {
-    Object.assign(this.pen, { fillStyle: "#c3cad5" }).fillText(text, 10, this.canvas.clientHeight - 10);
+    Object.assign(this.pen, { fillStyle: "#c3cad5" }).fillText(text, 10, this.canvas.clientHeight - 10, this.canvas.clientWidth - 20);
   }
 }
 

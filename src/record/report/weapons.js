@@ -22,16 +22,24 @@ const WEAPON_COLUMNS = [
   },
   {
     ...count("time to kill", ({ counts }) => counts.timeToKill,
-      "The median time from the firing of the first shot that hit to the hit that made a kill."),
-    text: ({ counts }) => (counts.timeToKill === null ? "-" : `${counts.timeToKill.toFixed(2)} s`),
+      "The median time from the first shot that hit, with its charge, to the hit that made a kill, and the kills that it rests on. " +
+      "A kill is a full health of one shooter's damage to one victim without a break of over 2.5 s, whether or not they died. " +
+      "With no kill, it is projected from the pace of the damage."),
+    text: ({ counts: { timeToKill, kills } }) => {
+      const basis = ["projected", "1 kill"][kills.length] ?? `${kills.length} kills`;
+      return timeToKill === null ? "-" : `${timeToKill.toFixed(2)}\u00a0s (${basis.replace(" ", "\u00a0")})`;
+    },
   },
-  count("kills", ({ counts }) => counts.kills.length,
-    "How often one shooter's damage to one victim added up to a full health without a break of over 2.5 s, whether or not they died."),
+  count("kills", ({ counts }) => counts.kills.length, "The kills that the time to kill rests on."),
   count("seen hits", ({ counts }) => counts.hits.seen_hits, "Bullets and pellets that a client saw hit, or claimed."),
   count("confirmed", ({ counts }) => counts.hits.confirmed, "Seen hits that the server counted in the same hitbox."),
   count("disputed", ({ counts: { hits } }) => hits.seen_hits - hits.confirmed + hits.phantom,
     "Hits on which the two ends differ: lost, wrong box, gone and phantom together."),
   count("lost", ({ counts }) => counts.hits.lost, "Seen hits that the server did not count, for whatever cause."),
+  {
+    ...count("share lost", ({ counts: { hits } }) => share(hits.lost, hits.seen_hits), "The lost hits as a share of the seen hits."),
+    text: ({ counts: { hits } }) => percent(share(hits.lost, hits.seen_hits)),
+  },
   count("ruled out", ({ counts }) => counts.hits.ruled_out, "Lost hits that the game's rules refuse rightly, such as a dead shooter's.", true),
   count("wrong box", ({ counts }) => counts.hits.wrong_box, "Seen hits that the server counted in another hitbox of the victim.", true),
   count("gone", ({ counts }) => counts.hits.gone, "Seen hits that the server found too, but on a victim who had died before the shot arrived.", true),
@@ -67,7 +75,8 @@ function showWeapons(choose) {
   byId("terms").append(...explained.flatMap(column => [html("dt", {}, column.title), html("dd", {}, column.meaning)]));
 }
 
-function showSweep() {
+/** `choose` is given the first group of a point's method and ping. */
+function showSweep(choose) {
   const runs = data.groups.filter(group => group.ping !== null);
   const [methods, pings] = ["method", "ping"].map(key => [...new Set(runs.map(group => group[key]))]);
   byId("sweep-card").hidden = pings.length < 2;
@@ -75,10 +84,12 @@ function showSweep() {
   pings.sort((a, b) => a - b);
   const agreements = new Map(data.sweep.map(({ method, ping, agreement }) => [`${ping} ${method}`, agreement]));
   const agreementOf = (method, ping) => agreements.get(`${ping} ${method}`) ?? null;
-  const row = (tag, texts) => html("tr", {}, ...texts.map(text => html(tag, { class: "number" }, String(text))));
-  const rows = pings.map(ping => row("td", [ping, ...methods.map(method => percent(agreementOf(method, ping)))]));
-  byId("sweep").append(sweepPlot(methods, pings, agreementOf));
-  byId("sweep-values").append(html("thead", {}, row("th", ["ping (ms)", ...methods])), html("tbody", {}, ...rows));
+  const shares = methods.map(method => ({ title: method, text: ping => percent(agreementOf(method, ping)) }));
+  const columns = [{ title: "ping (ms)", text: ping => ping }, ...shares].map(column => ({ ...column, style: "number" }));
+  const rows = pings.map(ping => html("tr", {}, ...columns.map(column => cellOf(column, ping))));
+  const open = (method, ping) => choose(runs.find(group => group.method === method && group.ping === ping));
+  byId("sweep").append(sweepPlot(methods, pings, agreementOf, open));
+  byId("sweep-values").append(headOf(columns), html("tbody", {}, ...rows));
 }
 
 /** Adds up pairs of a key and a count. */
@@ -99,7 +110,7 @@ function showCharts(group) {
   const charts = {
     causes: bars(summed("causes").map(([cause, number]) => [spoken(cause), number]), "No shot is disputed."),
     parts: bars(summed("parts"), "Nothing was hit."),
-    kills: kills.length ? histogram(killTimes, 0.25, " s", `kills: ${kills.length}`) : nothing("Nobody took a full health from one shooter."),
+    times: kills.length ? histogram(killTimes, 0.25, " s", `kills: ${kills.length}`) : nothing("Nobody took a full health from one shooter."),
     spread: spread.length ? scatter(spread) : nothing("The aim is not known."),
     depths: depths.length ? histogram(depths, 20, " ms", "before the shot arrived") : nothing("Nothing was rewound."),
     refusals: bars(summed("refusals"), "Nothing was refused."),
