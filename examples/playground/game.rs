@@ -172,10 +172,10 @@ impl Game {
             }
             Kind::Remote { endpoint, client, clock } => {
                 *clock += tick;
-                endpoint.poll(Instant::now());
+                endpoint.receive(Instant::now());
                 client.receive(*clock);
                 client.send(controls);
-                endpoint.poll(Instant::now());
+                endpoint.flush(Instant::now());
                 (std::iter::from_fn(|| client.poll_event()).collect(), None)
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{fmt, io};
 
 use quinn_proto::{ConnectionHandle, DatagramEvent, Incoming, ServerConfig, Transmit};
@@ -12,10 +12,10 @@ use super::certificate::Certificate;
 use super::config;
 use super::failure::{QuicError, TurnedAway};
 use super::identity::{Fingerprint, NAME, sha256};
-use super::peer::Peer;
+use super::peer::{MAX_QUIET, Peer};
 use super::socket::Socket;
 use super::transport::QuicTransport;
-use super::udp::MAX_READS;
+use super::udp::{MAX_READS, UdpTraffic};
 use crate::simulator::Link;
 use crate::transport::host_of;
 
@@ -24,9 +24,12 @@ const RETRY_FROM: usize = 16;
 const MAX_JOINING: usize = 256;
 /// Of those, from one address. Its further clients wait, and try again by themselves.
 const MAX_JOINING_AN_ADDRESS: usize = 64;
-/// Handshakes begun in one poll, since each costs a signature. The others wait.
+/// Handshakes begun in one flush, since each costs a signature. The others wait.
 const MAX_HANDSHAKES: usize = 4;
 const MAX_TURNED_AWAY: usize = 1024;
+const MIN_NAP: Duration = Duration::from_millis(2);
+/// A nap is cut so that about this many datagrams come in it, which the smallest buffer of a system holds.
+const READS_A_NAP: usize = 192;
 
 /// A UDP socket, as a server or as one client. Dropping it sends what its transports have been given, and then
 /// closes every connection.
@@ -41,6 +44,9 @@ pub struct Endpoint {
     turned_away: VecDeque<TurnedAway>,
     failure: Option<QuicError>,
     now: Instant,
+    flushed_at: Instant,
+    /// The datagrams that came in the last wait.
+    reads: usize,
     buffer: Vec<u8>,
 }
 
@@ -111,6 +117,8 @@ impl Endpoint {
             turned_away: VecDeque::new(),
             failure: None,
             now,
+            flushed_at: now,
+            reads: 0,
             buffer,
         }
     }
@@ -147,16 +155,58 @@ impl Endpoint {
         self.turned_away.pop_front()
     }
 
-    /// Reads what has arrived, and sends what the transports have been given. Never blocks.
+    /// What has crossed its socket since the last call.
+    pub fn take_traffic(&mut self) -> UdpTraffic {
+        std::mem::take(&mut self.socket.udp.traffic)
+    }
+
+    /// Sends what the transports have been given, sleeps until `deadline`, and reads what has arrived. Call it between
+    /// ticks. It returns the time, which is sooner if the first client has joined.
+    ///
+    /// With nobody to play with, it wakes for each datagram and timer. In play it lets datagrams wait for the tick that
+    /// will use them, since waking for each would cost more than the tick.
+    pub fn wait_until(&mut self, deadline: Instant) -> Instant {
+        let mut now = Instant::now();
+        self.flush(now);
+        let naps = 1 + std::mem::take(&mut self.reads) / READS_A_NAP;
+        let nap = deadline.saturating_duration_since(now) / naps as u32;
+        let nap = if self.socket.is_impaired() { MIN_NAP } else { nap.clamp(MIN_NAP, MAX_QUIET) };
+        let is_in_play = self.clients() > 0 || self.socket.is_impaired();
+        loop {
+            if is_in_play {
+                std::thread::sleep(deadline.saturating_duration_since(now).min(nap));
+            } else if self.waiting.is_empty() {
+                let due = self.peers.values().filter_map(|peer| peer.due).fold(deadline, Instant::min);
+                self.socket.udp.wait(due.saturating_duration_since(now));
+            }
+            now = Instant::now();
+            self.receive(now);
+            if !is_in_play || (now < deadline && now >= self.flushed_at + MAX_QUIET) {
+                self.flush(now);
+            }
+            if now >= deadline || (!is_in_play && self.clients() > 0) {
+                return Instant::now();
+            }
+        }
+    }
+
+    /// Does [`receive`](Self::receive) and then [`flush`](Self::flush).
     pub fn poll(&mut self, now: Instant) {
+        self.receive(now);
+        self.flush(now);
+    }
+
+    /// Gives the transports what has arrived. A loop that does its own waiting calls it before a tick. Never blocks.
+    pub fn receive(&mut self, now: Instant) {
         self.now = now;
         self.socket.advance(now);
         for _ in 0..MAX_READS {
             let Some((route, datagram)) = self.socket.receive() else { break };
+            self.reads = self.reads.saturating_add(1);
             self.buffer.clear();
             let response = match self.quic.handle(now, route.remote, route.local, None, datagram, &mut self.buffer) {
                 Some(DatagramEvent::ConnectionEvent(handle, event)) => {
-                    self.peers.entry(handle).and_modify(|peer| peer.connection.handle_event(event));
+                    self.peers.entry(handle).and_modify(|peer| peer.handle_event(event));
                     None
                 }
                 Some(DatagramEvent::NewConnection(incoming)) => self.greet(incoming),
@@ -165,10 +215,18 @@ impl Endpoint {
             };
             self.respond(response);
         }
+    }
+
+    /// Sends what the transports have been given, and runs handshakes and timers. A loop that does its own waiting calls it
+    /// after a tick. Never blocks.
+    pub fn flush(&mut self, now: Instant) {
+        self.now = now;
+        self.flushed_at = now;
         for _ in 0..MAX_HANDSHAKES {
             let Some(incoming) = self.waiting.pop_front() else { break };
             self.accept(incoming);
         }
+        self.socket.advance(now);
         self.pump_peers();
         self.socket.advance(now);
         self.turned_away.drain(..self.turned_away.len().saturating_sub(MAX_TURNED_AWAY));
@@ -214,12 +272,16 @@ impl Endpoint {
     }
 
     fn clients(&self) -> usize {
-        self.peers.values().filter(|peer| peer.has_joined && peer.failure.is_none()).count()
+        self.peers.values().filter(|peer| peer.is_in_play()).count()
     }
 
     fn pump_peers(&mut self) {
         let mut room = self.max_clients.saturating_sub(self.clients());
+        let max_segments = self.socket.udp.max_segments();
         self.peers.retain(|&handle, peer| {
+            if !peer.collect(self.now) {
+                return true;
+            }
             let was_joining = !peer.has_joined && peer.failure.is_none() && peer.connection.side().is_server();
             peer.pump(self.now);
             if was_joining && peer.has_joined {
@@ -232,12 +294,13 @@ impl Endpoint {
                 self.turned_away.push_back(TurnedAway { address: peer.connection.remote_address(), cause });
             }
             self.buffer.clear();
-            while let Some(transmit) = peer.connection.poll_transmit(self.now, 1, &mut self.buffer) {
+            while let Some(transmit) = peer.connection.poll_transmit(self.now, max_segments, &mut self.buffer) {
                 self.socket.send(&transmit, &self.buffer);
                 self.buffer.clear();
             }
+            peer.rest(self.now);
             while let Some(event) = peer.connection.poll_endpoint_events() {
-                self.quic.handle_event(handle, event).into_iter().for_each(|event| peer.connection.handle_event(event));
+                self.quic.handle_event(handle, event).into_iter().for_each(|event| peer.handle_event(event));
             }
             if peer.connection.side().is_client() {
                 self.failure.clone_from(&peer.failure);

@@ -1,7 +1,8 @@
 //! Real sockets: QUIC datagrams on quinn's protocol core, with no runtime and no threads.
 //!
-//! A server makes its own certificate, and clients pin its [`Fingerprint`]. Call [`Endpoint::poll`] before and after
-//! each tick, and every millisecond or so between ticks.
+//! A server makes its own certificate, and clients pin its [`Fingerprint`]. Between ticks, call
+//! [`Endpoint::wait_until`]. A loop that does its own waiting calls [`Endpoint::receive`] before each tick and
+//! [`Endpoint::flush`] after it.
 //!
 //! ```
 //! use std::time::{Duration, Instant};
@@ -15,14 +16,13 @@
 //!
 //! let to_client = loop {
 //!     client.poll(Instant::now());
-//!     server.poll(Instant::now());
+//!     server.wait_until(Instant::now() + Duration::from_millis(1));
 //!     if let Some(failure) = client.failure() {
 //!         return Err(failure.clone().into());
 //!     }
 //!     if let Some(transport) = server.poll_joined() {
 //!         break Connection::new(transport);
 //!     }
-//!     std::thread::sleep(Duration::from_millis(1));
 //! };
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -44,3 +44,4 @@ pub use endpoint::Endpoint;
 pub use failure::{QuicError, TurnedAway};
 pub use identity::{Fingerprint, FingerprintError};
 pub use transport::QuicTransport;
+pub use udp::UdpTraffic;

@@ -41,7 +41,7 @@ impl Socket {
         let Some(detour) = &mut self.detour else { return };
         detour.clock.advance_to(now.saturating_duration_since(detour.started));
         while let Some(datagram) = detour.far.receive() {
-            self.udp.send(&datagram, detour.server);
+            self.udp.send(&datagram, None, detour.server);
         }
         for (route, datagram) in std::iter::from_fn(|| self.udp.receive()).take(MAX_READS) {
             if route.remote == detour.server.remote {
@@ -61,11 +61,18 @@ impl Socket {
 
     /// Sends what quinn has written into `buffer`.
     pub(super) fn send(&mut self, transmit: &Transmit, buffer: &[u8]) {
-        let datagram = &buffer[..transmit.size];
+        let contents = &buffer[..transmit.size];
+        let route = Route { remote: transmit.destination, local: transmit.src_ip };
         match &mut self.detour {
-            Some(detour) => detour.near.send(datagram),
-            None => self.udp.send(datagram, Route { remote: transmit.destination, local: transmit.src_ip }),
+            Some(detour) => contents
+                .chunks(transmit.segment_size.unwrap_or(usize::MAX))
+                .for_each(|datagram| detour.near.send(datagram)),
+            None => self.udp.send(contents, transmit.segment_size, route),
         }
+    }
+
+    pub(super) fn is_impaired(&self) -> bool {
+        self.detour.is_some()
     }
 
     pub(super) fn receive(&mut self) -> Option<(Route, BytesMut)> {

@@ -107,6 +107,49 @@ fn a_steady_stream_neither_starves_nor_queues_under_loss_and_noise() {
 }
 
 #[test]
+fn acknowledgements_ride_with_the_games_datagrams() {
+    let mut net = Loopback::new("", 8);
+    let mut client = net.connect(None, "");
+    net.run(1000);
+    net.server.take_traffic();
+    net.clients[0].take_traffic();
+    for tick in 0..200 {
+        client.send(&[1; 40]);
+        if tick % 2 == 0 {
+            net.joined[0].send(&[2; 500]);
+        }
+        net.run(16);
+    }
+    let [server, client] = [&mut net.server, &mut net.clients[0]].map(Endpoint::take_traffic);
+    assert_eq!((server.datagrams_in, server.datagrams_out), (200, 100));
+    assert_eq!((server.bytes_in, server.bytes_out), (client.bytes_out, client.bytes_in));
+    assert!((100 * 500..100 * 550).contains(&server.bytes_out), "{server:?}");
+}
+
+#[test]
+fn a_wait_ends_for_the_first_client_and_afterwards_only_at_its_deadline() {
+    let Loopback { mut server, .. } = Loopback::new("", 8);
+    let (address, fingerprint) = (server.address().unwrap(), server.fingerprint());
+    let (mut client, mut transport) = Endpoint::connect(address, fingerprint, "", Instant::now()).unwrap();
+    let far = Instant::now() + ms(60_000);
+    let woken = std::thread::scope(|scope| {
+        let waiting = scope.spawn(|| server.wait_until(far));
+        while !waiting.is_finished() {
+            client.poll(Instant::now());
+        }
+        waiting.join().unwrap()
+    });
+    assert!(woken < far);
+    let mut joined = server.poll_joined().unwrap();
+
+    transport.send(b"hello");
+    client.flush(Instant::now());
+    let deadline = Instant::now() + ms(20);
+    assert!(server.wait_until(deadline) >= deadline);
+    assert_eq!(joined.receive().unwrap(), b"hello");
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_server_on_every_address_replies_from_the_one_that_was_dialled() {
     let mut net = Loopback::new("", 2);

@@ -78,7 +78,7 @@ impl Range {
             let fired_before = fired;
             let now = metronome.wait(|instant| {
                 for seat in &mut seats {
-                    seat.endpoint.poll(instant);
+                    seat.endpoint.receive(instant);
                     if let Some((tick, tick_instant)) = last_tick {
                         let since_tick = instant.saturating_duration_since(tick_instant);
                         fired += u64::from(seat.draw_frame(tick, since_tick, fired < self.shots));
@@ -150,6 +150,7 @@ impl Seat {
         }
         self.bot.steer(&self.client, &mut self.controls);
         self.client.send(&self.controls);
+        self.endpoint.flush(Instant::now());
         while let Some(event) = self.client.poll_event() {
             kills.note(&event, self.client.player());
             self.tally.note(event, score);
