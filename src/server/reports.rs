@@ -16,13 +16,16 @@ const MAX_REPEATED: usize = 4;
 /// Bytes that a call has besides its reports.
 const OVERHEAD: usize = 32;
 
-/// A blast is sent until it has arrived. All else is sent in two ticks, since a tracer that comes late is of no use.
+/// A blast is sent until it has arrived. All else is sent with two snapshots, since a tracer that comes late is of no use.
 #[derive(Default)]
 pub(super) struct Reports {
     waiting: Vec<Report>,
     calls_made: u32,
-    /// This tick's calls for every client, and which of them the next tick repeats.
+    /// This tick's calls for every client.
     pub(super) calls: Vec<Call>,
+    /// Those that go with the next snapshot.
+    next: Vec<Call>,
+    /// Those of them that go with the one after that too.
     repeated: Vec<Call>,
 }
 
@@ -46,20 +49,24 @@ impl Reports {
     }
 
     /// Makes the calls of `tick`.
-    pub(super) fn end_tick(&mut self, tick: Tick) {
-        self.calls = std::mem::take(&mut self.repeated);
+    pub(super) fn end_tick(&mut self, tick: Tick, has_snapshot: bool) {
+        self.calls.clear();
         let (blasts, others): (Vec<Report>, Vec<Report>) = self.waiting.drain(..).partition(Report::has_blast);
         let is_crowded = others.len() > MAX_REPEATED;
         for batch in batches(blasts) {
             ClientStub(&mut self.calls).blasts(tick, batch).expect("a batch fits a call");
         }
+        let first = self.next.len();
         for batch in batches(others) {
             self.calls_made = self.calls_made.wrapping_add(1);
-            ClientStub(&mut self.repeated).shots(self.calls_made, tick, batch).expect("a batch fits a call");
+            ClientStub(&mut self.next).shots(self.calls_made, tick, batch).expect("a batch fits a call");
         }
-        self.calls.extend_from_slice(&self.repeated);
-        if is_crowded {
-            self.repeated.clear();
+        if !is_crowded {
+            self.repeated.extend_from_slice(&self.next[first..]);
+        }
+        if has_snapshot {
+            self.calls.append(&mut self.next);
+            self.next.append(&mut self.repeated);
         }
     }
 }

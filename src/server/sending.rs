@@ -51,6 +51,9 @@ pub(super) fn flush(context: &mut Context, player: &mut Player) {
         client.kicked().ok();
         player.presence = Presence::Leaving("it was kicked");
     }
+    if !is_last && !player.cadence.has_datagram(&context.rulebook, context.tick) {
+        return;
+    }
     let now = context.clock;
     for _ in 0..if is_last { LAST_COPIES } else { 1 } {
         player.channel.flush(now, |datagram| context.news.datagrams.push_back((id, datagram.to_vec())));

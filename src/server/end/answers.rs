@@ -168,8 +168,8 @@ impl<G: Game> ServerEnd<G> {
     ) -> Result<(), EndError> {
         let _span = trace_span!("sending").entered();
         let mut told = Ok(());
-        self.context.reports.end_tick(self.context.tick);
         let is_sent_to_all = self.context.tick.0.is_multiple_of(self.context.rulebook.ticks_a_snapshot);
+        self.context.reports.end_tick(self.context.tick, is_sent_to_all);
         for player in self.players.present() {
             if is_sent_to_all {
                 player.trail.note_shown();

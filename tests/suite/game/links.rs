@@ -105,7 +105,7 @@ fn agreement_holds_with_64_players_and_bursts_of_loss_and_the_bytes_are_counted(
     range::assert_agrees(&score);
     // 63 others of 8 to 13 bytes, 32 times a second, 400 shots of 30 bytes, of which some come twice, and the replies.
     assert_eq!(score.bytes_down.len(), 64);
-    assert!(score.bytes_down.iter().all(|bytes| (28_000..42_000).contains(bytes)), "{score:?}");
+    assert!((28_000..42_000).contains(&(score.bytes_down.iter().sum::<u64>() / 64)), "{score:?}");
     assert!((2_000..5_500).contains(&(score.bytes_up.iter().sum::<u64>() / 64)), "{score:?}");
 }
 

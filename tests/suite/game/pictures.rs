@@ -142,10 +142,12 @@ impl Checked {
 fn the_words_for_every_weapon_agree_with_its_picture() {
     let mut range = Range::default();
     let mut weapons = range.rules.weapons.add(include_str!("../../../examples/arsenal.toml")).unwrap();
-    weapons.extend(["pistol", "smg", "sniper", "shotgun", "rifle", "rocket", "rocket", "knife"].map(str::to_owned));
+    weapons.extend(
+        ["pistol", "smg", "sniper", "shotgun", "rifle", "rocket", "rocket", "knife", "rocket"].map(str::to_owned),
+    );
     let (mut report, mut shots) = (Report::default(), Vec::new());
     range.rules.lethal = true;
-    range.shots = 60;
+    range.shots = 100;
     for (seed, weapon) in (1..).zip(&weapons) {
         range.seed = seed;
         // Such a link makes some of its shots too old.
