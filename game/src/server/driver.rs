@@ -19,6 +19,8 @@ use crate::client::Client;
 use crate::protocol::PlayerId;
 use crate::rules::{Rules, RulesError};
 
+const LATE: Duration = Duration::from_millis(2);
+
 /// The authoritative server of one match.
 ///
 /// [`accept`](Self::accept) a transport for each client, [`catch_up`](Self::catch_up) with your clock, and then
@@ -49,6 +51,7 @@ use crate::rules::{Rules, RulesError};
 pub struct Server {
     game: Match,
     ticks_run: u64,
+    late_ticks: u64,
     stopwatch: Option<fn() -> Instant>,
     tick_times: Timings,
 }
@@ -80,7 +83,13 @@ impl DerefMut for Server {
 impl Server {
     /// A server with no players. `seed` decides the scatter that it issues.
     pub fn new(rules: Rules, seed: u64) -> Result<Self, RulesError> {
-        Ok(Self { game: Match::new(rules, seed)?, ticks_run: 0, stopwatch: None, tick_times: Timings::default() })
+        Ok(Self {
+            game: Match::new(rules, seed)?,
+            ticks_run: 0,
+            late_ticks: 0,
+            stopwatch: None,
+            tick_times: Timings::default(),
+        })
     }
 
     /// Has `mode` decide the rules from now on. It hears of those who are already in the match as if they had spawned.
@@ -158,6 +167,7 @@ impl Server {
     }
 
     fn run_timed_tick(&mut self, now: Duration) -> Result<(), EndError> {
+        self.late_ticks += u64::from(!self.peers.is_empty() && now > self.next_tick_at() + LATE);
         let started = self.stopwatch.map(|read| read());
         trace_span!("tick").in_scope(|| self.game.run_tick(now))?;
         self.ticks_run += 1;
@@ -194,6 +204,7 @@ impl Server {
         Status {
             players: self.peers.len(),
             ticks: std::mem::take(&mut self.ticks_run),
+            late_ticks: std::mem::take(&mut self.late_ticks),
             skipped_ticks: counts.skipped_ticks,
             tick_ms: std::mem::take(&mut self.tick_times).summary_ms(),
             ping_ms: pings.summary_ms(),

@@ -16,6 +16,8 @@ pub struct Status {
     pub ticks: u64,
     /// Ticks that were [skipped](crate::Server::catch_up).
     pub skipped_ticks: u64,
+    /// Ticks that began over 2 ms after they were due, while anyone was connected.
+    pub late_ticks: u64,
     /// How long those that were run took, if they are [timed](crate::Server::time_ticks).
     pub tick_ms: Option<Timing>,
     /// The players' round trips now, if any has been measured.
@@ -28,12 +30,14 @@ pub struct Status {
     pub refused: BTreeMap<&'static str, u64>,
 }
 
-/// The middle and the greatest of some measurements.
+/// The middle, the mean and the greatest of some measurements.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Timing {
     /// Of an even count, the greater of the two in the middle.
     pub median: f64,
+    /// The mean.
+    pub mean: f64,
     /// The greatest.
     pub worst: f64,
 }
@@ -48,27 +52,32 @@ impl Timings {
     }
 
     pub(super) fn summary_ms(&self) -> Option<Timing> {
-        let half = self.0.values().sum::<u64>() / 2;
+        let count = self.0.values().sum::<u64>();
+        let half = count / 2;
         let mut counted = 0;
         let (&median, _) = self.0.iter().find(|&(_, count)| {
             counted += count;
             counted > half
         })?;
         let (&worst, _) = self.0.last_key_value()?;
-        Some(Timing { median: median as f64 / 1000.0, worst: worst as f64 / 1000.0 })
+        let mean = self.0.iter().map(|(micros, times)| micros * times).sum::<u64>() / count;
+        Some(Timing { median: median as f64 / 1000.0, mean: mean as f64 / 1000.0, worst: worst as f64 / 1000.0 })
     }
 }
 
 impl fmt::Display for Status {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{} players; {} ticks", self.players, self.ticks)?;
-        if let Some(Timing { median, worst }) = self.tick_ms {
+        if let Some(Timing { median, worst, .. }) = self.tick_ms {
             write!(formatter, " of {median:.2} ms, worst {worst:.2}")?;
+        }
+        if self.late_ticks > 0 {
+            write!(formatter, ", {} late", self.late_ticks)?;
         }
         if self.skipped_ticks > 0 {
             write!(formatter, ", and {} skipped", self.skipped_ticks)?;
         }
-        if let Some(Timing { median, worst }) = self.ping_ms {
+        if let Some(Timing { median, worst, .. }) = self.ping_ms {
             write!(formatter, "; ping {median:.0} ms, worst {worst:.0}")?;
         }
         write!(formatter, "; {} shots, {} hits", self.shots, self.hits)?;

@@ -53,3 +53,16 @@ fn ticks_are_timed_by_the_clock_that_is_given_and_skipped_ones_are_counted_apart
     assert_eq!(status.to_string(), "0 players; 5 ticks of 9.00 ms, worst 17.00, and 128 skipped; 0 shots, 0 hits");
     assert_eq!(server.take_status().tick_ms, None);
 }
+
+#[test]
+fn a_tick_is_late_if_it_keeps_a_player_waiting_for_over_two_milliseconds() {
+    let mut server = Server::new(Rules::default(), 1).unwrap();
+    server.catch_up(server.next_tick_at() + ms(10));
+    let (_client_end, server_end, _) = Link::default().connect(&hitreg_net::VirtualClock::default(), 1);
+    server.accept(server_end).unwrap();
+    for lateness in [0, 2, 3, 10] {
+        server.catch_up(server.next_tick_at() + ms(lateness));
+    }
+    let status = server.take_status();
+    assert!(status.late_ticks == 2 && status.to_string().contains("5 ticks, 2 late;"), "{status}");
+}

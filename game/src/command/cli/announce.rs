@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
-use hitreg_net::quic::Endpoint;
+use hitreg_net::quic::{Endpoint, UdpTraffic};
 use serde::Serialize;
 use tracing_appender::non_blocking::{NonBlocking, WorkerGuard};
 
@@ -51,6 +51,7 @@ struct Line {
     seconds: f64,
     #[serde(flatten)]
     status: Status,
+    udp: UdpTraffic,
 }
 
 impl StatusLines {
@@ -63,12 +64,16 @@ impl StatusLines {
         }
     }
 
-    pub(super) fn tick(&mut self, server: &mut Server, now: Duration) {
+    pub(super) fn tick(&mut self, server: &mut Server, endpoint: &mut Endpoint, now: Duration) {
         if self.interval.is_zero() || now < self.last_at + self.interval {
             return;
         }
         self.last_at = now;
-        let line = Line { seconds: now.as_millis() as f64 / 1000.0, status: server.take_status() };
+        let line = Line {
+            seconds: now.as_millis() as f64 / 1000.0,
+            status: server.take_status(),
+            udp: endpoint.take_traffic(),
+        };
         match &mut self.json {
             Some((writer, _)) => {
                 let text = serde_json::to_string(&line).expect("it is plain data") + "\n";

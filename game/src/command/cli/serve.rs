@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::value_parser;
 use hitreg::{FileError, files};
@@ -19,7 +19,10 @@ use super::log::Log;
 use super::spooler::Spooler;
 use super::{Outcome, interrupt, output};
 use crate::lab::range::Range;
-use crate::{Metronome, RewindBy, Server, ServerEvent};
+use crate::{RewindBy, Server, ServerEvent};
+
+/// How long a server with no players lets its ticks gather. It is half of what would count as a pause.
+const EMPTY_NAP: Duration = Duration::from_millis(125);
 
 /// Run a real server, until it is interrupted
 #[derive(clap::Args)]
@@ -120,12 +123,13 @@ fn play(
     log: &mut Log,
 ) -> Totals {
     let mut status = StatusLines::new(arguments.status_interval, arguments.json);
-    let mut metronome = Metronome::new(server.rules());
+    let started = Instant::now();
     let mut totals = Totals::default();
     server.time_ticks(Instant::now);
     tracing::info!(address = endpoint.address().ok().map(tracing::field::display), "listening");
     let why = loop {
-        let now = metronome.wait(|now| endpoint.poll(now));
+        let nap = if server.players().next().is_none() { EMPTY_NAP } else { Duration::ZERO };
+        let now = endpoint.wait_until(started + server.next_tick_at() + nap) - started;
         if interrupt::has_come() {
             break "it was interrupted";
         }
@@ -150,7 +154,7 @@ fn play(
                 _ => {}
             }
         }
-        status.tick(&mut server, now);
+        status.tick(&mut server, &mut endpoint, now);
         log.tick(now);
     };
     tracing::info!(players = server.players().count(), "ending: {why}");
