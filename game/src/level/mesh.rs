@@ -1,9 +1,9 @@
 //! Triangles that stop players and shots, and what each is made of.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
 
+use foldhash::HashMap;
 use hitreg::FileError;
 use hitreg::nalgebra::{Isometry3, Point3, Vector3};
 use hitreg::rapier3d::parry::bounding_volume::Aabb;
@@ -21,8 +21,8 @@ pub(crate) type Triangle = [Point3<f32>; 3];
 /// It has at least one triangle. Both ends, their shots and their movement share its one tree.
 pub(crate) struct Mesh {
     pub(crate) shape: SharedShape,
-    /// For each triangle, a position in `materials`.
-    made_of: Vec<u32>,
+    /// For each run of triangles of one material, its first triangle and a position in `materials`.
+    made_of: Vec<(u32, u32)>,
     /// Their names as surfaces, which may be empty.
     pub(super) materials: Vec<String>,
     pub(super) digest: u64,
@@ -31,7 +31,8 @@ pub(crate) struct Mesh {
 #[derive(Default)]
 pub(crate) struct MeshBuilder {
     corners: Vec<Point3<f32>>,
-    made_of: Vec<u32>,
+    made_of: Vec<(u32, u32)>,
+    last_material: Option<String>,
     materials: HashMap<String, u32>,
     /// With those of no area.
     offered: usize,
@@ -52,18 +53,25 @@ impl MeshBuilder {
                 "a corner at ({x}, {y}, {z}) cm is not within 10 km of the origin; is the scale right?"
             )));
         }
-        if normal_of(&triangle) != Vector3::zeros() {
-            let count = self.materials.len() as u32;
-            let known = self.materials.get(material).copied();
-            self.made_of.push(known.unwrap_or_else(|| *self.materials.entry(material.to_owned()).or_insert(count)));
-            self.corners.extend(triangle);
+        if normal_of(&triangle) == Vector3::zeros() {
+            return Ok(());
         }
+        if self.last_material.as_deref() != Some(material) {
+            let count = self.materials.len() as u32;
+            self.made_of.push((self.triangles(), *self.materials.entry(material.to_owned()).or_insert(count)));
+            self.last_material = Some(material.to_owned());
+        }
+        self.corners.extend(triangle);
         Ok(())
+    }
+
+    fn triangles(&self) -> u32 {
+        (self.corners.len() / 3) as u32
     }
 
     /// `None` if it has no triangle.
     pub(crate) fn build(self) -> Option<Mesh> {
-        let indices = (0..self.made_of.len() as u32).map(|triangle| [0, 1, 2].map(|corner| 3 * triangle + corner));
+        let indices = (0..self.triangles()).map(|triangle| [0, 1, 2].map(|corner| 3 * triangle + corner));
         let digest =
             Terms::digest(self.corners.iter().flat_map(|corner| corner.iter()).flat_map(|part| part.to_le_bytes()));
         let shape = SharedShape::trimesh(self.corners.into_iter().map(Into::into).collect(), indices.collect()).ok()?;
@@ -81,7 +89,7 @@ pub(super) fn normal_of(triangle: &Triangle) -> Vector3<f64> {
 
 impl fmt::Debug for Mesh {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("Mesh").field("triangles", &self.made_of.len()).finish_non_exhaustive()
+        formatter.debug_struct("Mesh").field("triangles", &self.tree().num_triangles()).finish_non_exhaustive()
     }
 }
 
@@ -119,6 +127,11 @@ impl Mesh {
         self.tree().bvh().intersect_aabb(region).for_each(|index| visit(triangles[index as usize].map(Point3::from)));
     }
 
+    /// Whether the bounds of any triangle touch `region`.
+    pub(super) fn is_near(&self, region: &Aabb) -> bool {
+        self.tree().bvh().intersect_aabb(region).next().is_some()
+    }
+
     /// `the level`, with any surface of `triangle` in brackets.
     pub(crate) fn name_of(&self, triangle: Option<u32>) -> String {
         match triangle.and_then(|triangle| self.surface(triangle)) {
@@ -128,6 +141,7 @@ impl Mesh {
     }
 
     pub(crate) fn surface(&self, triangle: u32) -> Option<&str> {
-        Some(self.materials[*self.made_of.get(triangle as usize)? as usize].as_str()).filter(|name| !name.is_empty())
+        let (_, material) = self.made_of[..self.made_of.partition_point(|&(first, _)| first <= triangle)].last()?;
+        Some(self.materials[*material as usize].as_str()).filter(|name| !name.is_empty())
     }
 }

@@ -33,8 +33,10 @@ pub(super) fn visit_triangles(path: &Path, visit: Visit) -> Result<(), FileError
         for (line, number) in text.lines().flat_map(|line| line.split('\r')).chain([""]).zip(1_u64..) {
             let line = without_comment(line);
             // The name of a folder may end in one too.
-            let is_named = ["mtllib", "usemtl", "o ", "g "].iter().any(|keyword| line.starts_with(keyword));
-            if !is_named && let Some(start) = line.strip_suffix('\\') {
+            let is_named = || ["mtllib", "usemtl", "o ", "g "].iter().any(|keyword| line.starts_with(keyword));
+            if let Some(start) = line.strip_suffix('\\')
+                && !is_named()
+            {
                 statement.extend([start, " "]);
                 continue;
             }
@@ -49,8 +51,8 @@ pub(super) fn visit_triangles(path: &Path, visit: Visit) -> Result<(), FileError
 /// A `#` within a material's name, as in `Paint#1` or 3ds Max's `Material #25`, starts none.
 fn without_comment(line: &str) -> &str {
     let line = line.trim();
-    let mark = if line.starts_with("usemtl") { "# " } else { "#" };
-    line.split(mark).next().unwrap_or_default().trim_end()
+    let start = if line.starts_with("usemtl") { line.find("# ") } else { line.find('#') };
+    start.map_or(line, |start| line[..start].trim_end())
 }
 
 impl Reader {
@@ -60,8 +62,11 @@ impl Reader {
             "v" => self.vertices.push(vertex(rest)?),
             "f" => {
                 self.face.clear();
-                for corner in rest.split_whitespace() {
+                for corner in rest.split_ascii_whitespace() {
                     self.face.push(self.corner(corner)?);
+                }
+                if let [a, b, c] = self.face[..] {
+                    return visit(&self.material, [a, b, c]);
                 }
                 for corners in triangles(&self.face)? {
                     visit(&self.material, corners.map(|corner| self.face[corner]))?;
@@ -83,7 +88,7 @@ impl Reader {
 
     /// Vertices count from 1, or back from the latest.
     fn corner(&self, word: &str) -> Result<Point3<f64>, FileError> {
-        let index: isize = (word.split('/').next().unwrap_or_default().parse())
+        let index: isize = (word[..word.bytes().position(|byte| byte == b'/').unwrap_or(word.len())].parse())
             .map_err(|_| FileError::new("a face's corner must be the number of a vertex"))?;
         let count = self.vertices.len();
         let place = if index < 0 { count.checked_add_signed(index) } else { index.unsigned_abs().checked_sub(1) };

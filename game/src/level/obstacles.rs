@@ -74,6 +74,13 @@ impl Obstacles {
         });
         grounds.max_by(|a, b| a.height.total_cmp(&b.height).then(a.mover.cmp(&b.mover)))
     }
+
+    /// The height of the highest face over `point`, if that can be stood on.
+    pub(super) fn surface(&self, point: Vector2<f64>) -> Option<f64> {
+        let heights = self.faces.iter().filter_map(|face| Some((face.height_at(point)?, face)));
+        let (height, face) = heights.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        face.walkable_up().map(|_| height)
+    }
 }
 
 impl Face {
@@ -118,14 +125,17 @@ impl Face {
         aways.min_by(|a, b| a.norm_squared().total_cmp(&b.norm_squared()))
     }
 
-    /// The height of the bottom of a ball that is let down on it over `centre`, if it can be stood on.
-    fn holds_at(&self, centre: Vector2<f64>, radius: f64) -> Option<f64> {
+    /// Its normal, if it can be stood on.
+    fn walkable_up(&self) -> Option<Vector3<f64>> {
         let [a, b, c] = self.corners;
         let across = (b - a).cross(&(c - a));
-        if across.z * across.z <= WALKABLE * WALKABLE * across.norm_squared() {
-            return None;
-        }
-        let up = across / across.norm().copysign(across.z);
+        let is_walkable = across.z * across.z > WALKABLE * WALKABLE * across.norm_squared();
+        is_walkable.then(|| across / across.norm().copysign(across.z))
+    }
+
+    /// The height of the bottom of a ball that is let down on it over `centre`, if it can be stood on.
+    fn holds_at(&self, centre: Vector2<f64>, radius: f64) -> Option<f64> {
+        let up = self.walkable_up()?;
         if let Some(height) = self.height_at(centre - up.xy() * radius) {
             return Some(height + radius * (up.z - 1.0));
         }

@@ -1,7 +1,8 @@
 //! Where in a mesh players can walk, found by walking it.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 
+use foldhash::HashMap;
 use hitreg::nalgebra::{Point3, Vector2, Vector3};
 
 use super::mesh::{Mesh, normal_of};
@@ -33,8 +34,13 @@ impl Paths {
         let settings = walkway.settings;
         let area = mesh.bounds();
         let spacing = (SPACING * settings.radius).max(area.extents().truncate().max_element() / MAX_ACROSS);
-        let mut paths =
-            Self { places: Vec::new(), cells: HashMap::new(), spacing, storey: settings.height, standing: Vec::new() };
+        let mut paths = Self {
+            places: Vec::new(),
+            cells: HashMap::default(),
+            spacing,
+            storey: settings.height,
+            standing: Vec::new(),
+        };
         let seeds = if spawns.is_empty() { floors(mesh, walkway.scenery.has_floor) } else { spawns };
         // An endless floor is walked only a little way out.
         let is_inside = |feet: Point3<f32>| {
@@ -77,6 +83,14 @@ impl Paths {
             let [x, y, _] = self.cell_of(from);
             for cell in [[x + 1, y], [x, y + 1], [x - 1, y], [x, y - 1]] {
                 let way = Vector2::from(cell.map(|cells| cells as f32 * self.spacing)) - from.coords.xy();
+                // A walk never falls or jumps, so it can be made both ways.
+                let beside = self.known_at(from + way.push(0.0));
+                if let Some(beside) =
+                    beside.filter(|&beside| self.places[beside as usize].neighbours.contains(&(next as u32)))
+                {
+                    self.places[next].neighbours.push(beside);
+                    continue;
+                }
                 match walkway.stroll(from, way) {
                     None => self.places[next].drops += 1,
                     Some(feet) if !is_inside(feet) => self.places[next].drops += 1,
@@ -156,18 +170,23 @@ impl Paths {
     }
 }
 
-/// The middles of the largest triangles that face up, and of some of every size. The top of a ceiling does not, unless nothing else does.
+/// The middles of the largest triangles that face up, and of some of the others. The top of a ceiling does not, unless nothing else does.
 fn floors(mesh: &Mesh, has_floor: bool) -> Vec<Point3<f32>> {
-    let facing = |up: f64| -> Vec<(f64, Point3<f32>)> {
+    let facing = |up: f64| -> Vec<(f32, Point3<f32>)> {
         let floors = mesh.triangles().filter_map(|triangle| {
             let normal = normal_of(&triangle) * up;
             let middle = triangle.iter().map(|corner| corner.coords / 3.0).sum::<Vector3<f32>>();
-            (normal.z > 0.8 * normal.norm()).then_some((normal.z, middle.into()))
+            (normal.z > 0.8 * normal.norm()).then_some((normal.z as f32, middle.into()))
         });
         floors.collect()
     };
     let mut floors = Some(facing(1.0)).filter(|floors| !floors.is_empty()).unwrap_or_else(|| facing(-1.0));
-    floors.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let by_area = |a: &(f32, Point3<f32>), b: &(f32, Point3<f32>)| b.0.total_cmp(&a.0);
+    if floors.len() > MAX_SEEDS {
+        floors.select_nth_unstable_by(MAX_SEEDS, by_area);
+    }
+    let largest = floors.len().min(MAX_SEEDS);
+    floors[..largest].sort_by(by_area);
     let beside = has_floor.then(|| Point3::new(mesh.bounds().mins.x - 100.0, mesh.bounds().mins.y - 100.0, 0.0));
     let others = floors.iter().skip(MAX_SEEDS).step_by(floors.len() / MAX_SEEDS + 1);
     beside.into_iter().chain(floors.iter().take(MAX_SEEDS).chain(others).map(|&(_, middle)| middle)).collect()

@@ -1,8 +1,8 @@
 //! Which of a level's separate areas is the one where people play.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use foldhash::{HashMap, HashSet};
 use hitreg::nalgebra::Point3;
 
 use super::mesh::Mesh;
@@ -26,7 +26,7 @@ pub(super) struct Place {
 /// The places in the open of the best of `regions`. The places are on a grid of this `spacing`.
 pub(super) fn best(places: &[Place], regions: &[Range<usize>], mesh: &Mesh, spacing: f32) -> Vec<u32> {
     let column_of = |place: &Place| [place.feet.x, place.feet.y].map(|at| (at / spacing).round() as i32);
-    let mut columns: HashMap<[i32; 2], Vec<(f32, usize)>> = HashMap::new();
+    let mut columns: HashMap<[i32; 2], Vec<(f32, usize)>> = HashMap::default();
     for (region, range) in regions.iter().enumerate() {
         for place in &places[range.clone()] {
             columns.entry(column_of(place)).or_default().push((place.feet.z, region));
@@ -71,7 +71,7 @@ struct Detail {
 
 impl Detail {
     fn of(mesh: &Mesh, spacing: f32) -> Self {
-        let mut detail = Self { cells: HashSet::new(), spacing };
+        let mut detail = Self { cells: HashSet::default(), spacing };
         for [a, b, c] in mesh.triangles() {
             detail.cells.insert(detail.cell_of((a + b.coords + c.coords) / 3.0));
         }

@@ -47,6 +47,9 @@ impl Walkway {
 
     /// Where a walk along `way` ends, unless it falls. Movers do not count.
     pub(super) fn stroll(&self, feet: Point3<f32>, way: Vector2<f32>) -> Option<Point3<f32>> {
+        if let Some(end) = self.cross_open_ground(feet, way) {
+            return Some(end);
+        }
         let mut walker = Walker { feet: feet.coords.cast(), is_grounded: true, ride: None };
         let way = way.cast().push(0.0);
         let obstacles = self.obstacles(&walker, way);
@@ -55,6 +58,36 @@ impl Walkway {
             walker = self.advance(&obstacles, walker, way / f64::from(strides)).filter(|walker| walker.is_grounded)?;
         }
         Some(walker.feet.cast().into())
+    }
+
+    /// Where a walk ends that has gentle ground at every radius of its way, and nothing near a player's body. Most of a
+    /// large level is such, and finding that out takes a few triangles where strides would take hundreds.
+    fn cross_open_ground(&self, start: Point3<f32>, way: Vector2<f32>) -> Option<Point3<f32>> {
+        let MovementSettings { radius, step_height, height, .. } = self.settings;
+        let probes = (way.norm() / radius).ceil().max(1.0);
+        let mut feet = start;
+        for probe in 1..=probes as u32 {
+            let centre = start.coords.xy() + way * (probe as f32 / probes);
+            let column = Aabb::new(
+                centre.push(feet.z - step_height / 2.0).into(),
+                centre.push(feet.z + step_height / 2.0).into(),
+            );
+            let mut obstacles = Obstacles::new(radius.into());
+            for mesh in self.still_meshes() {
+                mesh.visit_near(&column, |corners| obstacles.add(corners.map(|corner| corner.coords.cast()), None));
+            }
+            let ground = obstacles.surface(centre.cast())? as f32;
+            let [low, high] = [feet.z.min(ground), feet.z.max(ground)];
+            let [least, most] =
+                [centre.inf(&feet.coords.xy()).add_scalar(-radius), centre.sup(&feet.coords.xy()).add_scalar(radius)];
+            let body = Aabb::new(least.push(low + step_height).into(), most.push(high + height).into());
+            let is_gentle = high - low <= step_height / 2.0 && (ground >= 0.0 || !self.scenery.has_floor);
+            if !is_gentle || self.still_meshes().any(|mesh| mesh.is_near(&body)) {
+                return None;
+            }
+            feet = centre.push(ground).into();
+        }
+        Some(feet)
     }
 
     /// One short stride. `None` if there is no room at its end.
