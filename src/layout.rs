@@ -202,6 +202,18 @@ impl Hitbox {
     }
 }
 
+/// A hitbox, without its place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Part {
+    /// Its name.
+    pub name: String,
+    /// Its hit group.
+    pub group: String,
+    /// Its shape. Cover is given by the box around it.
+    pub shape: HitboxShape,
+}
+
 /// A set of hitboxes. Cloning is cheap, so make one for each kind of character and share it.
 ///
 /// ```
@@ -217,7 +229,11 @@ impl Hitbox {
 /// ```
 #[derive(Clone, Debug)]
 #[doc(alias = "HitCollisionBoxes")]
-pub struct Layout(Arc<[Hitbox]>);
+pub struct Layout {
+    hitboxes: Arc<[Hitbox]>,
+    /// The same, as every record of a shot shares them.
+    parts: Arc<[Part]>,
+}
 
 /// Why a set of hitboxes was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -245,11 +261,17 @@ pub enum LayoutError {
 impl Layout {
     /// Checks and keeps `hitboxes`, in order. With none, only an entity's root is recorded.
     pub fn new(hitboxes: impl IntoIterator<Item = Hitbox>) -> Result<Self, LayoutError> {
-        let layout = Self(hitboxes.into_iter().take(MAX_HITBOXES + 1).collect());
-        if layout.0.len() > MAX_HITBOXES {
+        let hitboxes: Arc<[Hitbox]> = hitboxes.into_iter().take(MAX_HITBOXES + 1).collect();
+        let part = |hitbox: &Hitbox| Part {
+            name: hitbox.name().to_owned(),
+            group: hitbox.group().to_owned(),
+            shape: hitbox.shape(),
+        };
+        let layout = Self { parts: hitboxes.iter().map(part).collect(), hitboxes };
+        if layout.hitboxes.len() > MAX_HITBOXES {
             return Err(LayoutError::TooMany);
         }
-        for (index, hitbox) in layout.0.iter().enumerate() {
+        for (index, hitbox) in layout.hitboxes.iter().enumerate() {
             if layout.index_of(&hitbox.name) != Some(index) {
                 return Err(LayoutError::RepeatedName(hitbox.name.clone()));
             }
@@ -266,17 +288,21 @@ impl Layout {
     /// The hitboxes, in the order in which a frame holds their poses.
     #[inline]
     pub fn hitboxes(&self) -> &[Hitbox] {
-        &self.0
+        &self.hitboxes
+    }
+
+    pub(crate) fn parts(&self) -> Arc<[Part]> {
+        Arc::clone(&self.parts)
     }
 
     /// The position of the hitbox called `name`, ignoring ASCII case as Unreal's `FName` does.
     pub fn index_of(&self, name: &str) -> Option<usize> {
-        self.0.iter().position(|hitbox| hitbox.name.eq_ignore_ascii_case(name))
+        self.hitboxes.iter().position(|hitbox| hitbox.name.eq_ignore_ascii_case(name))
     }
 
     /// Whether the two are clones.
     pub(crate) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.hitboxes, &other.hitboxes)
     }
 
     /// Whether a frame of this layout can be blended with one of `other`.
@@ -289,7 +315,7 @@ impl Layout {
                     (ours, theirs) => std::mem::discriminant(ours) == std::mem::discriminant(theirs),
                 }
         };
-        self.0.len() == other.0.len() && self.0.iter().zip(other.0.iter()).all(same)
+        self.hitboxes.len() == other.hitboxes.len() && self.hitboxes.iter().zip(other.hitboxes.iter()).all(same)
     }
 }
 

@@ -1,10 +1,12 @@
 //! The types that are stored.
 
+use std::sync::Arc;
+
 use hecs::Entity;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::frame::BoxInformation;
-use crate::layout::HitboxShape;
+use crate::layout::Part;
 use crate::time::ServerTime;
 
 /// The frames and walls that bear on one shot. It owns its data, and serializes with serde.
@@ -34,7 +36,8 @@ pub struct Evidence {
 pub struct Body {
     pub(super) entity: u64,
     /// The hitboxes that were switched on. Every posture has a box for each.
-    pub parts: Vec<Part>,
+    #[serde(serialize_with = "serialize_parts", deserialize_with = "deserialize_parts")]
+    pub parts: Arc<[Part]>,
     /// The one or two frames that were blended, oldest first. A pose that was extrapolated, carried, or blended in the
     /// root's frame is given as the one frame that was drawn.
     pub frames: Vec<Posture>,
@@ -48,18 +51,6 @@ pub struct Body {
     /// Whether it was dead at the time that was rewound to.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_dead: bool,
-}
-
-/// A hitbox, without its place.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Part {
-    /// Its name.
-    pub name: String,
-    /// Its hit group.
-    pub group: String,
-    /// Its shape. Cover is given by the box around it.
-    pub shape: HitboxShape,
 }
 
 /// Where a body's parts were at one time.
@@ -105,4 +96,12 @@ impl Body {
             self.frames.first().zip(self.frames.last()).map(|(older, newer)| older.boxes.iter().zip(&newer.boxes));
         pairs.into_iter().flatten().map(|(older, newer)| older.blend(newer, self.fraction)).collect()
     }
+}
+
+fn serialize_parts<S: Serializer>(parts: &[Part], serializer: S) -> Result<S::Ok, S::Error> {
+    parts.serialize(serializer)
+}
+
+fn deserialize_parts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<[Part]>, D::Error> {
+    Vec::deserialize(deserializer).map(Arc::from)
 }

@@ -2,13 +2,13 @@
 
 use hecs::Entity;
 
-use super::data::{Body, Closest, Evidence, Part, Posture};
+use super::data::{Body, Closest, Evidence, Posture};
 use super::mark::Mark;
 use super::reach::{Approach, Reach};
 use crate::frame::FramePackage;
-use crate::geometry::Trace;
+use crate::geometry::{Bounds, Probe, Trace};
 use crate::history::Sample;
-use crate::layout::Hitbox;
+use crate::layout::{Hitbox, Part};
 use crate::past::Past;
 use crate::time::ServerTime;
 
@@ -48,14 +48,11 @@ impl<'a> Past<'a> {
             }
         });
 
-        let is_near = |sample: &Sample| {
-            let bounds = self.swept_bounds(sample);
-            reach.bounds().any(|trace| trace.may_reach(&bounds, trace.length))
-        };
-        let others = self.samples().filter(|sample| {
-            subject.is_none_or(|subject| subject.entity() != sample.entity())
-                && (named.contains(&sample.entity()) || is_near(sample))
-        });
+        let mut others = self.bystanders(&reach);
+        others.extend(named.iter().filter_map(|&entity| self.sample(entity)).filter(|sample| self.can_hit(sample)));
+        others.retain(|sample| subject.is_none_or(|subject| subject.entity() != sample.entity()));
+        others.sort_by_key(Sample::character);
+        others.dedup_by_key(|sample| sample.character());
         let mut bodies: Vec<Body> = subject.into_iter().chain(others).map(|sample| self.body(&sample)).collect();
         if let Some((closest, body)) = closest.as_ref().zip(bodies.first_mut()) {
             body.motion = self.motion(body, closest.shift, now);
@@ -68,6 +65,31 @@ impl<'a> Past<'a> {
         Evidence { time: self.time(), now, bodies, walls, triangles, closest }
     }
 
+    /// Everyone who is near a shot before it ends.
+    fn bystanders(&self, reach: &Reach) -> Vec<Sample<'a>> {
+        let flown = reach.traces.iter().map(|trace| {
+            let ended_at = self.trace(trace).map(|impact| (impact.location().coords.cast() - trace.origin).norm());
+            Trace { length: ended_at.unwrap_or(trace.length), ..*trace }
+        });
+        let ways: Vec<Trace> = flown.chain(reach.regions.iter().map(|region| region.bounds)).collect();
+        let touches = |bounds: Bounds| ways.iter().any(|way| way.may_reach(&bounds, way.length));
+        if self.earlier().is_some() {
+            let is_near = |sample: &Sample| {
+                self.before(sample).is_some_and(|before| touches(before.bounds().union(&sample.bounds())))
+            };
+            let candidates = self.samples().filter(|sample| touches(self.swept_bounds(sample)));
+            return candidates.filter(|sample| is_near(sample) || touches(sample.bounds())).collect();
+        }
+        let mut near: Vec<Sample> = Vec::new();
+        for way in &ways {
+            self.search(&Probe::new(way), way.length as f32, |sample| {
+                near.extend(touches(sample.bounds()).then_some(sample));
+                way.length as f32
+            });
+        }
+        near
+    }
+
     fn body(&self, sample: &Sample) -> Body {
         let mut body = body(sample, self.time());
         let before = self.before(sample).zip(self.earlier());
@@ -78,9 +100,13 @@ impl<'a> Past<'a> {
     /// It includes the `shift` at which the shot hits, so that a picture can show that.
     fn motion(&self, subject: &Body, shift: Option<f64>, ServerTime(now): ServerTime) -> Vec<Posture> {
         let then = self.time().0;
-        let shifts = MOTION.iter().map(|share| (now - then).max(0.1) * share);
-        let shifts = shifts.chain(shift.filter(|&shift| shift != 0.0));
-        let pasts = shifts.filter_map(|shift| self.at(ServerTime((then + shift).min(now)).into()).ok());
+        // On a tick, since a blend would have two frames posed.
+        let on_tick = |share: &f64| {
+            let time = (then + (now - then).max(0.1) * share).min(now);
+            self.recording.ticks().rev().find(|(_, tick)| tick.0 <= time).map_or(time, |(_, tick)| tick.0)
+        };
+        let times = MOTION.iter().map(on_tick).chain(shift.filter(|&shift| shift != 0.0).map(|shift| then + shift));
+        let pasts = times.filter_map(|time| self.at(ServerTime(time).into()).ok());
         let postures = pasts.filter_map(|past| posture(&subject.parts, past.time(), &past.sample(subject.entity())?));
         let mut motion: Vec<Posture> = postures.collect();
         motion.sort_by(|a, b| a.time.0.total_cmp(&b.time.0));
@@ -101,18 +127,16 @@ impl<'a> Past<'a> {
 }
 
 fn body(sample: &Sample, time: ServerTime) -> Body {
-    let part = |(_, hitbox): (usize, &Hitbox)| Part {
-        name: hitbox.name().to_owned(),
-        group: hitbox.group().to_owned(),
-        shape: hitbox.shape(),
-    };
     let frame = |frame: &FramePackage| Posture {
         time: frame.time(),
         position: frame.root().translation.into(),
         boxes: sample.enabled().map(|(index, hitbox)| frame.hitbox(index).along_z(hitbox)).collect(),
     };
     let entity = sample.entity().to_bits().get();
-    let parts: Vec<Part> = sample.enabled().map(part).collect();
+    let mut parts = sample.layout().parts();
+    if sample.enabled().count() < parts.len() {
+        parts = sample.enabled().map(|(index, _)| parts[index].clone()).collect();
+    }
     let (frames, fraction) = if sample.is_blended_in_world() {
         let mut frames: Vec<Posture> = sample.ends().map(frame).into();
         frames.dedup_by_key(|frame| frame.time);
@@ -126,7 +150,11 @@ fn body(sample: &Sample, time: ServerTime) -> Body {
 /// `None` if it no longer has all of `parts`.
 fn posture(parts: &[Part], time: ServerTime, sample: &Sample) -> Option<Posture> {
     let layout = sample.layout();
-    let place = |name: &str| Some(sample.hitbox(name)?.along_z(&layout.hitboxes()[layout.index_of(name)?]));
-    let boxes = parts.iter().map(|part| place(&part.name)).collect::<Option<_>>()?;
+    let place = |(index, part): (usize, &Part)| {
+        let is_in_place = layout.hitboxes().get(index).is_some_and(|hitbox| hitbox.name() == part.name);
+        let index = if is_in_place { index } else { layout.index_of(&part.name)? };
+        sample.is_enabled(index).then(|| sample.blend(index).along_z(&layout.hitboxes()[index]))
+    };
+    let boxes = parts.iter().enumerate().map(place).collect::<Option<_>>()?;
     Some(Posture { time, position: sample.root().translation.into(), boxes })
 }

@@ -9,7 +9,8 @@ mod reach;
 mod region;
 mod surroundings;
 
-pub use data::{Body, Closest, Evidence, Part, Posture};
+pub use crate::layout::Part;
+pub use data::{Body, Closest, Evidence, Posture};
 pub(crate) use difference::{Comparison, Difference, SAME_PLACE};
 pub use drawing::{Drawing, Stop};
 pub use mark::Mark;

@@ -5,7 +5,7 @@ use nalgebra::{Point3, Vector3};
 
 use super::mark::Mark;
 use super::region::{Gap, Region};
-use crate::geometry::{Solid, Trace};
+use crate::geometry::{Bounds, Solid, Trace};
 use crate::history::Sample;
 use crate::layout::Hitbox;
 use crate::past::{Blended, Hitboxes, Past, relative_step};
@@ -67,27 +67,31 @@ impl<'r> Reach<'r> {
                 |trace: &Trace| (centre - trace.origin).dot(&trace.direction) > -half.dot(&trace.direction.abs());
             !self.regions.is_empty() || self.traces.iter().any(is_before)
         };
-        let least_gap = |sample: &Sample| {
-            let (centre, half) = past.swept_bounds(sample).padded();
+        let least_gap = |bounds: Bounds| {
+            let (centre, half) = bounds.padded();
             self.distance_to(&centre) - half.norm()
         };
-        let candidates = past.samples().filter(|sample| !only_ahead || is_ahead(sample));
-        let mut samples: Vec<(f64, Sample)> = candidates.map(|sample| (least_gap(&sample), sample)).collect();
+        let mut samples = Vec::from_iter(past.samples().map(|sample| (least_gap(past.swept_bounds(&sample)), sample)));
         samples.sort_by(|a, b| a.0.total_cmp(&b.0));
-        samples.into_iter().fold(
-            None,
-            |best, (least, sample)| {
-                if least <= distance_of(&best) { self.nearer(best, past, sample) } else { best }
-            },
-        )
+        let mut best = None;
+        for (least, sample) in samples {
+            if least <= distance_of(&best) && (!only_ahead || is_ahead(&sample)) {
+                best = self.nearer(best, past, sample);
+            }
+        }
+        best
     }
 
     /// The hitbox of `victim` that it strikes. Of several that an area reaches, that is the `preferred` one if it can be.
     pub(super) fn struck<'a>(&self, past: &Past<'a>, victim: Entity, preferred: &str) -> Option<&'a Hitbox> {
         let sample = past.sample(victim).filter(|sample| past.can_hit(sample))?;
-        let mut hits = self.traces.iter().filter_map(|trace| past.trace(trace)?.into_hit());
+        let leading_there = self.traces.iter().filter(|trace| past.reaches(&[victim], trace));
+        let mut hits = leading_there.filter_map(|trace| past.trace(trace)?.into_hit());
         if let Some(hit) = hits.find(|hit| hit.victim == victim) {
             return sample.layout().hitboxes().get(hit.hitbox_index);
+        }
+        if self.regions.is_empty() {
+            return None;
         }
         let covered =
             sample.enabled().filter(|&(index, hitbox)| !hitbox.is_cover() && self.covers(past, &sample, index));

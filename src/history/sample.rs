@@ -231,7 +231,7 @@ impl<'a> Sample<'a> {
         [self.older, self.newer]
     }
 
-    fn is_enabled(&self, index: usize) -> bool {
+    pub(crate) fn is_enabled(&self, index: usize) -> bool {
         self.older.form.enabled >> index & 1 == 1
     }
 }

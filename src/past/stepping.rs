@@ -40,7 +40,8 @@ impl<'a> Past<'a> {
 
     /// Around all the way that `sample` comes during the step.
     pub(crate) fn swept_bounds(&self, sample: &Sample) -> Bounds {
-        self.before(sample).map_or(sample.bounds(), |before| before.bounds().union(&sample.bounds()))
+        let bounds = sample.outer_bounds();
+        self.before(sample).map_or(bounds, |before| before.outer_bounds().union(&bounds))
     }
 
     pub(super) fn meet_moving_hitboxes(

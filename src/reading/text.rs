@@ -1,5 +1,6 @@
 //! Reading users' files, and showing their text safely.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
@@ -96,7 +97,7 @@ pub fn load_lossy<T>(
 /// The text of a file that you have read yourself, as from an archive.
 pub fn text_of(bytes: &[u8]) -> Result<String, FileError> {
     match decode(bytes) {
-        (text, false) => Ok(text),
+        (text, false) => Ok(text.into_owned()),
         (text, true) => {
             let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
             Err(FileError::at_offset(&text, offset, "the text is not UTF-8 or UTF-16; save it as UTF-8"))
@@ -105,15 +106,17 @@ pub fn text_of(bytes: &[u8]) -> Result<String, FileError> {
 }
 
 /// Also returns whether any bytes were not text. A byte-order mark decides the encoding.
-fn decode(bytes: &[u8]) -> (String, bool) {
+fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     // Files of version 1 may be UTF-16 without a mark.
     let unmarked = match bytes {
         [1..=0x7f, 0, ..] => UTF_16LE,
         [0, 1..=0x7f, ..] => UTF_16BE,
         _ => UTF_8,
     };
-    let (text, _, has_errors) = unmarked.decode(bytes);
-    let text = text.trim_start_matches('\u{feff}');
+    let (mut text, _, has_errors) = unmarked.decode(bytes);
+    if text.starts_with('\u{feff}') {
+        text = text.trim_start_matches('\u{feff}').to_owned().into();
+    }
     // Some old tools end lines with a carriage return alone.
-    (if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") }, has_errors)
+    (if text.contains('\n') { text } else { text.replace('\r', "\n").into() }, has_errors)
 }

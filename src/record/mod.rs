@@ -22,7 +22,6 @@ mod notes;
 #[cfg(feature = "record")]
 mod report;
 mod request;
-mod rounding;
 #[cfg(feature = "record")]
 mod scene_request;
 #[cfg(feature = "record")]

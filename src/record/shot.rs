@@ -184,8 +184,8 @@ impl ShotRecord {
         &self.units
     }
 
-    /// The frames and walls that bear on it, unless it has no path. Hitboxes that it did not come near are rounded by
-    /// a millimetre or two.
+    /// The frames and walls that bear on it, unless it has no path. In a file, hitboxes that it did not come near are
+    /// rounded by a millimetre or two.
     pub fn evidence(&self) -> Option<&Evidence> {
         self.evidence.as_ref()
     }

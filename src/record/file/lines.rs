@@ -18,7 +18,7 @@ pub(super) struct Header {
 }
 
 /// A packed shot. Enough of it stays readable to find a shot with text tools.
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Line {
     /// The count of shots since the header. Version 2 has none, and one stream for them all.
     pub(super) shot: Option<u64>,
@@ -28,6 +28,9 @@ pub(super) struct Line {
     pub(super) verdict: VerdictKind,
     /// The next part of the stream, in base64.
     pub(super) rest: String,
+    /// The steps of its boxes, in base64. Deflating them would take long and gain little.
+    #[serde(default)]
+    pub(super) boxes: String,
     pub(super) check: u32,
 }
 
@@ -40,6 +43,7 @@ impl Line {
     pub(super) fn checksum(&self, unpacked: &[u8]) -> u32 {
         let mut crc = Crc::new();
         crc.update(unpacked);
+        crc.update(self.boxes.as_bytes());
         if let Some(number) = self.shot {
             crc.update(&serde_json::to_vec(&(VERSION, number, &self.weapon, &self.shooter)).expect("plain data"));
         }

@@ -57,11 +57,8 @@ pub struct RecordReader {
 enum Entry {
     /// Version 1 has the plain JSON of each shot.
     Plain(Box<ShotRecord>),
-    Packed {
-        weapon: String,
-        shooter: Option<String>,
-        json: Vec<u8>,
-    },
+    /// A line, and what its part of the stream has inflated to.
+    Packed(Line, Vec<u8>),
 }
 
 impl RecordReader {
@@ -193,7 +190,8 @@ impl RecordReader {
             Err(_) if !text.ends_with(b"\n") => self.is_cut_short = true,
             Err(_) => {
                 // Its part of the stream may be whole, and later lines build on that.
-                self.inflate(text.split(|&byte| byte == b'"').max_by_key(|part| part.len()).unwrap_or_default())?;
+                let mut parts = text.split(|&byte| byte == b'"').skip_while(|part| *part != b"rest");
+                self.inflate(parts.nth(2).unwrap_or_default())?;
                 self.damaged += 1;
             }
         }
@@ -214,7 +212,7 @@ impl RecordReader {
         self.missing_allowance -= skipped.unwrap_or(0);
         self.count_lost(skipped.unwrap_or(self.damaged));
         self.expected = line.shot.map_or(0, |number| number.saturating_add(1));
-        self.sound = Some(Entry::Packed { weapon: line.weapon, shooter: line.shooter, json });
+        self.sound = Some(Entry::Packed(line, json));
         Ok(())
     }
 
@@ -237,9 +235,10 @@ impl Entry {
     fn unpack(self) -> Result<ShotRecord, String> {
         let shot = match self {
             Self::Plain(shot) => *shot,
-            Self::Packed { weapon, shooter, json } => {
+            Self::Packed(Line { weapon, shooter, boxes, .. }, json) => {
                 let packed: Packed = serde_json::from_slice(&json).map_err(|cause| format!("not a shot: {cause}"))?;
-                ShotRecord { weapon, shooter, ..packed.unpack().ok_or("not a shot: its boxes do not fit its frames")? }
+                let shot = BASE64_STANDARD.decode(boxes).ok().and_then(|boxes| packed.unpack(&boxes));
+                ShotRecord { weapon, shooter, ..shot.ok_or("not a shot: its boxes do not fit its frames")? }
             }
         };
         shot.check().map(|()| shot)

@@ -335,7 +335,6 @@ impl ShotNotes {
             ..self.record
         };
         record.list_victims();
-        record.round();
         record
     }
 

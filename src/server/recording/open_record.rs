@@ -258,7 +258,15 @@ impl OpenRecord {
 
     /// The record of all that is known so far.
     pub(super) fn record(&self, scene: Scene) -> ShotRecord {
-        let mut notes = self.notes.clone();
+        self.finish(scene, self.notes.clone())
+    }
+
+    pub(super) fn into_record(mut self, scene: Scene) -> ShotRecord {
+        let notes = std::mem::replace(&mut self.notes, ShotNotes::new("", None, scene.now, Default::default()));
+        self.finish(scene, notes)
+    }
+
+    fn finish(&self, scene: Scene, mut notes: ShotNotes) -> ShotRecord {
         match (self.shown, &self.rerun) {
             (Some(Source::Step(step)), _) => notes.other_marks(&self.way.other_marks(step)),
             (Some(Source::RerunStep(step)), Some(rerun)) => notes.other_marks(&rerun.way.other_marks(step)),

@@ -211,7 +211,7 @@ impl Recorder {
         if let (Some(mut open), true) = (self.open.remove(&command), context.keeps_records) {
             let scene = context.scene(scenery);
             open.gather_evidence(scene, true);
-            let record = open.record(scene);
+            let record = open.into_record(scene);
             context.news.records.push_back(Box::new(record));
         }
     }

@@ -24,6 +24,8 @@ fn any_one_byte_or_line_costs_at_most_64_shots_and_the_rest_keep_their_numbers()
     range.run_recorded("smg", |_| {}, |shot| shots.push(shot)).unwrap();
     let mut writer = RecordWriter::new(&mut bytes).unwrap();
     shots.iter().for_each(|shot| writer.write(shot).unwrap());
+    let shots: Vec<ShotRecord> = read("whole.jsonl", &bytes).into_iter().map(Option::unwrap).collect();
+    assert_eq!(shots.len(), range.shots as usize);
     let check = |damaged: &[u8], what: String| {
         let read = read("damaged.jsonl", damaged);
         assert!(read.iter().flatten().count() + 64 >= shots.len(), "{what}");

@@ -120,6 +120,7 @@ fn a_record_cut_at_any_byte_opens_up_to_its_last_whole_shot_or_says_why_not() {
     assert!(shot.to_scene().unwrap().contains("sphere"));
     let mut writer = RecordWriter::new(&mut bytes).unwrap();
     (0..2).for_each(|_| writer.write(&shot).unwrap());
+    let shot = crate::library::records::stored(&shot);
     for length in 0..=bytes.len() {
         let whole_lines = bytes.iter().take(length + 1).filter(|&&byte| byte == b'\n').count();
         match RecordReader::open(saved("cut.jsonl", &bytes[..length])) {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use hitreg::record::{RecordReader, RecordWriter, VerdictKind};
+use hitreg::record::{RecordReader, RecordWriter, ShotRecord, VerdictKind};
 use hitreg::rig::{Animation, Rig};
 use hitreg_game::record::Scene;
 use hitreg_game::{Client, Controls, Server};
@@ -53,10 +53,11 @@ fn record_version_1_opens_whole() {
     let mut writer = RecordWriter::new(&mut rewritten).unwrap();
     shots.iter().for_each(|shot| writer.write(shot).unwrap());
     let reread = RecordReader::open(saved("rewritten.jsonl", rewritten)).unwrap();
-    assert_eq!(reread.map(Result::unwrap).collect::<Vec<_>>(), shots);
+    let answers = |shot: &ShotRecord| (shot.verdict().clone(), shot.causes(), shot.to_scene().is_ok());
+    assert_eq!(Vec::from_iter(reread.map(|shot| answers(&shot.unwrap()))), Vec::from_iter(shots.iter().map(answers)));
 }
 
-/// Each second file has the plain JSON of the same shots, as they were before they were packed.
+/// Each second file has the plain JSON of the same shots, as the release that wrote them read them.
 #[test]
 fn record_versions_2_and_3_open_whole() {
     for name in ["record-2", "record-3"] {

@@ -8,7 +8,7 @@ mod model_file;
 mod models;
 mod motion;
 mod past;
-mod records;
+pub(crate) mod records;
 mod referee;
 mod reference;
 mod requests;

@@ -1,5 +1,10 @@
 //! Records from a server that has only the library.
 
+use std::io::Write;
+
+use base64::prelude::*;
+use flate2::write::DeflateEncoder;
+use flate2::{Compression, Crc};
 use hitreg::evidence::Mark;
 use hitreg::nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use hitreg::record::{Cause, RecordReader, RecordWriter, Report, ShotNotes, ShotRecord, Units, VerdictKind};
@@ -56,6 +61,12 @@ fn read(name: &str, text: &str) -> Result<Vec<ShotRecord>, String> {
     RecordReader::open(saved(name, text)).and_then(Iterator::collect).map_err(|error| error.to_string())
 }
 
+/// With its boxes rounded, as in a file of its own.
+pub(crate) fn stored(shot: &ShotRecord) -> ShotRecord {
+    let name = format!("stored-{:?}.jsonl", std::thread::current().id());
+    read(&name, &written(std::slice::from_ref(shot))).unwrap().remove(0)
+}
+
 #[test]
 fn a_record_in_metres_speaks_in_metres_and_exports_a_scene_in_centimetres_with_z_up() {
     let (mut fixture, victim) = metric();
@@ -101,7 +112,7 @@ fn a_claim_with_numbers_that_are_not_finite_is_recorded_and_spoils_no_file_or_re
     let shots =
         [f32::NAN, 1.0, f32::INFINITY].map(|y| judged(&mut fixture, Units::METRES_Y_UP, victim, straight(0.0, y)));
     assert_eq!(shots.each_ref().map(ShotRecord::causes), [vec![Cause::Refused], vec![], vec![Cause::Refused]]);
-    assert_eq!(read("nan.jsonl", &written(&shots)).unwrap(), shots);
+    assert_eq!(read("nan.jsonl", &written(&shots)).unwrap(), shots.each_ref().map(stored));
     let mut report = Report::default();
     shots.iter().enumerate().for_each(|(number, shot)| report.add(number, shot));
     assert!(report.into_html("</script>").contains(r#""title":"\u003c/script>""#));
@@ -110,7 +121,7 @@ fn a_claim_with_numbers_that_are_not_finite_is_recorded_and_spoils_no_file_or_re
 #[test]
 fn a_record_can_be_added_to_and_one_that_has_lost_a_line_says_so() {
     let (mut fixture, victim) = metric();
-    let shots = [1.0, 1.25, 1.5].map(|y| judged(&mut fixture, Units::METRES_Y_UP, victim, straight(0.0, y)));
+    let shots = [1.0, 1.25, 1.5].map(|y| stored(&judged(&mut fixture, Units::METRES_Y_UP, victim, straight(0.0, y))));
     let text = written(&shots);
     assert_eq!(read("joined.jsonl", &(written(&shots[..1]) + &written(&shots[1..]))).unwrap(), shots);
     assert_eq!(read("joined.jsonl", &format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"))).unwrap(), shots);
@@ -144,14 +155,19 @@ fn a_shot_that_failed_to_be_written_costs_no_later_one() {
     let mut writer = RecordWriter::new(&mut disk).unwrap();
     assert_eq!(shots.each_ref().map(|shot| writer.write(shot).is_ok()), [true, false, true]);
     let kept = read("flaky.jsonl", &String::from_utf8(disk.0).unwrap()).unwrap();
-    assert_eq!(kept, [shots[0].clone(), shots[2].clone()]);
+    assert_eq!(kept, [stored(&shots[0]), stored(&shots[2])]);
 }
 
 #[test]
 fn a_small_file_cannot_unpack_to_a_vast_one_or_hold_endless_pellets() {
-    let mut notes = ShotNotes::new("pistol", None, ServerTime(0.0), Units::UNREAL);
-    notes.method = Some("a".repeat(30 << 20));
-    let error = read("vast.jsonl", &written(&[notes.finish()]).repeat(3)).unwrap_err();
+    let json = format!(r#"{{"shot":{{"verdict":"miss","hits":[]}},"step":1,"lists":[]}}{}"#, " ".repeat(30 << 20));
+    let (mut stream, mut crc) = (DeflateEncoder::new(Vec::new(), Compression::default()), Crc::new());
+    stream.write_all(json.as_bytes()).and_then(|()| stream.flush()).unwrap();
+    crc.update(json.as_bytes());
+    let rest = BASE64_STANDARD.encode(stream.get_ref());
+    let line = serde_json::json!({"weapon": "", "arrived": 0, "verdict": "miss", "rest": rest, "check": crc.sum()});
+    let error = read("vast.jsonl", &format!("{{\"format\":\"hitreg-record\",\"version\":2}}\n{line}\n").repeat(3));
+    let error = error.unwrap_err();
     assert!(error.contains("line 6: it unpacks to over 100 times its size"), "{error}");
 
     let pellets = ["[1,0,0]"; 2000].join(",");
@@ -267,6 +283,7 @@ proptest! {
         let victim = fixture.spawn(&layout.unwrap(), [1000.01, 0.06, 0.0]);
         fixture.idle_to(2);
         let shot = judged(&mut fixture, Units::UNREAL, victim, [0.0, 1000.0].map(|x| point(x, 12.06 + off, 0.0)));
+        let shot = stored(&shot);
         let scene = Scene::from_json(&shot.to_scene().unwrap()).unwrap();
         prop_assert_eq!(scene.judge().next().unwrap().kind, if off < 0.0 { VerdictKind::Hit } else { VerdictKind::Miss });
 
