@@ -126,5 +126,5 @@ pub(crate) fn serve(program: &str, players: usize, records: bool) -> Outcome<Cos
 }
 
 pub(crate) fn rounded(number: f64) -> f64 {
-    (number * 100.0).round() / 100.0
+    (number * 1000.0).round() / 1000.0
 }

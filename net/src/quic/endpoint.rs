@@ -166,20 +166,20 @@ impl Endpoint {
     /// With nobody to play with, it wakes for each datagram and timer. In play it lets datagrams wait for the tick that
     /// will use them, since waking for each would cost more than the tick.
     pub fn wait_until(&mut self, deadline: Instant) -> Instant {
-        let mut now = Instant::now();
-        self.flush(now);
+        self.flush(Instant::now());
         let naps = 1 + std::mem::take(&mut self.reads) / READS_A_NAP;
-        let nap = deadline.saturating_duration_since(now) / naps as u32;
+        let nap = deadline.saturating_duration_since(Instant::now()) / naps as u32;
         let nap = if self.socket.is_impaired() { MIN_NAP } else { nap.clamp(MIN_NAP, MAX_QUIET) };
         let is_in_play = self.clients() > 0 || self.socket.is_impaired();
         loop {
+            let now = Instant::now();
             if is_in_play {
                 std::thread::sleep(deadline.saturating_duration_since(now).min(nap));
             } else if self.waiting.is_empty() {
                 let due = self.peers.values().filter_map(|peer| peer.due).fold(deadline, Instant::min);
                 self.socket.udp.wait(due.saturating_duration_since(now));
             }
-            now = Instant::now();
+            let now = Instant::now();
             self.receive(now);
             if !is_in_play || (now < deadline && now >= self.flushed_at + MAX_QUIET) {
                 self.flush(now);

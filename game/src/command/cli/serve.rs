@@ -21,8 +21,8 @@ use super::{Outcome, interrupt, output};
 use crate::lab::range::Range;
 use crate::{RewindBy, Server, ServerEvent};
 
-/// How long a server with no players lets its ticks gather. It is half of what would count as a pause.
-const EMPTY_NAP: Duration = Duration::from_millis(125);
+/// How long a server with no players lets its ticks gather. It is well short of what would count as a pause.
+const EMPTY_NAP: Duration = Duration::from_millis(175);
 
 /// Run a real server, until it is interrupted
 #[derive(clap::Args)]
