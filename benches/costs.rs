@@ -183,12 +183,11 @@ fn mean(numbers: impl ExactSizeIterator<Item = f64>) -> f64 {
 fn server_tick(range: &Range) {
     let (spans, score) = ticks::time(range, |name| name == "tick");
     let tick = spans.micros("tick", "tick");
-    let matches = (1e6 / f64::from(range.rules.tick_rate) / tick).floor();
     let (spans, _) = ticks::time(range, |_| true);
     let parts = PARTS.map(|name| format!("{name} {:.0}", spans.micros(name, "tick"))).join(", ");
     let [up, down] = [score.bytes_up, score.bytes_down].map(|rates| mean(rates.iter().map(|&rate| rate as f64)));
     print!("{} players at {} Hz: ", range.players, range.rules.tick_rate);
-    println!("{tick:.0} µs a tick, {matches} matches a core ({parts}), {up:.0} B/s up and {down:.0} down");
+    println!("{tick:.0} µs a tick ({parts}), {up:.0} B/s up and {down:.0} down");
 }
 
 /// A run is the same every time, so each tick's least time in three runs leaves out the machine's own pauses.
