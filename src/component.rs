@@ -345,7 +345,7 @@ impl LagCompensation {
         Life { character: self.id, respawns: self.form.respawns }
     }
 
-    /// Its history, oldest first.
+    /// The character's history, oldest first.
     #[doc(alias = "FrameHistory")]
     pub fn frames(&self) -> impl DoubleEndedIterator<Item = &FramePackage> + ExactSizeIterator {
         self.frames.iter()
@@ -378,7 +378,10 @@ impl LagCompensation {
         while frames.get(1).is_some_and(|next| next.time <= horizon) {
             spare = frames.pop_front();
         }
-        let Some(root) = self.root.filter(|_| self.loaded_until < Some(time)) else { return Bounds::EMPTY };
+        if self.loaded_until >= Some(time) {
+            return Bounds::EMPTY;
+        }
+        let Some(root) = self.root else { return Bounds::EMPTY };
         // A trimmed frame is used again, which spares an allocation and two atomic counts.
         let (form, spare_pose) = spare.map(|frame| (frame.form, frame.pose)).unzip();
         let form = form.filter(|form| Arc::ptr_eq(form, &self.form)).unwrap_or_else(|| Arc::clone(&self.form));

@@ -20,7 +20,7 @@ pub enum RulebookError {
     /// A number is out of range.
     #[error(transparent)]
     Settings(#[from] SettingsError),
-    /// It does not say which unit and axes the world has.
+    /// The rulebook does not say which unit and axes the world has.
     #[error("the rulebook has no units; make it with `Rulebook::load`, or call `in_units`")]
     NoUnits,
     /// The weapon in this position has no name, or that of an earlier one.
@@ -56,7 +56,7 @@ pub enum EndError {
     TooLarge {
         /// What it is.
         what: &'static str,
-        /// Its size.
+        /// The payload's size.
         bytes: usize,
         /// The greatest size.
         limit: usize,

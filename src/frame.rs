@@ -27,11 +27,11 @@ pub(crate) use storage::{Form, Place, Places, Size};
 #[serde(from = "[f32; 10]", into = "[f32; 10]")]
 #[doc(alias = "FBoxInformation")]
 pub struct BoxInformation {
-    /// Its centre.
+    /// The box's centre.
     pub location: Point3<f32>,
-    /// Its orientation.
+    /// The box's orientation.
     pub rotation: UnitQuaternion<f32>,
-    /// Its half sizes. A sphere's radius is `x`; a capsule's radius is `x` and its half height `z`.
+    /// The box's half sizes. A sphere's radius is `x`; a capsule's radius is `x` and its half height `z`.
     /// Cover keeps the size of its shape.
     #[doc(alias = "BoxExtent")]
     pub extent: Vector3<f32>,
@@ -43,7 +43,7 @@ impl BoxInformation {
         Self { location: pose.translation.vector.into(), rotation: pose.rotation, extent }
     }
 
-    /// Its location and rotation together.
+    /// The box's location and rotation together.
     #[inline]
     pub fn pose(&self) -> Isometry3<f32> {
         Isometry3::from_parts(self.location.into(), self.rotation)
@@ -120,7 +120,7 @@ impl FramePackage {
         &self.form.layout
     }
 
-    /// Its hitboxes, in the layout's order.
+    /// The frame's hitboxes, in the layout's order.
     #[doc(alias = "HitBoxInfo")]
     pub fn boxes(&self) -> impl ExactSizeIterator<Item = BoxInformation> {
         (0..self.form.sizes.len()).map(|index| self.hitbox(index))
@@ -170,7 +170,7 @@ impl FramePackage {
         Bounds::of_sphere(&root, (reach.centre - root).norm() + reach.radius)
     }
 
-    /// It holds the hitboxes however the root is turned.
+    /// A sphere that holds the hitboxes however the root is turned.
     fn reach_about_root(&self) -> Sphere {
         let centre = Point3::from(self.root.translation.vector);
         let hitboxes = self.boxes().zip(self.layout().hitboxes());

@@ -117,17 +117,17 @@ impl Hitbox {
         Self { group: group.to_owned(), ..self }
     }
 
-    /// Its name, as given.
+    /// The hitbox's name, as given.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Its hit group, by which a weapon chooses its damage.
+    /// The hitbox's hit group, by which a weapon chooses its damage.
     pub fn group(&self) -> &str {
         &self.group
     }
 
-    /// Its shape, to draw it.
+    /// The hitbox's shape, to draw it.
     pub fn shape(&self) -> HitboxShape {
         match self.geometry {
             Geometry::Box => HitboxShape::Box,
@@ -182,7 +182,7 @@ impl Hitbox {
         }
     }
 
-    /// Of a box that holds it at size `extent`, in its own frame.
+    /// The half sizes of a box that holds it at size `extent`, in its own frame.
     pub(crate) fn half_sizes(&self, extent: &Vector3<f32>) -> Vector3<f32> {
         match self.geometry {
             Geometry::Box => *extent,
@@ -206,11 +206,11 @@ impl Hitbox {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Part {
-    /// Its name.
+    /// The hitbox's name.
     pub name: String,
-    /// Its hit group.
+    /// The hitbox's hit group.
     pub group: String,
-    /// Its shape. Cover is given by the box around it.
+    /// The hitbox's shape. Cover is given by the box around it.
     pub shape: HitboxShape,
 }
 

@@ -71,7 +71,7 @@ struct Buffered<S> {
 }
 
 impl<S> Playback<S> {
-    /// It draws others late by the least of the seconds in `delay` that covers the link's jitter. Start that range
+    /// The playback draws others late by the least of the seconds in `delay` that covers the link's jitter. Start that range
     /// above the time between two snapshots. Its ends are held to the range from 0 to 60, and in order.
     pub fn new(settings: &Settings, delay: RangeInclusive<f64>) -> Self {
         let held = |seconds: f64| if seconds > 0.0 { seconds.min(MAX_WINDOW_SECONDS) } else { 0.0 };
@@ -243,7 +243,7 @@ impl<S> Playback<S> {
             Some(view) => view.older() != current.tick,
             None => current.time < self.earliest(),
         };
-        if let Some(next) = next.filter(|_| has_reached_next) {
+        if has_reached_next && let Some(next) = next {
             return self.seek(next.time);
         }
         let view = blend.unwrap_or_else(|| self.beyond(index, self.shown));

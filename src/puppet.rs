@@ -47,9 +47,9 @@ pub struct Puppet {
 pub struct Joint {
     /// An earlier joint, or `None` for the root.
     pub parent: Option<usize>,
-    /// Its usual place in its parent's frame. It takes four bytes of a snapshot there, and 17 anywhere else.
+    /// The joint's usual place in its parent's frame. It takes four bytes of a snapshot there, and 17 anywhere else.
     pub rest: Vector3<f32>,
-    /// Its own scale, which is the same on every axis and never changes.
+    /// The joint's own scale, which is the same on every axis and never changes.
     pub scale: f32,
 }
 
@@ -93,7 +93,7 @@ impl Puppet {
         Ok(Self { joints, units, layout, carriers, digest })
     }
 
-    /// Its hitboxes, at their sizes in the world.
+    /// The puppet's hitboxes, at their sizes in the world.
     pub fn layout(&self) -> &Layout {
         &self.layout
     }

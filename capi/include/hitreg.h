@@ -65,9 +65,9 @@
 
 // How a call ended.
 typedef enum {
-    // It was done. A miss is a verdict, and so is this too.
+    // The call was done. A miss is a verdict, and so is this too.
     HITREG_STATUS_OK,
-    // It is too early: a command is ahead of the server's clock, or there is nothing to draw yet.
+    // The call is too early: a command is ahead of the server's clock, or there is nothing to draw yet.
     HITREG_STATUS_NOT_YET,
     // A time, shot or claim was refused. hitreg_last_code() says why, as in "too-old" or "rate-of-fire".
     HITREG_STATUS_REFUSED,
@@ -148,13 +148,13 @@ typedef enum {
 
 // What came of one step of a flight. All but the first end it.
 typedef enum {
-    // It met nothing.
+    // The projectile met nothing.
     HITREG_PROGRESS_FLYING,
-    // It met `impact`. Unless the shot is claimed, apply its damage now.
+    // The projectile met `impact`. Unless the shot is claimed, apply its damage now.
     HITREG_PROGRESS_LANDED,
-    // Its life ended in the air.
+    // The projectile's life ended in the air.
     HITREG_PROGRESS_EXPIRED,
-    // It cannot be followed any further, and `refusal` says why.
+    // The projectile cannot be followed any further, and `refusal` says why.
     HITREG_PROGRESS_REFUSED,
 } HitregProgress;
 
@@ -172,9 +172,9 @@ typedef enum {
 typedef enum {
     // The extent is its half sizes.
     HITREG_SHAPE_BOX,
-    // Its radius is the extent's x.
+    // A ball, whose radius is the extent's x.
     HITREG_SHAPE_SPHERE,
-    // It lies along its `axis`. Its radius is the extent's x, and z is its half height with one cap, as in Unreal.
+    // A capsule lies along its `axis`. Its radius is the extent's x, and z is its half height with one cap, as in Unreal.
     HITREG_SHAPE_CAPSULE,
 } HitregShape;
 
@@ -190,7 +190,7 @@ typedef enum {
 
 // How a HitregTime names its moment.
 typedef enum {
-    // It names none. A query then runs in the newest frame, and a command has drawn nothing yet.
+    // The time names none. A query then runs in the newest frame, and a command has drawn nothing yet.
     HITREG_TIME_KIND_NONE,
     // By what a client drew. Only this is exact.
     HITREG_TIME_KIND_VIEW,
@@ -329,7 +329,7 @@ typedef struct {
 typedef struct {
     // Names ignore ASCII case.
     const char *name;
-    // Its hit group. The default of NULL gives "head" to a hitbox of that name, and "body" to the rest.
+    // The hitbox's hit group. The default of NULL gives "head" to a hitbox of that name, and "body" to the rest.
     const char *group;
     // A HitregShape. Default: a box.
     uint32_t shape;
@@ -337,7 +337,7 @@ typedef struct {
     bool is_cover;
     // The HitregAxis that a capsule lies along. Default: Z.
     uint8_t axis;
-    // Its size, as its shape says.
+    // The hitbox's size, as its shape says.
     HitregVec3 extent;
     // Where hitreg_character_place() puts it, relative to the root.
     HitregTransform offset;
@@ -387,7 +387,7 @@ typedef uint64_t HitregId;
 
 // Where one hitbox is in the world and how large, as Unreal's FBoxInformation.
 typedef struct {
-    // Its centre and orientation.
+    // The box's centre and orientation.
     HitregTransform transform;
     // As in its HitregHitbox.
     HitregVec3 extent;
@@ -437,7 +437,7 @@ typedef struct {
     // A digest of whatever else the two ends must share, such as the level. A client that has another leaves.
     uint64_t terms;
     HitregPose pose;
-    // It may be NULL unless a weapon has `moving_scatter`.
+    // This callback may be NULL unless a weapon has `moving_scatter`.
     HitregSpeed speed;
     // For a weapon's `surface_penetration`. It may be NULL.
     HitregSurfaceOf surface_of;
@@ -500,7 +500,7 @@ typedef struct {
 typedef struct {
     uint32_t victim;
     uint8_t pellet;
-    // Its position in the victim's layout.
+    // The hitbox's position in the victim's layout.
     uint8_t hitbox_index;
     // These two are known only once the server has judged it.
     bool is_splash;
@@ -553,7 +553,7 @@ typedef struct {
 
 // The view of a character who is sent less often than the rest.
 typedef struct {
-    // It is ignored if it names nobody.
+    // An id, which is ignored if it names nobody.
     HitregId id;
     // From hitreg_playback_entity_view(). On the server, pass it to hitreg_referee_check_entity_view() first.
     HitregView view;
@@ -601,7 +601,7 @@ typedef struct {
 
 // What a trace met, and where.
 typedef struct {
-    // It says which other fields count.
+    // The kind says which other fields count.
     HitregImpactKind kind;
     // Whether the life that was hit goes on. Apply damage only if so: the victim may have died, respawned or left.
     bool is_on_current_life;
@@ -617,7 +617,7 @@ typedef struct {
     HitregVec3 normal;
     // The name of a character's hitbox.
     char hitbox[HITREG_NAME_SIZE];
-    // Its hit group.
+    // The hitbox's hit group.
     char group[HITREG_NAME_SIZE];
     HitregReserved reserved;
 } HitregImpact;
@@ -647,7 +647,7 @@ typedef struct {
 
 // One hitbox as it was seen.
 typedef struct {
-    // Its position in the layout that the character had then.
+    // The hitbox's position in the layout that the character had then.
     size_t hitbox_index;
     HitregBox placed;
 } HitregSampledBox;
@@ -711,7 +711,7 @@ typedef struct {
 typedef struct {
     // The count of commands before it, by which a claim names its shot.
     uint32_t command;
-    // It came over half a second later than usual. Drop its movement, or a client could save time up for a dash.
+    // Whether the command came over half a second later than usual. Drop its movement, or a client could save time up for a dash.
     bool is_late;
     // The code by which its view was refused, or an empty string. Its shot is then refused too. It is "wrong-time"
     // for a client that has drawn nothing yet, which is no sign of cheating.
@@ -730,7 +730,7 @@ typedef struct {
     uint32_t weapon;
     // Where the shot starts.
     HitregVec3 muzzle;
-    // Its direction before scatter, of any length.
+    // The shot's direction before scatter, of any length.
     HitregVec3 aim;
     // The frame that was on the screen. If it names none, that was the command's own view.
     HitregTime frame;

@@ -19,7 +19,7 @@ pub const HITREG_NO_TEAM: i32 = -1;
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct HitregBox {
-    /// Its centre and orientation.
+    /// The box's centre and orientation.
     pub transform: HitregTransform,
     /// As in its HitregHitbox.
     pub extent: HitregVec3,

@@ -64,7 +64,7 @@ pub struct HitregControls {
 pub struct HitregBulletHit {
     pub victim: u32,
     pub pellet: u8,
-    /// Its position in the victim's layout.
+    /// The hitbox's position in the victim's layout.
     pub hitbox_index: u8,
     /// These two are known only once the server has judged it.
     pub is_splash: bool,

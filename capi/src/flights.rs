@@ -22,13 +22,13 @@ use crate::world::{HitregWorld, Scene};
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub enum HitregProgress {
-    /// It met nothing.
+    /// The projectile met nothing.
     Flying,
-    /// It met `impact`. Unless the shot is claimed, apply its damage now.
+    /// The projectile met `impact`. Unless the shot is claimed, apply its damage now.
     Landed,
-    /// Its life ended in the air.
+    /// The projectile's life ended in the air.
     Expired,
-    /// It cannot be followed any further, and `refusal` says why.
+    /// The projectile cannot be followed any further, and `refusal` says why.
     Refused,
 }
 

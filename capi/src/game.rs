@@ -57,7 +57,7 @@ pub struct HitregGame {
     pub terms: u64,
     #[expect(missing_docs)]
     pub pose: HitregPose,
-    /// It may be NULL unless a weapon has `moving_scatter`.
+    /// This callback may be NULL unless a weapon has `moving_scatter`.
     pub speed: HitregSpeed,
     /// For a weapon's `surface_penetration`. It may be NULL.
     pub surface_of: HitregSurfaceOf,

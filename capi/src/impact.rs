@@ -28,7 +28,7 @@ pub enum HitregImpactKind {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct HitregImpact {
-    /// It says which other fields count.
+    /// The kind says which other fields count.
     pub kind: HitregImpactKind,
     /// Whether the life that was hit goes on. Apply damage only if so: the victim may have died, respawned or left.
     pub is_on_current_life: bool,
@@ -44,7 +44,7 @@ pub struct HitregImpact {
     pub normal: HitregVec3,
     /// The name of a character's hitbox.
     pub hitbox: [c_char; HITREG_NAME_SIZE],
-    /// Its hit group.
+    /// The hitbox's hit group.
     pub group: [c_char; HITREG_NAME_SIZE],
     #[expect(missing_docs)]
     pub reserved: HitregReserved,

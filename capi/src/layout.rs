@@ -25,9 +25,9 @@ const _: () = assert!(HITREG_MAX_HITBOXES == MAX_HITBOXES);
 pub enum HitregShape {
     /// The extent is its half sizes.
     Box,
-    /// Its radius is the extent's x.
+    /// A ball, whose radius is the extent's x.
     Sphere,
-    /// It lies along its `axis`. Its radius is the extent's x, and z is its half height with one cap, as in Unreal.
+    /// A capsule lies along its `axis`. Its radius is the extent's x, and z is its half height with one cap, as in Unreal.
     Capsule,
 }
 
@@ -49,7 +49,7 @@ pub enum HitregAxis {
 pub struct HitregHitbox {
     /// Names ignore ASCII case.
     pub name: *const c_char,
-    /// Its hit group. The default of NULL gives "head" to a hitbox of that name, and "body" to the rest.
+    /// The hitbox's hit group. The default of NULL gives "head" to a hitbox of that name, and "body" to the rest.
     pub group: *const c_char,
     /// A HitregShape. Default: a box.
     pub shape: u32,
@@ -57,7 +57,7 @@ pub struct HitregHitbox {
     pub is_cover: bool,
     /// The HitregAxis that a capsule lies along. Default: Z.
     pub axis: u8,
-    /// Its size, as its shape says.
+    /// The hitbox's size, as its shape says.
     pub extent: HitregVec3,
     /// Where hitreg_character_place() puts it, relative to the root.
     pub offset: HitregTransform,

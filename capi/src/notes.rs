@@ -108,7 +108,7 @@ impl<'a> Listener<'a> {
         match &step.progress {
             Progress::Landed(impact) => {
                 notes.shot.stopped_by(impact, &notes.names.in_scene(self.scene));
-                self.impact(0, Some(impact).filter(|_| !step.shot.is_claimed));
+                self.impact(0, (!step.shot.is_claimed).then_some(impact));
             }
             Progress::Refused(foul) => notes.shot.foul(*foul),
             _ => {}

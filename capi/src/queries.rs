@@ -51,7 +51,7 @@ pub struct HitregArea {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct HitregSampledBox {
-    /// Its position in the layout that the character had then.
+    /// The hitbox's position in the layout that the character had then.
     pub hitbox_index: usize,
     #[expect(missing_docs)]
     pub placed: HitregBox,

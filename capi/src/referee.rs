@@ -36,7 +36,7 @@ pub(crate) struct Official {
     pub(crate) latest_command: Option<u32>,
     /// The latest command's shot, if it passed and the server is to trace it.
     pub(crate) untraced: Option<Shot>,
-    /// Of the latest call that flew projectiles.
+    /// The steps of the latest call that flew projectiles.
     pub(crate) steps: Vec<Step>,
 }
 
@@ -60,7 +60,7 @@ impl Official {
 pub struct HitregTurn {
     /// The count of commands before it, by which a claim names its shot.
     pub command: u32,
-    /// It came over half a second later than usual. Drop its movement, or a client could save time up for a dash.
+    /// Whether the command came over half a second later than usual. Drop its movement, or a client could save time up for a dash.
     pub is_late: bool,
     /// The code by which its view was refused, or an empty string. Its shot is then refused too. It is "wrong-time"
     /// for a client that has drawn nothing yet, which is no sign of cheating.

@@ -29,7 +29,7 @@ opaque!(HitregServer, Server, "server");
 pub(crate) struct Server {
     end: ServerEnd<Host>,
     host: Host,
-    /// It holds the bytes that C was shown, until it is answered or the next one comes.
+    /// The event that holds the bytes that C was shown, until it is answered or the next one comes.
     latest: Option<Event<Vec<u8>>>,
     own: BTreeMap<PlayerId, Vec<u8>>,
     record: Option<RecordFile>,

@@ -17,9 +17,9 @@ pub const HITREG_VERSION: u32 = 200;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HitregStatus {
-    /// It was done. A miss is a verdict, and so is this too.
+    /// The call was done. A miss is a verdict, and so is this too.
     Ok,
-    /// It is too early: a command is ahead of the server's clock, or there is nothing to draw yet.
+    /// The call is too early: a command is ahead of the server's clock, or there is nothing to draw yet.
     NotYet,
     /// A time, shot or claim was refused. hitreg_last_code() says why, as in "too-old" or "rate-of-fire".
     Refused,

@@ -22,7 +22,7 @@ pub struct HitregView {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub enum HitregTimeKind {
-    /// It names none. A query then runs in the newest frame, and a command has drawn nothing yet.
+    /// The time names none. A query then runs in the newest frame, and a command has drawn nothing yet.
     None,
     /// By what a client drew. Only this is exact.
     View,

@@ -28,7 +28,7 @@ pub struct HitregTrigger {
     pub weapon: u32,
     /// Where the shot starts.
     pub muzzle: HitregVec3,
-    /// Its direction before scatter, of any length.
+    /// The shot's direction before scatter, of any length.
     pub aim: HitregVec3,
     /// The frame that was on the screen. If it names none, that was the command's own view.
     pub frame: HitregTime,

@@ -20,7 +20,7 @@ pub const HITREG_MAX_ENTITY_VIEWS: usize = 1024;
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct HitregEntityView {
-    /// It is ignored if it names nobody.
+    /// An id, which is ignored if it names nobody.
     pub id: HitregId,
     /// From hitreg_playback_entity_view(). On the server, pass it to hitreg_referee_check_entity_view() first.
     pub view: HitregView,
@@ -156,7 +156,7 @@ impl<'a> Sight<'a> {
         Ok(timeline.past(self.at_own_time()?, self.scene.walls.level())?)
     }
 
-    /// It lends the rewind, which is too large to move cheaply.
+    /// This lends the rewind, which is too large to move cheaply.
     #[inline(always)]
     pub(crate) fn confirm<T>(
         &self,

@@ -30,10 +30,10 @@ pub(crate) fn draw(Playground { game, arsenal, options, markers, explanation, ..
     draw_circle(x, y, 3.5, Color::new(0.0, 0.0, 0.0, 0.7));
     draw_circle(x, y, 2.0, WHITE);
     for (at, (from, to, colour)) in markers.iter().zip([(5.0, 11.0, SEEN), (13.0, 22.0, REWOUND)]) {
-        for (across, down) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)]
-            .into_iter()
-            .filter(|_| get_time() - at < MARKER_SECONDS)
-        {
+        if get_time() - at >= MARKER_SECONDS {
+            continue;
+        }
+        for (across, down) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
             draw_line(x + across * from, y + down * from, x + across * to, y + down * to, 3.0, colour);
         }
     }

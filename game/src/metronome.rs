@@ -23,7 +23,7 @@ pub struct Metronome {
 }
 
 impl Metronome {
-    /// Its first tick is due at once.
+    /// The first tick is due at once.
     pub fn new(rules: &Rules) -> Self {
         Self { rules: rules.clone(), started: Instant::now(), skipped: Duration::ZERO, next: Tick(0) }
     }

@@ -17,10 +17,10 @@ const SAMPLES: usize = 21;
 pub struct ClockSync {
     /// Oldest first.
     samples: VecDeque<Sample>,
-    /// Of each sample, with the time that the peer says it held the ping.
+    /// The round trip of each sample, with the time that the peer says it held the ping.
     full_round_trips: VecDeque<Duration>,
     full_round_trip: Option<Duration>,
-    /// It is worked out when it is asked for, which a server seldom does.
+    /// The estimate is worked out when it is asked for, which a server seldom does.
     estimate: OnceLock<Option<Sample>>,
 }
 

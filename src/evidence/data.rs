@@ -90,7 +90,7 @@ impl Body {
         Entity::from_bits(self.entity).unwrap_or(Entity::DANGLING)
     }
 
-    /// Its parts as they were rewound.
+    /// The body's parts as they were rewound.
     pub fn blended(&self) -> Vec<BoxInformation> {
         let pairs =
             self.frames.first().zip(self.frames.last()).map(|(older, newer)| older.boxes.iter().zip(&newer.boxes));

@@ -97,7 +97,7 @@ impl<'a> Past<'a> {
         body
     }
 
-    /// It includes the `shift` at which the shot hits, so that a picture can show that.
+    /// The motion includes the `shift` at which the shot hits, so that a picture can show that.
     fn motion(&self, subject: &Body, shift: Option<f64>, ServerTime(now): ServerTime) -> Vec<Posture> {
         let then = self.time().0;
         // On a tick, since a blend would have two frames posed.

@@ -12,14 +12,14 @@ use crate::past::Impact;
 pub enum Mark {
     /// A tracer, or a piece of a flight.
     Line {
-        /// Its start.
+        /// The start.
         from: Point3<f32>,
-        /// Its end.
+        /// The end.
         to: Point3<f32>,
     },
     /// A ray that shines for as long as its trigger is held.
     Beam {
-        /// Its start.
+        /// The start.
         from: Point3<f32>,
         /// Where it ends, on what it has met or at its range.
         to: Point3<f32>,
@@ -33,7 +33,7 @@ pub enum Mark {
     },
     /// An explosion.
     Blast {
-        /// Its centre.
+        /// The centre.
         centre: Point3<f32>,
         /// How far it reaches.
         radius: f32,
@@ -51,9 +51,9 @@ pub enum Mark {
     Arc {
         /// The point that it turns about.
         pivot: Point3<f32>,
-        /// Its tip before the turn.
+        /// The blade's tip before the turn.
         from: Point3<f32>,
-        /// Its tip after the turn.
+        /// The blade's tip after the turn.
         to: Point3<f32>,
         /// How far from the pivot the blade begins.
         hilt: f32,

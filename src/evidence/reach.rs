@@ -114,7 +114,7 @@ impl<'r> Reach<'r> {
         from_traces.chain(self.regions.iter().map(|region| region.distance_to(point))).fold(f64::INFINITY, f64::min)
     }
 
-    /// Of the hitboxes that it touches, the one that it comes to first is nearest.
+    /// Among the hitboxes that it touches, the one that it comes to first is nearest.
     fn rank(&self, gap: &Gap) -> (f64, f64) {
         (gap.distance, self.bounds().next().map_or(0.0, |first| (gap.on_shot - first.origin).norm()))
     }

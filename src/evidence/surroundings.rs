@@ -11,7 +11,7 @@ use crate::geometry::{Bounds, Composite, Piece, Solid, Trace};
 use crate::past::{Impact, Past};
 
 const MAX_PIECES: usize = 128;
-/// Of those, how many are kept on each of a shot's own traces, and around each place of interest.
+/// Among those, how many are kept on each of a shot's own traces, and around each place of interest.
 const ON_A_TRACE: usize = 4;
 const AROUND_A_PLACE: usize = 56;
 /// How far around such a place is searched, in half heights of the subject.
@@ -44,8 +44,8 @@ impl Past<'_> {
             }
         }
 
-        let hosted = traces.iter().filter(|_| self.level.host.is_some());
-        let mut triangles: Vec<Corners> = hosted.filter_map(|trace| self.patch(trace, margin)).collect();
+        let hosted = if self.level.host.is_some() { traces } else { &[] };
+        let mut triangles: Vec<Corners> = hosted.iter().filter_map(|trace| self.patch(trace, margin)).collect();
         let own = traces.iter().map(|trace| (*trace, ON_A_TRACE));
         let wider = around.iter().copied().chain(traces.last().map(widened)).map(|search| (search, AROUND_A_PLACE));
         let mut kept = BTreeSet::new();

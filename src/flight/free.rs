@@ -63,7 +63,7 @@ pub struct FreeFlight {
 }
 
 impl FreeFlight {
-    /// It takes its gravity, radius and rate of steps from `ballistics`, and flies for as long as you step it.
+    /// The flight takes its gravity, radius and rate of steps from `ballistics`, and flies for as long as you step it.
     pub fn new(ballistics: Ballistics, start: Point3<f32>, velocity: Vector3<f32>) -> Self {
         Self {
             drag: None,
@@ -79,7 +79,7 @@ impl FreeFlight {
         }
     }
 
-    /// Its centre.
+    /// The projectile's centre.
     pub fn location(&self) -> Point3<f32> {
         self.location.cast().into()
     }
@@ -125,7 +125,10 @@ impl FreeFlight {
     /// Turns towards `target` by up to `degrees`, and keeps its speed.
     pub fn steer(&mut self, target: Point3<f32>, degrees: f32) {
         let speed = self.velocity.norm();
-        let wanted = (target.coords.cast() - self.location).try_normalize(0.0).filter(|_| in_range(&target.coords));
+        if !in_range(&target.coords) {
+            return;
+        }
+        let wanted = (target.coords.cast() - self.location).try_normalize(0.0);
         let Some((heading, wanted)) = self.velocity.try_normalize(0.0).zip(wanted) else { return };
         let (sin, cos) = libm::sincos(f64::from(degrees.clamp(0.0, 180.0)).to_radians());
         if heading.dot(&wanted) >= cos {
@@ -181,7 +184,7 @@ impl FreeFlight {
         if is_held { Vector3::zeros() } else { downhill }
     }
 
-    /// Its location and velocity after `seconds` in the open, by the Runge-Kutta method.
+    /// The projectile's location and velocity after `seconds` in the open, by the Runge-Kutta method.
     fn after(&self, seconds: f64, gravity: Vector3<f64>) -> (Vector3<f64>, Vector3<f64>) {
         let rate = |velocity: Vector3<f64>| self.drag.map_or(0.0, |drag| drag.rate_at(velocity.norm()));
         let acceleration = |velocity: Vector3<f64>| gravity - velocity * rate(velocity);

@@ -11,7 +11,7 @@ pub(crate) trait Poser: fmt::Debug + Send + Sync {
     /// Calls `place` with the index and the place in the world of each hitbox.
     fn pose(&self, root: &Isometry3<f32>, inputs: &PoseInputs, place: &mut dyn FnMut(usize, Isometry3<f32>));
 
-    /// It holds every hitbox in every pose, relative to the root.
+    /// A sphere that holds every hitbox in every pose, relative to the root.
     fn reach(&self) -> Sphere;
 }
 

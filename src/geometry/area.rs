@@ -41,7 +41,7 @@ enum Form {
 struct Sector {
     axis: Vector3<f64>,
     range: f64,
-    /// Of the angle between the axis and the side.
+    /// The sine of the angle between the axis and the side.
     sin: f64,
     cos: f64,
 }
@@ -62,7 +62,9 @@ impl Area {
     /// Everything within `range` of `apex` and half of `degrees` of `direction`. `degrees` is at most 180.
     pub fn cone(apex: Point3<f32>, direction: Vector3<f32>, range: f32, degrees: f32) -> Result<Self, Refusal> {
         let axis = Unit::try_new(direction.cast::<f64>(), 0.0);
-        let axis = axis.filter(|_| in_range(&direction) && (0.0..=180.0).contains(&degrees));
+        if !in_range(&direction) || !(0.0..=180.0).contains(&degrees) {
+            return Err(Refusal::BadTrace);
+        }
         let (sin, cos) = libm::sincos(f64::from(degrees).to_radians() / 2.0);
         let sector = Sector { axis: *axis.ok_or(Refusal::BadTrace)?, range: range.into(), sin, cos };
         Ok(Self { form: Form::Cone(sector), ..Self::sphere(apex, range)? })
@@ -79,7 +81,7 @@ impl Area {
         Self { needs_line_of_sight: true, ..self }
     }
 
-    /// Its centre, apex or start.
+    /// The area's centre, apex or start.
     pub fn origin(&self) -> Point3<f32> {
         self.extent.start()
     }

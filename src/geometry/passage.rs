@@ -62,7 +62,9 @@ impl Solid<'_> {
             let is_joined = later.entry.distance <= earlier.exit + 4.0 * SEAM * size;
             if is_joined {
                 earlier.exit = earlier.exit.max(later.exit);
-                earlier.facing = earlier.facing.filter(|_| earlier.facing == later.facing);
+                if earlier.facing != later.facing {
+                    earlier.facing = None;
+                }
             }
             is_joined
         });

@@ -24,7 +24,7 @@ pub(crate) struct FourBoxes {
     pub(crate) halves: [f32x4; 3],
 }
 
-/// It may keep too much, but never too little. Each test gives a bit for each lane, and how far along it starts.
+/// A probe may keep too much, but never too little. Each test gives a bit for each lane, and how far along it starts.
 pub(crate) struct Probe {
     origin: [f32x4; 3],
     direction: [f32x4; 3],
@@ -34,7 +34,7 @@ pub(crate) struct Probe {
 
 /// How a trace crosses the two sides of some bounds on one axis.
 struct Slab {
-    /// It meets the upper side first.
+    /// Whether the trace meets the upper side first.
     is_falling: bool,
     /// Where it starts, on an axis that points the way that it goes: with its radius ahead, and with that behind.
     starts: [f32x4; 2],

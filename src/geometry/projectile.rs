@@ -107,7 +107,7 @@ impl ProjectilePath {
         self.ballistics
     }
 
-    /// Its velocity at the start, in units a second.
+    /// The projectile's velocity at the start, in units a second.
     pub fn initial_velocity(&self) -> Vector3<f32> {
         self.velocity.cast()
     }

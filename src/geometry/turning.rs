@@ -29,7 +29,7 @@ pub(crate) struct Turning<'a> {
 /// Where it first touches a solid.
 #[derive(Clone, Copy)]
 pub(crate) struct Touch {
-    /// Of the way.
+    /// The share of the way.
     pub(crate) share: f32,
     pub(crate) point: Vector3<f64>,
     pub(crate) normal: Vector3<f32>,

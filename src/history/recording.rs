@@ -36,7 +36,7 @@ pub(crate) struct Recording {
     tracks: Vec<Option<Track>>,
     free_slots: Vec<usize>,
     index: Index,
-    /// Of the tick being recorded, by slot.
+    /// The bounds of the tick being recorded, by slot.
     bounds: Vec<Bounds>,
     /// The slots that the index does not cover.
     off_ticks: Vec<usize>,
@@ -241,15 +241,15 @@ impl Recording {
             let bounds = before.unwrap_or(sample).outer_bounds().union(&sample.outer_bounds());
             probe.may_reach(&bounds, within).then(|| meet(sample, before))
         };
-        match earlier.span.zip(moment.span).filter(|_| earlier.is_indexed() && moment.is_indexed()) {
-            Some((from, to)) => {
+        match earlier.span.zip(moment.span) {
+            Some((from, to)) if earlier.is_indexed() && moment.is_indexed() => {
                 self.off_ticks.iter().for_each(|&slot| _ = meet_slot(slot));
                 self.index.search([to.rows[0], to.rows[1], from.rows[0], from.rows[1]], probe, within, |slot| {
                     meet_slot(slot);
                     within
                 });
             }
-            None => (0..self.tracks.len()).for_each(|slot| _ = meet_slot(slot)),
+            _ => (0..self.tracks.len()).for_each(|slot| _ = meet_slot(slot)),
         }
     }
 

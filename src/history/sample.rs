@@ -96,7 +96,7 @@ impl<'a> Sample<'a> {
         FramesUsed { older: self.older.time, newer: self.newer.time, fraction: self.fraction }
     }
 
-    /// Its position and facing.
+    /// The character's position and facing.
     pub fn root(&self) -> Isometry3<f32> {
         self.shift.map_or_else(|| self.blended_root(), |shift| shift * self.blended_root())
     }
@@ -149,7 +149,7 @@ impl<'a> Sample<'a> {
         self.bounds_by(FramePackage::bounds)
     }
 
-    /// It poses nothing, and so may be larger than [`bounds`](Self::bounds).
+    /// This poses nothing, and so may be larger than [`bounds`](Self::bounds).
     pub(crate) fn outer_bounds(&self) -> Bounds {
         self.bounds_by(FramePackage::outer_bounds)
     }
@@ -160,7 +160,7 @@ impl<'a> Sample<'a> {
         self.shift.map_or(bounds, |shift| bounds.moved_by(&shift))
     }
 
-    /// It holds every hitbox that is blended in the world. It poses nothing.
+    /// A sphere that holds every hitbox that is blended in the world. It poses nothing.
     fn reach(&self) -> Sphere {
         let [older, newer] = self.ends().map(FramePackage::reach);
         let centre = lerp(&older.centre.coords, &newer.centre.coords, self.fraction).into();

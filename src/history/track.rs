@@ -21,7 +21,7 @@ pub(super) struct Track {
     pub(super) draw_group: u8,
     pub(super) lifeline: Lifeline,
     pub(super) shared_vitals: SharedVitals,
-    /// Its frames are those of consecutive ticks, so they are found by counting and the index covers them.
+    /// Whether its frames are those of consecutive ticks, so they are found by counting and the index covers them.
     pub(super) is_on_ticks: bool,
     /// Ticks since its component was last there.
     pub(super) absent: usize,
@@ -63,7 +63,10 @@ impl Track {
     /// `None` too unless it [is on ticks](Self::is_on_ticks).
     #[inline(always)]
     pub(super) fn sample_on_ticks(&self, ticks: &Ticks, span: Span, sampling: Sampling) -> Option<Sample<'_>> {
-        let frames = self.frames.as_deref().filter(|_| self.is_on_ticks)?;
+        if !self.is_on_ticks {
+            return None;
+        }
+        let frames = self.frames.as_deref()?;
         let last_row = (ticks.len() - 1).checked_sub(self.absent)?;
         // A client draws whoever is in the older snapshot of its view.
         let older = last_row.checked_sub(span.rows[0])?;
@@ -76,11 +79,14 @@ impl Track {
     #[cold]
     fn search<'a>(&self, frames: &'a Frames, ticks: &Ticks, moment: &Moment) -> Option<([&'a FramePackage; 2], f32)> {
         let index_at = |time: ServerTime| frames.partition_point(|frame| frame.time <= time).checked_sub(1);
-        let view =
-            moment.span.filter(|_| moment.is_view).map(|span| (span.rows.map(|row| ticks.time_at(row)), span.fraction));
+        let span = if moment.is_view { moment.span } else { None };
+        let view = span.map(|span| (span.rows.map(|row| ticks.time_at(row)), span.fraction));
         let drawn_from = view.map_or(moment.time, |([older, _], _)| older);
         let has_left = |time: ServerTime| self.left_at.is_some_and(|left_at| left_at <= time);
-        let index = index_at(drawn_from).filter(|_| !has_left(drawn_from))?;
+        if has_left(drawn_from) {
+            return None;
+        }
+        let index = index_at(drawn_from)?;
         let older = &frames[index];
         Some(match (view, frames.get(index + 1)) {
             (Some(([_, newer], _)), _) if has_left(newer) => ([older; 2], 0.0),

@@ -147,7 +147,10 @@ impl<'a> Past<'a> {
     /// A shooter draws itself in the present, so it is taken at the newest frame, and cover as it was seen.
     pub fn sweep_shooter(&self, area: &Area) -> Option<Hit> {
         let shooter = self.at(HitTime::Present).ok()?.sample(self.viewpoint.shooter?)?;
-        self.sweep_one(area, shooter).filter(|_| !shooter.is_dead()).map(|(_, hit)| hit)
+        if shooter.is_dead() {
+            return None;
+        }
+        self.sweep_one(area, shooter).map(|(_, hit)| hit)
     }
 
     /// A hit at `location` on the shooter's present life, in the hitbox that is nearest to `height` above its root.

@@ -88,7 +88,7 @@ pub enum Impact {
     /// A collider of the level.
     #[non_exhaustive]
     Wall {
-        /// Its handle in your rapier world.
+        /// The wall's handle in your rapier world.
         collider: ColliderHandle,
         /// By parry's numbers: the triangle of a mesh or heightfield, the voxel, or the part of a compound.
         piece: Option<u32>,
@@ -120,7 +120,10 @@ pub(super) struct Spot {
 impl Spot {
     #[inline]
     pub(super) fn of(trace: &Trace, contact: &Contact) -> Self {
-        let normal = contact.normal.try_normalize(0.0).filter(|_| contact.distance > 0.0).unwrap_or(-trace.direction);
+        let normal = match contact.normal.try_normalize(0.0) {
+            Some(normal) if contact.distance > 0.0 => normal,
+            _ => -trace.direction,
+        };
         Self { location: trace.point_at(contact.distance), normal: normal.cast(), piece: contact.piece }
     }
 }

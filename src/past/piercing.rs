@@ -32,7 +32,10 @@ impl Past<'_> {
     /// Whether [the viewpoint](super::Viewpoint::ignoring_behind_start) leaves out a contact with a hitbox of `sample`.
     #[inline]
     pub(crate) fn is_behind_start(&self, trace: &Trace, sample: &Sample, contact: &Contact) -> bool {
-        let Some(up) = self.viewpoint.up_for_behind.filter(|_| contact.distance == 0.0) else { return false };
+        let Some(up) = self.viewpoint.up_for_behind else { return false };
+        if contact.distance != 0.0 {
+            return false;
+        }
         let up = up.cast::<f64>();
         let ahead = trace.direction - up * trace.direction.dot(&up);
         self.viewpoint.since.is_none() && (sample.root().translation.vector.cast() - trace.origin).dot(&ahead) < 0.0
@@ -49,7 +52,10 @@ impl Past<'_> {
 
     fn behind(&self, trace: &Trace, hit: &Hit, group: &str) -> Option<Impact> {
         let is_sheer = |other: &Hit| other.victim == hit.victim && other.hitbox().group().eq_ignore_ascii_case(group);
-        let victim = self.sample(hit.victim).filter(|_| is_sheer(hit))?;
+        if !is_sheer(hit) {
+            return None;
+        }
+        let victim = self.sample(hit.victim)?;
         // A projectile's step may end between the two.
         let length = 2.0 * victim.bounds().padded().1.norm();
         let onward = Trace { origin: hit.location.coords.cast(), length, ..*trace };

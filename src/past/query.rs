@@ -122,8 +122,10 @@ impl<'a> Past<'a> {
     /// An entity's position and facing as they were seen. That is `present` for one with no history at that time,
     /// and for the shooter, who predicts itself. [`sample`](Self::sample) gives the shooter's own past.
     pub fn root_or(&self, entity: Entity, present: impl Into<Isometry3<f32>>) -> Isometry3<f32> {
-        let sample = self.sample(entity).filter(|_| self.viewpoint.shooter != Some(entity));
-        sample.map_or_else(|| present.into(), |sample| sample.root())
+        match self.sample(entity) {
+            Some(sample) if self.viewpoint.shooter != Some(entity) => sample.root(),
+            _ => present.into(),
+        }
     }
 
     /// Every entity that the viewpoint can hit.

@@ -53,7 +53,10 @@ impl<'a> Past<'a> {
         let step = nearest.trace;
         let within = nearest.within();
         let mut meet = |sample: Sample<'a>, before: Option<Sample<'a>>| {
-            for (index, _) in sample.enabled().filter(|_| self.viewpoint.can_hit(&sample)) {
+            if !self.viewpoint.can_hit(&sample) {
+                return;
+            }
+            for (index, _) in sample.enabled() {
                 if let Some((rank, contact)) = meet_moving(hitboxes, &step, &sample, before.as_ref(), index) {
                     nearest.offer(Target::Hitbox(sample, index), rank, contact);
                 }

@@ -125,7 +125,7 @@ fn place_of(picture: Picture) -> f64 {
     older + (newer - older) * f64::from(view.fraction())
 }
 
-/// Its high bits, which are 0 for a small number of either sign, and its low `bits`.
+/// A number's high bits, which are 0 for a small number of either sign, and its low `bits`.
 fn split(number: i16, bits: u32) -> (i8, i8) {
     let low = number << (i16::BITS - bits) >> (i16::BITS - bits);
     ((number.wrapping_sub(low) >> bits) as i8, low as i8)
@@ -324,7 +324,7 @@ mod tests {
     use super::*;
     use crate::time::ServerTime;
 
-    /// It turns evenly, and draws six ticks behind snapshots that come every second tick.
+    /// The player turns evenly, and draws six ticks behind snapshots that come every second tick.
     fn steady(number: u32) -> Command {
         let mut command = Command::default();
         let older = number / 2 * 2 + 100;

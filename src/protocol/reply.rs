@@ -28,7 +28,7 @@ pub struct Damage {
     pub amount: f32,
     /// The life that was hit had already ended, so nobody lost health.
     pub gone: bool,
-    /// It came from a blast, not from the projectile itself.
+    /// Whether it came from a blast, not from the projectile itself.
     pub splash: bool,
     /// The shooter had died by the time that the shot arrived.
     pub trade: bool,
@@ -48,6 +48,6 @@ pub enum Reply {
     Blocked,
     /// None hit.
     Miss,
-    /// It was not judged.
+    /// The shot was not judged.
     Refused(Foul),
 }

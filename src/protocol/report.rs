@@ -21,7 +21,7 @@ pub struct Sighted {
     pub weapon: String,
     /// Where it starts, if this is the trigger pull itself.
     pub muzzle: Option<Point3<f32>>,
-    /// Its tracers, beams, impacts and blasts, to the nearest centimetre.
+    /// The shot's tracers, beams, impacts and blasts, to the nearest centimetre.
     pub marks: Vec<Mark>,
 }
 

@@ -65,9 +65,9 @@ impl AddAssign for Agreement {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Effect {
-    /// It counted.
+    /// The hit counted.
     Counted,
-    /// It was on a life that had [ended](crate::Hit::is_on_current_life).
+    /// The hit was on a life that had [ended](crate::Hit::is_on_current_life).
     Gone,
     /// The server only traced it, and no claim has named it.
     Unclaimed,

@@ -33,7 +33,7 @@ impl ShotRecord {
         let was_dead = self.bodies().any(|(name, body)| name == seen.victim && body.is_dead);
         let is_gone = |(hit, effect): &(Bullet, Effect)| hit.victim == seen.victim && *effect == Effect::Gone;
         let has_pellets = self.request.as_ref().is_some_and(|request| request.has_pellets());
-        let pellet = seen.pellet.filter(|_| has_pellets).map(usize::from);
+        let pellet = if has_pellets { seen.pellet.map(usize::from) } else { None };
         let mut blocks = self.contacts.iter().filter(|contact| contact.role == Role::Blocked);
         if !self.counted {
             Cause::NeverClaimed

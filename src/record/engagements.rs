@@ -36,7 +36,7 @@ struct Engagement {
 
 /// When a shot did its damage, and what a kill takes. Times are in seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Blow {
+pub(super) struct DamageTiming {
     pub(super) fired_at: f64,
     pub(super) flight: f64,
     pub(super) full_health: f32,

@@ -33,7 +33,7 @@ enum Needs {
     LastStep,
     /// Or would meet a door, which a scene has as a wall.
     NoCover,
-    /// Its last step met the targets as they moved.
+    /// The shot's last step met the targets as they moved.
     Motion,
 }
 
@@ -123,7 +123,10 @@ impl ShotRecord {
 
     /// For each part of `body`, whether it is in the scene. The dead have none.
     fn kept_boxes(&self, body: &Body, lets_out: bool) -> Vec<bool> {
-        let first = self.request.as_ref().filter(|_| lets_out).and_then(|request| request.traces().first().copied());
+        let first = match &self.request {
+            Some(request) if lets_out => request.traces().first().copied(),
+            _ => None,
+        };
         let ends = body.frames.first().zip(body.frames.last());
         let root = ends.map(|(older, newer)| Vector3::from(older.position).lerp(&newer.position.into(), body.fraction));
         let up = self.units.up();

@@ -6,7 +6,7 @@ use nalgebra::Point3;
 use serde::{Deserialize, Serialize};
 
 use super::agreement::{Agreement, Bullet, Comparison, Effect, compare};
-use super::engagements::Blow;
+use super::engagements::DamageTiming;
 use super::request::{MAX_LEGS, Request};
 use super::verdict::{NamedHit, NamedVerdict};
 use super::way::Contact;
@@ -16,7 +16,7 @@ use crate::frame::BoxInformation;
 use crate::time::{ServerTime, View};
 use crate::units::Units;
 
-/// Of each list of a shot that is compared with another.
+/// The most items of each list of a shot that is compared with another.
 pub(super) const MAX_LISTED: usize = 1024;
 
 /// One shot: what its client claimed, what the server made of it, and the frames and cover that bear on it.
@@ -50,7 +50,8 @@ pub struct ShotRecord {
     pub(super) counted: bool,
     pub(super) damage: Vec<(String, f32)>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) blow: Option<Blow>,
+    #[serde(rename = "blow")]
+    pub(super) timing: Option<DamageTiming>,
     /// What its client said that it hit, if it has said.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) claimed: Option<Vec<Bullet>>,
@@ -75,19 +76,19 @@ pub struct ShotRecord {
     /// For each bullet, degrees to the right of the aim and above it.
     pub(super) spread: Vec<[f32; 2]>,
     pub(super) request: Option<Request>,
-    /// Of the step that the evidence is of.
+    /// The marks of the step that the evidence is of.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) marks: Vec<Mark>,
-    /// Of its other steps.
+    /// The marks of its other steps.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) other_marks: Vec<Mark>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) contacts: Vec<Contact>,
     pub(super) victims: Vec<String>,
-    /// Its own moment could not be opened, so the evidence is of the newest frame.
+    /// Whether its own moment could not be opened, so the evidence is of the newest frame.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(super) is_shown_late: bool,
-    /// Of the evidence's bodies.
+    /// The names of the evidence's bodies.
     pub(super) names: Vec<String>,
     pub(super) evidence: Option<Evidence>,
 }
@@ -134,7 +135,7 @@ impl ShotRecord {
         self.hit_time.map(|hit_time| self.arrived.0 - hit_time.0)
     }
 
-    /// Its verdict.
+    /// The shot's verdict.
     pub fn verdict(&self) -> &NamedVerdict {
         &self.verdict
     }
@@ -236,7 +237,10 @@ impl ShotRecord {
             let is_hurt = self.damage.iter().any(|(victim, _)| *victim == hit.character);
             if is_hurt || self.shooter.is_none() { Effect::Counted } else { Effect::Gone }
         };
-        self.verdict.hits.iter().filter(|_| self.counted).map(|hit| (unnumbered(hit), effect(hit))).collect()
+        if !self.counted {
+            return Cow::default();
+        }
+        self.verdict.hits.iter().map(|hit| (unnumbered(hit), effect(hit))).collect()
     }
 
     /// For one that is read from a file. All that a server writes passes.

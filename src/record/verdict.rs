@@ -37,10 +37,10 @@ pub enum VerdictKind {
     Splash,
     /// Something stood before the victim.
     Blocked,
-    /// It led to no victim.
+    /// The shot led to no victim.
     #[default]
     Miss,
-    /// It was not judged.
+    /// The shot was not judged.
     Refused,
 }
 

@@ -42,9 +42,9 @@ pub(super) enum Role {
     Pierced,
     /// The bullet ended there, and would have hit no victim beyond.
     Stopped,
-    /// It stood before a victim.
+    /// The thing stood before a victim.
     Blocked,
-    /// It hid a victim from a blast.
+    /// The thing hid a victim from a blast.
     Sheltered,
     /// A blast reached it with nothing between, but the rules gave no hit.
     Spared,

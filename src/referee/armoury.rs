@@ -40,7 +40,7 @@ pub struct Armoury {
     slots: Vec<Slot>,
     /// The command from which each ability can be used.
     cooled_at: Vec<f64>,
-    /// Of each weapon, so that a client cannot use up a bad pattern with another.
+    /// The count for each weapon, so that a client cannot use up a bad pattern with another.
     shots_fired: Vec<u64>,
     last: Option<LastShot>,
     /// The weapon whose trigger is down, and the command from which that counts.

@@ -14,7 +14,7 @@ const STEADY_GROWTH: f64 = 0.1;
 /// Seconds for which a snapshot can still be acknowledged after a newer one was.
 const MAX_REORDERING: f64 = 1.0;
 
-/// Its times are real seconds: the server's, plus what the server has lost to pauses.
+/// This clock's times are real seconds: the server's, plus what the server has lost to pauses.
 #[derive(Clone, Debug)]
 pub(super) struct CommandClock {
     tick_seconds: f64,
@@ -59,7 +59,7 @@ struct Lag {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Age {
     pub(super) is_in_window: bool,
-    /// It is in the window if the link's steady round trip does not count.
+    /// Whether the command is in the window if the link's steady round trip does not count.
     pub(super) is_timely: bool,
     pub(super) is_too_late_to_move: bool,
 }

@@ -105,7 +105,7 @@ pub struct Turn {
     /// The moment in which to judge anything of your own that it does. It is [`Foul::WrongTime`] for a client that has
     /// drawn nothing yet, which is no sign of cheating.
     pub hit_time: Result<HitTime, Foul>,
-    /// It came over half a second later than usual. Drop its movement, or a client could save time up for a dash.
+    /// Whether the command came over half a second later than usual. Drop its movement, or a client could save time up for a dash.
     pub is_late: bool,
     /// The newest snapshot that it acknowledges.
     pub acknowledged: Option<Tick>,

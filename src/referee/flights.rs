@@ -33,14 +33,14 @@ pub struct Step {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Progress {
-    /// It met nothing, or you [step it yourself](super::Weapon::own_steps).
+    /// The projectile met nothing, or you [step it yourself](super::Weapon::own_steps).
     Flying,
-    /// It met this. Unless the shot [is claimed](Shot::is_claimed), apply its damage now. A life that has ended since
+    /// The projectile met this. Unless the shot [is claimed](Shot::is_claimed), apply its damage now. A life that has ended since
     /// is given as cover.
     Landed(Impact),
-    /// Its life ended in the air.
+    /// The projectile's life ended in the air.
     Expired,
-    /// It cannot be followed any further.
+    /// The projectile cannot be followed any further.
     Refused(Foul),
 }
 

@@ -12,7 +12,7 @@ use crate::refusal::Refusal;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub enum Foul {
-    /// It is too old, or the timeline cannot answer its time or trace.
+    /// The shot is too old, or the timeline cannot answer its time or trace.
     #[error(transparent)]
     Rewind(#[from] Refusal),
     /// The view is not one that the client could have drawn.

@@ -19,7 +19,7 @@ pub(super) struct Ledger {
     /// How many commands a shot is kept for.
     shots_kept: u32,
     commands_run: u32,
-    /// Of the latest commands, oldest first.
+    /// The pictures of the latest commands, oldest first.
     pictures: VecDeque<Picture>,
     /// Oldest first.
     entries: VecDeque<Entry>,
@@ -85,7 +85,7 @@ impl Ledger {
         self.pictures.iter().nth_back(age as usize).copied()
     }
 
-    /// It is closed to claims until it has passed its checks.
+    /// The shot is closed to claims until it has passed its checks.
     pub(super) fn add_trigger(&mut self, command: u32, picture: Picture) {
         while self.entries.front().is_some_and(|oldest| self.is_forgotten(oldest.command)) {
             self.entries.pop_front();
@@ -114,7 +114,10 @@ impl Ledger {
     }
 
     fn position(&self, command: u32) -> Option<usize> {
-        recent::find(&self.entries, command, |entry| entry.command).ok().filter(|_| !self.is_forgotten(command))
+        if self.is_forgotten(command) {
+            return None;
+        }
+        recent::find(&self.entries, command, |entry| entry.command).ok()
     }
 
     fn is_forgotten(&self, command: u32) -> bool {

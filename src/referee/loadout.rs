@@ -9,7 +9,7 @@ use crate::weapons::{Sights, Weapon};
 pub(super) struct Loadout {
     /// In the order that they were given. `None` is every weapon.
     pub(super) owned: Option<Vec<usize>>,
-    /// It may be on its way there.
+    /// The weapon may be on its way there.
     pub(super) in_hand: Option<usize>,
     /// When the weapon before it is put away, and when it is ready.
     lowered_at: f64,

@@ -37,7 +37,10 @@ impl Recoil {
 }
 
 pub(super) fn turn(aim: Vector3<f32>, up: Vector3<f32>, degrees: [f32; 2]) -> Vector3<f32> {
-    let Some(ahead) = aim.try_normalize(0.0).filter(|_| degrees != [0.0; 2]) else { return aim };
+    if degrees == [0.0; 2] {
+        return aim;
+    }
+    let Some(ahead) = aim.try_normalize(0.0) else { return aim };
     let side = up.cross(&ahead).try_normalize(0.0).unwrap_or_default();
     let [rise, swing] = degrees.map(|degrees| libm::tanf(degrees.clamp(-MAX_TURN, MAX_TURN).to_radians()));
     ahead + ahead.cross(&side) * rise + side * swing

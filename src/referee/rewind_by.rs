@@ -43,7 +43,7 @@ pub enum Drawn {
     Time(ServerTime),
     /// Only its interpolation delay, in seconds.
     Delay(f64),
-    /// It wants no lag compensation, and has this interpolation delay. Every method takes this.
+    /// The player wants no lag compensation, and has this interpolation delay. Every method takes this.
     OptedOut(f64),
     /// Nothing, as before it has anything to draw.
     #[default]

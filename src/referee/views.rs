@@ -36,20 +36,20 @@ pub(super) struct ViewCheck {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub enum ViewError {
-    /// It names a snapshot that the client has not acknowledged.
+    /// The view names a snapshot that the client has not acknowledged.
     #[error("the view names a snapshot that the client has not acknowledged")]
     Unacknowledged,
-    /// Its two snapshots are not neighbours among the acknowledged ones, or are too far apart to blend, or it is
+    /// The view's two snapshots are not neighbours among the acknowledged ones, or are too far apart to blend, or it is
     /// extrapolated too far.
     #[error("the view's snapshots are not neighbours")]
     Stretched,
-    /// It is earlier than the client's last view.
+    /// The view is earlier than the client's last view.
     #[error("the view is earlier than the one before")]
     Backwards,
-    /// It trails the newest acknowledged snapshot by too much.
+    /// The view trails the newest acknowledged snapshot by too much.
     #[error("the view trails the newest acknowledged snapshot by too much")]
     Trailing,
-    /// It has not kept up with the client's commands, although there were snapshots to draw.
+    /// The view has not kept up with the client's commands, although there were snapshots to draw.
     #[error("the view has not kept up with the client's commands")]
     Dragging,
     /// A shot's frame does not lie between its command's view and the one before, or an entity's view is not of that

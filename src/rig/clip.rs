@@ -42,7 +42,7 @@ pub(super) struct Clip {
 }
 
 impl Channel {
-    /// Its values, without tangents.
+    /// The channel's values, without tangents.
     pub(super) fn keys(&self) -> impl Iterator<Item = &Vector4<f32>> {
         let is_cubic = self.interpolation == Interpolation::Cubic;
         self.values.iter().skip(is_cubic.into()).step_by(if is_cubic { 3 } else { 1 })

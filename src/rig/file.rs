@@ -250,7 +250,7 @@ impl Source {
         Ok(Some((self.bone(&bone, &keys, bone_at)?, location.into())))
     }
 
-    /// Its keys are spread evenly over its duration, and the last leads back to the first.
+    /// A clip's keys are spread evenly over its duration, and the last leads back to the first.
     fn own_clip(&self, mut keys: Keys) -> Result<Clip, FileError> {
         let name = keys.name("name")?;
         let name = keys.required(name);

@@ -41,7 +41,7 @@ pub(super) struct Parts {
     pub(super) nodes: Vec<Node>,
     /// The node of each hitbox.
     pub(super) carriers: Vec<usize>,
-    /// Its node, and its place on that.
+    /// The muzzle's node, and its place on that.
     pub(super) muzzle: Option<(usize, Point3<f32>)>,
     pub(super) clips: Vec<Clip>,
     /// How much of the aim's pitch each node takes.
@@ -51,9 +51,9 @@ pub(super) struct Parts {
     /// From the model's space to the root's.
     pub(super) base: Isometry3<f32>,
     pub(super) model_sources: Vec<PathBuf>,
-    /// Its file has no bones, which its user is to place.
+    /// Whether its file has no bones, which its user is to place.
     pub(super) is_fed: bool,
-    /// It holds every hitbox in every pose, relative to the root.
+    /// A sphere that holds every hitbox in every pose, relative to the root.
     pub(super) reach: Sphere,
 }
 
@@ -88,7 +88,7 @@ impl Animation {
 }
 
 impl Rig {
-    /// Its hitboxes, for [`LagCompensation::new`].
+    /// The rig's hitboxes, for [`LagCompensation::new`].
     pub fn layout(&self) -> &Layout {
         &self.0.layout
     }

@@ -23,7 +23,7 @@ const ANY_TURN: f32 = 2.0;
 #[derive(Clone, Copy)]
 struct Freedom {
     origin: Sphere,
-    /// Its rotation and scale in a usual pose.
+    /// The bone's rotation and scale in a usual pose.
     usual: Matrix3<f32>,
     /// How far any pose can move a child at distance 1 from where `usual` puts it.
     stray: f32,

@@ -22,7 +22,7 @@ pub(super) struct Context {
     pub(super) stage: Stage,
     /// The tick being run, or the next to run. It is not recorded yet.
     pub(super) tick: Tick,
-    /// Its time, as the channels take it.
+    /// The tick's time, as the channels take it.
     pub(super) clock: Duration,
     pub(super) settlements: Settlements,
     pub(super) news: News,

@@ -36,7 +36,7 @@ mod tests {
     #[test]
     fn a_flood_is_counted_in_full_and_reported_for_one_burst_and_then_at_a_steady_rate() {
         let mut refusals = Refusals::default();
-        let mut flood = |at| (0..1000).filter(|_| refusals.note(Foul::Malformed, ServerTime(at))).count();
+        let mut flood = |at| (0..1000).map(|_| u32::from(refusals.note(Foul::Malformed, ServerTime(at)))).sum::<u32>();
         assert_eq!([0.0, 0.0, 2.0, 100.0].map(&mut flood), [512, 0, 32, 512]);
         assert_eq!(refusals.counts[&Foul::Malformed], 4000);
     }

@@ -19,7 +19,7 @@ pub(super) struct Watch {
 }
 
 impl Watched {
-    /// It is recorded only if it has not reached the server yet.
+    /// The shot is recorded only if it has not reached the server yet.
     pub(super) fn add(&mut self, shooter: PlayerId, shot: ShotId) {
         if self.get(shooter, shot).is_none() {
             self.0.truncate(MAX_WATCHED - 1);

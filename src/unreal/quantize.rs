@@ -29,7 +29,7 @@ impl<const STEPS: u32> Quantized<STEPS> {
         Self(steps)
     }
 
-    /// Its whole steps on each axis.
+    /// The point's whole steps on each axis.
     pub fn steps(self) -> [i32; 3] {
         self.0
     }

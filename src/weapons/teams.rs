@@ -16,7 +16,7 @@ pub enum Teammates {
     TakeHits,
     /// They stop it, and take no damage and no push.
     Block,
-    /// It passes through them.
+    /// The shot passes through them.
     LetThrough,
 }
 

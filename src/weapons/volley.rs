@@ -11,7 +11,7 @@ use crate::refusal::Refusal;
 
 /// The cosine and sine of the golden angle, by which each pellet is turned from the one before.
 const GOLDEN_TURN: [f32; 2] = [-0.737_368_9, 0.675_490_3];
-/// Of single bullets, a share `1 - (1 - r)^this` passes within `r` of the aim, give or take 0.003.
+/// Among single bullets, a share `1 - (1 - r)^this` passes within `r` of the aim, give or take 0.003.
 const SPREAD_POWER: f32 = 1.55;
 
 /// Where the bullets of one trigger pull go, after scatter. Client and server get the same bits.

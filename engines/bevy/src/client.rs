@@ -33,7 +33,7 @@ pub struct Client<R: Rules> {
 /// What the player does. Set it in `Update`, and a shot leaves at the frame that is on the screen.
 #[derive(Resource)]
 pub struct Controls<R: Rules> {
-    /// It is sent with each tick.
+    /// The input, which is sent with each tick.
     pub input: R::Input,
     /// The direction to look and fire in.
     pub aim: Vec3,

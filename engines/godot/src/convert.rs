@@ -26,7 +26,7 @@ pub(crate) fn pose(position: Vector3, Quaternion { x, y, z, w }: Quaternion) -> 
     Isometry3::from_parts(vector(position).into(), rotation)
 }
 
-/// It leaves out the scale.
+/// The result leaves out the scale.
 pub(crate) fn rigid(transform: Transform3D) -> Isometry3<f32> {
     let [x, y, z] = transform.basis.to_cols().map(|axis| vector(axis).try_normalize(0.0));
     let rotation = match (x, y, z) {

@@ -24,7 +24,7 @@ pub(crate) type Outcome = Result<(), Box<dyn Error>>;
 pub(crate) struct Datagram {
     pub(crate) sender: i32,
     pub(crate) client_number: i64,
-    /// It is 0 from a client that has not heard from a server.
+    /// The number is 0 from a client that has not heard from a server.
     pub(crate) server_number: i64,
     pub(crate) bytes: PackedByteArray,
 }

@@ -17,7 +17,7 @@ const NUDGE: f32 = 1e-3;
 /// Godot finds a sphere's contact to a 256th of its way, so a longer one is searched again.
 const PRECISE_WAY: f32 = 0.25;
 
-/// It holds ids and no objects, since the library may share its walls between threads. The addon never does.
+/// The walls. This holds ids and no objects, since the library may share its walls between threads. The addon never does.
 pub(crate) struct Physics {
     pub(crate) space: Rid,
     pub(crate) mask: u32,
@@ -39,7 +39,10 @@ impl Physics {
     }
 
     fn ray(&self, from: Vector3, to: Vector3, hits_from_inside: bool) -> Option<WallHit> {
-        let mut query = PhysicsRayQueryParameters3D::create(from, to).filter(|_| from != to)?;
+        if from == to {
+            return None;
+        }
+        let mut query = PhysicsRayQueryParameters3D::create(from, to)?;
         query.set_collision_mask(self.mask);
         query.set_exclude(&self.excluded.iter().copied().collect());
         query.set_hit_from_inside(hits_from_inside);

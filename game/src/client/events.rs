@@ -10,7 +10,7 @@ use crate::protocol::{BulletHit, PlayerId, PlayerState, Reply, ShotId};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ClientEvent {
-    /// It fired.
+    /// The client fired.
     Fired(FiredShot),
     /// Another player has fired, or their shot has met something. It comes when the picture reaches that moment.
     Sighted(Sighted),
@@ -30,12 +30,12 @@ pub enum ClientEvent {
     Judged(ShotId, Reply),
     /// The server says what a shot would have hit. See [`Rules::audit_shots`](crate::Rules::audit_shots).
     Audited(ShotId, Vec<BulletHit>),
-    /// Its prediction was wrong, other than by a teleport.
+    /// The client's prediction was wrong, other than by a teleport.
     #[non_exhaustive]
     Corrected {
         /// By how many centimetres.
         distance: f32,
-        /// It was beyond the [slack](crate::Rules::slack), so the player jumped there instead of being eased.
+        /// Whether the error was beyond the [slack](crate::Rules::slack), so the player jumped there instead of being eased.
         snapped: bool,
         /// Whether a push or a death explains it, which no client can predict.
         is_jolt: bool,
@@ -52,7 +52,7 @@ pub enum ClientEvent {
         /// What the server said of the shot.
         reply: Reply,
     },
-    /// It was hit. One player's hits in one tick come as one event.
+    /// The player was hit. One player's hits in one tick come as one event.
     #[non_exhaustive]
     #[doc(alias = "OnTakeAnyDamage")]
     Hurt {
@@ -69,7 +69,7 @@ pub enum ClientEvent {
     Replicated {
         /// Whose.
         player: PlayerId,
-        /// Its name.
+        /// The property's name.
         property: String,
         /// What they had until now.
         before: PlayerState,

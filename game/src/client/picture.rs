@@ -34,7 +34,7 @@ impl Client {
         self.prediction.drawn_feet()
     }
 
-    /// Its health, in the newest snapshot.
+    /// The player's health, in the newest snapshot.
     pub fn health(&self) -> Option<f32> {
         self.end.newest().map(|newest| newest.own.health)
     }
@@ -89,7 +89,7 @@ impl Client {
             .collect()
     }
 
-    /// Its body, as it predicts it.
+    /// The player's body, as their client predicts it.
     pub(crate) fn body(&self) -> Option<Body> {
         self.prediction.body()
     }
@@ -100,7 +100,7 @@ impl Client {
         self.end.projectiles()
     }
 
-    /// Its eye in the latest tick or frame.
+    /// The player's eye in the latest tick or frame.
     pub fn eye(&self) -> Option<Point3<f32>> {
         self.prediction.eye(self.facing)
     }

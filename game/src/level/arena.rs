@@ -101,7 +101,7 @@ impl Arena {
         self
     }
 
-    /// Its walls, to draw them.
+    /// The level's walls, to draw them.
     pub fn walls(&self) -> impl Iterator<Item = BoxInformation> {
         self.walls.iter().map(|wall| BoxInformation::new(wall.pose, wall.extent))
     }

@@ -15,10 +15,10 @@ use hitreg::referee::Terms;
 pub(crate) const REACH: f32 = 1_000_000.0;
 const MAX_TRIANGLES: usize = 4_000_000;
 
-/// Its front is the side that the cross product of its first two edges points to.
+/// A triangle's front is the side that the cross product of its first two edges points to.
 pub(crate) type Triangle = [Point3<f32>; 3];
 
-/// It has at least one triangle. Both ends, their shots and their movement share its one tree.
+/// A mesh has at least one triangle. Both ends, their shots and their movement share its one tree.
 pub(crate) struct Mesh {
     pub(crate) shape: SharedShape,
     /// For each run of triangles of one material, its first triangle and a position in `materials`.

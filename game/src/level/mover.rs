@@ -18,7 +18,7 @@ pub(crate) struct Mover {
     pub(crate) layout: Layout,
     /// As players meet it, about its own origin.
     pub(crate) mesh: Mesh,
-    /// Of each of its boxes, and the mesh that follows them in its layout.
+    /// The surface of each of its boxes, and the mesh that follows them in its layout.
     surfaces: Vec<String>,
     own_mesh: Option<Mesh>,
     route: Route,
@@ -41,7 +41,8 @@ impl Route {
     /// `None` if it goes nowhere.
     pub(super) fn new(path: &[[f32; 3]], loops: bool) -> Option<Self> {
         let mut points: Vec<(f64, Vector3<f64>)> = Vec::new();
-        for point in path.iter().chain(path.first().filter(|_| loops)).map(|&point| Vector3::from(point).cast()) {
+        let back_to_start = if loops { path.first() } else { None };
+        for point in path.iter().chain(back_to_start).map(|&point| Vector3::from(point).cast()) {
             points.push((points.last().map_or(0.0, |(distance, last)| distance + (point - last).norm()), point));
         }
         points.dedup_by_key(|(distance, _)| *distance);
@@ -121,7 +122,7 @@ impl Mover {
         })
     }
 
-    /// Of a piece of one of its layout's hitboxes.
+    /// The surface of a piece of one of its layout's hitboxes.
     pub(crate) fn surface(&self, hitbox: usize, piece: Option<u32>) -> Option<&str> {
         self.surfaces.get(hitbox).map(String::as_str).or_else(|| self.own_mesh.as_ref()?.surface(piece?))
     }

@@ -10,7 +10,7 @@ use hitreg::{FileError, files};
 const MAX_MIB: u64 = 256;
 const MAX_VERTICES: usize = 13_000_000;
 const MAX_MATERIALS: usize = 65_536;
-/// Of a face that is not convex. Cutting one up can cost the square of this.
+/// The most corners of a face that is not convex. Cutting one up can cost the square of this.
 const MAX_HOLLOW_CORNERS: usize = 4096;
 
 type Visit<'a> = &'a mut dyn FnMut(&str, [Point3<f64>; 3]) -> Result<(), FileError>;

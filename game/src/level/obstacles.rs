@@ -125,7 +125,7 @@ impl Face {
         aways.min_by(|a, b| a.norm_squared().total_cmp(&b.norm_squared()))
     }
 
-    /// Its normal, if it can be stood on.
+    /// The triangle's normal, if it can be stood on.
     fn walkable_up(&self) -> Option<Vector3<f64>> {
         let [a, b, c] = self.corners;
         let across = (b - a).cross(&(c - a));

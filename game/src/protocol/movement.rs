@@ -55,7 +55,7 @@ pub(crate) struct Stride {
     pub(crate) jump: bool,
     pub(crate) crouch: bool,
     pub(crate) prone: bool,
-    /// Its sign says which way, with the right positive.
+    /// The lean, whose sign says which way, with the right positive.
     pub(crate) lean: i8,
 }
 

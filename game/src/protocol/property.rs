@@ -9,9 +9,9 @@ use hitreg::{PlayerId, Tick};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-/// Of one player. A client ignores any more.
+/// The most properties of one player. A client ignores any more.
 const MAX_PROPERTIES: usize = 256;
-/// Of a name and a value together, so that a change fits one call.
+/// The most bytes of a name and a value together, so that a change fits one call.
 pub(crate) const MAX_PROPERTY_BYTES: usize = 1000;
 pub(crate) const TEAM: Property<Option<u8>> = Property::new("team");
 

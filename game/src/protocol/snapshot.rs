@@ -34,7 +34,7 @@ fn read_table<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Characte
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct CharacterState {
     pub(crate) id: PlayerId,
-    /// Its position among the kinds of target, unless it has a player's rig.
+    /// The character's position among the kinds of target, unless it has a player's rig.
     pub(crate) kind: Option<u8>,
     /// On the mover that it rides, if it does.
     pub(crate) feet: NetQuantize10,

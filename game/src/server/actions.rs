@@ -19,7 +19,7 @@ use crate::protocol::{Body, MAX_PROPERTY_BYTES, PlayerId, PlayerState, Property,
 use crate::rules::{MAX_HEALTH, Rules};
 
 impl Match {
-    /// Its rules.
+    /// The match's rules.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
@@ -125,7 +125,10 @@ impl Match {
 
     fn change_health(&mut self, victim: PlayerId, killer: PlayerId, health: f32) {
         let now = self.now();
-        let Some(character) = self.living(victim).filter(|_| !health.is_nan()) else { return };
+        if health.is_nan() {
+            return;
+        }
+        let Some(character) = self.living(victim) else { return };
         character.health = health.clamp(0.0, MAX_HEALTH);
         if character.health == 0.0 {
             character.die(now);

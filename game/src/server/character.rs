@@ -18,7 +18,7 @@ const STILL: f32 = 0.3;
 pub(super) struct Character {
     pub(super) motion: Motion,
     pub(super) facing: Facing,
-    /// Its position among the kinds of target, unless it has a player's rig.
+    /// The character's position among the kinds of target, unless it has a player's rig.
     pub(super) kind: Option<u8>,
     pub(super) health: f32,
     pub(super) full_health: f32,

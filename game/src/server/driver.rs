@@ -98,7 +98,7 @@ impl Server {
         self.game.characters().for_each(|player| self.game.notify(Notice::Spawned(player)));
     }
 
-    /// Its mode, if that is a `T`.
+    /// The server's mode, if that is a `T`.
     pub fn mode<T: GameMode>(&mut self) -> Option<&mut T> {
         let mode: &mut dyn Any = self.game.mode.as_deref_mut()?;
         mode.downcast_mut()
@@ -195,7 +195,7 @@ impl Server {
         self.stopwatch = Some(now);
     }
 
-    /// Its figures since the last call.
+    /// The server's figures since the last call.
     pub fn take_status(&mut self) -> Status {
         let mut pings = Timings::default();
         let measured = self.players().filter_map(|id| self.end.channel(id)?.clock().round_trip_time());

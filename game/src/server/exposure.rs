@@ -53,7 +53,7 @@ pub(super) struct Exposure {
     /// A pose that is shown in place of the latest, and until when.
     held: Option<(Pose, f64)>,
     stands_until: f64,
-    /// Of the stance in the last snapshot.
+    /// The speed of the stance in the last snapshot.
     pub(super) shown_speed: Option<f32>,
     lead: f32,
 }

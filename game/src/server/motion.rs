@@ -19,7 +19,7 @@ const FORGIVEN: f32 = 0.02;
 pub(super) struct Motion {
     pub(super) body: Body,
     pub(super) stride: Stride,
-    /// Its body before the last command.
+    /// The body before the last command.
     before: Body,
     predictions: Predictions,
     pub(super) steps_run: u64,

@@ -22,7 +22,7 @@ pub(super) struct Predictions {
 }
 
 struct Prediction {
-    /// Its body before and after the last command. `None` once following it has cost too much, or lasted too long.
+    /// The predicted body before and after the last command. `None` once following it has cost too much, or lasted too long.
     way: Option<[Body; 2]>,
     /// The first snapshot that shows the correction, once it has been sent.
     until: Option<Tick>,
@@ -80,7 +80,9 @@ impl Predictions {
         let mut bodies =
             self.all.iter().filter_map(|prediction| Some(AgedBody { body: prediction.way?[1], age: prediction.age }));
         let stopped = stop.and_then(|stop| bodies.find(|stopped| stopped.body.feet == stop.feet));
-        if let Some(stop) = stop.filter(|_| stopped.is_some()) {
+        if stopped.is_some()
+            && let Some(stop) = stop
+        {
             for [_, body] in self.ways_mut() {
                 *body = terrain.stop(body, &stop, rules.slack).unwrap_or(*body);
             }

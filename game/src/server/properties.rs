@@ -8,7 +8,7 @@ use crate::protocol::{Change, PlayerId, PlayerState};
 
 #[derive(Default)]
 pub(super) struct Properties {
-    /// Of those who have any.
+    /// The properties of those who have any.
     players: BTreeMap<PlayerId, Kept>,
     /// The latest change of each property, by a serial number. A client that is behind is spared the earlier ones.
     latest: BTreeMap<u64, (Tick, PlayerId, &'static str)>,

@@ -58,8 +58,10 @@ impl Match {
                 peer.replicated = serial;
             }
             // These are only drawn, so a client that is far behind goes without.
-            for ((_, by), wound) in wounds.into_iter().filter(|_| backlog < FAR_BEHIND) {
-                NewsStub(outbox).hurt(by, wound.amount, wound.health).ok();
+            if backlog < FAR_BEHIND {
+                for ((_, by), wound) in wounds {
+                    NewsStub(outbox).hurt(by, wound.amount, wound.health).ok();
+                }
             }
             mail.for_each(|call| _ = outbox.send(call.clone()));
         }

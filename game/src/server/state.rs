@@ -33,7 +33,7 @@ pub struct Match {
     pub(crate) end: ServerEnd<Reference>,
     pub(super) world: Reference,
     pub(super) terrain: Terrain,
-    /// Of players and of targets.
+    /// The characters of players and of targets.
     pub(super) characters: BTreeMap<PlayerId, Character>,
     pub(super) peers: BTreeMap<PlayerId, Peer>,
     pub(super) banned: BTreeSet<IpAddr>,

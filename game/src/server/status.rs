@@ -34,7 +34,7 @@ pub struct Status {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Timing {
-    /// Of an even count, the greater of the two in the middle.
+    /// For an even count, the greater of the two in the middle.
     pub median: f64,
     /// The mean.
     pub mean: f64,

@@ -99,7 +99,9 @@ impl Match {
         let amount = self.ask_mode(|mode, game| mode.on_hit(game, &confirmed)).flatten();
         let amount = amount.map(|amount| if amount < -missing { -missing } else { amount });
         // The rules may have respawned them.
-        if let Some(amount) = amount.filter(|_| life_of(self) == life) {
+        if let Some(amount) = amount
+            && life_of(self) == life
+        {
             let HitEvent { shot, victim, .. } = hit;
             self.note(hit.shooter, || Fact::Hit {
                 shot,

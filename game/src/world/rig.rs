@@ -62,7 +62,7 @@ impl Animator {
         self.rig.animate(component, root, &animation.aiming(facing.pitch))
     }
 
-    /// Its hitboxes in a few poses of each clip, which two rigs share only if they are the same.
+    /// The rig's hitboxes in a few poses of each clip, which two rigs share only if they are the same.
     pub(crate) fn samples(&self) -> Result<impl serde::Serialize + use<>, PoseError> {
         let mut component = self.component();
         let clips = self

@@ -8,7 +8,7 @@ use hitreg::Layout;
 pub struct TargetKind {
     /// What a mode calls it. Names ignore ASCII case.
     pub name: String,
-    /// Its hitboxes, about its feet. They turn with it as one piece.
+    /// The target's hitboxes, about its feet. They turn with it as one piece.
     pub layout: Layout,
     /// What each starts with.
     pub health: f32,

@@ -53,7 +53,7 @@ pub enum SendError {
     )]
     #[non_exhaustive]
     Undecodable {
-        /// Its name in the declaration.
+        /// The argument's name in the declaration.
         argument: &'static str,
         /// What the peer would find.
         cause: String,
@@ -64,7 +64,7 @@ pub enum SendError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Call {
     pub(super) delivery: Delivery,
-    /// Its set if that has a name, its number, and its arguments. Never empty.
+    /// The call's set if that has a name, its number, and its arguments. Never empty.
     pub(super) bytes: Vec<u8>,
 }
 
@@ -79,12 +79,12 @@ impl Call {
         self.delivery == Delivery::Reliable
     }
 
-    /// Its bytes on the wire.
+    /// The call's bytes on the wire.
     pub fn size(&self) -> usize {
         self.bytes.len()
     }
 
-    /// Its set, its number and its arguments.
+    /// The call's set, its number and its arguments.
     fn parts(&self) -> (u16, u8, &[u8]) {
         match &self.bytes[..] {
             [IN_SET, low, high, number, arguments @ ..] => (u16::from_le_bytes([*low, *high]), *number, arguments),
@@ -141,7 +141,7 @@ impl Call {
         wire::find_fault(value).map_or(Ok(()), |cause| Err(SendError::Undecodable { argument, cause }))
     }
 
-    /// Its position in its declaration.
+    /// The call's position in its declaration.
     #[doc(hidden)]
     pub fn number(&self) -> u8 {
         self.parts().1

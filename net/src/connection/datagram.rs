@@ -46,7 +46,7 @@ pub(super) struct Sequence([u8; 2]);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Pong {
-    /// Of the datagram that asked.
+    /// The serial of the datagram that asked.
     pub(super) serial: u64,
     pub(super) received_micros: u64,
     pub(super) held_micros: u64,

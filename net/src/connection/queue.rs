@@ -60,7 +60,7 @@ impl Queue {
         Calls(&self.bytes)
     }
 
-    /// It must have that many.
+    /// The queue must have that many.
     pub(super) fn drop_first(&mut self, count: usize) {
         let mut rest = self.calls();
         rest.by_ref().take(count).for_each(drop);

@@ -22,7 +22,7 @@ use crate::transport::host_of;
 /// With this many handshakes under way, a new client must first prove its address, which costs it a round trip.
 const RETRY_FROM: usize = 16;
 const MAX_JOINING: usize = 256;
-/// Of those, from one address. Its further clients wait, and try again by themselves.
+/// The most of those from one address. Its further clients wait, and try again by themselves.
 const MAX_JOINING_AN_ADDRESS: usize = 64;
 /// Handshakes begun in one flush, since each costs a signature. The others wait.
 const MAX_HANDSHAKES: usize = 4;
@@ -290,7 +290,10 @@ impl Endpoint {
                     None => peer.turn_away(self.now),
                 }
             }
-            if let Some(cause) = peer.failure.clone().filter(|_| was_joining && !peer.has_joined) {
+            if was_joining
+                && !peer.has_joined
+                && let Some(cause) = peer.failure.clone()
+            {
                 self.turned_away.push_back(TurnedAway { address: peer.connection.remote_address(), cause });
             }
             self.buffer.clear();

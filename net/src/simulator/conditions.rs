@@ -102,7 +102,10 @@ impl Dice {
     /// How long each copy of a datagram takes that is sent `now`.
     pub(super) fn delays(&mut self, conditions: &Conditions, now: Duration) -> [Option<Duration>; 2] {
         let replayed = conditions.replay.as_ref().map_or(Some(Duration::ZERO), |replay| replay.delay_at(now));
-        let Some(replayed) = replayed.filter(|_| !self.loses(conditions)) else { return [None, None] };
+        let Some(replayed) = replayed else { return [None, None] };
+        if self.loses(conditions) {
+            return [None, None];
+        }
         let delays =
             [Some(self.delay(conditions)), self.happens(conditions.duplication).then(|| self.delay(conditions))];
         delays.map(|delay| Some(delay?.saturating_add(replayed)))

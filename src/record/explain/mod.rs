@@ -117,7 +117,10 @@ impl ShotRecord {
 
     /// Where the server's flight and the step that a claim names do not fit together.
     fn end_of_flight(&self) -> Option<String> {
-        let obstacle = self.stopped_by.as_ref().filter(|_| self.counted && self.verdict.hits.is_empty())?;
+        if !self.counted || !self.verdict.hits.is_empty() {
+            return None;
+        }
+        let obstacle = self.stopped_by.as_ref()?;
         let is_beyond = self.refusal_code() == Some("beyond-impact");
         if self.is_claimed(obstacle) && (is_beyond || self.verdict.kind == VerdictKind::Miss) {
             return Some(format!("The server's own flight met {obstacle}, but in another step than the claim names."));

@@ -7,7 +7,7 @@ use nalgebra::{Point3, Vector3};
 
 use super::agreement::{Bullet, Effect};
 use super::cause::Cause;
-use super::engagements::Blow;
+use super::engagements::DamageTiming;
 use super::names::{Names, name_of};
 use super::request::{MAX_LEGS, Request, RequestKind};
 use super::shot::{ShotRecord, Splash};
@@ -140,7 +140,9 @@ impl ShotNotes {
             self.moment = Some(view.into());
         }
         self.aim = trigger.aim.try_normalize(0.0);
-        if let Some(aim) = self.aim.filter(|_| self.record.request.is_none()) {
+        if self.record.request.is_none()
+            && let Some(aim) = self.aim
+        {
             let end = trigger.muzzle + aim * self.record.units.of_centimetres(AIM_LENGTH);
             self.set_request(Request { trace_start: trigger.muzzle, kind: RequestKind::Swing(end) });
         }
@@ -210,7 +212,7 @@ impl ShotNotes {
             }
         }
         let has_volley = self.record.request.as_ref().is_some_and(|known| !matches!(known.kind, RequestKind::Swing(_)));
-        if let Some((muzzle, rays)) = claim.rays().filter(|_| !has_volley) {
+        if !has_volley && let Some((muzzle, rays)) = claim.rays() {
             self.volley(muzzle, &rays, None);
         }
     }
@@ -310,13 +312,14 @@ impl ShotNotes {
         }
         let counted = !self.awaits_claim || self.has_claim || self.refusal_code.is_some();
         let verdict = self.verdict(counted);
-        let blow = Blow {
+        let timing = DamageTiming {
             fired_at: self.fired_at - self.charge_time,
             flight: self.flight_time + self.charge_time,
             full_health: self.full_health,
             longest_wait: self.longest_wait,
         };
-        let is_sound = (blow.fired_at + blow.flight + blow.longest_wait + f64::from(blow.full_health)).is_finite();
+        let is_sound =
+            (timing.fired_at + timing.flight + timing.longest_wait + f64::from(timing.full_health)).is_finite();
         let found = self.found.into_iter().map(|Found { pellet, hit, effect, .. }| {
             (Bullet { pellet: Some(pellet), victim: hit.character, hitbox: Some(hit.hitbox) }, effect)
         });
@@ -326,10 +329,10 @@ impl ShotNotes {
             rewind_by: self.method,
             ping_ms: self.test_ping_ms.filter(|ping| ping.is_finite()),
             hit_time: self.record.hit_time.or(self.asked_for).filter(|time| time.0.is_finite()),
-            rest_refused: self.refusal_code.filter(|_| verdict.kind != VerdictKind::Refused),
+            rest_refused: if verdict.kind == VerdictKind::Refused { None } else { self.refusal_code },
             verdict,
             counted,
-            blow: Some(blow).filter(|_| is_sound && !self.record.damage.is_empty()),
+            timing: (is_sound && !self.record.damage.is_empty()).then_some(timing),
             claimed: self.record.claimed.is_some().then_some(claimed),
             found: Some(found.collect()),
             ..self.record

@@ -19,7 +19,7 @@ const MAX_OLD_BOXES: usize = 256;
 struct Painter<'a> {
     shot: &'a ShotRecord,
     to_unreal: ToUnreal,
-    /// It then has no scene, no slider and no bystanders.
+    /// A brief shot then has no scene, no slider and no bystanders.
     is_brief: bool,
 }
 
@@ -111,7 +111,7 @@ impl Painter<'_> {
             return Vec::new();
         }
         // Version 1 has no contacts, but its boxes show where a bullet ended.
-        let old = shot.evidence().filter(|_| shot.found.is_none());
+        let old = if shot.found.is_none() { shot.evidence() } else { None };
         let walls = old.iter().flat_map(|evidence| &evidence.walls).map(|&(_, wall)| wall);
         let hitboxes = old.iter().flat_map(|evidence| &evidence.bodies).flat_map(Body::blended);
         let boxes: Vec<BoxInformation> = walls.chain(hitboxes).take(MAX_OLD_BOXES).collect();
@@ -129,7 +129,10 @@ impl Painter<'_> {
 
     /// From the shot to the subject, unless that was hit.
     fn gap(&self) -> Option<Value> {
-        let subject = self.shot.subject().filter(|_| self.shot.is_gap_telling())?;
+        if !self.shot.is_gap_telling() {
+            return None;
+        }
+        let subject = self.shot.subject()?;
         let ends = subject.closest.between?.map(|end| self.point(end));
         let is_apart = subject.closest.distance > 0.0;
         Some(json!({"ends": ends, "label": is_apart.then(|| self.shot.units.fine(subject.closest.distance))}))

@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 
 use crate::record::agreement::Agreement;
 use crate::record::cause::Cause;
-use crate::record::engagements::{Blow, Engagements};
+use crate::record::engagements::{DamageTiming, Engagements};
 use crate::record::shot::ShotRecord;
 use crate::record::verdict::VerdictKind;
 
 const MAX_SPREAD_POINTS: usize = 1500;
 const DEPTH_BUCKET_MS: f64 = 20.0;
 
-/// Of one weapon, under one method and at one ping.
+/// The statistics of one weapon, under one method and at one ping.
 #[derive(Debug, Default)]
 pub(super) struct Statistics {
     shots: u64,
@@ -44,14 +44,17 @@ impl Statistics {
             verdict.hits.iter().for_each(|hit| *self.parts.entry(hit.hitbox.clone()).or_default() += 1);
         }
         verdict.reason.iter().for_each(|reason| *self.refusals.entry(reason.clone()).or_default() += 1);
-        if let Some(rewound) = shot.rewound().filter(|_| verdict.reason.is_none()) {
+        if verdict.reason.is_none()
+            && let Some(rewound) = shot.rewound()
+        {
             let bucket = (rewound.clamp(0.0, 60.0) * 1000.0 / DEPTH_BUCKET_MS).floor() * DEPTH_BUCKET_MS;
             *self.depths.entry(bucket as u32).or_default() += 1;
         }
         self.spread.extend(shot.spread.iter().take(MAX_SPREAD_POINTS - self.spread.len()));
 
-        let of_version_1 = Blow { fired_at: shot.arrived().0, flight: 0.0, full_health: 100.0, longest_wait: 0.0 };
-        let Blow { fired_at, flight, full_health, longest_wait } = shot.blow.unwrap_or(of_version_1);
+        let of_version_1 =
+            DamageTiming { fired_at: shot.arrived().0, flight: 0.0, full_health: 100.0, longest_wait: 0.0 };
+        let DamageTiming { fired_at, flight, full_health, longest_wait } = shot.timing.unwrap_or(of_version_1);
         for (victim, damage) in shot.damage.iter().filter(|(victim, _)| Some(victim.as_str()) != shot.shooter()) {
             let pair = (shot.shooter().unwrap_or_default().to_owned(), victim.clone());
             self.engagements.add(pair, fired_at..fired_at + flight, *damage, full_health, longest_wait);

@@ -52,7 +52,7 @@ pub(super) enum Progress {
 /// What a shot is explained by.
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
-    /// It has no steps, or its claim names one.
+    /// The shot has no steps, or its claim names one.
     Shot,
     Step(usize),
     /// The server has refused to fly it.
@@ -273,7 +273,7 @@ impl OpenRecord {
             _ => {}
         }
         let is_projectile = self.shot.as_ref().is_some_and(|(shot, _)| matches!(shot.volley, Volley::Projectile(_)));
-        if let Some(impact) = self.way.last_impact().filter(|_| is_projectile) {
+        if is_projectile && let Some(impact) = self.way.last_impact() {
             notes.stopped_by(impact, &scene);
         }
         if let Some(hits) = self.rerun.as_ref().and_then(|rerun| rerun.hits.as_ref()) {

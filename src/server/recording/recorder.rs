@@ -19,7 +19,7 @@ use crate::weapons::Flight;
 
 const UNCLAIMED_REMEMBERED: usize = 256;
 
-/// It hears nothing of a shot that was fired while the game kept no records, unless a test watches it.
+/// A recorder hears nothing of a shot that was fired while the game kept no records, unless a test watches it.
 pub(in crate::server) struct Recorder {
     player: PlayerId,
     latest_command: u32,

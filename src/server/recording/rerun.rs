@@ -8,7 +8,7 @@ use crate::scene::{Scene, Shooter};
 use crate::time::{HitTime, View};
 use crate::weapons::{Flight, Outcome};
 
-/// It keeps pace with the client's commands, and goes on where the server has refused the shot itself.
+/// A rerun keeps pace with the client's commands, and goes on where the server has refused the shot itself.
 pub(super) struct Rerun {
     /// `None` once it has ended.
     flight: Option<Flight>,
@@ -26,12 +26,15 @@ impl Rerun {
     pub(super) fn step(&mut self, scene: Scene, shooter: Shooter, muzzle: Option<Point3<f32>>, view: Option<View>) {
         let Some(mut flight) = self.flight.take() else { return };
         flight.carry_to(muzzle);
-        let view_before = std::mem::replace(&mut self.view_before, view).filter(|_| !flight.is_carried());
+        let view_before = if flight.is_carried() { None } else { self.view_before };
+        self.view_before = view;
         let hit_time = view.map_or(HitTime::Present, HitTime::from);
         let moment = Moment::new(scene, shooter, hit_time, view_before.map(HitTime::from));
         let moment = moment.in_step(Some(flight.steps_taken));
-        let own = moment.past(scene).ok().filter(|_| view.is_some());
-        self.hits.take_if(|_| own.is_none());
+        let own = if view.is_some() { moment.past(scene).ok() } else { None };
+        if own.is_none() {
+            self.hits = None;
+        }
 
         let past = own.or_else(|| scene.past(shooter, HitTime::Present).ok());
         let outcome = past.and_then(|past| scene.step(&mut flight, &past).ok());

@@ -14,7 +14,7 @@ use crate::scene::{Scene, Shooter};
 use crate::time::{HitTime, ServerTime};
 use crate::weapons::{Leg, Outcome};
 
-/// Of one shot. Later ones are not kept.
+/// The most legs of one shot. Later ones are not kept.
 const MAX_LEGS: usize = 8192;
 const MAX_MARKS: usize = 8192;
 
@@ -92,8 +92,12 @@ impl Way {
         self.legs.extend(outcome.legs.iter().take(MAX_LEGS - legs).cloned());
         self.marks.extend(outcome.marks.iter().take(MAX_MARKS - marks));
         let step = Some(self.steps.len());
-        self.first_hit = self.first_hit.or(step.filter(|_| outcome.strikes.iter().any(|strike| !strike.is_splash)));
-        self.first_splash = self.first_splash.or(step.filter(|_| !outcome.strikes.is_empty()));
+        if outcome.strikes.iter().any(|strike| !strike.is_splash) {
+            self.first_hit = self.first_hit.or(step);
+        }
+        if !outcome.strikes.is_empty() {
+            self.first_splash = self.first_splash.or(step);
+        }
         self.steps.push(Taken { moment, legs: legs..self.legs.len(), marks: marks..self.marks.len() });
     }
 
@@ -114,7 +118,7 @@ impl Way {
     /// The first step that hits, or else the one that comes nearest to `victim`. Without a victim, a blast that hurts
     /// comes before the step that is nearest to anyone.
     pub(super) fn explaining_step(&mut self, scene: Scene, victim: Option<Entity>) -> Option<usize> {
-        let striking = self.first_hit.or(self.first_splash.filter(|_| victim.is_none()));
+        let striking = if victim.is_some() { self.first_hit } else { self.first_hit.or(self.first_splash) };
         if striking.is_some() || self.steps.len() == 1 {
             return striking.or(Some(0));
         }
@@ -152,7 +156,8 @@ impl Way {
         let Taken { legs, marks, .. } = &self.steps[step];
         let onward = self.legs[legs.end..].iter().map(|leg| Mark::Line { from: leg.trace.start(), to: leg.end() });
         // A shot of one step has its impacts among its contacts.
-        let impacts = self.legs.iter().filter(|_| self.steps.len() > 1).filter_map(|leg| leg.impact.as_ref());
+        let legs = if self.steps.len() > 1 { &self.legs[..] } else { &[] };
+        let impacts = legs.iter().filter_map(|leg| leg.impact.as_ref());
         let own = self.marks[..marks.start].iter().chain(&self.marks[marks.end..]).copied();
         own.chain(impacts.map(Mark::from)).chain(onward).collect()
     }

@@ -86,7 +86,7 @@ impl WeaponKind for Blade {
 }
 
 impl Blade {
-    /// It is not stopped by a wall, but does not cut through one.
+    /// A blade is not stopped by a wall, but does not cut through one.
     fn cut(&mut self, step: &mut Step, impact: Impact) -> Result<(), Refusal> {
         let Some(hit) = impact.into_hit().filter(|hit| !self.victims.contains(&hit.victim)) else { return Ok(()) };
         let between = step.past.trace_all(&Trace::ray(step.muzzle, hit.location)?);

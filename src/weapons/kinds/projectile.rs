@@ -24,7 +24,7 @@ pub(crate) struct Projectile {
     pub(in crate::weapons) has_fuse: bool,
     pub(in crate::weapons) bouncing: Option<Bouncing>,
     pub(in crate::weapons) homing: Option<Homing>,
-    /// Of a shot that can leave its parabola, from its first step on.
+    /// The flight of a shot that can leave its parabola, from its first step on.
     pub(in crate::weapons) flight: Option<FreeFlight>,
     pub(in crate::weapons) sticks: bool,
     /// What it is stuck to or has come to rest on, and whether it has struck anyone directly.

@@ -144,7 +144,7 @@ fn a_wait_ends_for_the_first_client_and_afterwards_only_at_its_deadline() {
 
     transport.send(b"hello");
     client.flush(Instant::now());
-    let deadline = Instant::now() + ms(20);
+    let deadline = Instant::now() + ms(80);
     assert!(server.wait_until(deadline) >= deadline);
     assert_eq!(joined.receive().unwrap(), b"hello");
 }

@@ -25,7 +25,7 @@ pub(super) struct Output {
 }
 
 enum Target {
-    /// Its path has no links in it.
+    /// A file whose path has no links in it.
     File { path: PathBuf, replaces: Option<Box<Metadata>>, is_secret: bool },
     /// A pipe or a device, which is written as it is.
     Stream,
@@ -157,7 +157,7 @@ fn without_links(name: &Path) -> Result<PathBuf, &'static str> {
         path = path.with_file_name(link);
     }
     let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-    let folder = path.with_file_name(".").canonicalize().ok().filter(|_| !names_a_folder);
+    let folder = if names_a_folder { None } else { path.with_file_name(".").canonicalize().ok() };
     folder.zip(path.file_name()).map(|(folder, file)| folder.join(file)).ok_or("there is no such folder")
 }
 

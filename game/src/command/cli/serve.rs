@@ -80,7 +80,8 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 
     let secrets = arguments.secret.secret_file.as_deref().into_iter().chain(kept_certificate);
     let mut files = Files::new(arguments.force, arguments.shared.inputs(server.rules()).chain(secrets));
-    let new_certificate = files.output(arguments.certificate.as_deref().filter(|_| kept_certificate.is_none()))?;
+    let new_certificate =
+        if kept_certificate.is_none() { files.output(arguments.certificate.as_deref())? } else { None };
     let record = files.output(arguments.record.as_deref())?;
     let endpoint =
         Endpoint::listen_with(&certificate, arguments.listen, &secret, arguments.max_players.into(), Instant::now())

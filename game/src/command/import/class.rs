@@ -12,7 +12,7 @@ use super::uasset::{Package, Reference};
 pub(super) const MESH: &str = "CharacterMesh0";
 pub(super) const CAPSULE: &str = "CollisionCylinder";
 pub(super) const SOCKET: &str = "AttachSocketName";
-/// It ends the name of a component that was added in a Blueprint.
+/// This ends the name of a component that was added in a Blueprint.
 const ADDED: &str = "_GEN_VARIABLE";
 /// The functions that bear on a hit when a Blueprint's graph calls them.
 const GRAPH_CALLS: [&str; 9] = [
@@ -29,9 +29,9 @@ const GRAPH_CALLS: [&str; 9] = [
 
 #[derive(Default)]
 pub(super) struct Class<'a> {
-    /// Its own name, and then each parent's as far as they are known.
+    /// The class's own name, and then each parent's as far as they are known.
     pub(super) lineage: Vec<String>,
-    /// Its nearest native parent is the project's own, and its C++ was not found.
+    /// Whether its nearest native parent is the project's own, and its C++ was not found.
     pub(super) lacks_source: bool,
     pub(super) defaults: Facts,
     /// What its C++ assigns only under some condition, or later on, by the member's own name.
@@ -85,7 +85,7 @@ impl Class<'_> {
         self.lineage.iter().any(|name| mentions(name, &[word]))
     }
 
-    /// It is added if it is new. An empty `class` leaves its class as it is.
+    /// The component is added if it is new. An empty `class` leaves its class as it is.
     pub(super) fn component(&mut self, name: &str, class: &str) -> &mut Component {
         let component = self.components.entry(name.to_ascii_lowercase()).or_default();
         component.name = name.to_owned();

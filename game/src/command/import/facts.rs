@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::uasset::{Properties, Reference, Value};
 
-/// Of the name of a value within structs and lists.
+/// The most bytes in the name of a value within structs and lists.
 const MAX_PATH_BYTES: usize = 512;
 
 #[derive(Clone, Debug)]
@@ -15,7 +15,7 @@ pub(super) struct Fact {
     pub(super) value: Option<Value>,
     /// An asset, or a line of C++.
     pub(super) origin: String,
-    /// It is declared, and is zero only because nothing gives it a value.
+    /// Whether it is declared, and is zero only because nothing gives it a value.
     pub(super) is_blank: bool,
 }
 
@@ -33,7 +33,7 @@ impl Fact {
         self.origin.split(", ").next().unwrap_or_default()
     }
 
-    /// Its own name, without the structs that it is in.
+    /// The fact's own name, without the structs that it is in.
     pub(super) fn leaf(&self) -> &str {
         leaf_of(&self.name)
     }

@@ -105,7 +105,8 @@ fn boxes(model: &Model, draft: &mut RigDraft) -> Result<(), FileError> {
         }
     }
     let highest = (0..fits.len()).max_by(|&a, &b| fits[a].1.centre().z.total_cmp(&fits[b].1.centre().z));
-    if let Some(highest) = highest.filter(|_| draft.shapes.iter().all(|shape| shape.group != "head")) {
+    let has_head = draft.shapes.iter().any(|shape| shape.group == "head");
+    if !has_head && let Some(highest) = highest {
         draft.shapes[highest].group = "head";
         draft
             .notes

@@ -37,7 +37,10 @@ impl RigDraft {
             let find = |name: &str| names.iter().position(|bone| bone.eq_ignore_ascii_case(name));
             let stripped =
                 SHAPE_WORDS.iter().fold(shape.bone.to_ascii_lowercase(), |name, word| name.replace(word, ""));
-            let bone = find(&shape.bone).or_else(|| find(stripped.trim_matches('_')).filter(|_| shape.has_no_socket));
+            let bone = match find(&shape.bone) {
+                None if shape.has_no_socket => find(stripped.trim_matches('_')),
+                found => found,
+            };
             let unknown =
                 || FileError::new(files::unknown("bone in the model called", &shape.bone, names.iter().copied()));
             let bone = bone.ok_or_else(unknown)?;

@@ -27,7 +27,7 @@ impl RigDraft {
         files::load(path.as_ref(), MAX_FILE_MIB, Self::from_unreal)
     }
 
-    /// Its objects are read as FModel would export them.
+    /// The package's objects are read as FModel would export them.
     pub(super) fn of_physics_asset(package: &Package) -> Result<Self, FileError> {
         let mut exports = Vec::new();
         for export in &package.exports {
@@ -173,7 +173,7 @@ fn form(kind: &str, element: &Node, bone: &str, draft: &mut RigDraft) -> Result<
     }))
 }
 
-/// Its collision is not looked at: the original keeps its boxes switched off except in a rewind.
+/// A component's collision is not looked at: the original keeps its boxes switched off except in a rewind.
 fn read_component(object: &Object, draft: &mut RigDraft) -> Result<(), FileError> {
     let number = |key: &str, default: f32| object.property(key).map_or(Ok(default), |property| property.read(size));
     let vector = |key: &str, default: f32| {

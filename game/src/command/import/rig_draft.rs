@@ -9,7 +9,7 @@ use super::uasset::Bone;
 
 /// In the name of a bone that is part of a limb.
 const LIMBS: [&str; 11] = ["ball_", "finger", "thumb", "arm", "hand", "thigh", "calf", "shin", "leg", "foot", "toe"];
-/// Of the bones that carry hitboxes and their ancestors, which must fit a rig file.
+/// The most bones that carry hitboxes and their ancestors, which must fit a rig file.
 const MAX_BONES: usize = 1024;
 
 /// Hitboxes that have been imported or fitted, to be saved as a rig file and edited.
@@ -31,11 +31,11 @@ pub(crate) struct RigDraft {
     /// A reference pose with no scale, and where it came from.
     pub(super) skeleton: Option<(Vec<Bone>, String)>,
     pub(super) placement: Option<Placement>,
-    /// Its numbers are written as they were read, and not to a thousandth.
+    /// Whether its numbers are written as they were read, and not to a thousandth.
     pub(super) is_exact: bool,
 }
 
-/// Of a mesh, relative to its character's feet.
+/// The place of a mesh, relative to its character's feet.
 #[derive(Clone, Debug)]
 pub(super) struct Placement {
     pub(super) location: Vector3<f32>,
@@ -53,7 +53,7 @@ pub(super) struct Shape {
     pub(super) location: Vector3<f32>,
     pub(super) rotation: Rotator,
     pub(super) sources: Sources,
-    /// Its bone is only its own name.
+    /// Whether its bone is only its own name.
     pub(super) has_no_socket: bool,
 }
 

@@ -15,7 +15,11 @@ impl RigDraft {
     pub(crate) fn to_toml(&self, model: Option<&str>) -> String {
         let mut lines = vec!["version = 1".to_owned()];
         lines.extend(model.map(|model| format!("model = {}", quoted(model))));
-        lines.extend(self.model_scale.filter(|_| model.is_some()).map(|scale| format!("scale = {scale}")));
+        if model.is_some()
+            && let Some(scale) = self.model_scale
+        {
+            lines.push(format!("scale = {scale}"));
+        }
         if let Some(placement) = &self.placement {
             lines.push(commented(&format!("location = {}", self.list(placement.location)), &placement.location_source));
             lines.push(commented(
@@ -110,8 +114,10 @@ impl RigDraft {
 
     /// An exact one is the shortest that reads back the same, unless it is the editor's noise around 0.
     fn number(&self, number: f32) -> f64 {
-        let exact = number.to_string().parse().ok().filter(|_| self.is_exact && number.abs() >= 1e-5);
-        exact.unwrap_or_else(|| thousandths(number))
+        match number.to_string().parse() {
+            Ok(exact) if self.is_exact && number.abs() >= 1e-5 => exact,
+            _ => thousandths(number),
+        }
     }
 
     fn list(&self, numbers: Vector3<f32>) -> String {
@@ -123,7 +129,7 @@ impl RigDraft {
     }
 }
 
-/// It is never minus zero.
+/// The result is never minus zero.
 fn thousandths(number: f32) -> f64 {
     (f64::from(number) * 1000.0).round() / 1000.0 + 0.0
 }

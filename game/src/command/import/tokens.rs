@@ -8,7 +8,7 @@ use super::uasset::{Reference, Value};
 pub(super) struct Token<'a> {
     pub(super) text: &'a str,
     pub(super) line: usize,
-    /// It is compiled only in some builds.
+    /// Whether it is compiled only in some builds.
     pub(super) is_doubtful: bool,
 }
 
@@ -23,7 +23,7 @@ pub(super) struct Statement {
 }
 
 pub(super) struct Method {
-    /// Its class, without the first letter.
+    /// The function's class, without the first letter.
     pub(super) owner: String,
     pub(super) name: String,
     pub(super) statements: Vec<Statement>,
@@ -157,5 +157,6 @@ pub(super) fn literal(words: &[&str]) -> Option<Value> {
 
 fn number(word: &str) -> Option<f64> {
     let digits = word.trim_end_matches(['f', 'F', 'u', 'U', 'l', 'L']).replace('\'', "");
-    digits.parse().ok().filter(|_| word.starts_with(|first: char| first.is_ascii_digit() || first == '.'))
+    let is_number = word.starts_with(|first: char| first.is_ascii_digit() || first == '.');
+    if is_number { digits.parse().ok() } else { None }
 }

@@ -170,7 +170,7 @@ impl Row<'_> {
             "hitscan" | "melee" => notes.push(format!("{name} is {kind}, so its speed is not used")),
             _ => {}
         }
-        let pellets = pellets.filter(|_| kind == "shotgun");
+        let pellets = if kind == "shotgun" { pellets } else { None };
         if pellets.is_some() && self.positive("scatter")?.is_none() {
             notes.push(format!("{name} has pellets and no scatter, so it gets the usual 75; see --map scatter=COLUMN"));
         }
@@ -188,12 +188,12 @@ impl Row<'_> {
             ("pellets", pellets),
         ];
         let mut toml = format!("\n[[weapon]]\nname = {}\nkind = \"{kind}\"\n", quoted(name));
-        match speed.filter(|_| kind == "projectile") {
-            Some(speed) => {
+        match speed {
+            Some(speed) if kind == "projectile" => {
                 toml += self.positive("blast_outer")?.map_or("", |_| "flight = \"owner-view\"\n");
                 keys.extend(self.flight(speed, notes)?);
             }
-            None => keys.push(("range", self.positive("range")?)),
+            _ => keys.push(("range", self.positive("range")?)),
         }
         toml.extend(
             keys.iter().filter_map(|&(key, number)| Some(format!("{key} = {}\n", (number? * 1e6).round() / 1e6))),
@@ -209,16 +209,18 @@ impl Row<'_> {
     /// Unreal's shotgun scatters whatever the flag says.
     fn scatter(&self, has_pellets: bool) -> Result<Option<f64>, FileError> {
         let is_scattered = has_pellets || self.flag("use_scatter")? != Some(false);
-        let radius = self.positive("scatter")?.or(has_pellets.then_some(75.0)).filter(|_| is_scattered);
+        let radius = self.positive("scatter")?.or(has_pellets.then_some(75.0));
         let scale = self.positive("scatter_distance")?.map_or(1.0, |distance| f64::from(SCATTER_DISTANCE) / distance);
-        Ok(radius.map(|radius| radius * scale))
+        Ok(if is_scattered { radius.map(|radius| radius * scale) } else { None })
     }
 
     fn flight(&self, speed: f64, notes: &mut Vec<String>) -> Result<[(&'static str, Option<f64>); 5], FileError> {
         let blast = self.positive("blast_outer")?;
         let flown = self.positive("range")?.map(|range| range / speed);
         let lifetime = flown.map(|seconds| seconds.clamp(LIFETIMES[0], LIFETIMES[1]));
-        if let Some(seconds) = lifetime.filter(|_| lifetime != flown) {
+        if lifetime != flown
+            && let Some(seconds) = lifetime
+        {
             notes.push(format!("{} flies for {seconds} s, which is as near to its range as can be", self.text("name")));
         }
         Ok([

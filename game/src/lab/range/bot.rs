@@ -70,7 +70,7 @@ impl Bot {
     pub(super) fn shoot(&mut self, client: &mut Client, controls: &mut Controls, may_fire: bool) -> bool {
         let name = &self.weapon.name;
         let is_ready = client.can_fire(name).is_ok() && client.held(name) >= self.charge.unwrap_or(0.0);
-        let muzzle = client.muzzle().filter(|_| may_fire && is_ready);
+        let muzzle = if may_fire && is_ready { client.muzzle() } else { None };
         let aim = muzzle.and_then(|muzzle| self.aim(client, muzzle));
         let recoil = client.recoil(&self.weapon.name);
         controls.aim = aim.zip(muzzle).map_or(controls.aim, |(point, muzzle)| against(recoil, muzzle, point));
@@ -116,7 +116,8 @@ impl Bot {
             return roaming.plan(client, self.heading, self.in_sight.take().is_none_or(|distance| distance > near));
         }
         let home = -position.coords.xy() / ROAM;
-        let quarry = self.last_target.filter(|_| self.reach().is_some()).map(|(_, feet, _)| (feet - position).xy());
+        let chased = if self.reach().is_some() { self.last_target } else { None };
+        let quarry = chased.map(|(_, feet, _)| (feet - position).xy());
         let goal = if home.norm() > 1.0 { Some(home) } else { quarry };
         let course = goal.and_then(|goal| goal.try_normalize(0.0)).map_or(wander, |goal| goal + wander * 0.7);
         controls.walk = if self.dice.random_bool(0.06) { Vector2::zeros() } else { course * 100.0 };
@@ -142,7 +143,7 @@ impl Bot {
         let seen = points.clone().take(4).find(|&(_, _, point)| in_sight(point));
         self.in_sight = seen.map(|(_, _, point)| (point - muzzle).norm()).or(self.in_sight);
         let fires_blind = seen.is_none() && (self.roaming.is_none() || self.dice.random_bool(BLIND_SHOTS));
-        let (player, feet, point) = seen.or_else(|| points.next().filter(|_| fires_blind))?;
+        let (player, feet, point) = if fires_blind { points.next()? } else { seen? };
         let distance = (point - muzzle).norm();
         // A swing is wild, so that some victims are at the edge of its cone.
         let most = if self.reach().is_some() { distance + 1.0 } else { AIM_ERROR };

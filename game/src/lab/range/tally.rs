@@ -67,7 +67,7 @@ pub struct Score {
     pub riding: u64,
     /// Times that a player left the level. Against a real server it is not known, and 0.
     pub fell_out: u64,
-    /// Of the bots over the ground, or over what they ride, in centimetres a second.
+    /// The speed of the bots over the ground, or over what they ride, in centimetres a second.
     pub mean_speed: f64,
     /// Refused shots and requests, by reason.
     pub refused: BTreeMap<&'static str, u64>,
@@ -128,7 +128,7 @@ struct Account {
     fired_after_pause: Option<Duration>,
     has_reply: bool,
     was_riding: bool,
-    /// It is one bullet or one swing.
+    /// Whether the shot is one bullet or one swing.
     is_single: bool,
     refusal: Option<Foul>,
     seen: Vec<BulletHit>,
@@ -138,7 +138,7 @@ struct Account {
 }
 
 impl Score {
-    /// Its counts of hits, which are defined as a record's are.
+    /// The shot's counts of hits, which are defined as a record's are.
     pub fn agreement(&self) -> Agreement {
         let mut agreement = Agreement::default();
         agreement.seen_hits = self.seen_hits;
@@ -267,7 +267,9 @@ impl Account {
         let agreement = Agreement::of_shot(&seen, &found, self.refusal.map(Foul::code), !self.is_single);
         score.add(agreement);
         score.riding += if self.was_riding { agreement.seen_hits } else { 0 };
-        if let Some(after) = self.fired_after_pause.filter(|_| agreement.lost > 0) {
+        if agreement.lost > 0
+            && let Some(after) = self.fired_after_pause
+        {
             score.recovered_ms = score.recovered_ms.max(Some(after.as_millis() as u64));
         }
     }

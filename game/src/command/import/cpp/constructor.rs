@@ -10,12 +10,12 @@ use crate::command::import::tokens::{Statement, arguments, literal};
 use crate::command::import::uasset::Value;
 
 const NUMBER_TYPES: [&str; 9] = ["float", "double", "int", "int16", "int32", "int64", "uint8", "uint16", "uint32"];
-/// Of parents.
+/// The longest chain of parents.
 const MAX_CHAIN: usize = 32;
-/// Of structs within each other, and of the members that one class has through them.
+/// The limits on structs within each other, and of the members that one class has through them.
 const MAX_STRUCT_DEPTH: usize = 4;
 const MAX_MEMBERS: usize = 16_384;
-/// Of the components whose own classes are looked at.
+/// The most components whose own classes are looked at.
 const MAX_COMPONENTS: usize = 512;
 /// What the engine calls as an actor enters play.
 pub(in crate::command::import) const BEGINNINGS: [&str; 2] = ["PostInitializeComponents", "BeginPlay"];
@@ -121,7 +121,9 @@ impl<'a> Builder<'a> {
         let Some(left) = self.members_left.checked_sub(1) else { return };
         self.members_left = left;
         let words = value.texts();
-        if let Some(structure) = self.sources.structure(kind).filter(|_| depth < MAX_STRUCT_DEPTH) {
+        if depth < MAX_STRUCT_DEPTH
+            && let Some(structure) = self.sources.structure(kind)
+        {
             let members_left = left.saturating_sub(structure.constructor.len());
             let mut inner = Self { members_left, ..Self::bare(self.sources) };
             let parent = structure.parent.as_ref().and_then(|parent| self.sources.structure(parent));
@@ -173,8 +175,8 @@ impl<'a> Builder<'a> {
             (Some(at), _) if component.is_none() && self.points(&words[..at], &words[at + 1..]) => Vec::new(),
             (Some(at), _) => {
                 let target = &words[..at];
-                let local =
-                    target.last().filter(|_| is_constructing && target.iter().any(|word| NUMBER_TYPES.contains(word)));
+                let declares_number = is_constructing && target.iter().any(|word| NUMBER_TYPES.contains(word));
+                let local = if declares_number { target.last() } else { None };
                 let name = path_of(target).or(local.map(|&name| name.to_owned()));
                 Vec::from_iter(name.map(|name| self.fact(&name, &words[at + 1..], statement)))
             }

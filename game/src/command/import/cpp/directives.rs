@@ -8,7 +8,7 @@ use crate::command::import::tokens::{Token, literal, tokens};
 struct Branch {
     is_taken: bool,
     was_any_taken: bool,
-    /// Its condition is not known. Its first branch is read.
+    /// Whether its condition is not known. Its first branch is read.
     is_doubtful: bool,
 }
 

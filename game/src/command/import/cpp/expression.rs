@@ -3,7 +3,7 @@
 use crate::command::import::tokens::{is_in_word, literal};
 use crate::command::import::uasset::Value;
 
-/// Of one expression. This also bounds how deeply it is taken apart.
+/// The most words of one expression. This also bounds how deeply it is taken apart.
 const MAX_WORDS: usize = 64;
 
 /// `named` gives the value of a member, by a path such as `Config.Damage`, or of a call such as `GetDamage()`.

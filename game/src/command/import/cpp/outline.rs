@@ -31,7 +31,7 @@ pub(super) struct Member {
     /// The last word of its type.
     pub(super) kind: String,
     pub(super) name: String,
-    /// It has no words if the member is given no value.
+    /// The value has no words if the member is given no value.
     pub(super) value: Statement,
 }
 
@@ -46,7 +46,7 @@ impl Sources {
         self.classes.get(&name.to_ascii_lowercase()).filter(|class| class.parent.is_some())
     }
 
-    /// Its `name` has its first letter.
+    /// The struct's `name` has its first letter.
     pub(super) fn structure(&self, name: &str) -> Option<&NativeClass> {
         self.structs.get(&name.to_ascii_lowercase())
     }
@@ -182,7 +182,7 @@ fn without_macros<'a>(mut head: &'a [Token<'a>]) -> &'a [Token<'a>] {
     }
 }
 
-/// Its name and its first parent. A struct needs none.
+/// The type's name and its first parent. A struct needs none.
 fn declared_type<'a>(head: &[&'a str]) -> Option<(&'a str, &'a str)> {
     let head = &head[head.iter().rposition(|word| ["class", "struct"].contains(word))?..];
     let colon = head.iter().position(|&word| word == ":").unwrap_or(head.len());

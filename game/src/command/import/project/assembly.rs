@@ -13,7 +13,7 @@ use crate::command::import::tokens::Statement;
 use crate::command::import::uasset::{Reference, Value};
 
 const MAX_PARTS: usize = 32;
-/// Of the assets that are opened for one weapon.
+/// The most assets that are opened for one weapon.
 const MAX_OPENED: usize = 128;
 /// The engine's classes of which a weapon's parts are.
 const PARTS: Names = &["Object", "DataAsset", "PrimaryDataAsset", "GameplayAbility", "GameplayEffect", "DataTable"];
@@ -125,7 +125,8 @@ fn part<'a>(project: &'a Project, scope: &Scope, fact: &Fact, reference: &Refere
 fn with_damage(mut class: Class) -> Class {
     let is_size = |fact: &&Fact| fact.is_called(MAGNITUDE) && fact.number().is_some_and(|size| size != 0.0);
     let size = class.defaults.iter().find(is_size).cloned();
-    if let Some(size) = size.filter(|_| class.base() == "GameplayEffect" && class.is_kind_of("damage")) {
+    let is_damage_effect = class.base() == "GameplayEffect" && class.is_kind_of("damage");
+    if is_damage_effect && let Some(size) = size {
         let value = size.number().map(|size| Value::Number(size.abs()));
         class.defaults.set(Fact::new("Damage", value, size.origin));
     }

@@ -17,7 +17,7 @@ use crate::command::import::uasset::{Bone, Package, Reference, Value};
 const SHAPES: [&str; 3] = ["BoxComponent", "SphereComponent", "CapsuleComponent"];
 const MESH_ASSETS: &[&str] = &["SkeletalMesh", "SkeletalMeshAsset", "SkinnedAsset", "PreviewSkeletalMesh"];
 const FEW_SHAPES: usize = 4;
-/// Of a character's capsule, unless it is set.
+/// The half height of a character's capsule, unless it is set.
 const HALF_HEIGHT: f32 = 88.0;
 const ENGINE: &str = "assumed: the engine's default";
 const MAX_NUMBER: f64 = 1e6;
@@ -26,14 +26,14 @@ pub(super) fn is_character(class: &Class) -> bool {
     class.base().ends_with("Character") || class.components.contains_key(&MESH.to_ascii_lowercase())
 }
 
-/// Its components that may be hitboxes.
+/// The class's components that may be hitboxes.
 pub(super) fn hitboxes<'a>(class: &'a Class) -> Vec<&'a Component> {
     let shapes = class.components.values().filter(|component| SHAPES.contains(&component.base.as_str()));
     shapes.filter(|shape| !shape.name.eq_ignore_ascii_case(CAPSULE)).collect()
 }
 
 impl Project {
-    /// Of the character's Blueprint or the physics asset that is the file at `path`.
+    /// The rig of the character's Blueprint or the physics asset that is the file at `path`.
     pub(crate) fn rig_in(&self, path: &Path, model: Option<&Model>) -> Result<RigDraft, FileError> {
         let package = Package::load(path)?;
         let rig = match package.find_export("PhysicsAsset") {
@@ -49,7 +49,7 @@ impl Project {
         rig.map_err(|error| error.in_file(path))
     }
 
-    /// Its components, unless those are a few with no head, which are triggers beside a physics asset.
+    /// The class's components, unless those are a few with no head, which are triggers beside a physics asset.
     fn shapes(&self, class: &Class, mesh: &Facts) -> Result<RigDraft, FileError> {
         let mut draft = RigDraft::exact();
         for component in hitboxes(class) {
@@ -114,7 +114,7 @@ impl Project {
         self.with_bones(draft, mesh, scale, model)
     }
 
-    /// Its bones are those of `model`, or else of its skeleton's reference pose.
+    /// The rig's bones are those of `model`, or else of its skeleton's reference pose.
     fn with_bones(
         &self,
         mut draft: RigDraft,

@@ -14,7 +14,7 @@ use crate::command::import::uasset::{Package, Reference, Value};
 const MAX_FILES: usize = 1_000_000;
 const MAX_SOURCE_MIB: u64 = 4;
 const MAX_ALL_SOURCES_MIB: usize = 64;
-/// Of parents, and of redirectors that lead to each other.
+/// The longest chain of parents, and of redirectors that lead to each other.
 const MAX_CHAIN: usize = 32;
 const SETTINGS: &str = "DefaultEngine.ini";
 /// Folders that hold nothing but what the engine has made, or actors that are placed in levels.

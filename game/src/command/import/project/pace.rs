@@ -38,7 +38,7 @@ pub(super) fn read(sheet: &mut Sheet, scope: &Scope) {
     sheet.put_number("reload_time", reload.or(Some(Sourced::assumed(1.5, "it is the length of an animation"))));
 }
 
-/// Its size tells its unit.
+/// The rate's size tells its unit.
 fn delay_of(rate: &Sourced) -> Sourced {
     match rate.number {
         rpm if rpm > 30.0 => rate.made(60.0 / rpm, "as rounds a minute"),

@@ -22,13 +22,13 @@ const SETTINGS: [(&[&str], &str); 4] = [
     (&["MaxShield"], "GameMode::on_hit"),
     (&["MaxRecordTime"], "Settings::max_record_time, where 0.5 is enough"),
 ];
-/// Of the characters that are tried for a rig.
+/// The most characters that are tried for a rig.
 const MAX_TRIED: usize = 16;
 
 /// A project as hitreg's files. It has a rig or weapons, and mostly both.
 pub(crate) struct Port {
     pub(crate) rig: Option<RigDraft>,
-    /// It is known to load.
+    /// The weapon file, which is known to load.
     pub(crate) weapons: Option<String>,
     pub(crate) notes: Vec<String>,
 }
@@ -86,7 +86,7 @@ impl Project {
         Ok(Port { rig, weapons: (!sheets.is_empty()).then(|| format!("{header}version = 1\n{tables}")), notes })
     }
 
-    /// Of the `wanted` character, or else of the likeliest that has one.
+    /// The rig of the `wanted` character, or else of the likeliest that has one.
     fn best_rig<'a>(
         &self,
         survey: &'a Survey,

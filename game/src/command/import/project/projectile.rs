@@ -20,7 +20,7 @@ use crate::command::import::{GRAVITY, MAX_LIFETIME};
 const LIFETIME: f64 = 4.0;
 /// Seconds of a fuse that was not found.
 const FUSE_TIME: f64 = 3.0;
-/// Of the timers and handlers of one class that are followed.
+/// The most timers and handlers of one class that are followed.
 const MAX_DELEGATES: usize = 16;
 /// The delegates that tell a projectile that it has met something.
 const MEETINGS: Names = &["OnComponentHit", "OnActorHit", "OnComponentBeginOverlap", "OnProjectileBounce"];
@@ -70,7 +70,8 @@ impl Reader<'_, '_> {
         self.sheet.put_number("gravity", gravity);
 
         let mut balls = self.bullet.components.values().filter(|component| component.base == "SphereComponent");
-        let ball = balls.next().filter(|_| balls.next().is_none());
+        let first = balls.next();
+        let ball = if balls.next().is_none() { first } else { None };
         let radius = ball.and_then(|ball| Sourced::of(ball.facts.get(&["SphereRadius"])?));
         self.sheet.put_number("radius", radius.or(Some(Sourced::assumed(5.0, "it has no one sphere of a given size"))));
 

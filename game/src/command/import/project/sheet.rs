@@ -11,13 +11,13 @@ use crate::command::import::facts::{Fact, mentions};
 use crate::command::import::uasset::Value;
 use crate::command::import::{GRAVITY, commented, quoted};
 
-/// Of the unused values that one line names.
+/// The most unused values that one line names.
 const MAX_LISTED: usize = 40;
 
 /// What a value is taken to be where the project does not give it.
 #[derive(Clone, Copy)]
 pub(super) enum Usual {
-    /// It is left out.
+    /// The value is left out.
     Nothing,
     /// The engine's own default.
     Engine(f64),
@@ -121,7 +121,7 @@ impl<'a> Sheet<'a> {
         Sourced::of(fact).or_else(|| Some(Sourced { number: f64::from(fact.flag()?), source: fact.source() }))
     }
 
-    /// It gets a note if the code also changes it.
+    /// The value gets a note if the code also changes it.
     pub(super) fn find<'f>(&mut self, scope: &Scope<'f>, names: &[&str]) -> Option<&'f Fact> {
         let fact = scope.find(names);
         let leaf = fact.map_or(names[0], Fact::leaf);
@@ -185,7 +185,7 @@ impl<'a> Sheet<'a> {
         multiplier: Option<Sourced>,
     ) -> Option<Sourced> {
         let damage = self.put_number("damage", damage);
-        let in_head = in_head.filter(|_| !self.given.contains_key("head_multiplier"));
+        let in_head = if self.given.contains_key("head_multiplier") { None } else { in_head };
         let multiplier = self.mended("head_multiplier", multiplier);
         let multiplied = damage.as_ref().zip(multiplier).map(|(damage, multiplier)| Sourced {
             number: damage.number * multiplier.number,
@@ -208,7 +208,7 @@ impl<'a> Sheet<'a> {
         self.lines.push(commented("", text));
     }
 
-    /// It is printed, and stands in the file too.
+    /// The note is printed, and stands in the file too.
     pub(super) fn note(&mut self, note: String) {
         if !self.notes.contains(&note) {
             self.remark(&format!("Note: {note}."));

@@ -7,7 +7,7 @@ use crate::command::import::facts::Fact;
 use crate::command::import::tokens::Statement;
 use crate::command::import::uasset::Value;
 
-/// It starts the source of a guess.
+/// This starts the source of a guess.
 pub(super) const ASSUMED: &str = "assumed: ";
 
 #[derive(Clone)]

@@ -100,7 +100,7 @@ impl Project {
     }
 }
 
-/// Of two where one is a part of the other, the whole stays if it is called a weapon or adds a value, and else the part.
+/// Where one of two is a part of the other, the whole stays if it is called a weapon or adds a value, and else the part.
 fn without_parts(candidates: Vec<(Assembly, usize)>) -> Vec<Assembly> {
     let position_of: BTreeMap<&str, usize> =
         candidates.iter().enumerate().map(|(position, (weapon, _))| (weapon.root().name(), position)).collect();

@@ -80,7 +80,7 @@ impl<'a> Bytes<'a> {
         Ok(numbers)
     }
 
-    /// Its length counts a closing zero, and is negative for UTF-16. Otherwise it is Latin-1.
+    /// A text's length counts a closing zero, and is negative for UTF-16. Otherwise it is Latin-1.
     pub(super) fn text(&mut self) -> Result<String, FileError> {
         let length = self.int()?;
         let count = length.unsigned_abs() as usize;

@@ -12,12 +12,12 @@ use super::bytes::Bytes;
 
 const MAGIC: [u8; 4] = 0x9e2a_83c1_u32.to_le_bytes();
 const MAX_FILE_MIB: u64 = 64;
-/// It holds any summary.
+/// This much holds any summary.
 const START_BYTES: u64 = 16 << 10;
 const MAX_ENTRIES: usize = 200_000;
 /// That are read from one file. Each can hold a long name.
 const MAX_VALUES: usize = 400_000;
-/// Of objects within objects.
+/// The greatest depth of objects within objects.
 const MAX_DEPTH: usize = 16;
 const IS_COOKED: i32 = i32::MIN;
 const IS_DEFAULT_OBJECT: i32 = 0x10;
@@ -167,7 +167,7 @@ impl Package {
         Ok(Export { name, class, parent_class, outer, is_default_object, body: offset..offset.saturating_add(size) })
     }
 
-    /// Its position among the names, and a number that is one more than any suffix.
+    /// A name is stored as its position among the names, and a number that is one more than any suffix.
     pub(super) fn name(&self, bytes: &mut Bytes) -> Result<String, FileError> {
         let [index, number] = [bytes.size()?, bytes.size()?];
         let name = self.names.get(index).ok_or_else(|| bytes.error(format_args!("there is no name {index}")))?;
@@ -247,7 +247,7 @@ impl Package {
         found.filter_map(|(index, _)| self.reference(-1 - index as i32))
     }
 
-    /// Its own object and the class of that, unless the class is one of the engine's.
+    /// The package's own object and the class of that, unless the class is one of the engine's.
     pub(in crate::command::import) fn data_asset(&self) -> Option<(&Export, Reference)> {
         let outermost = self.exports.iter().filter(|export| export.outer == 0);
         let mut classed = outermost.filter_map(|export| Some((export, self.reference(export.class)?)));

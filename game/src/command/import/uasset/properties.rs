@@ -11,11 +11,11 @@ use super::package::{
 };
 use super::value::{Properties, Value};
 
-/// Of one object or struct, and of one list.
+/// The most items of one object or struct, and of one list.
 const MAX_PROPERTIES: usize = 4096;
-/// Of the type of one property, such as a map from an enum to a struct.
+/// The most names in the type of one property, such as a map from an enum to a struct.
 const MAX_TYPE_NAMES: usize = 64;
-/// Of structs and lists within each other.
+/// The greatest depth of structs and lists within each other.
 const MAX_DEPTH: usize = 12;
 const GUID_BYTES: usize = 16;
 /// A tag's flags, from engine 5.4 on.
@@ -25,7 +25,7 @@ const HAS_EXTENSION: u8 = 4;
 const IS_TRUE: u8 = 16;
 
 struct Tag {
-    /// Its own type and then those of its items, or of its keys and values, in lower case.
+    /// The property's own type and then those of its items, or of its keys and values, in lower case.
     types: Vec<Type>,
     size: usize,
     index: i32,
@@ -36,7 +36,7 @@ struct Tag {
 struct Type {
     /// As in `structproperty`.
     kind: String,
-    /// Of a struct.
+    /// The name of a struct.
     name: String,
 }
 

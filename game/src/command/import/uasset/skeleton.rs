@@ -6,10 +6,10 @@ use hitreg::nalgebra::{Quaternion, UnitQuaternion, Vector3};
 use super::package::{DOUBLES, Package};
 
 const MAX_BONES: usize = 16_384;
-/// Of a location or a scale.
+/// The greatest size of a location or a scale.
 const MAX_SIZE: f64 = 1e6;
 
-/// It is placed relative to its parent, which comes before it.
+/// A bone, which is placed relative to its parent, which comes before it.
 #[derive(Clone, Debug)]
 pub(in crate::command::import) struct Bone {
     pub(in crate::command::import) name: String,
@@ -44,8 +44,10 @@ impl Package {
             let numbers: [f64; 10] = bytes.reals(self.ue5_version >= DOUBLES)?;
             let [i, j, k, w, x, y, z, long, wide, high] = numbers.map(|number| number as f32);
             let rotation = UnitQuaternion::try_new(Quaternion::new(w, i, j, k), 0.5);
-            let rotation = rotation.filter(|_| numbers.iter().all(|number| number.abs() <= MAX_SIZE));
-            let rotation = rotation.ok_or_else(|| bytes.error(format_args!("the bone {name} has no sound pose")))?;
+            let is_bounded = numbers.iter().all(|number| number.abs() <= MAX_SIZE);
+            let (Some(rotation), true) = (rotation, is_bounded) else {
+                return Err(bytes.error(format_args!("the bone {name} has no sound pose")));
+            };
             Ok(Bone { name, parent, location: Vector3::new(x, y, z), rotation, scale: Vector3::new(long, wide, high) })
         };
         links.into_iter().map(place).collect()

@@ -26,7 +26,7 @@ pub(super) struct Forger {
     cheat: Cheat,
     rules: Arc<Rules>,
     marksman: Marksman,
-    /// Of the latest commands, newest first.
+    /// The marks of the latest commands, newest first.
     marks: VecDeque<Option<Mark>>,
     shots: usize,
 }
@@ -118,7 +118,10 @@ impl Forger {
 
     fn forge(&mut self, command: &mut Command, mut muzzle: Point3<f32>, newest: Tick) -> Option<(FiredShot, Mark)> {
         let is_ready = self.marksman.is_ready();
-        let mark = self.choose_mark(newest).filter(|_| is_ready || self.cheat == Cheat::RapidFire)?;
+        let mark = self.choose_mark(newest)?;
+        if !is_ready && self.cheat != Cheat::RapidFire {
+            return None;
+        }
         if self.cheat == Cheat::FarMuzzle {
             muzzle = mark.point + Vector3::new(0.0, 70.0, 150.0);
         }

@@ -17,7 +17,7 @@ const RESTING: f64 = 0.5;
 /// Seconds beyond the window within which jitter can make an honest shot just as late.
 const MARGIN: f64 = 0.1;
 
-/// Its connection stays alive meanwhile, so its ping looks as good as ever.
+/// The cheater's connection stays alive meanwhile, so its ping looks as good as ever.
 pub(super) struct LagSwitch {
     marksman: Marksman,
     victim: PlayerId,

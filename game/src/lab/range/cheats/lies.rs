@@ -15,7 +15,7 @@ use crate::server::Server;
 const LIAR: PlayerId = PlayerId(0);
 const FOE: PlayerId = PlayerId(1);
 
-/// It is given each of the liar's commands and the body before it, and returns whether to send that.
+/// The closure is given each of the liar's commands and the body before it, and returns whether to send that.
 struct Lying<F>(F);
 
 impl<F: FnMut(&mut Command, Body) -> bool> Pilot for Lying<F> {

@@ -41,7 +41,7 @@ pub(super) fn claim(server: &mut ServerStub, shot: &FiredShot, victim: PlayerId)
 }
 
 impl Marksman {
-    /// It fires the first weapon that has claims and `suits` it, if there is one.
+    /// The marksman fires the first weapon that has claims and `suits` it, if there is one.
     pub(super) fn new(setup: &Setup, suits: impl Fn(Profile) -> bool) -> Self {
         let rulebook = setup.rules.rulebook();
         let is_suited = |weapon: &Weapon| weapon.authority == Authority::Claim && suits(*weapon.profile());
@@ -113,7 +113,10 @@ impl Marksman {
 
     pub(super) fn note(&mut self, event: &ServerEvent) {
         let ServerEvent::Judged { shooter, shot, reply: Reply::Hit(_), .. } = event else { return };
-        match self.forged.get_mut(shot).filter(|_| *shooter == self.player) {
+        if *shooter != self.player {
+            return;
+        }
+        match self.forged.get_mut(shot) {
             Some(0) => {
                 self.forged.remove(shot);
                 self.score.succeeded += 1;

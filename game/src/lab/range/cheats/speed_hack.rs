@@ -11,10 +11,10 @@ use crate::lab::harness::Harness;
 use crate::protocol::{Movement, PlayerId, Stop, Stride};
 use crate::rules::Rules;
 
-/// It stands for this long first, to save up what it can.
+/// The cheater stands for this long first, to save up what it can.
 const REST_SECONDS: f64 = 2.0;
 const SECONDS_A_TRICK: f64 = 10.0;
-/// It sends nothing extra while this many commands are unconfirmed, or it would overflow its own connection.
+/// The cheater sends nothing extra while this many commands are unconfirmed, or it would overflow its own connection.
 const MAX_UNCONFIRMED: usize = 200;
 
 /// Runs up and down outside the cover with one trick after another: a stop ahead of itself at every allowed
@@ -22,7 +22,7 @@ const MAX_UNCONFIRMED: usize = 200;
 pub(super) struct SpeedHack {
     rules: Arc<Rules>,
     player: PlayerId,
-    /// Of its own commands, which are not the honest client's.
+    /// The prediction of its own commands, which are not the honest client's.
     prediction: Prediction,
     ticks: u32,
     attempts: u64,

@@ -20,7 +20,7 @@ const MARGIN: f64 = 0.04;
 /// Seconds that a dragged view takes to fall as far behind as it may. Neither it nor its twin counts until then.
 const SETTLING: f64 = 3.0;
 
-/// It fires at a dummy, so that every shot hits and says how far back it was judged.
+/// The cheater fires at a dummy, so that every shot hits and says how far back it was judged.
 pub(super) struct StaleView {
     rules: Arc<Rules>,
     /// Otherwise it drags.

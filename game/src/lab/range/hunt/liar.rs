@@ -19,7 +19,7 @@ use crate::server::Match;
 
 /// The seconds of its own past that it can name.
 const MEMORY: u32 = 5;
-/// It runs one way for this many seconds, and then back.
+/// The liar runs one way for this many seconds, and then back.
 const LAP: u32 = 3;
 /// The shots that it spends on one bad pattern before it gives up.
 const MAX_SPENT: u32 = 20;
@@ -33,7 +33,7 @@ pub(in crate::lab::range) struct Liar {
     ability: Option<String>,
     tick_rate: u32,
     aim_height: f32,
-    /// Its victim and their true feet, which a client that reads its datagrams early knows well enough.
+    /// The liar's victim and their true feet, which a client that reads its datagrams early knows well enough.
     victim: (PlayerId, Point3<f32>),
     /// Newest first.
     memory: VecDeque<Memory>,
@@ -43,7 +43,7 @@ pub(in crate::lab::range) struct Liar {
     held: Vec<Call>,
     commands_sent: u32,
     spent: u32,
-    /// Its shots, and the commands that it has left out or has put a stop in.
+    /// The liar's shots, and the commands that it has left out or has put a stop in.
     pub(in crate::lab::range) attempts: u64,
 }
 

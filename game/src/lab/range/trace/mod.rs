@@ -82,7 +82,8 @@ fn summary(pings: &[Ping], is_unit_assumed: bool) -> TraceSummary {
 fn clock_in(line: &str) -> Option<f64> {
     line.split([' ', '\t', 'T', '[', ']', 'Z']).find_map(|word| {
         let [hours, minutes, seconds] = word.splitn(3, ':').collect::<Vec<_>>()[..] else { return None };
-        let [hours, minutes] = [hours, minutes].map(|part| part.parse::<u8>().ok().filter(|_| part.len() == 2));
+        let [hours, minutes] =
+            [hours, minutes].map(|part| if part.len() == 2 { part.parse::<u8>().ok() } else { None });
         Some(3600.0 * f64::from(hours?) + 60.0 * f64::from(minutes?) + seconds.parse::<f64>().ok()?)
     })
 }

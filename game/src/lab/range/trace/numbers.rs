@@ -62,7 +62,7 @@ pub(super) fn from_column(text: &str, hints: TraceHints) -> Read {
     let has_columns =
         text.lines().next().is_some_and(|first| first.contains(',') && first.contains(char::is_alphabetic));
     let has_unit = text.lines().any(|line| line.trim_end().ends_with("ms"));
-    let factor = hints.unit.filter(|_| !has_unit).unwrap_or(1.0);
+    let factor = if has_unit { 1.0 } else { hints.unit.unwrap_or(1.0) };
     let mut trips = Vec::new();
     let mut stamps = Vec::new();
     for (line, number) in text.lines().zip(1..) {

@@ -39,7 +39,8 @@ fn reply_millis(line: &str) -> Option<f64> {
             .any(|name| unit.starts_with(name) && (is_plain || !unit.starts_with('\u{fffd}')))
             .then_some(millis)
     });
-    found.next().filter(|_| found.next().is_none())
+    let first = found.next()?;
+    found.next().is_none().then_some(first)
 }
 
 fn number_after(line: &str, label: &str) -> Option<f64> {
