@@ -1,9 +1,55 @@
 //! What the two ends say to each other. They send all of it themselves, so this module is for reading their replies,
 //! and for tests that forge a call.
 //!
-//! A client sends one numbered command a tick, with its input, view and trigger. Commands and score requests are reliable
-//! calls in one order, so a request is always judged after the command that fired its shot. Points on the wire are in
-//! centimetres along the world's own axes, whatever its unit.
+//! Points on the wire are in centimetres along the world's own axes, whatever its unit.
+//!
+//! # The rules
+//!
+//! 1. A client sends one numbered command in each tick. Commands and claims are reliable calls in one order, so a claim
+//!    is always judged after the command that fired its shot.
+//! 2. Every datagram repeats the reliable calls that are not yet acknowledged. Retransmitting on a timeout would take
+//!    over a round trip, and could push a lost shot out of the window.
+//! 3. Ammunition and the rate of fire are counted in commands, never by arrival time, since honest commands arrive in
+//!    bunches after a loss.
+//! 4. A client draws and acknowledges a snapshot only when it has all of it. It drops a snapshot that is older than the
+//!    one that it is blending towards, so the two snapshots of a view are always neighbours among those that it
+//!    acknowledged. If they are over 125 ms apart, it holds the older one.
+//! 5. A shot starts at the muzzle that the client reports. That must be near the server's, with no wall between. Until
+//!    the client acknowledges a correction such as a teleport, and for one window at most, the server also accepts the
+//!    position that it would have predicted.
+//! 6. A projectile flies one step for each command, and that step meets characters and doors in that command's view.
+//!    The referee follows the flight as the commands come, since a flight can outlast the window. A claim names the
+//!    last step and its view.
+//! 7. A shot carries the view, aim and muzzle of the frame that was on the screen. That view must lie between the views
+//!    of the previous command and its own. So the server never has to believe a client's frame time, and smooth drawing
+//!    adds no delay.
+//! 8. A shot's age is counted from its command's place in the stream. A shot that is older than the window is refused,
+//!    however its hit time is chosen. If it is judged in the present, the link's steady round trip is left out of its
+//!    age, so that a distant player can still play.
+//! 9. A client is not blamed for time that the server loses. After a pause of over 0.25 s, the server end skips the
+//!    numbers of the missed ticks, so that the match stays on real time.
+//! 10. The work that one client can cause in a tick is bounded, whatever it sends or withholds.
+//! 11. If lost snapshots freeze a client's picture until its age is over 70% of the window, the client is sent twice as
+//!     many snapshots for 30 s. Otherwise a longer run of losses would push its picture out of the history.
+//! 12. A tick's hits take effect in the order in which they were fired, and not in the order of the players. So without
+//!     trades the earlier shot wins, whoever joined first.
+//! 13. A respawn, a refill or a loadout takes effect in the command that acknowledges it, so that both ends count
+//!     ammunition alike.
+//! 14. A blast strikes its owner through a twin of the shot, which steps with each command as the client's does. The
+//!     shot itself may be flown by the server's ticks, which no client can predict.
+//! 15. The server's calls wait up to 30 ms for a snapshot to ride with, since a datagram costs more than a turn.
+//! 16. Others' shots are sent unreliably with two snapshots, or with one if a tick has over four, since a late tracer
+//!     is of no use. Blasts are reliable.
+//!
+//! # On the wire
+//!
+//! The server's first call gives the version of the calls. A command rides in every datagram until it is acknowledged,
+//! so it is sent as its difference from what the command before predicts. A steady one takes four bytes. A score
+//! request for the latest shot leaves out what that shot's command has said. A snapshot is cut into pieces that each
+//! fit a call, and comes with a header for each client. That has the count of its commands that were run, and the
+//! deaths, respawns and teleports that it has not acknowledged. In our game, a snapshot is a table with a column for
+//! each number of a character. A column is sent as its least value, and then each cell in as few bits as the column's
+//! range needs. None of this loses precision, and each snapshot can be read alone.
 
 mod command;
 mod difference;

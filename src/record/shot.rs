@@ -21,7 +21,24 @@ pub(super) const MAX_LISTED: usize = 1024;
 
 /// One shot: what its client claimed, what the server made of it, and the frames and cover that bear on it.
 ///
-/// [`ShotNotes`](super::ShotNotes) make one. `docs/formats.md` gives its keys in JSON.
+/// [`ShotNotes`](super::ShotNotes) make one.
+///
+/// A `ShotRecord` serializes with these keys:
+///
+/// | Key | Holds |
+/// |---|---|
+/// | `weapon`, `shooter`, `victims`, `request` | Who fired what, at whom, along which path |
+/// | `units` | The unit of length and the axes, unless they are Unreal's |
+/// | `arrived`, `rewind_by`, `view`, `hit_time`, `ping_ms` | When it was judged, the time that it was rewound to, and the ping of a test run |
+/// | `verdict`, `reason`, `blocked_by`, `hits` | As `check` prints them. A projectile that hit only with its blast is a `splash`. |
+/// | `cause`, `rest_refused` | A refusal in words, and the refusal's code if it came after a part of the shot had counted |
+/// | `claimed`, `counted` | The hits that its client reported or claimed, and whether the claim arrived, if the shot needed one |
+/// | `found`, `splashes`, `damage`, `blow` | The server's direct hits with their effects, a blast's victims, the damage, and its timing for the time to kill |
+/// | `kills`, `wounds` | Whom it killed, and each victim's side |
+/// | `seen`, `seen_boxes` | The server's second trace in the client's view, and the target in that view or as its client reported it |
+/// | `drawn` | How that report differs from what was judged |
+/// | `spread`, `marks`, `other_marks`, `contacts`, `stopped_by` | Each bullet's angle from the aim, the shapes of the explained step and of the others, what each bullet met, and what ended a flight |
+/// | `evidence`, `names`, `is_shown_late` | The library's `Evidence`, its bodies' names, and whether it shows the time of arrival because the hit time was no longer in the history. A box is ten numbers: location, quaternion, extent. |
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ShotRecord {

@@ -1,4 +1,7 @@
 //! The game's input for one tick. Every field is an integer or is checked, so no value of it is dangerous.
+//!
+//! Leaning takes 0.15 s and lying down 0.4 s. Both tilt the whole character, so they work with any rig, and the muzzle
+//! moves with the hitboxes. The capsule that meets walls does not change.
 
 use hitreg::nalgebra::{Point3, Vector2};
 use hitreg::protocol::Modifiers;

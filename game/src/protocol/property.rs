@@ -23,6 +23,10 @@ pub(crate) const TEAM: Property<Option<u8>> = Property::new("team");
 ///
 /// const SHIELD: Property<f32> = Property::new("shield");
 /// ```
+///
+/// A client shows a change when its view reaches that tick. So `on_hit` gets the value both as the shooter saw it and
+/// as it is now, and you choose which counts. Use properties for values that change only now and then. While a client
+/// has 256 unacknowledged calls, its changes wait.
 #[doc(alias = "UPROPERTY", alias = "DOREPLIFETIME")]
 pub struct Property<T> {
     name: &'static str,

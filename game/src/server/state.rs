@@ -28,6 +28,32 @@ const MAX_EVENTS: usize = 16_384;
 /// The match on a server: what a [`GameMode`] is given to act on, and what a [`Server`](crate::Server) derefs to.
 ///
 /// Units are centimetres and seconds. A method that is given a player who has left does nothing.
+///
+/// Spawned cover stops shots until you remove it, and is judged as the shooter saw it. After `set_cover_owner`, it lets
+/// that player and their team fire through. A shot that was fired before the cover appeared on the shooter's screen
+/// passes through. To favour the defender, refuse such a hit:
+///
+/// ```
+/// use hitreg_game::hitreg::unreal::Rotator;
+/// use hitreg_game::protocol::{CoverId, PlayerId};
+/// use hitreg_game::{ConfirmedHit, GameMode, Match};
+///
+/// fn raise_shield(game: &mut Match, player: PlayerId) -> Option<CoverId> {
+///     let facing = Rotator::new(0.0, game.aim(player)?.yaw, 0.0);
+///     let mut centre = game.position(player)? + facing.forward() * 150.0;
+///     centre.z += 100.0;
+///     game.spawn_cover("shield", centre, [5.0, 100.0, 100.0], facing)
+/// }
+///
+/// struct FavourTheDefender;
+///
+/// impl GameMode for FavourTheDefender {
+///     fn on_hit(&mut self, game: &mut Match, hit: &ConfirmedHit) -> Option<f32> {
+///         let shield = game.cover_between(hit.strike.from, hit.strike.hit.location);
+///         shield.is_none().then_some(hit.strike.damage)
+///     }
+/// }
+/// ```
 pub struct Match {
     pub(super) rules: Rules,
     pub(crate) end: ServerEnd<Reference>,
@@ -122,6 +148,60 @@ pub trait GameMode: Any + Send {
 }
 
 /// The sender of a call, and the match to act on.
+///
+/// An `if` after a call's arguments validates them, and the server drops a client whose call fails it. The server runs
+/// 2 KiB of a client's calls in a burst and 4 KiB a second, and counts each as at least 16 bytes. Beyond that, reliable
+/// ones wait and hold up that client's commands, and unreliable ones are dropped. A connection carries 8 KiB of
+/// reliable calls in each round trip, and closes at a backlog of 2,048.
+///
+/// ```
+/// use hitreg_game::hitreg_net::{Call, DecodeError, rpc};
+/// use hitreg_game::protocol::Property;
+/// use hitreg_game::{Caller, ConfirmedHit, GameMode, Harness, Link, Match, Rules};
+///
+/// const ARMOUR: Property<f32> = Property::new("armour");
+///
+/// rpc! {
+///     struct ShopStub;
+///     trait Shop {
+///         Reliable fn buy_armour(share: f32) if (0.0..=0.5).contains(&share);
+///     }
+/// }
+///
+/// #[derive(Default)]
+/// struct Armoured {
+///     sales: u32,
+/// }
+///
+/// impl GameMode for Armoured {
+///     fn on_hit(&mut self, _game: &mut Match, hit: &ConfirmedHit) -> Option<f32> {
+///         Some(hit.strike.damage * (1.0 - hit.victim.seen.get(ARMOUR)))
+///     }
+///
+///     fn on_call(&mut self, caller: Caller, call: &Call) -> Result<(), DecodeError> {
+///         (self, caller).dispatch(call)
+///     }
+/// }
+///
+/// impl Shop for (&mut Armoured, Caller<'_>) {
+///     fn buy_armour(&mut self, share: f32) {
+///         let (mode, caller) = self;
+///         mode.sales += 1;
+///         caller.game.set(caller.player, ARMOUR, share).unwrap();
+///     }
+/// }
+///
+/// let mut game = Harness::new(Rules::default(), 1).unwrap();
+/// game.server().set_mode(Armoured::default());
+/// let shooter = game.join(Link::with_ping_ms(100.0), [0.0, 0.0, 0.0]);
+/// let buyer = game.join(Link::with_ping_ms(100.0), [1000.0, 0.0, 0.0]);
+/// game.aim_at(shooter, buyer, "head");
+///
+/// ShopStub(game.client(buyer)).buy_armour(0.5).unwrap();
+/// game.run_until(|game| game.client(shooter).state(buyer).get(ARMOUR) == 0.5);
+/// let shot = game.fire(shooter, "pistol").unwrap();
+/// assert_eq!(game.expect_hit(shooter, shot.id, buyer), 15.0);
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Caller<'a> {

@@ -26,6 +26,9 @@
 //! };
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! Calls that were flushed before `Connection::close` are sent, as in the simulator. QUIC waits a round trip before it
+//! closes, so go on polling the endpoint for that long.
 
 mod certificate;
 mod config;

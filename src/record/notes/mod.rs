@@ -58,6 +58,16 @@ const AIM_LENGTH: f32 = 300.0;
 /// assert!(record.explain().concat().contains("It passed 0.080 m from the head of bob."));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// | If you want | Also give the notes |
+/// |---|---|
+/// | Times to kill | `damage`, and the fields `full_health` and `fired_at` |
+/// | Hits on the dead, and your own refusals | `hit` with `Effect::Gone` or `Effect::Overruled`, and `refusal` |
+/// | Hitboxes and pellets in the agreement, or weapons that make no claims | `seen`, from a report that your client sends. A claim names only its victims, so it counts as one seen hit for each. |
+/// | The age and the scene of a shot that is too old | The field `asked_for`, since its view is no longer in the history |
+/// | Projectiles | `shot`, with the shot that `handle_claim` returns. If there is none, give the shot of a `Step`: the last one, or the nearest to a target by `Past::gap`. Set `arrived` to the time of that step, set `flight_time`, and call `stopped_by`. |
+/// | Swings, blasts and bounces | `marks`, which takes `evidence::Mark`, and `splash` and `traces` |
+/// | Records with no referee | `volley` and `hit_time`, in place of `shot` |
 #[derive(Clone, Debug)]
 pub struct ShotNotes {
     /// When it was judged. For a flight, move it on to the step that you explain.

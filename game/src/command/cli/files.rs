@@ -1,4 +1,8 @@
 //! The one way in which a command writes a file: checked first, and then put in place whole.
+//!
+//! Links to a file count as the file. A file that is replaced keeps its mode and, where the system allows, its owner. A
+//! symbolic link is followed, but another hard link keeps the old contents. A pipe or a device is written as it is.
+//! Files are finished even if standard output is closed or full.
 
 use std::error::Error;
 use std::fs::{self, File, Metadata};

@@ -27,6 +27,22 @@ use crate::world::Ability;
 /// println!("{finding}");
 /// # Ok::<(), hitreg_game::RulesError>(())
 /// ```
+///
+/// | Invariant | What must hold. The window here has three ticks more. |
+/// |---|---|
+/// | `clear-line` | No hit passes through a wall, or through a door that was shut for the whole window. Its victim was there within the window. |
+/// | `muzzle` | A shot that does damage starts within 50 cm of where the others were sent its shooter, except in the window after a teleport, a push or a death. |
+/// | `stance` | If it is fired standing, they are sent the shooter standing within 0.25 s. |
+/// | `dead-shooter` | Its shooter has been dead for at most the window. |
+/// | `speed` | Nobody gets further ahead of the speed of the stance that is shown than 0.7 s of running and the `slack`. |
+/// | `hover` | A player in the air falls at 75% of the true rate or more, after 1.2 windows. |
+/// | `rate-of-fire`, `ammunition` | Shots that do damage keep to their delays, bursts and reloads within the window and 0.15 s, and to their reserve. |
+/// | `loadout`, `cooldown` | A weapon does damage only for a player who had it within the window, and who has taken the time to switch to it. An ability keeps to its cooldown. |
+/// | `damage`, `scatter` | A claimed shot does no more than its pellets can, and those land no closer to the aim than its scatter allows. |
+/// | `honest-hits` | The honest player loses hits only to their own link or death, or to the game's rules. |
+///
+/// It does not check riders against doors, or speed beside a mover, which may shove. A kind of your own that passes
+/// through walls must say so in `Strike::from`, or it is a finding.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Hunt {
@@ -43,7 +59,7 @@ pub struct Hunt {
 pub struct Finding {
     /// The seed that repeats it.
     pub seed: u64,
-    /// The name of the rule that was broken, such as `speed`. `docs/security.md` lists them.
+    /// The name of the rule that was broken, such as `speed`. [`Hunt`] lists them.
     pub invariant: &'static str,
     /// What the oracle saw.
     pub effect: String,
