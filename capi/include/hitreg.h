@@ -25,7 +25,7 @@
 #include <stdint.h>
 
 // The version of this header: 10,000 times the major, plus 100 times the minor, plus the patch.
-#define HITREG_VERSION 200
+#define HITREG_VERSION 300
 
 // The most hitboxes in a layout.
 #define HITREG_MAX_HITBOXES 128

@@ -11,7 +11,7 @@ use hitreg::{EndError, FileError, LayoutError, PoseError, RecordError, Refusal, 
 use crate::c_text::c_text;
 
 /// The version of this header: 10,000 times the major, plus 100 times the minor, plus the patch.
-pub const HITREG_VERSION: u32 = 200;
+pub const HITREG_VERSION: u32 = 300;
 
 /// How a call ended.
 #[repr(C)]
