@@ -148,6 +148,10 @@ fn flags_mend_a_guess_and_a_wrong_flag_is_an_error() {
     let flags = "--map reload_time=Heat --set cannon.rpm=120 --set rpm=1 --scale speed=2 --set fire_mode=semi";
     imported(&folder, &flags.split(' ').collect::<Vec<_>>());
     assert_keys(&folder, "Cannon", "reload_time = 2, fire_delay = 0.5, speed = 4000, fire_mode = \"semi\"");
+    assert_has(&imported(&folder, &[]), &["spare ammunition is not read"]);
+    let flags = ["--set", "round_reload_time=0.5", "--set", "reserve=30", "--map", "quick=Heat"];
+    assert!(!imported(&folder, &flags).contains("spare ammunition"));
+    assert_keys(&folder, "Cannon", "round_reload_time = 0.5, !reload_time, reserve = 30, quick = true");
     imported(&folder, &["--map", "magazine="]);
     assert_keys(&folder, "Cannon", "!magazine, !reload_time");
     for (flag, value, message) in [

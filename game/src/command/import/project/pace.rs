@@ -34,6 +34,12 @@ pub(super) fn read(sheet: &mut Sheet, scope: &Scope) {
     if sheet.put_number("magazine", if is_endless { None } else { magazine }).is_none() {
         return sheet.remark("No size of its magazine was found, so that is endless.");
     }
+    if !sheet.is_given("reserve") {
+        sheet.note("spare ammunition is not read, so it is endless unless you --set reserve".to_owned());
+    }
+    if sheet.is_given("round_reload_time") {
+        return;
+    }
     let reload = sheet.positive(scope, RELOAD, Usual::Nothing);
     sheet.put_number("reload_time", reload.or(Some(Sourced::assumed(1.5, "it is the length of an animation"))));
 }

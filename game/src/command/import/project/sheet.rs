@@ -13,6 +13,8 @@ use crate::command::import::{GRAVITY, commented, quoted};
 
 /// The most unused values that one line names.
 const MAX_LISTED: usize = 40;
+/// The keys of a weapon file that are true or false.
+const SWITCHES: [&str; 5] = ["server_side_rewind", "quick", "reflects", "sticks", "bounces_off_players"];
 
 /// What a value is taken to be where the project does not give it.
 #[derive(Clone, Copy)]
@@ -166,8 +168,13 @@ impl<'a> Sheet<'a> {
     /// Returns what was written.
     pub(super) fn put_number(&mut self, key: &str, found: Option<Sourced>) -> Option<Sourced> {
         let value = self.mended(key, found)?;
+        let text = if SWITCHES.contains(&key) {
+            (value.number != 0.0).to_string()
+        } else {
+            ((value.number * 1e6).round() / 1e6).to_string()
+        };
         if self.keys.insert(key.to_owned()) {
-            self.write(key, (value.number * 1e6).round() / 1e6, &value.source);
+            self.write(key, text, &value.source);
         }
         Some(value)
     }
