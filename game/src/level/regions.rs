@@ -19,7 +19,7 @@ const LAYER: f32 = 100.0;
 pub(super) struct Place {
     pub(super) feet: Point3<f32>,
     pub(super) neighbours: Vec<u32>,
-    /// Among the place's its four sides, those on which a player falls or leaves the level.
+    /// The count of its four sides on which a player falls or leaves the level.
     pub(super) drops: usize,
 }
 

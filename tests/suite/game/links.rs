@@ -101,11 +101,14 @@ fn hits_confirm_again_within_1_s_of_each_stall_in_a_measured_trace() {
 
 #[test]
 fn agreement_holds_with_64_players_and_bursts_of_loss_and_the_bytes_are_counted() {
-    let score = range::run("smg", 1500, |range| (range.players, range.link.down.burst) = (64, 3.0));
+    let run = |burst| range::run("smg", 1500, |range| (range.players, range.link.down.burst) = (64, burst));
+    range::assert_agrees(&run(3.0));
+    // Bursts of three ticks, which are too short to have any client sent more snapshots.
+    let score = run(1.5);
     range::assert_agrees(&score);
     // 63 others of 8 to 13 bytes, 32 times a second, 400 shots of 30 bytes, of which some come twice, and the replies.
     assert_eq!(score.bytes_down.len(), 64);
-    assert!((28_000..42_000).contains(&(score.bytes_down.iter().sum::<u64>() / 64)), "{score:?}");
+    assert!(score.bytes_down.iter().all(|bytes| (28_000..42_000).contains(bytes)), "{score:?}");
     assert!((2_000..5_500).contains(&(score.bytes_up.iter().sum::<u64>() / 64)), "{score:?}");
 }
 

@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, Mutex};
 
-use hitreg::record::{RecordReader, RecordWriter, ShotRecord, VerdictKind};
+use hitreg::record::{RecordReader, RecordWriter, VerdictKind};
 use hitreg::rig::{Animation, Rig};
 use hitreg_game::record::Scene;
 use hitreg_game::{Client, Controls, Server};
 use hitreg_net::{SimulatedTransport, Transport, VirtualClock};
+use serde_json::Value;
 
 use super::*;
 use crate::library::rigs::centre;
@@ -44,8 +45,7 @@ fn record_version_1_opens_whole() {
     let shots: Vec<_> = RecordReader::open(sample("record-1.jsonl")).unwrap().map(Result::unwrap).collect();
     assert!(shots.len() == 8 && shots.iter().any(|shot| shot.verdict().kind == VerdictKind::Hit));
     for (shot, line) in shots.iter().zip(stored.lines().skip(1)) {
-        let [stored, read] =
-            [line, &serde_json::to_string(shot).unwrap()].map(|line| line.parse::<serde_json::Value>().unwrap());
+        let [stored, read] = [line, &serde_json::to_string(shot).unwrap()].map(|line| line.parse::<Value>().unwrap());
         assert!(stored.as_object().unwrap().iter().all(|(key, value)| read[key] == *value));
         assert_eq!(shot.to_scene().is_ok(), shot.weapon() != "knife");
     }
@@ -53,8 +53,37 @@ fn record_version_1_opens_whole() {
     let mut writer = RecordWriter::new(&mut rewritten).unwrap();
     shots.iter().for_each(|shot| writer.write(shot).unwrap());
     let reread = RecordReader::open(saved("rewritten.jsonl", rewritten)).unwrap();
-    let answers = |shot: &ShotRecord| (shot.verdict().clone(), shot.causes(), shot.to_scene().is_ok());
-    assert_eq!(Vec::from_iter(reread.map(|shot| answers(&shot.unwrap()))), Vec::from_iter(shots.iter().map(answers)));
+    let reread: Vec<_> = reread.map(Result::unwrap).collect();
+    assert_same_but_for_rounding(&serde_json::json!(reread), &serde_json::json!(shots), false);
+}
+
+/// Only the numbers of `boxes` may differ: a location by 1 mm, and a part of a quaternion by half of 0.4 degrees.
+fn assert_same_but_for_rounding(read: &Value, written: &Value, is_in_boxes: bool) {
+    match (read, written) {
+        (Value::Object(read), Value::Object(written)) => {
+            assert!(read.keys().eq(written.keys()));
+            for (key, value) in read {
+                assert_same_but_for_rounding(value, &written[key], key.ends_with("boxes"));
+            }
+        }
+        (Value::Array(read), Value::Array(written)) if is_in_boxes && read.first().is_some_and(Value::is_number) => {
+            let [read, written] =
+                [read, written].map(|numbers| Vec::from_iter(numbers.iter().filter_map(Value::as_f64)));
+            // A quaternion and its negative are the same turn.
+            let sign = (3..7).map(|part| read[part] * written[part]).sum::<f64>().signum();
+            for part in 0..10 {
+                let (sign, most) = if (3..7).contains(&part) { (sign, 0.0035) } else { (1.0, 0.1) };
+                assert!((sign * read[part] - written[part]).abs() <= most, "{read:?} {written:?}");
+            }
+        }
+        (Value::Array(read), Value::Array(written)) => {
+            assert_eq!(read.len(), written.len());
+            read.iter()
+                .zip(written)
+                .for_each(|(read, written)| assert_same_but_for_rounding(read, written, is_in_boxes));
+        }
+        _ => assert_eq!(read, written),
+    }
 }
 
 /// Each second file has the plain JSON of the same shots, as the release that wrote them read them.
@@ -66,7 +95,7 @@ fn record_versions_2_and_3_open_whole() {
         assert_eq!(shots.len(), expected.lines().count());
         for (shot, line) in shots.iter().zip(expected.lines()) {
             let [stored, read] =
-                [line, &serde_json::to_string(shot).unwrap()].map(|line| line.parse::<serde_json::Value>().unwrap());
+                [line, &serde_json::to_string(shot).unwrap()].map(|line| line.parse::<Value>().unwrap());
             assert!(stored.as_object().unwrap().iter().all(|(key, value)| read[key] == *value), "{line}");
         }
     }

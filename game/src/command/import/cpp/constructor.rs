@@ -12,7 +12,7 @@ use crate::command::import::uasset::Value;
 const NUMBER_TYPES: [&str; 9] = ["float", "double", "int", "int16", "int32", "int64", "uint8", "uint16", "uint32"];
 /// The longest chain of parents.
 const MAX_CHAIN: usize = 32;
-/// The limits on structs within each other, and of the members that one class has through them.
+/// How deeply structs may nest, and how many members one class may have through them.
 const MAX_STRUCT_DEPTH: usize = 4;
 const MAX_MEMBERS: usize = 16_384;
 /// The most components whose own classes are looked at.
