@@ -24,6 +24,9 @@ const RETRY_FROM: usize = 16;
 const MAX_JOINING: usize = 256;
 /// The most of those from one address. Its further clients wait, and try again by themselves.
 const MAX_JOINING_AN_ADDRESS: usize = 64;
+/// For this long a wrong secret counts as a handshake of its address, which limits the rate of guesses.
+const GUESS_COUNTS_FOR: Duration = Duration::from_secs(60);
+const MAX_GUESSES_KEPT: usize = 4096;
 /// Handshakes begun in one flush, since each costs a signature. The others wait.
 const MAX_HANDSHAKES: usize = 4;
 const MAX_TURNED_AWAY: usize = 1024;
@@ -42,6 +45,8 @@ pub struct Endpoint {
     peers: BTreeMap<ConnectionHandle, Peer>,
     waiting: VecDeque<Incoming>,
     turned_away: VecDeque<TurnedAway>,
+    /// When each recent wrong secret came, and from where.
+    wrong_guesses: VecDeque<(Instant, SocketAddr)>,
     failure: Option<QuicError>,
     now: Instant,
     flushed_at: Instant,
@@ -115,6 +120,7 @@ impl Endpoint {
             peers,
             waiting: VecDeque::new(),
             turned_away: VecDeque::new(),
+            wrong_guesses: VecDeque::new(),
             failure: None,
             now,
             flushed_at: now,
@@ -230,6 +236,8 @@ impl Endpoint {
         self.pump_peers();
         self.socket.advance(now);
         self.turned_away.drain(..self.turned_away.len().saturating_sub(MAX_TURNED_AWAY));
+        let expired = self.wrong_guesses.partition_point(|&(at, _)| at + GUESS_COUNTS_FOR <= now);
+        self.wrong_guesses.drain(..expired.max(self.wrong_guesses.len().saturating_sub(MAX_GUESSES_KEPT)));
     }
 
     fn accept(&mut self, incoming: Incoming) {
@@ -254,8 +262,9 @@ impl Endpoint {
         let begun = self.peers.values().filter(|peer| !peer.has_joined).map(|peer| peer.connection.remote_address());
         let addresses: Vec<SocketAddr> = self.waiting.iter().map(Incoming::remote_address).chain(begun).collect();
         let joining = addresses.len();
-        let own =
-            addresses.iter().filter(|other| host_of(other.ip()) == host_of(incoming.remote_address().ip())).count();
+        let guessers = self.wrong_guesses.iter().map(|(_, address)| address);
+        let host = host_of(incoming.remote_address().ip());
+        let own = addresses.iter().chain(guessers).filter(|other| host_of(other.ip()) == host).count();
         if self.clients() >= self.max_clients {
             self.turned_away.push_back(TurnedAway { address: incoming.remote_address(), cause: QuicError::Full });
             return Some(self.quic.refuse(incoming, &mut self.buffer));
@@ -294,7 +303,11 @@ impl Endpoint {
                 && !peer.has_joined
                 && let Some(cause) = peer.failure.clone()
             {
-                self.turned_away.push_back(TurnedAway { address: peer.connection.remote_address(), cause });
+                let address = peer.connection.remote_address();
+                if cause == QuicError::WrongSecret {
+                    self.wrong_guesses.push_back((self.now, address));
+                }
+                self.turned_away.push_back(TurnedAway { address, cause });
             }
             self.buffer.clear();
             while let Some(transmit) = peer.connection.poll_transmit(self.now, max_segments, &mut self.buffer) {

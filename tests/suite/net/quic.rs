@@ -63,6 +63,23 @@ fn only_a_client_with_the_fingerprint_and_the_secret_joins_and_only_while_there_
 }
 
 #[test]
+fn one_address_has_64_guesses_at_the_secret_in_a_minute() {
+    let mut net = Loopback::new("sesame", 2);
+    let mut answered = 0;
+    for _ in 0..10 {
+        let _guesses = [(); 8].map(|()| net.connect(None, "barley"));
+        net.run(200);
+        answered += net.clients.drain(..).filter(|client| client.failure() == Some(&QuicError::WrongSecret)).count();
+    }
+    assert_eq!(answered, 64);
+    net.now += ms(60_000);
+    net.run(10);
+    let _right = net.connect(None, "sesame");
+    net.run(200);
+    assert_eq!(net.joined.len(), 1);
+}
+
+#[test]
 fn a_crowd_joins_at_once() {
     let mut net = Loopback::new("", 64);
     let _transports: Vec<_> = (0..64).map(|_| net.connect(None, "")).collect();
