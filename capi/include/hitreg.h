@@ -1026,6 +1026,11 @@ HitregStatus hitreg_server_respawn(HitregServer *server, uint32_t character);
 // Declares that a character's next pose does not follow from the last, so that the two are never blended.
 HitregStatus hitreg_server_teleport(HitregServer *server, uint32_t character);
 
+// Declares that something moves a player which their client cannot predict, such as a platform or a bump. Call it before
+// each turn that is so moved is played. Until their client has heard, they may fire from where it has them.
+HitregStatus hitreg_server_shove(HitregServer *server,
+                                 uint32_t player);
+
 // Fills each of a player's weapons that has a reserve, as a pickup would.
 HitregStatus hitreg_server_resupply(HitregServer *server, uint32_t player);
 

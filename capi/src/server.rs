@@ -320,6 +320,13 @@ pub extern "C" fn hitreg_server_teleport(server: Mut<HitregServer>, character: u
     declare(server, character, ServerEnd::teleport)
 }
 
+/// Declares that something moves a player which their client cannot predict, such as a platform or a bump. Call it before
+/// each turn that is so moved is played. Until their client has heard, they may fire from where it has them.
+#[unsafe(no_mangle)]
+pub extern "C" fn hitreg_server_shove(server: Mut<HitregServer>, player: u32) -> HitregStatus {
+    declare(server, player, ServerEnd::shove)
+}
+
 /// Fills each of a player's weapons that has a reserve, as a pickup would.
 #[unsafe(no_mangle)]
 pub extern "C" fn hitreg_server_resupply(server: Mut<HitregServer>, player: u32) -> HitregStatus {

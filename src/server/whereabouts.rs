@@ -14,7 +14,6 @@ const TOLERANCE: f32 = 10.0;
 const SHOWN_NEAR: f32 = 15.0;
 /// Centimetres up or down, beyond which a muzzle is in another stance than the last snapshot showed.
 const OTHER_STANCE: f32 = 25.0;
-const MAX_SURPRISES: usize = 8;
 
 /// Where a player can have been in the command that is being [played](super::ServerEnd::play_with), for a game that has
 /// a third-person gun or vehicles, or that follows its clients' predictions itself.
@@ -66,7 +65,9 @@ struct Surprise {
 impl Trail {
     pub(super) fn note_surprise(&mut self, tick: Tick, is_jump: bool) {
         let Some([last, before, _]) = self.points else { return };
-        if !self.has_jumped && self.surprises.len() < MAX_SURPRISES {
+        // The first of a tick covers the others, so the window bounds their number.
+        let is_first_of_tick = self.surprises.back().is_none_or(|latest| latest.tick != tick);
+        if !self.has_jumped && is_first_of_tick {
             let step = (last - before).norm();
             self.surprises.push_back(Surprise { tick, from: last, reach: step, step });
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use godot::classes::node::PhysicsInterpolationMode;
-use godot::classes::{Camera3D, CharacterBody3D, CollisionObject3D};
+use godot::classes::{Camera3D, CharacterBody3D, CollisionObject3D, KinematicCollision3D};
 use godot::prelude::*;
 use hitreg::protocol::Modifiers;
 use hitreg::referee::Terms;
@@ -236,6 +236,18 @@ impl Member {
             let before = walker.get_velocity();
             walker.set_velocity(before + velocity);
         }
+    }
+
+    /// Whether its last step was on or against something that moves, which its client has in another place.
+    pub(crate) fn has_met_a_mover(&self) -> bool {
+        let Some(mut walker) = self.walker() else { return false };
+        let is_carried = walker.get_platform_velocity() != Vector3::ZERO;
+        let collisions = (0..walker.get_slide_collision_count()).filter_map(|index| walker.get_slide_collision(index));
+        let is_moving = |collision: Gd<KinematicCollision3D>| {
+            let is_walker = collision.get_collider().is_some_and(|other| other.is_class("CharacterBody3D"));
+            is_walker || collision.get_collider_velocity() != Vector3::ZERO
+        };
+        is_carried || collisions.into_iter().any(is_moving)
     }
 
     pub(crate) fn motion(&self) -> Motion {

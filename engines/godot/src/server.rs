@@ -151,6 +151,9 @@ impl Server {
     fn play(&mut self, cast: &mut Cast, turn: Turn<Input>) -> Result<(), EndError> {
         if let Some(member) = cast.member(turn.player) {
             member.step(turn.input, in_godot(turn.aim()), &turn.modifiers);
+            if member.is_present() && member.has_met_a_mover() {
+                self.end.shove(turn.player);
+            }
         }
         self.take_orders(cast);
         let eye = cast.member(turn.player).map(|member| member.eye().get_global_position());

@@ -258,6 +258,26 @@ func test_a_walk_is_bounded_and_predicted_and_a_teleport_is_followed() -> void:
 	expect(own.position.distance_to(FAR_AWAY) < 0.01, own.position)
 
 
+func test_a_shot_from_a_fast_platform_counts() -> void:
+	var server := start(true)
+	var client := start(false)
+	server.get_node("HitregMatch").hit.connect(func(hit: Dictionary) -> void: hit.damage = 0.0)
+	var own := await in_play(client)
+	var hits := heard(client, "hit_confirmed")
+	var refusals := heard(client, "shot_refused")
+	# The floor becomes a belt on the server alone, so the client cannot predict it.
+	for belt: StaticBody3D in server.find_children("*", "StaticBody3D", false, false):
+		belt.constant_linear_velocity = Vector3(8.0, 0.0, 0.0)
+	own.character.weapon = "fast"
+	own.character.trigger = true
+	while own.position.x < 6.0:
+		aim(own, head_of(client.get_node("Guard")))
+		await process_frame
+	own.character.trigger = false
+	await wait(0.2)
+	expect(refusals.is_empty() and hits.size() > 5, [refusals, hits.size()])
+
+
 func test_either_end_can_load_its_scene_again_and_either_can_leave() -> void:
 	var mains := [start(true), start(false)]
 	await in_play(mains[1])

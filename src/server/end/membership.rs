@@ -76,9 +76,7 @@ impl<G: Game> ServerEnd<G> {
         }
         self.declare(character, |status| status.is_dead = true);
         // Their client runs on until it hears, and may trade from there.
-        if let Ok(player) = self.players.get_mut(character) {
-            player.trail.note_surprise(self.context.tick, false);
-        }
+        self.shove(character);
     }
 
     /// Starts a character's next life, wherever the next snapshot puts them. It has full magazines and no charge, and
@@ -99,6 +97,15 @@ impl<G: Game> ServerEnd<G> {
         self.declare(character, |status| status.teleports = status.teleports.wrapping_add(1));
         if let Ok(player) = self.players.get_mut(character) {
             player.trail.note_surprise(self.context.tick, true);
+        }
+    }
+
+    /// Declares that something moves a player which their client cannot predict, such as a platform, a bump or an
+    /// explosion of your own. Call it before each turn that is so moved is played. Until their client has heard, they
+    /// may fire from where it has them. A hit's knockback needs no such call.
+    pub fn shove(&mut self, player: PlayerId) {
+        if let Ok(player) = self.players.get_mut(player) {
+            player.trail.note_surprise(self.context.tick, false);
         }
     }
 

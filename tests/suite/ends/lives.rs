@@ -197,6 +197,26 @@ fn a_shot_from_where_a_player_was_counts_until_they_can_have_heard_of_their_tele
 }
 
 #[test]
+fn a_player_whom_a_platform_carries_fires_from_where_their_client_has_them() {
+    for (declares, millis) in [(true, 30.0), (true, 300.0), (false, 300.0)] {
+        let mut bout = Bout::new(&[GUN]).duel(ping(millis), 5.0);
+        bout.seat(ALICE).trigger = Some("gun");
+        for frame in 0..300 {
+            bout.put(ALICE, [0.0, frame as f32 * 0.04, 1.5]);
+            if declares {
+                bout.server.shove(ALICE);
+            }
+            bout.run(1.0 / 144.0);
+        }
+        bout.seat(ALICE).trigger = None;
+        bout.run(1.0);
+        let [seen, confirmed] = bout.agreement(ALICE);
+        assert!(seen > 15);
+        assert_eq!((confirmed == seen, bout.refusals(ALICE).is_empty()), (declares, declares), "{millis}");
+    }
+}
+
+#[test]
 fn a_shot_that_arrives_over_a_window_after_its_shooters_death_is_no_trade() {
     for (arrives_after, damage) in [(0.3, 20.0), (1.0, 0.0)] {
         // To the server this is a client that acknowledges 4 s late.
