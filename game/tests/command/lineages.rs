@@ -152,10 +152,13 @@ fn flags_mend_a_guess_and_a_wrong_flag_is_an_error() {
     let flags = ["--set", "round_reload_time=0.5", "--set", "reserve=30", "--map", "quick=Heat"];
     assert!(!imported(&folder, &flags).contains("spare ammunition"));
     assert_keys(&folder, "Cannon", "round_reload_time = 0.5, !reload_time, reserve = 30, quick = true");
+    let notes = imported(&folder, &["--set", "kind=shotgun", "--set", "pellets=8", "--set", "damage=5"]);
+    assert_has(&notes, &["unless you --set its round_reload_time"]);
     imported(&folder, &["--map", "magazine="]);
     assert_keys(&folder, "Cannon", "!magazine, !reload_time");
     for (flag, value, message) in [
         ("--set", "damgae=5", "--set damgae: Cannon: "),
+        ("--set", "pellets=5", "for one weapon alone, write --set WEAPON.pellets="),
         ("--set", "Canon.damage=5", "there is no such weapon; weapons: Cannon"),
         ("--map", "damage=Hurt", "a number called Hurt"),
         ("--scale", "pellets=2", "has that key"),

@@ -206,7 +206,9 @@ fn a_projectile_without_damage_takes_what_its_weapon_hands_to_a_setter_or_gets_a
     let setter = "void ABomb::Arm(int Team, float Given) { Damage = Given; }
         void AProjectileWeapon::Fire() { Bomb->Arm(1, Damage); }";
     let notes = import_changed(&folder, &header, &format!("{CODE}{setter}"));
-    assert!(!notes.contains("no damage"), "{notes}");
+    assert!(!notes.contains("no damage") && !notes.contains("replaces it"), "{notes}");
+    let notes = import_changed(&folder, &[], &format!("{CODE}{setter}"));
+    assert_has(&notes, &["Lobber: its projectile's 70 (Damage in Siege.h:13) was not used"]);
     assert_has(
         &written(&folder, "weapons.toml"),
         &["damage = 11  # Damage in Siege.h:7, handed on", "least_damage = 5 "],

@@ -33,6 +33,11 @@ impl Reader<'_, '_> {
         if let Some((statement, words)) = handing {
             let given = Sourced::worked_out(&words, statement, |path| self.sheet.take(scope.member(path)?));
             if let Some(given) = given {
+                if let Some(own) = own.filter(|own| own.number != 0.0 && own.number != given.number) {
+                    let (number, source, origin) = (own.number, own.source, statement.origin());
+                    self.sheet
+                        .note(format!("its projectile's {number} ({source}) was not used, since {origin} replaces it"));
+                }
                 return Some(given.made(given.number, format_args!("handed on in {}", statement.origin())));
             }
             self.sheet.note(format!("{leaf} is also set in {}, which was not followed", statement.origin()));

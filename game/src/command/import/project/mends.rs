@@ -52,6 +52,14 @@ impl Mend {
         format!("{} {weapon}{}", self.flag, self.key)
     }
 
+    /// What to add to the error of one weapon that cannot take it.
+    pub(super) fn remedy(&self) -> String {
+        match self.weapon {
+            None => format!(" (for one weapon alone, write {} WEAPON.{}=...)", self.flag, self.key),
+            Some(_) => String::new(),
+        }
+    }
+
     pub(super) fn check_used(&self, weapons: &str) -> Result<(), FileError> {
         let cause = match &self.how {
             _ if self.is_used.get() => return Ok(()),

@@ -40,6 +40,9 @@ pub(super) fn read(sheet: &mut Sheet, scope: &Scope) {
     if sheet.is_given("round_reload_time") {
         return;
     }
+    if sheet.has_key("pellets") {
+        sheet.note("it reloads all rounds at once, unless you --set its round_reload_time".to_owned());
+    }
     let reload = sheet.positive(scope, RELOAD, Usual::Nothing);
     sheet.put_number("reload_time", reload.or(Some(Sourced::assumed(1.5, "it is the length of an animation"))));
 }

@@ -183,7 +183,7 @@ fn loadable<'a>(attempts: Vec<Attempt<'a>>, notes: &mut Vec<String>) -> Result<V
                 let is_blamed =
                     |mend: &&&Mend| mend.is_used.get() && cause.contains(&mend.key) && sheet.has_key(&mend.key);
                 if let Some(mend) = sheet.mends.iter().find(is_blamed) {
-                    return Err(FileError::at(mend.source(), format_args!("{name}: {cause}")));
+                    return Err(FileError::at(mend.source(), format_args!("{name}: {cause}{}", mend.remedy())));
                 }
                 notes.push(format!(
                     "skipped {asset}: {cause}; --map and --set can give a key, as in --set {name}.damage=20"
