@@ -134,6 +134,9 @@ fn table(scores: &[Score]) -> io::Result<()> {
             "\nRuled out are lost hits that the rules refuse rightly, as a dead shooter's. Agreement leaves them out.",
         )?;
     }
+    if scores.iter().any(|score| score.kills == 0 && score.time_to_kill_s.is_some()) {
+        output::line("\nWith no kill, the time to kill is projected from the pace of the damage.")?;
+    }
     let most = |bytes: fn(&Score) -> &Vec<u64>| scores.iter().flat_map(bytes).max().copied().unwrap_or(0);
     let (down, up) = (most(|score| &score.bytes_down), most(|score| &score.bytes_up));
     output::line(&format!("\nEach client received up to {down} bytes a second, and sent up to {up}."))?;
