@@ -44,7 +44,7 @@ pub struct Damage {
 pub enum Reply {
     /// At least one bullet hit.
     Hit(Vec<Damage>),
-    /// None hit, and something stood before the victim.
+    /// None hit, and something stood before the victim, or a teammate was in the way.
     Blocked,
     /// None hit.
     Miss,

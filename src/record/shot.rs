@@ -27,7 +27,7 @@ pub(super) const MAX_LISTED: usize = 1024;
 ///
 /// | Key | Holds |
 /// |---|---|
-/// | `weapon`, `shooter`, `victims`, `request` | Who fired what, at whom, along which path |
+/// | `weapon`, `shooter`, `id`, `victims`, `request` | Who fired what, under which number, at whom, along which path |
 /// | `units` | The unit of length and the axes, unless they are Unreal's |
 /// | `arrived`, `rewind_by`, `view`, `hit_time`, `ping_ms` | When it was judged, the time that it was rewound to, and the ping of a test run |
 /// | `verdict`, `reason`, `blocked_by`, `hits` | As `check` prints them. A projectile that hit only with its blast is a `splash`. |
@@ -35,6 +35,7 @@ pub(super) const MAX_LISTED: usize = 1024;
 /// | `claimed`, `counted` | The hits that its client reported or claimed, and whether the claim arrived, if the shot needed one |
 /// | `found`, `splashes`, `damage`, `blow` | The server's direct hits with their effects, a blast's victims, the damage, and its timing for the time to kill |
 /// | `kills`, `wounds` | Whom it killed, and each victim's side |
+/// | `teammates`, `passed_dead` | The teammates that it met and spared, and the dead that its flight reached |
 /// | `seen`, `seen_boxes` | The server's second trace in the client's view, and the target in that view or as its client reported it |
 /// | `drawn` | How that report differs from what was judged |
 /// | `spread`, `marks`, `other_marks`, `contacts`, `stopped_by` | Each bullet's angle from the aim, the shapes of the explained step and of the others, what each bullet met, and what ended a flight |
@@ -44,6 +45,8 @@ pub(super) const MAX_LISTED: usize = 1024;
 pub struct ShotRecord {
     pub(super) weapon: String,
     pub(super) shooter: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) id: Option<u32>,
     pub(super) arrived: ServerTime,
     pub(super) rewind_by: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -82,6 +85,12 @@ pub struct ShotRecord {
     pub(super) wounds: Vec<Wound>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) kills: Vec<String>,
+    /// Those whom it met, and whom the rule for teammates spared.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) teammates: Vec<String>,
+    /// Those whom its flight would have met, had they been alive.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) passed_dead: Vec<String>,
     /// What the server hit when it traced the shot again in the view that its client named.
     #[serde(rename = "seen")]
     pub(super) retraced: Option<Vec<NamedHit>>,
@@ -135,6 +144,12 @@ impl ShotRecord {
     /// Who fired, as in `player3`. A scene does not say.
     pub fn shooter(&self) -> Option<&str> {
         self.shooter.as_deref()
+    }
+
+    /// The number by which its client knows it, if the record says. From a server end, that is its
+    /// [`ShotId`](crate::protocol::ShotId).
+    pub fn id(&self) -> Option<u32> {
+        self.id
     }
 
     /// Whom it claimed, or else whom it hit or came nearest to.
@@ -241,9 +256,12 @@ impl ShotRecord {
             Some(claimed) => claimed.into(),
             None => self.retraced.as_ref()?.iter().map(unnumbered).collect(),
         };
-        let has_pellets = self.spread.len() > 1 || self.request.iter().any(|request| request.directions().len() > 1);
-        let comparison = compare(&seen, &self.found(), self.refusal_code(), has_pellets);
+        let comparison = compare(&seen, &self.found(), self.refusal_code(), self.has_pellets());
         Some((seen, comparison))
+    }
+
+    pub(super) fn has_pellets(&self) -> bool {
+        self.spread.len() > 1 || self.request.iter().any(|request| request.directions().len() > 1)
     }
 
     pub(super) fn found(&self) -> Cow<'_, [(Bullet, Effect)]> {
@@ -269,6 +287,8 @@ impl ShotRecord {
             self.splashes.len(),
             self.wounds.len(),
             self.kills.len(),
+            self.teammates.len(),
+            self.passed_dead.len(),
             self.marks.len(),
             self.other_marks.len(),
             self.victims.len(),

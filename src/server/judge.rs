@@ -40,8 +40,8 @@ pub(super) fn confirm(
     let hits = verdicts.iter().enumerate().filter_map(|(pellet, verdict)| Some((pellet, verdict.hit()?.clone())));
     let mut strikes =
         hits.map(|(pellet, hit)| weapon.damage.strike(pellet, hit, shot.muzzle, from, strength)).collect();
-    side.apply(&mut strikes, Some(shooter.entity), weapon.damage.heal * strength);
-    let outcome = Outcome { strikes, is_finished: true, ..Outcome::default() };
+    let spared = side.apply(&mut strikes, Some(shooter.entity), weapon.damage.heal * strength);
+    let outcome = Outcome { strikes, spared, is_finished: true, ..Outcome::default() };
     let past = rewind.past();
     Ok(Judgement { exposures: exposures(&outcome, past, shot), outcome, verdicts, time: past.time() })
 }

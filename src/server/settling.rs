@@ -77,8 +77,8 @@ impl Settlement {
 
     pub(super) fn of(seat: Seat, shooter: PlayerId, shot: &Shot, at: ServerTime, judgement: Judgement) -> Self {
         let Judgement { outcome, verdicts, exposures, time } = judgement;
-        // A hit that has no strike is on a teammate.
-        let is_blocked = verdicts.iter().any(|verdict| *verdict != Verdict::Miss);
+        let has_met_teammate = outcome.spared.iter().any(|strike| !strike.is_splash);
+        let is_blocked = has_met_teammate || verdicts.iter().any(|verdict| *verdict != Verdict::Miss);
         let close = Close { is_blocked, time: Some(time), ..Close::default() };
         Self {
             weapon: shot.weapon,

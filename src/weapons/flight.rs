@@ -106,7 +106,7 @@ impl Flight {
         };
         self.kind.get_mut().step(&mut step)?;
         let mut outcome = step.outcome;
-        side.apply(&mut outcome.strikes, past.shooter(), weapon.damage.heal * strength);
+        outcome.spared = side.apply(&mut outcome.strikes, past.shooter(), weapon.damage.heal * strength);
         outcome.strikes.truncate(MAX_STRIKES - self.struck);
         self.struck += outcome.strikes.len();
         self.follow(&outcome);

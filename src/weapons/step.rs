@@ -105,6 +105,8 @@ impl Owner {
 #[derive(Default)]
 pub(crate) struct Outcome {
     pub(crate) strikes: Vec<Strike>,
+    /// The strikes on teammates, which the rule for those has taken out.
+    pub(crate) spared: Vec<Strike>,
     pub(crate) legs: Vec<Leg>,
     /// Besides those of its legs.
     pub(crate) marks: Vec<Mark>,

@@ -40,9 +40,10 @@ impl Side {
         self.rule != Teammates::TakeHits && self.team.is_some() && self.team == team
     }
 
-    /// Drops each strike on a teammate, or makes it heal. A shooter's own blast is left as it is.
-    pub(crate) fn apply(self, strikes: &mut Vec<Strike>, shooter: Option<Entity>, healing: f32) {
-        strikes.retain_mut(|strike| {
+    /// Takes out and returns each strike on a teammate who is spared, and makes the others on teammates heal. A
+    /// shooter's own blast is left as it is.
+    pub(crate) fn apply(self, strikes: &mut Vec<Strike>, shooter: Option<Entity>, healing: f32) -> Vec<Strike> {
+        let is_spared = |strike: &mut Strike| {
             strike.team = self.team;
             let is_teammate =
                 self.team.is_some() && strike.hit.team() == self.team && Some(strike.hit.victim) != shooter;
@@ -50,7 +51,8 @@ impl Side {
                 strike.damage = -healing;
                 strike.push = Default::default();
             }
-            !is_teammate || self.rule == Teammates::TakeHits
-        });
+            is_teammate && self.rule != Teammates::TakeHits
+        };
+        strikes.extract_if(.., is_spared).collect()
     }
 }

@@ -28,6 +28,7 @@ impl ShotRecord {
                 [Some("Its own moment could not be opened, so everyone is shown as on arrival.".to_owned()), None]
             }
             Some(subject) => [self.whereabouts(&subject), self.nearness(&subject)],
+            None if !self.passed_dead.is_empty() => [None, None],
             None => [Some(self.absence()), None],
         };
         let of_way = [self.bounces(), self.piercing(), self.other_blocks(), self.blast()];
@@ -49,7 +50,7 @@ impl ShotRecord {
         let blocks =
             self.obstacles().into_iter().filter(|block| block.role == Role::Blocked && Some(&block.name) != named);
         let names = Vec::from_iter(BTreeSet::from_iter(blocks.map(|block| block.name.clone())));
-        let it = if self.paths().len() > 1 { "Some of its pellets were" } else { "Its way was" };
+        let it = if self.has_pellets() { "Some of its pellets were" } else { "Its way was" };
         (!names.is_empty()).then(|| format!("{it} blocked by {}.", joined(&names)))
     }
 
@@ -89,7 +90,8 @@ impl ShotRecord {
     pub(in crate::record) fn is_gap_telling(&self) -> bool {
         let Some(Subject { name, body, .. }) = self.subject() else { return false };
         let is_overruled = self.found().iter().any(|(hit, effect)| hit.victim == name && *effect == Effect::Overruled);
-        let is_hit = is_overruled || self.verdict.hits.iter().any(|hit| hit.character == name);
+        let is_spared = self.teammates.iter().any(|teammate| teammate == name);
+        let is_hit = is_overruled || is_spared || self.verdict.hits.iter().any(|hit| hit.character == name);
         let is_splashed = self.verdict.kind == VerdictKind::Splash && !self.is_claimed(name);
         !(is_hit || is_splashed || body.is_dead || self.shows_arrival() || self.stop_short().is_some())
     }
@@ -172,10 +174,10 @@ impl ShotRecord {
             };
         }
         let is_aim = self.request.as_ref().is_some_and(|request| matches!(request.kind, RequestKind::Swing(_)));
-        let it = match self.paths().len() {
+        let it = match self.has_pellets() {
             _ if self.marks.iter().any(|mark| matches!(mark, Mark::Beam { .. })) => "Its beam",
-            0 | 1 => "It",
-            _ => "Its nearest pellet",
+            false => "It",
+            true => "Its nearest pellet",
         };
         Some(match self.stop_before(nearest) {
             _ if closest.distance == 0.0 => format!("Its line leads to {part}."),

@@ -15,6 +15,7 @@ impl ShotRecord {
             lines.extend([self.word_of_client(), self.dispute()]);
             lines.extend(self.second_trace());
         }
+        lines.extend(self.spared());
         lines.extend([self.overruled(), self.end_of_flight(), self.timing()].into_iter().flatten());
         lines.extend(self.geometry());
         lines.extend(self.side_of_victims());
@@ -109,6 +110,13 @@ impl ShotRecord {
         let hits: Vec<_> =
             overruled.filter_map(|(hit, _)| Some((hit.victim.as_str(), hit.hitbox.as_deref()?))).collect();
         (!hits.is_empty()).then(|| format!("The server found that it hit {}, but that did not count.", listed(hits)))
+    }
+
+    fn spared(&self) -> impl Iterator<Item = String> {
+        let teammates =
+            self.teammates.iter().map(|name| format!("It met {name}, who is a teammate and took no damage."));
+        let dead = self.passed_dead.iter().map(|name| format!("It reached {name}, who was dead by then."));
+        teammates.chain(dead)
     }
 
     fn is_claimed(&self, name: &str) -> bool {

@@ -22,6 +22,7 @@ use crate::referee::{Claim, Drawn, Foul, Shot, Trigger, Volley};
 use crate::rewind::Verdict;
 use crate::time::{HitTime, ServerTime};
 use crate::units::Units;
+use crate::weapons::Strike;
 
 /// Centimetres for which an aim that has no range is drawn.
 const AIM_LENGTH: f32 = 300.0;
@@ -70,6 +71,8 @@ const AIM_LENGTH: f32 = 300.0;
 /// | Records with no referee | `volley` and `hit_time`, in place of `shot` |
 #[derive(Clone, Debug)]
 pub struct ShotNotes {
+    /// The number by which its client knows it.
+    pub id: Option<u32>,
     /// When it was judged. For a flight, move it on to the step that you explain.
     pub arrived: ServerTime,
     /// The time that its view stands for. Set it if you want a view that is too old to have one.
@@ -118,6 +121,7 @@ impl ShotNotes {
     pub fn new(weapon: &str, shooter: Option<&str>, arrived: ServerTime, units: Units) -> Self {
         let shooter = shooter.map(str::to_owned);
         Self {
+            id: None,
             arrived,
             asked_for: None,
             method: None,
@@ -285,6 +289,16 @@ impl ShotNotes {
         }
     }
 
+    /// Notes the teammates whom it has met directly.
+    pub(crate) fn spared(&mut self, strikes: &[Strike], names: &impl Names) {
+        let direct = strikes.iter().filter(|strike| !strike.is_splash);
+        add_names(&mut self.record.teammates, direct.map(|strike| strike.hit.victim), names);
+    }
+
+    pub(crate) fn passed_dead(&mut self, dead: &[Entity], names: &impl Names) {
+        add_names(&mut self.record.passed_dead, dead.iter().copied(), names);
+    }
+
     /// A later wound of the same victim replaces an earlier one.
     pub(crate) fn wound(&mut self, wound: Wound) {
         self.record.wounds.retain(|other| other.victim != wound.victim);
@@ -336,6 +350,7 @@ impl ShotNotes {
         let claimed: Vec<Bullet> = self.claimed.into_iter().map(|(_, bullet)| bullet).collect();
         let mut record = ShotRecord {
             arrived: Some(self.arrived).filter(|arrived| arrived.0.is_finite()).unwrap_or_default(),
+            id: self.id,
             rewind_by: self.method,
             ping_ms: self.test_ping_ms.filter(|ping| ping.is_finite()),
             hit_time: self.record.hit_time.or(self.asked_for).filter(|time| time.0.is_finite()),
@@ -372,6 +387,7 @@ impl ShotNotes {
         });
         let contacts = if self.has_verdicts { &self.blocks } else { &self.record.contacts };
         let blocked_by = contacts.iter().find(|contact| contact.role == Role::Blocked).map(|by| by.name.clone());
+        let blocked_by = self.record.teammates.first().cloned().or(blocked_by);
         let verdict = NamedVerdict::of(hits.map(|found| found.hit.clone()).collect(), blocked_by);
         match &self.refusal_code {
             _ if verdict.kind == VerdictKind::Hit => verdict,
@@ -404,6 +420,14 @@ impl ShotRecord {
             victims.extend(self.subject().map(|subject| subject.name.to_owned()));
         }
         self.victims = victims;
+    }
+}
+
+fn add_names(list: &mut Vec<String>, entities: impl Iterator<Item = Entity>, names: &impl Names) {
+    for name in entities.map(|entity| names.entity(entity)) {
+        if !list.contains(&name) && list.len() < MAX_PELLETS {
+            list.push(name);
+        }
     }
 }
 

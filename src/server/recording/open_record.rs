@@ -4,7 +4,7 @@ use hecs::Entity;
 
 use super::drawn::Drawn;
 use super::rerun::Rerun;
-use super::way::{Moment, Way};
+use super::way::{Moment, Way, traces_of};
 use crate::evidence::{Drawing, Stop};
 use crate::layout::{Hitbox, Layout};
 use crate::protocol::{BulletHit, PlayerId, Sighting};
@@ -66,6 +66,7 @@ impl OpenRecord {
         let name = scene.scenery.name(player.into());
         let mut notes = ShotNotes::new(weapon_name, Some(&name), scene.now, scene.rulebook.units().clone());
         notes.method = Some(scene.rulebook.rewind_by.to_string());
+        notes.id = Some(command);
         notes.test_ping_ms = scene.rulebook.test_ping_ms;
         notes.fired_at = f64::from(command) * scene.rulebook.tick_seconds();
         notes.full_health = scene.rulebook.full_health;
@@ -137,7 +138,16 @@ impl OpenRecord {
     }
 
     pub(super) fn hear_step(&mut self, scene: Scene, shooter: Shooter, shot: &Shot, judgement: &Judgement) {
-        self.way.add(Moment::of(scene, shooter, shot), &judgement.outcome);
+        let moment = Moment::of(scene, shooter, shot);
+        self.way.add(moment, &judgement.outcome);
+        self.notes.spared(&judgement.outcome.spared, &scene);
+        // A shooter sees who is dead when they fire, but not who will be when a flight gets there.
+        if self.lasts
+            && let Ok(past) = moment.past(scene)
+        {
+            let dead = past.dead_in_reach(&traces_of(&judgement.outcome.legs), &judgement.outcome.marks);
+            self.notes.passed_dead(&dead, &scene);
+        }
         for strike in judgement.outcome.strikes.iter().filter(|strike| shot.is_claimed && !strike.is_splash) {
             self.notes.hit(strike.pellet, &strike.hit, Effect::Unclaimed, &scene);
             self.has_hit = true;
@@ -162,6 +172,10 @@ impl OpenRecord {
         self.hear_shot(scene, shot);
         self.is_confirmed = true;
         self.notes.verdicts(&judgement.verdicts, &scene);
+        for strike in &judgement.outcome.spared {
+            self.notes.hit(strike.pellet, &strike.hit, Effect::Overruled, &scene);
+        }
+        self.notes.spared(&judgement.outcome.spared, &scene);
     }
 
     pub(super) fn hear_damage(&mut self, scene: Scene, settlement: &Settlement, wounds: Vec<Wound>) {

@@ -167,6 +167,6 @@ impl Way {
     }
 }
 
-fn traces_of(legs: &[Leg]) -> Vec<Trace> {
+pub(super) fn traces_of(legs: &[Leg]) -> Vec<Trace> {
     legs.iter().map(|leg| leg.trace).collect()
 }

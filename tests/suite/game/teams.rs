@@ -66,6 +66,28 @@ fn teammates_take_a_shot_block_it_or_let_it_through() {
 }
 
 #[test]
+fn a_shot_that_a_teammate_stops_is_explained_as_blocked_by_them() {
+    for weapon in ["pistol", "shotgun", "bolt", "homer"] {
+        let (mut duel, friend) = squad(Teammates::Block);
+        duel.game.server().keep_records(true);
+        let shot = duel.fire(weapon);
+        let record = duel.records().remove(0);
+        let words = record.explain().join(" ");
+        let name = format!("player{}", friend.0);
+        assert!(words.contains(&format!("It met {name}, who is a teammate")), "{weapon}: {words}");
+        assert!(!words.contains("Its line leads") && !record.is_disputed(), "{weapon}: {words}");
+        assert_eq!(record.id(), Some(shot.id.0));
+        if weapon != "shotgun" {
+            assert_eq!(record.verdict().blocked_by.as_ref(), Some(&name), "{weapon}: {words}");
+        }
+        if weapon == "homer" {
+            let is_told = |event: &ClientEvent| matches!(event, ClientEvent::Judged(_, Reply::Blocked));
+            assert!(duel.game.events(duel.shooter).iter().any(is_told));
+        }
+    }
+}
+
+#[test]
 fn homing_locks_on_no_teammate_whom_it_cannot_hurt() {
     for (rule, foe_health) in [(Teammates::TakeHits, 100.0), (Teammates::Block, 80.0), (Teammates::LetThrough, 80.0)] {
         let (mut duel, friend) = squad(rule);

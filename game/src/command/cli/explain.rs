@@ -165,6 +165,7 @@ fn summary(number: usize, shot: &ShotRecord) -> serde_json::Result<serde_json::V
     (line["shot"], line["weapon"], line["shooter"]) = (json!(number), json!(shot.weapon()), json!(shot.shooter()));
     (line["time"], line["rewound"], line["disputed"]) =
         (json!(shot.arrived()), json!(shot.rewound()), json!(shot.is_disputed()));
+    line["id"] = json!(shot.id());
     line["damage"] = json!(shot.damage());
     line["kills"] = json!(shot.kills());
     line["behind_cover_ms"] = json!(shot.behind_cover_ms());
@@ -191,6 +192,7 @@ fn row(number: usize, shot: &ShotRecord, usual: &Units) -> Vec<String> {
         (VerdictKind::Miss, Some((closest, name))) => {
             format!("{} from {name} {}", units.format(closest.distance), closest.hitbox)
         }
+        (VerdictKind::Splash, _) if shot.damage_by_victim().is_empty() => "on a life that had ended".to_owned(),
         (VerdictKind::Splash, _) => {
             let shares =
                 shot.damage_by_victim().into_iter().map(|(victim, amount)| format!("{amount} damage to {victim}"));

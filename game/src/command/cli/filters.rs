@@ -15,6 +15,9 @@ pub(super) struct Filters {
     /// List only the shots by or at this player
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
+    /// List only the shots that have this number on their own client
+    #[arg(long, value_name = "N")]
+    id: Option<u32>,
     /// List only the shots that hurt this player
     #[arg(long, value_name = "NAME")]
     victim: Option<String>,
@@ -56,6 +59,7 @@ impl Filters {
         let is_victim = |name: &str| self.victim.as_ref().is_none_or(|victim| is_called(name, victim));
         self.weapon.as_ref().is_none_or(|weapon| weapon.eq_ignore_ascii_case(shot.weapon()))
             && self.player.as_ref().is_none_or(|player| players_of(shot).any(|name| is_called(name, player)))
+            && self.id.is_none_or(|id| shot.id() == Some(id))
             && (self.victim.is_none() || shot.hurt().into_iter().any(is_victim))
             && (!self.kills || shot.kills().iter().any(|name| is_victim(name)))
             && self.verdict.is_none_or(|verdict| verdict == shot.verdict().kind)
