@@ -240,7 +240,7 @@ impl Member {
 
     /// Whether its last step was on or against something that moves, which its client has in another place.
     pub(crate) fn has_met_a_mover(&self) -> bool {
-        let Some(mut walker) = self.walker() else { return false };
+        let Some(walker) = self.walker() else { return false };
         let is_carried = walker.get_platform_velocity() != Vector3::ZERO;
         let collisions = (0..walker.get_slide_collision_count()).filter_map(|index| walker.get_slide_collision(index));
         let is_moving = |collision: Gd<KinematicCollision3D>| {
