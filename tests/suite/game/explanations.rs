@@ -75,15 +75,6 @@ fn a_beam_ends_at_its_range_a_bullet_names_what_it_went_through_and_a_grenade_it
 }
 
 #[test]
-fn a_grenade_that_bounces_and_misses_has_no_pellets() {
-    let grenade = "kind = 'projectile'\ndamage = 1\nspeed = 700\nradius = 10\nbounces = 9\nrestitution = 0.6";
-    for yaw in [20.0, 170.0] {
-        let words = words(grenade, wall_at(-200.0), 900.0, yaw);
-        assert!(words.contains("It passed") && !words.contains("pellet"), "{words}");
-    }
-}
-
-#[test]
 fn a_flight_says_that_its_target_had_died_when_it_got_there() {
     for (dies, keys) in [(true, ""), (true, "blast_outer = 200"), (false, "")] {
         let rocket = format!("kind = 'projectile'\ndamage = 1\nspeed = 1000\ngravity = 0\n{keys}");

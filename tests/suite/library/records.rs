@@ -303,3 +303,17 @@ fn a_pull_that_is_refused_before_it_is_a_shot_is_shown_in_its_own_frame() {
     notes.gather_evidence(|hit_time| fixture.timeline.past(hit_time, &fixture.physics), &bob);
     assert_eq!(notes.finish().evidence().unwrap().time, fixture.at(1.0));
 }
+
+#[test]
+fn a_flight_whose_legs_do_not_join_has_no_pellets() {
+    let (fixture, _) = metric();
+    let mut notes = ShotNotes::new("grenade", Some("alice"), fixture.at(2.0), Units::METRES_Y_UP);
+    notes.hit_time(Tick(1), None);
+    let legs =
+        [(0.0, -4.0), (-5.0, -20.0)].map(|(from, to)| Trace::ray(point(0.0, 0.5, from), point(0.0, 0.5, to)).unwrap());
+    notes.traces(&legs[..1], &legs[1..]);
+    notes.gather_evidence(|hit_time| fixture.timeline.past(hit_time, &fixture.physics), &bob);
+    let record = notes.finish();
+    let words = record.explain().join(" ");
+    assert!(record.paths().len() == 2 && words.contains("It passed 0.400 m from the arm of bob"), "{words}");
+}
