@@ -176,12 +176,6 @@ impl LagCompensation {
         Self { draw_group, ..self }
     }
 
-    /// Moves it to another [draw group](Self::in_draw_group). From the next recorded tick, that applies to its
-    /// whole history.
-    pub fn set_draw_group(&mut self, draw_group: u8) {
-        self.draw_group = draw_group;
-    }
-
     /// Poses it rigidly: every hitbox is at its [offset](crate::Hitbox::at) from `root`.
     pub fn place(&mut self, root: impl Into<Isometry3<f32>>) -> Result<(), PoseError> {
         let root = root.into();

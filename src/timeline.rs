@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use hecs::{Entity, World};
+use hecs::World;
 use rapier3d::prelude::ColliderHandle;
 
 use crate::history::{RecordError, Recording};
@@ -98,10 +98,5 @@ impl Timeline {
         level: impl Into<Level<'a>>,
     ) -> Result<Past<'a>, Refusal> {
         Past::new(&self.recording, viewpoint.into(), level.into().with_mirrored(&self.mirrored))
-    }
-
-    /// Forgets an entity's frames at once, even if it has been despawned. Recording goes on.
-    pub fn clear_history(&mut self, world: &mut World, entity: Entity) {
-        self.recording.clear(world, entity);
     }
 }

@@ -73,7 +73,6 @@ impl Recording {
                 track.meshes.clone_from(&component.meshes);
                 track.meshes_are_alone = component.meshes_are_alone;
             }
-            track.draw_group = component.draw_group;
             track.lifeline.update(component.vitals(), time);
             // Letting go first means that the component changes its frames in place, without a copy.
             track.frames = None;
@@ -143,15 +142,6 @@ impl Recording {
             let meshes = tracks().flat_map(|(_, track)| track.meshes.iter().map(|mesh| (mesh, track.meshes_are_alone)));
             self.meshes = meshes.map(|(mesh, is_alone)| (mesh.into_raw_parts(), is_alone)).collect();
             self.meshes.sort_unstable();
-        }
-    }
-
-    pub(crate) fn clear(&mut self, world: &mut World, entity: Entity) {
-        for track in self.tracks.iter_mut().flatten().filter(|track| track.entity == entity) {
-            track.frames = None;
-        }
-        if let Ok(component) = world.query_one_mut::<&mut LagCompensation>(entity) {
-            component.clear();
         }
     }
 

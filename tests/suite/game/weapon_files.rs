@@ -96,3 +96,13 @@ fn numbers_that_cannot_be_meant_get_a_warning_and_still_load() {
     }
     assert_eq!(Weapons::built_in().warnings(), []);
 }
+
+#[test]
+fn a_kind_in_code_can_have_the_drag_and_the_flight_of_a_file() {
+    let keys =
+        "kind = 'projectile', damage = 1, fire_delay = 1, speed = 9000, drag_model = 'g7', ballistic_coefficient = 0.3";
+    let weapons = read(&format!("weapon = {{ name = 'flak', flight = 'present', {keys} }}")).unwrap();
+    let drag = hitreg::Drag::new(hitreg::DragModel::G7, 0.3, 100.0);
+    let in_code = hitreg::weapons::Profile::projectile(9000.0, 980.0, 5.0, 2.0).with_drag(drag).in_present();
+    assert_eq!(weapons.get("flak").unwrap().profile(), &in_code);
+}

@@ -42,7 +42,7 @@ fn compare_with_every_sample(window: f64, ticks_back: u32) {
             *place += Vector3::from_fn(|_, _| dice.random_range(-15.0..15.0));
             fixture.component(*entity).place(*place).unwrap();
             match dice.random_range(0..400) {
-                0 => fixture.timeline.clear_history(&mut fixture.world, *entity),
+                0 => *fixture.component(*entity) = LagCompensation::new(&layouts[3]),
                 1 => fixture.component(*entity).save_frame(fixture.at(f64::from(tick) - 0.5)).unwrap(),
                 2 => fixture.component(*entity).set_layout(&layouts[2]),
                 3 => *place = somewhere(&mut dice),

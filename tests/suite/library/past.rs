@@ -122,15 +122,6 @@ fn a_tick_that_is_not_recorded_yet_is_never_silently_another() {
 }
 
 #[test]
-fn a_cleared_history_is_gone_at_once_and_recording_goes_on() {
-    let (mut fixture, target) = runner(Fixture::default());
-    fixture.timeline.clear_history(&mut fixture.world, target);
-    assert_eq!((victim(&fixture, Tick(55), 550.0), fixture.component(target).frames().len()), (None, 0));
-    fixture.idle_to(61);
-    assert_eq!([55, 61].map(|tick| victim(&fixture, Tick(tick), 600.0)), [None, Some(target)]);
-}
-
-#[test]
 fn players_drawn_50_ms_late_and_monsters_150_ms_late_both_confirm() {
     let mut fixture = Fixture::default();
     let player = fixture.spawn(&head(), [0.0; 3]);
