@@ -42,7 +42,7 @@ private:
 };
 
 #include "snippet2.inc"
-#include "snippet4.inc"
+#include "../../examples/unreal/DumpScene.cpp"
 
 static double SentTime(ABlasterCharacter* BlasterOwnerCharacter, ABlasterCharacter* BlasterCharacter) {
     const FVector Start{}, HitTarget{};
