@@ -16,6 +16,19 @@ use super::{Outcome, output};
 
 /// List the shots of a record, or say why one hit or did not
 #[derive(clap::Args)]
+#[command(after_long_help = "\
+With --json, each shot has shot, id, weapon, shooter, time, rewound, damage, unit, disputed and causes, its verdict as
+`check` prints that, and its counts as agreement. kills names those that it killed. behind_cover_ms is the longest that
+a victim had been hidden, or null if the shot hurt nobody or the record cannot say.
+
+With --engine as well, there is one line, with the counts drawings and differing, and faults. Each fault has its cause,
+drawings, shift_ms and advice. A cause is named if it has a fifth of the drawings that differ, by over 5 mm:
+  late, early   The drawn boxes are those of another moment, or would be with the root shifted in time
+  animation     They differ relative to the root, and by another amount in each shot
+  root          The pose is right, on a root that was never there
+  shape, axis   A box has another size, place or turn, or the engine's ray does not end on its surface
+  colliders     The boxes coincide, but the engine's ray meets them where they have just been
+  walls         The boxes coincide, but only one end has a wall on the ray")]
 pub(super) struct Arguments {
     /// A file from `range --record`, `serve --record` or a server of your own
     record: PathBuf,

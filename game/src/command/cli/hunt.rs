@@ -16,6 +16,9 @@ use crate::lab::range::Hunt;
 /// Search for a client that gains within the protocol
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
+#[command(after_long_help = "\
+A finding is cut down to the fewest lies, and makes the exit code 1. With --json it has seed, invariant, effect, weapon,
+tricks and happenings, and the last line has runs and findings.")]
 pub(super) struct Arguments {
     /// How many matches to play, of 9 s each in virtual time
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u64).range(1..=100_000_000))]

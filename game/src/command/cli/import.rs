@@ -42,6 +42,11 @@ enum Source {
         mends: Mends,
     },
     /// Make a rig from a character's or a physics asset's .uasset, a physics asset's T3D, copied components or FModel JSON, or fit one to a .glb or .gltf
+    #[command(after_long_help = "\
+It skips convex hulls and a physics asset's shapes with no collision, and gives a tapered capsule its larger radius. With
+a model, shapes are scaled as Unreal scales them on their bones. A component is kept whatever its collision setting. If
+it has no socket, it goes on the bone of the same name. An actor that was copied from a level lacks the sizes that it
+inherits, so import its Blueprint.")]
     Rig {
         /// The file to read
         file: PathBuf,
@@ -56,6 +61,19 @@ enum Source {
         json: bool,
     },
     /// Make weapons from a DataTable's CSV or JSON
+    #[command(after_long_help = "\
+A row's type, or a flag such as bProjectile, may say that it is melee, hitscan or a projectile. A row with more than one
+pellet is a shotgun, with a scatter of 75 unless it gives one. Otherwise a row with a speed is a projectile, whose flight
+ends at its range.
+
+Lengths are centimetres, and 15,000 is refused where it could be 15. A column such as RateOfFire is taken as rounds a
+minute only if it cannot be a delay, because some value is over 60 and none is under 10.
+
+Fields that flags can name:
+  As in a weapon file   name, kind, damage, head_damage, fire_delay, magazine, reserve, reload_time, pellets, speed,
+                        gravity, range, scatter, blast_inner, blast_outer, server_side_rewind
+  In place of those     rpm, rounds_per_second, head_multiplier, gravity_scale
+  Unreal's own          use_scatter, scatter_distance, automatic, is_projectile, is_hitscan")]
     Weapons {
         /// The file to read
         file: PathBuf,

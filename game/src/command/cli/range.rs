@@ -17,6 +17,28 @@ use crate::{Ability, RewindBy};
 /// Have bots shoot at each other over a simulated network, and count how often the server agrees
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
+#[command(after_long_help = "\
+Keys of --json:
+  shots            Trigger pulls. The other keys count bullets or pellets.
+  seen_hits        Hits on the shooter's screen: the sum of confirmed, wrong_box, lost and gone
+  ruled_out        Those of the lost that the game meant to refuse, such as a dead shooter's
+  phantom          Misses on the screen that hit on the server. The range traces every shot to find these.
+  splash           Victims of blasts, which no other count includes
+  kills            How often one bot's damage to one victim added up to full health. A break of over 2.5 s, besides
+                   the weapon's own waits, starts the count again. A death that several bots share is nobody's.
+  time_to_kill_s   The median time that this took from the first hit, with any charge. With no kill it is projected.
+  deaths, trades   With --deathmatch: deaths, and hits that counted after their shooter's death
+  behind_cover     Hits whose victim was hidden when they arrived, with longest_behind_cover_ms
+  bytes_up         Bytes a second from each client, and in bytes_down to each, without UDP and QUIC headers
+  riding           Seen hits whose shooter stood on a mover
+  mean_speed       Centimetres a second, relative to what the bots stand on. fell_out counts falls out of the level.
+  fps              The frames that each client drew in a second
+  recovered_ms     With --pause: from when the server resumes to the firing of the last seen hit that was lost
+  trace            With --trace: its median_ms, loss_percent and interval_s
+  corrections      With --loadout, beside switches and dashes: corrections of a bot's predicted position, for
+                   anything but a teleport, a death or another's push
+  cheat            With --cheat: attempts, succeeded, gained_cm and gained_ms
+  refused          Refusals, by reason")]
 pub(super) struct Arguments {
     #[command(flatten)]
     bots: BotFlags,

@@ -26,6 +26,16 @@ const EMPTY_NAP: Duration = Duration::from_millis(175);
 
 /// Run a real server, until it is interrupted
 #[derive(clap::Args)]
+#[command(after_long_help = "\
+With --json, the first line has address, addresses and fingerprint, and the last has joined and judged. Each status
+between them counts since the one before, and has these keys:
+  seconds            The time since the server started
+  players            How many are connected
+  ticks              Ticks that were run. late_ticks began over 2 ms late, and skipped_ticks were lost to a pause.
+  udp                datagrams_in, datagrams_out, bytes_in and bytes_out, with QUIC's headers
+  tick_ms, ping_ms   Each has median, mean and worst, or is null. A tick's time leaves out QUIC.
+  shots, hits        Trigger pulls, and those that hit someone
+  refused            Refusals, by reason")]
 pub(super) struct Arguments {
     /// Where to listen. Port 0 takes any free one; 0.0.0.0 lets other machines in
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:0", value_parser = flags::address)]

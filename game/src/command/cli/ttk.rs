@@ -13,6 +13,7 @@ use crate::Rules;
 
 /// Give the shots and time to kill, with every shot on target
 #[derive(clap::Args)]
+#[command(after_help = "A dash, or a null with --json, means that its direct hits do not kill there.")]
 #[command(allow_negative_numbers = true)]
 pub(super) struct Arguments {
     /// A TOML file of your own weapons

@@ -37,7 +37,7 @@ struct Row<'a> {
 }
 
 impl WeaponsDraft {
-    /// Reads a DataTable's CSV or JSON, of at most 16 MiB. `docs/porting.md` lists the fields.
+    /// Reads a DataTable's CSV or JSON, of at most 16 MiB. `hitreg import weapons --help` lists the fields.
     pub(crate) fn load(path: impl AsRef<Path>, choices: &Choices) -> Result<Self, FileError> {
         files::load(path.as_ref(), MAX_FILE_MIB, |text| {
             Self::from_table(DataTable::parse(text, |name| choices.knows(name))?, choices)
