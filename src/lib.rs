@@ -107,7 +107,3 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/integrating.md")]
 struct Integrating;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/referee.md")]
-struct Refereeing;

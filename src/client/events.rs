@@ -15,7 +15,7 @@ pub enum Event {
     Datagram(Vec<u8>),
     /// The player has fired.
     Fired(FiredShot),
-    /// These bullets of a shot hit on the screen.
+    /// These bullets of a shot hit on the screen. A rocket's direct hit is among them, and its splash is not.
     Seen(ShotId, Vec<BulletHit>),
     /// One of the player's projectiles met something on the screen. The fields are what a claim of that hit needs.
     #[non_exhaustive]
@@ -28,10 +28,12 @@ pub enum Event {
         hit_time: Drawn,
     },
     /// Another player has fired, or their shot has met something. It comes when the picture reaches that moment.
+    /// Blasts always arrive, and a tracer can be lost.
     Sighted(Sighted),
     /// The server has judged a shot.
     Judged(ShotId, Reply),
-    /// Bullets that were [`Seen`](Self::Seen) to hit did not count, so take their hit markers back.
+    /// Bullets that were [`Seen`](Self::Seen) to hit did not count, so take their hit markers back. The pellets that
+    /// follow a killing one are not among them.
     #[non_exhaustive]
     Denied {
         /// The shot that they are of.

@@ -14,13 +14,13 @@ pub enum Cause {
     TooOld,
     /// The shooter had died before firing.
     DeadShooter,
-    /// The victim was already dead.
+    /// The victim was dead at the time that was judged, or had died before the shot arrived.
     VictimDead,
     /// On the server, something stood before the victim.
     Blocked,
     /// On the server, the shot did not reach the victim.
     Missed,
-    /// The client saw a hit, and sent no claim for it.
+    /// The client saw a hit, and no claim for it came within one window.
     NeverClaimed,
     /// The game's own rules did not let it count. Its refusal has the code `overruled` or `behind-cover`.
     Overruled,
