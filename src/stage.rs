@@ -166,6 +166,11 @@ impl Stage {
         }
     }
 
+    pub(crate) fn dead(&self) -> impl Iterator<Item = Entity> {
+        let dead = self.members.iter().filter(|(_, member)| member.status.is_dead);
+        dead.filter_map(|(&actor, _)| self.entity(actor))
+    }
+
     pub(crate) fn is_living(&self, hit: &Hit) -> bool {
         hit.is_on_current_life(self.roster.world())
     }

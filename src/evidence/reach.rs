@@ -34,13 +34,6 @@ impl Past<'_> {
         approach.map(|approach| approach.gap.distance as f32)
     }
 
-    /// Whom a shot's `traces` and `marks` would have met, had they been alive.
-    pub(crate) fn dead_in_reach(&self, traces: &[Trace], marks: &[Mark]) -> Vec<Entity> {
-        let reach = Reach::new(traces, marks);
-        let is_met = |sample: &Sample| reach.nearer(None, self, *sample).is_some_and(|near| near.gap.distance == 0.0);
-        self.the_dead().filter(is_met).map(|sample| sample.entity()).collect()
-    }
-
     /// A point of `victim` that is within the reach of `marks`, whatever stands between.
     pub(crate) fn touch(&self, marks: &[Mark], victim: Entity) -> Option<Point3<f32>> {
         let gap = Reach::new(&[], marks).approach(self, Some(victim))?.gap;

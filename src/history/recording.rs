@@ -73,6 +73,7 @@ impl Recording {
                 track.meshes.clone_from(&component.meshes);
                 track.meshes_are_alone = component.meshes_are_alone;
             }
+            track.draw_group = component.draw_group;
             track.lifeline.update(component.vitals(), time);
             // Letting go first means that the component changes its frames in place, without a copy.
             track.frames = None;

@@ -135,12 +135,6 @@ impl<'a> Past<'a> {
             .filter(|sample| self.viewpoint.can_hit(sample))
     }
 
-    /// Everyone but the shooter who was dead.
-    pub(crate) fn the_dead(&self) -> impl Iterator<Item = Sample<'a>> {
-        let all = self.recording.samples(|entity, group| self.moment_of(entity, group));
-        all.filter(|sample| sample.is_dead() && Some(sample.entity()) != self.shooter())
-    }
-
     pub(crate) fn shooter(&self) -> Option<Entity> {
         self.viewpoint.shooter
     }

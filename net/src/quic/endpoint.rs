@@ -262,9 +262,6 @@ impl Endpoint {
         let begun = self.peers.values().filter(|peer| !peer.has_joined).map(|peer| peer.connection.remote_address());
         let addresses: Vec<SocketAddr> = self.waiting.iter().map(Incoming::remote_address).chain(begun).collect();
         let joining = addresses.len();
-        let guessers = self.wrong_guesses.iter().map(|(_, address)| address);
-        let host = host_of(incoming.remote_address().ip());
-        let own = addresses.iter().chain(guessers).filter(|other| host_of(other.ip()) == host).count();
         if self.clients() >= self.max_clients {
             self.turned_away.push_back(TurnedAway { address: incoming.remote_address(), cause: QuicError::Full });
             return Some(self.quic.refuse(incoming, &mut self.buffer));
@@ -272,6 +269,9 @@ impl Endpoint {
         if joining >= RETRY_FROM && !incoming.remote_address_validated() {
             return self.quic.retry(incoming, &mut self.buffer).ok();
         }
+        let guessers = self.wrong_guesses.iter().map(|(_, address)| address);
+        let host = host_of(incoming.remote_address().ip());
+        let own = addresses.iter().chain(guessers).filter(|other| host_of(other.ip()) == host).count();
         if joining < MAX_JOINING && own < MAX_JOINING_AN_ADDRESS {
             self.waiting.push_back(incoming)
         } else {

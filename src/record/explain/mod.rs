@@ -15,7 +15,7 @@ impl ShotRecord {
             lines.extend([self.word_of_client(), self.dispute()]);
             lines.extend(self.second_trace());
         }
-        lines.extend(self.spared());
+        lines.extend(self.teammates_and_dead());
         lines.extend([self.overruled(), self.end_of_flight(), self.timing()].into_iter().flatten());
         lines.extend(self.geometry());
         lines.extend(self.side_of_victims());
@@ -112,7 +112,7 @@ impl ShotRecord {
         (!hits.is_empty()).then(|| format!("The server found that it hit {}, but that did not count.", listed(hits)))
     }
 
-    fn spared(&self) -> impl Iterator<Item = String> {
+    fn teammates_and_dead(&self) -> impl Iterator<Item = String> {
         let teammates =
             self.teammates.iter().map(|name| format!("It met {name}, who is a teammate and took no damage."));
         let dead = self.passed_dead.iter().map(|name| format!("It reached {name}, who was dead by then."));

@@ -387,7 +387,7 @@ impl ShotNotes {
         });
         let contacts = if self.has_verdicts { &self.blocks } else { &self.record.contacts };
         let blocked_by = contacts.iter().find(|contact| contact.role == Role::Blocked).map(|by| by.name.clone());
-        let blocked_by = self.record.teammates.first().cloned().or(blocked_by);
+        let blocked_by = blocked_by.or_else(|| self.record.teammates.first().cloned());
         let verdict = NamedVerdict::of(hits.map(|found| found.hit.clone()).collect(), blocked_by);
         match &self.refusal_code {
             _ if verdict.kind == VerdictKind::Hit => verdict,

@@ -102,7 +102,8 @@ impl<G: Game> ServerEnd<G> {
 
     /// Declares that something moves a player which their client cannot predict, such as a platform, a bump or an
     /// explosion of your own. Call it before each turn that is so moved is played. Until their client has heard, they
-    /// may fire from where it has them. A hit's knockback needs no such call.
+    /// may fire from where it has them. A hit's knockback needs no such call, and it has no effect on
+    /// [`play_with`](Self::play_with), whose whereabouts are your own.
     pub fn shove(&mut self, player: PlayerId) {
         if let Ok(player) = self.players.get_mut(player) {
             player.trail.note_surprise(self.context.tick, false);

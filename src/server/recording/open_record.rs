@@ -4,7 +4,7 @@ use hecs::Entity;
 
 use super::drawn::Drawn;
 use super::rerun::Rerun;
-use super::way::{Moment, Way, traces_of};
+use super::way::{Moment, Way};
 use crate::evidence::{Drawing, Stop};
 use crate::layout::{Hitbox, Layout};
 use crate::protocol::{BulletHit, PlayerId, Sighting};
@@ -142,11 +142,8 @@ impl OpenRecord {
         self.way.add(moment, &judgement.outcome);
         self.notes.spared(&judgement.outcome.spared, &scene);
         // A shooter sees who is dead when they fire, but not who will be when a flight gets there.
-        if self.lasts
-            && let Ok(past) = moment.past(scene)
-        {
-            let dead = past.dead_in_reach(&traces_of(&judgement.outcome.legs), &judgement.outcome.marks);
-            self.notes.passed_dead(&dead, &scene);
+        if self.lasts {
+            self.notes.passed_dead(&moment.dead_in_way(scene, &judgement.outcome), &scene);
         }
         for strike in judgement.outcome.strikes.iter().filter(|strike| shot.is_claimed && !strike.is_splash) {
             self.notes.hit(strike.pellet, &strike.hit, Effect::Unclaimed, &scene);

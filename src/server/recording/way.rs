@@ -76,6 +76,23 @@ impl Moment {
         }
     }
 
+    /// Returns the dead whom this step would have met, had they been alive.
+    pub(super) fn dead_in_way(&self, scene: Scene, outcome: &Outcome) -> Vec<Entity> {
+        let mut dead: Vec<Entity> = scene.stage.dead().filter(|&entity| entity != self.shooter.entity).collect();
+        if dead.is_empty() {
+            return dead;
+        }
+        let Ok(past) = self.past(scene) else { return Vec::new() };
+        let traces = traces_of(&outcome.legs);
+        dead.retain(|&entity| {
+            let was_dead = past.sample(entity).is_some_and(|sample| sample.is_dead());
+            was_dead && past.gap(&traces, &outcome.marks, Some(entity)) == Some(0.0)
+        });
+        // The stage has them in no order, and a record must be the same on every run.
+        dead.sort();
+        dead
+    }
+
     /// Notes `shot` as far as this step.
     pub(super) fn note(&self, scene: Scene, shot: &Shot, notes: &mut ShotNotes) {
         notes.volley(shot.muzzle, &shot.volley, self.last_step);
@@ -167,6 +184,6 @@ impl Way {
     }
 }
 
-pub(super) fn traces_of(legs: &[Leg]) -> Vec<Trace> {
+fn traces_of(legs: &[Leg]) -> Vec<Trace> {
     legs.iter().map(|leg| leg.trace).collect()
 }

@@ -332,3 +332,14 @@ fn a_movement_capsule_that_is_replaced_in_mid_match_does_not_block() {
     game.physics.step();
     assert!(game.hits(target, Tick(1), 0.0));
 }
+
+#[test]
+fn a_draw_group_that_changes_in_mid_match_takes_effect() {
+    let (mut game, target) = running_head(0.0);
+    let component = game.world.remove_one::<LagCompensation>(target).unwrap();
+    game.world.insert_one(target, component.in_draw_group(3)).unwrap();
+    game.idle_to(111);
+    let viewpoint = hitreg::Viewpoint::from(Tick(108)).drawing_group_at(3, Tick(100));
+    let past = game.timeline.past(viewpoint, Level::EMPTY).unwrap();
+    assert_eq!(past.sample(target).unwrap().root().translation.x, 1000.0);
+}
